@@ -1,0 +1,13 @@
+/** The MongoDB and Elasticsearch stores. */
+@SuppressWarnings("requires-automatic")
+module dev.sluice.adapter.document {
+    requires transitive dev.sluice.application;
+    requires java.naming;
+    requires java.net.http;
+    requires org.mongodb.bson;
+    requires org.mongodb.driver.core;
+    requires org.mongodb.driver.sync.client;
+
+    exports dev.sluice.adapter.document.mongo;
+    exports dev.sluice.adapter.document.search;
+}

@@ -1,0 +1,5 @@
+/** The Redis store. */
+@NullMarked
+package dev.sluice.adapter.redis;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,49 @@
+package dev.sluice.application.catalog;
+
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Value;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One database's structure, lent for one call. It reports everything; the pipeline leaves out what rules deny. */
+public interface Catalog {
+    /** Resolves each name as the engine would in this call. */
+    Facts facts(Set<TableName> names);
+
+    Overview overview();
+
+    /** The user's tables in the call's schema, or in all that the connection covers. Partitions are left out. Empty on Redis. */
+    List<TableSummary> tables();
+
+    /** Columns of those tables whose name or comment matches a pattern. Reporting too many is harmless. */
+    List<ColumnMatch> columnsMatching(List<Glob> patterns);
+
+    /** The table of exactly this name. An unqualified name resolves as in a query. */
+    Optional<TableDetail> describe(TableName name);
+
+    /**
+     * The database as a whole.
+     *
+     * @param facts what the engine has of version, replica, size and extensions
+     * @param schemas each with what the engine knows of it, such as a comment or a count of keys
+     */
+    record Overview(Value.Obj facts, Map<String, Value.Obj> schemas) {}
+
+    record TableSummary(
+            TableName name,
+            String kind,
+            @Nullable Long rows,
+            @Nullable Long bytes,
+            @Nullable String comment) {}
+
+    record ColumnMatch(
+            TableName table,
+            String column,
+            String type,
+            @Nullable String comment) {}
+}

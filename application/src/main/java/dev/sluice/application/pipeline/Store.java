@@ -1,0 +1,49 @@
+package dev.sluice.application.pipeline;
+
+import dev.sluice.application.catalog.Catalog;
+import dev.sluice.application.port.Checkup;
+import dev.sluice.application.port.Deadline;
+import dev.sluice.application.port.Probe;
+import dev.sluice.application.port.Sink;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection's database. It connects lazily, and serves overlapping calls.
+ *
+ * <p>Every failure is a {@link Refusal}, and every method ends within a second of its deadline.
+ */
+public interface Store extends AutoCloseable {
+    /**
+     * Lends the catalog.
+     *
+     * @param schema the schema to resolve names in; null for the database's default
+     * @param onlySchema whether listings keep to that schema
+     */
+    <T> T withCatalog(@Nullable String schema, boolean onlySchema, Deadline deadline, Function<Catalog, T> use);
+
+    /** Streams a read into the sink, inside the engine's read-only mode where it has one. */
+    void read(Approved request, Sink sink);
+
+    /**
+     * Applies a write once, or rehearses it. Returned rows and notes go to the sink, and a full sink never cuts the write
+     * short. A rehearsal gives the sink notes only.
+     *
+     * @return the rows affected; empty where that cannot be known
+     * @throws Refusal {@code outcome_unknown} whenever the write may have been applied
+     */
+    OptionalLong write(Approved request, Sink sink);
+
+    /** Opens a first connection, so that the first call need not wait for one. */
+    void connect(Deadline deadline);
+
+    Checkup examine(Deadline deadline);
+
+    /** Tries writes on the read path. They change nothing, even where nothing stops them. */
+    List<Probe> probeReadPath(Deadline deadline);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,40 @@
+package dev.sluice.application.port;
+
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.value.Value;
+import java.util.List;
+
+/**
+ * Takes a store's result, masks it and bounds it. An answer has any number of single values and at most one list, which
+ * is what pages.
+ */
+public interface Sink {
+    /** Adds a single value, such as {@code reply}, {@code total} or {@code aggregations}. Put these before the list. */
+    void put(String key, Value value);
+
+    /** Starts the list as {@code columns} and {@code rows}. Each item is then an array of cells. */
+    void beginRows(List<Column> columns);
+
+    /** Starts the list under a key such as {@code documents}, {@code items} or {@code keys}. */
+    void beginList(String key);
+
+    /**
+     * Offers the next item.
+     *
+     * @return false if the answer is full. The item was not taken, and the answer will say that more follow, with a
+     *     cursor whose position is the count of items so far, unless {@link #resumeAt} gives another.
+     */
+    boolean add(Value item);
+
+    /** Says that more follow, from a position that only the store understands. Keep it short: it is the cursor. */
+    void resumeAt(String position);
+
+    /** Says that the result is not whole and that no cursor continues it. */
+    void incomplete(String why);
+
+    /** Adds advice for the caller. */
+    void note(String note);
+
+    /** How many characters of JSON the answer still has room for. */
+    int room();
+}

@@ -1,0 +1,8 @@
+/** The one pipeline, and its ports. */
+module dev.sluice.application {
+    requires transitive dev.sluice.domain;
+
+    exports dev.sluice.application.catalog;
+    exports dev.sluice.application.pipeline;
+    exports dev.sluice.application.port;
+}

@@ -1,0 +1,16 @@
+package dev.sluice.bootstrap.config;
+
+import dev.sluice.application.port.Password;
+import dev.sluice.domain.connection.ConnectionSpec;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The whole configuration, checked and frozen. */
+public record Config(List<Entry> connections, @Nullable String defaultConnection, Audit audit) {
+    /** A connection and the source of its password, which the domain never sees. */
+    public record Entry(ConnectionSpec spec, Password password) {}
+
+    /** A {@code keepDays} of 0 keeps everything. */
+    public record Audit(Path dir, int keepDays, boolean enabled) {}
+}

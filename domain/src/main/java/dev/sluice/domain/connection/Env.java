@@ -1,0 +1,24 @@
+package dev.sluice.domain.connection;
+
+import java.util.Locale;
+
+/** What a database is used for. Production has tools of its own, a budget and approval. */
+public enum Env {
+    LOCAL,
+    DEV,
+    TEST,
+    STAGING,
+    PROD;
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public long defaultMaxAffectedRows() {
+        return switch (this) {
+            case PROD -> 100;
+            case STAGING -> 1_000;
+            case LOCAL, DEV, TEST -> 100_000;
+        };
+    }
+}

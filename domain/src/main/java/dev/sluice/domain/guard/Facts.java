@@ -1,0 +1,31 @@
+package dev.sluice.domain.guard;
+
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.TableName;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the catalog said, during this call, about the names in an operation. Facts are never cached.
+ *
+ * @param defaultSchema where the engine would create a table whose name has no schema
+ * @param tables what each name resolves to: nothing if it does not exist, several for an index alias or pattern
+ */
+public record Facts(@Nullable String defaultSchema, Map<TableName, List<Table>> tables) {
+    public static final Facts NONE = new Facts(null, Map.of());
+
+    /**
+     * One table that a name resolves to.
+     *
+     * @param name with its schema, as the catalog spells it
+     * @param system whether it is one of the engine's own catalogs or activity views
+     * @param columns in the order of {@code SELECT *}; for documents, dotted paths
+     * @param relatives tables that share its rows: a partition's ancestors, and the children that a parent's scan reads
+     */
+    public record Table(TableName name, boolean system, List<Column> columns, List<TableName> relatives) {}
+
+    public List<Table> resolve(TableName name) {
+        return tables.getOrDefault(name, List.of());
+    }
+}

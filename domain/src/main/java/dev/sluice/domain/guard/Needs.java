@@ -1,0 +1,22 @@
+package dev.sluice.domain.guard;
+
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.name.TableName;
+import java.util.Set;
+
+/**
+ * What an operation needs from a connection.
+ *
+ * @param tables every table, collection, index or key that it names, whether or not it exists
+ * @param schemas schemas that it names without naming a table in them, as {@code SHOW TABLES FROM} does
+ * @param runsScript whether it holds code that the caller wrote and the guard cannot see into
+ */
+public record Needs(Set<Permission> permissions, Set<TableName> tables, Set<String> schemas, boolean runsScript) {
+    public Needs(Set<Permission> permissions, Set<TableName> tables) {
+        this(permissions, tables, Set.of(), false);
+    }
+
+    public boolean writes() {
+        return Permission.anyWrites(permissions);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.sluice.domain.guard;
+
+import dev.sluice.domain.mask.MaskPlan;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.TableName;
+import java.util.List;
+import java.util.Set;
+
+/** A judged request. A store runs exactly this, and never reads the caller's text again. */
+public interface Operation {
+    Needs needs();
+
+    /**
+     * The tables whose catalog facts {@link #maskPlan} needs; mostly none. Table rules ask for their own.
+     */
+    default Set<TableName> factsWanted(Masking masking) {
+        return Set.of();
+    }
+
+    /**
+     * Says where masked values will be in the result.
+     *
+     * @throws Refusal if a masked value could leave the server or steer what does
+     */
+    MaskPlan maskPlan(Masking masking, Facts facts);
+
+    /** The decoded strings that a write would store or match on, less the request's parameters. */
+    default List<String> literals() {
+        return List.of();
+    }
+}

@@ -1,0 +1,25 @@
+package dev.sluice.domain.guard;
+
+import dev.sluice.domain.value.Value;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One tool call's arguments, typed but not yet judged. */
+public record Request(
+        Tool tool,
+        @Nullable String connection,
+        @Nullable String query,
+        List<Value> params,
+        @Nullable String target,
+        @Nullable String schema,
+        @Nullable String search,
+        @Nullable Integer limit,
+        @Nullable String cursor,
+        boolean explain,
+        boolean dryRun) {
+
+    /** A call with a query and nothing else. */
+    public static Request of(Tool tool, @Nullable String connection, @Nullable String query) {
+        return new Request(tool, connection, query, List.of(), null, null, null, null, null, false, false);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.sluice.domain.mask;
+
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Value;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a guard knows about masked values in its operation's result. The answer applies the plan to every value, and
+ * then masks by key inside what is left, so a plan covers only what a key's name does not show.
+ */
+public interface MaskPlan {
+    /** For a result in which only key names can mark a secret. */
+    MaskPlan BY_KEY = new MaskPlan() {};
+
+    /**
+     * The positions of the masked columns in a SQL result, from zero.
+     *
+     * @throws Refusal if the columns are not the ones that the plan expected
+     */
+    default Set<Integer> maskedColumns(List<Column> columns) {
+        return Set.of();
+    }
+
+    /**
+     * Masks one value that is not a SQL row, reporting each name that it masks.
+     *
+     * @param key the key of the answer that the value goes under, such as {@code reply}
+     */
+    default Value apply(String key, Value value, Consumer<String> masked) {
+        return value;
+    }
+
+    /** The table whose {@code table.column} entries apply to keys; null if the values may come from several. */
+    default @Nullable TableName table() {
+        return null;
+    }
+
+    /** A database's error text, less anything in it that could be a masked value. */
+    default String screenError(String message) {
+        return message;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.sluice.domain.mask;
+
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One connection's answer to "is this name masked?": the built-in names, plus {@code mask}, less {@code unmask}. */
+public record Masking(List<Glob> mask, List<Glob> unmask) {
+    public static final Masking BUILT_IN = new Masking(List.of(), List.of());
+
+    public boolean isOff() {
+        return unmask.stream().anyMatch(entry -> entry.pattern().equals("*"));
+    }
+
+    /**
+     * Decides one column or field. A {@code mask} entry holds whatever the type, so a birth date can be masked.
+     *
+     * @param table null where it is not known: then every table's {@code mask} entries count, and no table's {@code
+     *     unmask} entry does
+     */
+    public boolean masks(@Nullable TableName table, Column column) {
+        String name = column.name();
+        boolean masked = SecretNames.isSecret(name, column.kind())
+                || (table == null ? namedForSomeTable(name) : names(mask, table, name));
+        return masked && !names(unmask, table, name);
+    }
+
+    /** Whether the name could be masked in some table, with some type. If not, no catalog lookup is needed. */
+    public boolean mayMask(String name) {
+        return masks(null, new Column(name, Column.Kind.OTHER));
+    }
+
+    /** The refusal for a use of a masked column, with the entry that a person could add to allow it. */
+    public static Refusal refusal(@Nullable TableName table, String column, String use, String instead) {
+        String entry = table == null ? column : table.name() + "." + column;
+        return Code.MASKED_COLUMN.refusal(entry + " is masked, so it cannot be " + use + ". " + instead
+                + " If it holds no secret, a person can add unmask = [\"" + entry + "\"] to the connection.");
+    }
+
+    private boolean namedForSomeTable(String name) {
+        for (Glob entry : mask) {
+            String pattern = entry.pattern();
+            int dot = pattern.lastIndexOf('.');
+            if (entry.matches(name) || (dot >= 0 && new Glob(pattern.substring(dot + 1)).matches(name))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean names(List<Glob> entries, @Nullable TableName table, String name) {
+        for (Glob entry : entries) {
+            boolean qualified = table != null && entry.pattern().contains(".");
+            if (entry.matches(name)
+                    || (table != null
+                            && qualified
+                            && (entry.matches(table.name() + "." + name) || entry.matches(table + "." + name)))) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

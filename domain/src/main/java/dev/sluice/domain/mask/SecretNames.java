@@ -1,0 +1,126 @@
+package dev.sluice.domain.mask;
+
+import dev.sluice.domain.name.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** The built-in names. They match by segment, so {@code apiKey} is one and {@code technique} is not. */
+public final class SecretNames {
+    private static final Set<String> WORDS = Set.of(
+            "password",
+            "passwd",
+            "pwd",
+            "secret",
+            "apikey",
+            "privatekey",
+            "credential",
+            "otp",
+            "csrf",
+            "ssn",
+            "nik",
+            "cardnumber",
+            "cvv",
+            "sessionkey",
+            "sessiondata");
+
+    /** Too distinctive to occur by chance, so they count inside a segment too: {@code passwordhash}. */
+    private static final List<String> RUN_TOGETHER = List.of(
+            "password",
+            "passwd",
+            "apikey",
+            "privatekey",
+            "cardnumber",
+            "sessionkey",
+            "sessiondata",
+            "secretkey",
+            "clientsecret");
+
+    private static final Set<String> TOKEN_FORMS = Set.of("hash", "digest", "value");
+
+    private SecretNames() {}
+
+    public static boolean isSecret(String name, Column.Kind kind) {
+        if (kind == Column.Kind.BOOLEAN || kind == Column.Kind.TEMPORAL) {
+            return false;
+        }
+        List<String> segments = segments(name);
+        return !namesFlagOrDate(segments)
+                && (hasSecretWord(segments) || (kind != Column.Kind.NUMBER && isToken(segments)));
+    }
+
+    /** The lower-case parts of a name, split at punctuation, at digits and at camelCase humps. */
+    public static List<String> segments(String name) {
+        List<String> segments = new ArrayList<>(4);
+        int start = 0;
+        for (int i = 0; i <= name.length(); i++) {
+            boolean letter = i < name.length() && Character.isLetter(name.charAt(i));
+            if (!letter || startsHump(name, i)) {
+                if (i > start) {
+                    segments.add(name.substring(start, i).toLowerCase(Locale.ROOT));
+                }
+                start = letter ? i : i + 1;
+            }
+        }
+        return segments;
+    }
+
+    private static boolean startsHump(String name, int i) {
+        if (i == 0 || !Character.isUpperCase(name.charAt(i))) {
+            return false;
+        }
+        boolean lowerFollows = i + 1 < name.length() && Character.isLowerCase(name.charAt(i + 1));
+        boolean pluralOfAcronym = i + 2 == name.length() && name.charAt(i + 1) == 's';
+        return Character.isLowerCase(name.charAt(i - 1)) || (lowerFollows && !pluralOfAcronym);
+    }
+
+    // SQLite, Redis and JSON have no boolean or date type to go by, so the name has to say it.
+    private static boolean namesFlagOrDate(List<String> segments) {
+        return segments.size() > 1
+                && (segments.getFirst().equals("has")
+                        || segments.getFirst().equals("is")
+                        || (segments.size() > 2 && segments.getLast().equals("at")));
+    }
+
+    private static boolean hasSecretWord(List<String> segments) {
+        for (int i = 0; i < segments.size(); i++) {
+            String segment = segments.get(i);
+            if (isWord(segment) || (i > 0 && isWord(segments.get(i - 1) + segment))) {
+                return true;
+            }
+            for (String word : RUN_TOGETHER) {
+                if (segment.contains(word)) {
+                    return true;
+                }
+            }
+            if (segment.endsWith("secret")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isWord(String segment) {
+        return WORDS.contains(segment) || WORDS.contains(singular(segment));
+    }
+
+    private static boolean isToken(List<String> segments) {
+        for (int i = 0; i < segments.size(); i++) {
+            String segment = singular(segments.get(i));
+            int at = segment.lastIndexOf("token");
+            if (at >= 0) {
+                String rest = segment.substring(at + "token".length());
+                boolean last = i == segments.size() - 1;
+                if (rest.isEmpty() ? last || TOKEN_FORMS.contains(segments.get(i + 1)) : TOKEN_FORMS.contains(rest)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static String singular(String segment) {
+        return segment.endsWith("s") ? segment.substring(0, segment.length() - 1) : segment;
+    }
+}

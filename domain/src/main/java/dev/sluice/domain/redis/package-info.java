@@ -1,0 +1,5 @@
+/** The Redis guard. */
+@NullMarked
+package dev.sluice.domain.redis;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Credentials, and keeping them out of text. */
+@NullMarked
+package dev.sluice.domain.secret;
+
+import org.jspecify.annotations.NullMarked;

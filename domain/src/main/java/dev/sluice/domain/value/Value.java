@@ -1,0 +1,85 @@
+package dev.sluice.domain.value;
+
+import dev.sluice.domain.failure.Code;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One value from any engine, shaped like JSON, so that masking, truncation and rendering each exist once. */
+public sealed interface Value {
+    Value NULL = new Null();
+
+    /** Stands in for a masked value. */
+    String MASK = "***";
+
+    /** Ends a value that was cut to fit the answer. */
+    String CUT = "…[cut]";
+
+    /** The key that labels binary data. */
+    String BASE64 = "$base64";
+
+    record Null() implements Value {}
+
+    record Bool(boolean value) implements Value {}
+
+    /** A JSON number, kept as its digits so that nothing rounds it. */
+    record Num(String digits) implements Value {}
+
+    record Text(String text) implements Value {}
+
+    /** The text of a JSON column. The answer embeds it as a tree, once its keys are masked. */
+    record JsonText(String json) implements Value {}
+
+    record Arr(List<Value> items) implements Value {}
+
+    /** Fields keep their order and their duplicates. */
+    record Obj(List<Field> fields) implements Value {
+        public @Nullable Value get(String name) {
+            for (Field field : fields) {
+                if (field.name().equals(name)) {
+                    return field.value();
+                }
+            }
+            return null;
+        }
+    }
+
+    record Field(String name, Value value) {}
+
+    static Value of(@Nullable String text) {
+        return text == null ? NULL : new Text(text);
+    }
+
+    static Value of(boolean value) {
+        return new Bool(value);
+    }
+
+    /** Beyond 2^53 an integer becomes text, because JavaScript clients would round it. */
+    static Value of(long number) {
+        long largestExact = 1L << 53;
+        String digits = Long.toString(number);
+        return number > largestExact || number < -largestExact ? new Text(digits) : new Num(digits);
+    }
+
+    static Value texts(Collection<String> texts) {
+        return new Arr(texts.stream().<Value>map(Text::new).toList());
+    }
+
+    static Value binary(byte[] bytes) {
+        return new Obj(List.of(new Field(BASE64, new Text(Base64.getEncoder().encodeToString(bytes)))));
+    }
+
+    /** The reverse of {@link #binary}; empty when this is not labelled binary data. */
+    default Optional<byte[]> asBinary() {
+        if (this instanceof Obj obj && obj.fields().size() == 1 && obj.get(BASE64) instanceof Text(String encoded)) {
+            try {
+                return Optional.of(Base64.getDecoder().decode(encoded));
+            } catch (IllegalArgumentException e) {
+                throw Code.BAD_ARGUMENT.refusal(BASE64 + " does not hold base64: " + e.getMessage() + ".");
+            }
+        }
+        return Optional.empty();
+    }
+}
