@@ -71,9 +71,9 @@ public sealed interface Value {
         return new Obj(List.of(new Field(BASE64, new Text(Base64.getEncoder().encodeToString(bytes)))));
     }
 
-    /** The reverse of {@link #binary}; empty when this is not labelled binary data. */
-    default Optional<byte[]> asBinary() {
-        if (this instanceof Obj obj && obj.fields().size() == 1 && obj.get(BASE64) instanceof Text(String encoded)) {
+    /** The reverse of {@link #binary}; empty when the value is not labelled binary data. */
+    static Optional<byte[]> asBinary(Value value) {
+        if (value instanceof Obj obj && obj.fields().size() == 1 && obj.get(BASE64) instanceof Text(String encoded)) {
             try {
                 return Optional.of(Base64.getDecoder().decode(encoded));
             } catch (IllegalArgumentException e) {
