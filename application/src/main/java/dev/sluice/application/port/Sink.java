@@ -15,7 +15,7 @@ public interface Sink {
     /** Starts the list as {@code columns} and {@code rows}. Each item is then an array of cells. */
     void beginRows(List<Column> columns);
 
-    /** Starts the list under a key such as {@code documents}, {@code items} or {@code keys}. */
+    /** Starts the list under a key such as {@code documents} or {@code items}. */
     void beginList(String key);
 
     /**
