@@ -1,0 +1,57 @@
+package dev.sluice.domain.sql;
+
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.name.TableName;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One judged statement, with what a store must know to run it.
+ *
+ * @param permissions what this statement alone needs
+ * @param written the tables whose rows or definition it changes
+ * @param counts queries that each return one number, and that add up to the rows it would change or destroy. They are
+ *     for writes that a rollback cannot undo, and for TRUNCATE and DROP, which report no count. Empty if there are none
+ *     to be had. A table that {@code DROP TABLE IF EXISTS} names may be missing.
+ */
+public record SqlStatement(
+        SqlText text,
+        Kind kind,
+        Set<Permission> permissions,
+        Set<Trait> traits,
+        Set<TableName> written,
+        List<SqlText> counts) {
+
+    public enum Kind {
+        /** SELECT, VALUES, TABLE, SHOW or DESCRIBE. It may still lock rows, or change them in a CTE. */
+        QUERY,
+        /** A plan. With ANALYZE the statement inside runs too. */
+        EXPLAIN,
+        /** INSERT, UPDATE, DELETE, MERGE or REPLACE. */
+        CHANGE,
+        /** A change of definitions, TRUNCATE and SELECT INTO included. */
+        DDL,
+        CALL,
+        /** Code that the caller wrote and that runs at once, as in DO. */
+        SCRIPT
+    }
+
+    public enum Trait {
+        /** The outermost query has an ORDER BY, or the statement has an order of its own, so pages line up. */
+        ORDERED,
+        /** A change with a RETURNING clause. */
+        RETURNING,
+        /** It changes rows where the driver's update count does not see: in a CTE, FINAL TABLE or EXPLAIN ANALYZE. */
+        NESTED_CHANGE,
+        /** The engine refuses it inside a transaction, as it does {@code CREATE INDEX CONCURRENTLY}. */
+        OUTSIDE_TRANSACTION,
+        /** It removes every row of the tables it writes: TRUNCATE or DROP TABLE. */
+        EMPTIES_TABLES,
+        /** It says CASCADE, so it may reach tables that it does not name. */
+        CASCADES
+    }
+
+    public boolean is(Trait trait) {
+        return traits.contains(trait);
+    }
+}

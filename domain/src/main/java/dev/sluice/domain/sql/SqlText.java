@@ -1,0 +1,35 @@
+package dev.sluice.domain.sql;
+
+import dev.sluice.domain.value.Value;
+import java.util.List;
+
+/**
+ * One statement's text, exactly as it was judged, with the values to bind.
+ *
+ * @param sql the caller's text from its first token to its last
+ * @param marks each placeholder, and each {@code ?} that belongs to an operator, in order
+ * @param params one for each placeholder, in the order of the placeholders
+ */
+public record SqlText(String sql, List<Mark> marks, List<Value> params) {
+    /** A range of {@code sql} that a JDBC driver would take for a parameter, or that it has to. */
+    public record Mark(int start, int end, boolean placeholder) {}
+
+    /** The text for a prepared statement: each placeholder is {@code ?}, and an operator's {@code ?} is doubled. */
+    public String forJdbc() {
+        if (marks.isEmpty()) {
+            return sql;
+        }
+        StringBuilder text = new StringBuilder(sql.length() + marks.size());
+        int from = 0;
+        for (Mark mark : marks) {
+            text.append(sql, from, mark.start());
+            // Without a space, the driver would pair this mark with the one before it.
+            if (from > 0 && from == mark.start()) {
+                text.append(' ');
+            }
+            text.append(mark.placeholder() ? "?" : "??");
+            from = mark.end();
+        }
+        return text.append(sql, from, sql.length()).toString();
+    }
+}
