@@ -1,0 +1,32 @@
+package dev.sluice.adapter.sql.catalog;
+
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One row of a catalog query. Cells count from zero. */
+public record Row(List<@Nullable String> cells) {
+    /** Empty for NULL. */
+    public String text(int cell) {
+        return Objects.requireNonNullElse(cells.get(cell), "");
+    }
+
+    /** Null for NULL and for empty text: catalogs use either for "none". */
+    public @Nullable String optional(int cell) {
+        return text(cell).isEmpty() ? null : text(cell);
+    }
+
+    /** Null for NULL and for a negative number, which catalogs use for "never measured". */
+    public @Nullable Long count(int cell) {
+        String digits = optional(cell);
+        return digits == null || digits.startsWith("-") ? null : Long.valueOf(digits);
+    }
+
+    /** Reads each engine's way of writing true. */
+    public boolean flag(int cell) {
+        return switch (text(cell)) {
+            case "t", "true", "1", "Y", "YES" -> true;
+            default -> false;
+        };
+    }
+}
