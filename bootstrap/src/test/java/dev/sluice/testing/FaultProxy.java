@@ -1,0 +1,195 @@
+package dev.sluice.testing;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** A loopback proxy that misbehaves on request. Patterns can match only where TLS is off. */
+public final class FaultProxy implements AutoCloseable {
+    private enum Mode {
+        FORWARD,
+        STALL,
+        DRIP,
+        REFUSE
+    }
+
+    private record Trap(String pattern, boolean forwardFirst) {}
+
+    private static final Duration PAUSE = Duration.ofMillis(20);
+
+    private final ServerSocket listener =
+            Unchecked.get(() -> new ServerSocket(0, 200, InetAddress.getLoopbackAddress()));
+    private final Set<Link> links = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger accepted = new AtomicInteger();
+    private final AtomicReference<@Nullable Trap> trap = new AtomicReference<>();
+    private volatile Mode mode = Mode.FORWARD;
+
+    public FaultProxy(Server server) {
+        this(server.host(), server.port());
+    }
+
+    public FaultProxy(String host, int port) {
+        Thread.startVirtualThread(() -> accept(host, port));
+    }
+
+    public int port() {
+        return listener.getLocalPort();
+    }
+
+    /** How many connections have ever arrived. */
+    public int accepted() {
+        return accepted.get();
+    }
+
+    /** How many are open now. */
+    public int open() {
+        return links.size();
+    }
+
+    /** Holds back all bytes, both ways, on old and new connections. */
+    public void stall() {
+        mode = Mode.STALL;
+    }
+
+    /** Passes on the server's bytes one at a time, fifty a second. */
+    public void drip() {
+        mode = Mode.DRIP;
+    }
+
+    /** Cuts every connection, and each new one as it arrives. */
+    public void refuse() {
+        mode = Mode.REFUSE;
+        cut();
+    }
+
+    /** Ends a stall, drip or refusal. */
+    public void heal() {
+        mode = Mode.FORWARD;
+    }
+
+    /** Cuts the connections that are open now. */
+    public void cut() {
+        links.forEach(Link::close);
+    }
+
+    /** Once: cuts the connection whose client sends this text, before the server gets it. A character is a byte. */
+    public void cutBefore(String pattern) {
+        trap.set(new Trap(pattern, false));
+    }
+
+    /** Once: lets the server have this text, and cuts the connection in place of the reply. */
+    public void cutAfter(String pattern) {
+        trap.set(new Trap(pattern, true));
+    }
+
+    /** Whether a cut on a pattern has yet to happen. */
+    public boolean armed() {
+        return trap.get() != null;
+    }
+
+    @Override
+    public void close() {
+        Unchecked.run(listener::close);
+        refuse();
+    }
+
+    private void accept(String host, int port) {
+        while (!listener.isClosed()) {
+            try {
+                Link link = new Link(listener.accept());
+                accepted.incrementAndGet();
+                links.add(link);
+                Thread.startVirtualThread(() -> link.closeAfter(() -> link.serve(host, port)));
+            } catch (IOException closed) {
+                return;
+            }
+        }
+    }
+
+    private final class Link {
+        private final Socket client;
+        private final Socket server = new Socket();
+        private volatile boolean cutAtReply;
+
+        Link(Socket client) {
+            this.client = client;
+        }
+
+        void serve(String host, int port) throws IOException, InterruptedException {
+            if (mode != Mode.REFUSE) {
+                server.connect(new InetSocketAddress(host, port));
+                server.setTcpNoDelay(true);
+                client.setTcpNoDelay(true);
+                Thread.startVirtualThread(() -> closeAfter(this::carryReplies));
+                carryRequests();
+            }
+        }
+
+        private void carryRequests() throws IOException, InterruptedException {
+            byte[] buffer = new byte[65536];
+            // The end of earlier bytes, so that a pattern split between two reads still matches.
+            String tail = "";
+            for (int count = read(client, buffer); count > 0; count = read(client, buffer)) {
+                Trap set = trap.get();
+                if (set != null) {
+                    String seen = tail + new String(buffer, 0, count, ISO_8859_1);
+                    tail = seen.substring(
+                            Math.max(0, seen.length() - set.pattern().length() + 1));
+                    if (seen.contains(set.pattern()) && trap.compareAndSet(set, null)) {
+                        if (!set.forwardFirst()) {
+                            return;
+                        }
+                        cutAtReply = true;
+                    }
+                }
+                server.getOutputStream().write(buffer, 0, count);
+            }
+        }
+
+        private void carryReplies() throws IOException, InterruptedException {
+            byte[] buffer = new byte[65536];
+            for (int count = read(server, buffer); count > 0 && !cutAtReply; count = read(server, buffer)) {
+                int sent = 0;
+                for (; sent < count && mode == Mode.DRIP; sent++) {
+                    client.getOutputStream().write(buffer[sent]);
+                    Thread.sleep(PAUSE);
+                }
+                client.getOutputStream().write(buffer, sent, count - sent);
+            }
+        }
+
+        private int read(Socket from, byte[] buffer) throws IOException, InterruptedException {
+            int count = from.getInputStream().read(buffer);
+            while (mode == Mode.STALL && !from.isClosed()) {
+                Thread.sleep(PAUSE);
+            }
+            return count;
+        }
+
+        void closeAfter(Unchecked.Action work) {
+            try {
+                work.run();
+            } catch (Exception _) {
+                // One side has gone, which ends the link as an orderly close does.
+            } finally {
+                close();
+            }
+        }
+
+        void close() {
+            links.remove(this);
+            Unchecked.run(client::close);
+            Unchecked.run(server::close);
+        }
+    }
+}

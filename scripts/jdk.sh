@@ -1,0 +1,41 @@
+# Finds a JDK 25 or later, whatever the default java is. Sourced.
+
+# Reads the version from the JDK's release file, which costs no process.
+is_jdk() {
+  [ -x "$1/bin/javac" ] && [ -r "$1/release" ] || return 1
+  while IFS='="' read -r jdk_key _ jdk_version _; do
+    if [ "$jdk_key" = JAVA_VERSION ]; then
+      [ "${jdk_version%%[!0-9]*}" -ge 25 ]
+      return
+    fi
+  done <"$1/release"
+  return 1
+}
+
+# Sets and exports JAVA_HOME, or exits.
+find_jdk() {
+  # The second pass takes a later JDK only where there is no 25, the version that the build's tools are known to run on.
+  for jdk_name in '*25*' '*'; do
+    for jdk in "${JAVA_HOME:-}" /usr/lib/jvm/$jdk_name /usr/lib64/jvm/$jdk_name /usr/java/$jdk_name \
+      /opt/java/$jdk_name /opt/$jdk_name /usr/local/$jdk_name \
+      /Library/Java/JavaVirtualMachines/$jdk_name/Contents/Home \
+      "${HOME:-}"/Library/Java/JavaVirtualMachines/$jdk_name/Contents/Home \
+      /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
+      /usr/local/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
+      /home/linuxbrew/.linuxbrew/opt/openjdk*/libexec \
+      "${SDKMAN_DIR:-${HOME:-}/.sdkman}"/candidates/java/$jdk_name "${HOME:-}"/.jdks/$jdk_name \
+      "${HOME:-}"/.asdf/installs/java/$jdk_name "${HOME:-}"/.local/share/mise/installs/java/$jdk_name \
+      "${HOME:-}"/.gradle/jdks/$jdk_name "${CONDA_PREFIX:-}/lib/jvm"; do
+      if is_jdk "$jdk"; then
+        export JAVA_HOME="$jdk"
+        return
+      fi
+    done
+    if jdk=$(command -v javac) && jdk=$(readlink -f "$jdk") && is_jdk "${jdk%/bin/javac}"; then
+      export JAVA_HOME="${jdk%/bin/javac}"
+      return
+    fi
+  done
+  echo "sluice: found no JDK 25 or later. Install one, or set JAVA_HOME to where it is." >&2
+  exit 1
+}

@@ -1,0 +1,26 @@
+# The one place where Sluice's JVM is started. Sourced by ./sluice and by an installed command.
+# Nothing here forks: every start of the server pays for this file.
+
+# launch JAVA FOLDER COMMAND [ARGUMENT...]
+# FOLDER holds lib/ and perhaps sluice.aot. COMMAND is the absolute path that clients should be told to run.
+launch() {
+  sluice_java=$1 sluice_folder=$2 sluice_command=$3
+  shift 3
+  # Options meant for other programs could name a second collector, or print to the protocol's stream.
+  unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+  # MCP clients often pass no locale, and without one the JVM cannot name a file outside ASCII.
+  case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
+    C | POSIX) export LC_ALL=C.UTF-8 ;;
+  esac
+  set -- --module-path "$sluice_folder/lib" --add-modules ALL-MODULE-PATH,ALL-DEFAULT \
+    --module dev.sluice.bootstrap/dev.sluice.bootstrap.Main "$@"
+  [ -z "${HOME:-}" ] || set -- "-Duser.home=$HOME" "$@"
+  [ ! -f "$sluice_folder/sluice.aot" ] || set -- "-XX:AOTCache=$sluice_folder/sluice.aot" "$@"
+  set -f
+  # shellcheck disable=SC2086 # SLUICE_JAVA_OPTS is a list of words.
+  exec "$sluice_java" \
+    -XX:+UseSerialGC -Xms16m -Xmx256m -XX:-UsePerfData \
+    -Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr -XX:+DisplayVMOutputToStderr \
+    --enable-native-access=org.xerial.sqlitejdbc,io.netty.common --sun-misc-unsafe-memory-access=allow \
+    "-Dsluice.command=$sluice_command" ${SLUICE_JAVA_OPTS:-} "$@"
+}
