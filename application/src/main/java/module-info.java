@@ -2,6 +2,7 @@
 module dev.sluice.application {
     requires transitive dev.sluice.domain;
 
+    exports dev.sluice.application.answer;
     exports dev.sluice.application.catalog;
     exports dev.sluice.application.pipeline;
     exports dev.sluice.application.port;

@@ -10,6 +10,7 @@ module dev.sluice.domain {
     exports dev.sluice.domain.mask;
     exports dev.sluice.domain.name;
     exports dev.sluice.domain.redis;
+    exports dev.sluice.domain.rule;
     exports dev.sluice.domain.secret;
     exports dev.sluice.domain.sql;
     exports dev.sluice.domain.value;

@@ -1,5 +1,7 @@
 package dev.sluice.domain.connection;
 
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import java.util.List;
@@ -27,10 +29,27 @@ public record TableRules(List<String> schemas, List<Glob> allow, List<Glob> deny
     }
 
     public boolean permits(TableName table) {
+        return permits(table, List.of());
+    }
+
+    /** A table that shares rows with others is denied if any of them is. */
+    public boolean permits(TableName table, List<TableName> relatives) {
         String schema = table.schema();
         return (schema == null || permitsSchema(schema))
                 && !matches(deny, table)
+                && relatives.stream().noneMatch(relative -> matches(deny, relative))
                 && (allow.isEmpty() || matches(allow, table));
+    }
+
+    public Refusal schemaRefusal(String schema) {
+        return Code.TABLE_DENIED.refusal("Schema " + schema + " is outside this connection's schemas. Use one of: "
+                + String.join(", ", schemas) + ".");
+    }
+
+    public Refusal tableRefusal(TableName table) {
+        return Code.TABLE_DENIED.refusal(
+                table + " is closed on this connection. Leave it out; db_schema lists what is open."
+                        + " Only a person can open it, in the connection's schemas, allow_tables or deny_tables.");
     }
 
     private boolean matches(List<Glob> patterns, TableName table) {

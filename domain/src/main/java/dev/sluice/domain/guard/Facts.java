@@ -2,6 +2,7 @@ package dev.sluice.domain.guard;
 
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Value;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +23,14 @@ public record Facts(@Nullable String defaultSchema, Map<TableName, List<Table>> 
      * @param system whether it is one of the engine's own catalogs or activity views
      * @param columns in the order of {@code SELECT *}; for documents, dotted paths
      * @param relatives tables that share its rows: a partition's ancestors, and the children that a parent's scan reads
+     * @param definition what else masking needs of it, in the engine's own terms: an index's mapping
      */
-    public record Table(TableName name, boolean system, List<Column> columns, List<TableName> relatives) {}
+    public record Table(
+            TableName name, boolean system, List<Column> columns, List<TableName> relatives, Value definition) {
+        public Table(TableName name, boolean system, List<Column> columns, List<TableName> relatives) {
+            this(name, system, columns, relatives, Value.NULL);
+        }
+    }
 
     public List<Table> resolve(TableName name) {
         return tables.getOrDefault(name, List.of());

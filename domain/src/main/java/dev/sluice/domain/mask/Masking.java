@@ -29,6 +29,21 @@ public record Masking(List<Glob> mask, List<Glob> unmask) {
         return masked && !names(unmask, table, name);
     }
 
+    /** Decides a key inside a value, which an entry may name alone or by its dotted path from the root. */
+    public boolean masksKey(@Nullable TableName table, String path, Column key) {
+        if (path.equals(key.name())) {
+            return masks(table, key);
+        }
+        boolean named = names(mask, table, path) || (table == null && pathInSomeTable(path));
+        return (masks(table, key) || named) && !names(unmask, table, path) && !names(unmask, table, key.name());
+    }
+
+    private boolean pathInSomeTable(String path) {
+        return mask.stream()
+                .anyMatch(entry ->
+                        new Glob(entry.pattern().substring(entry.pattern().indexOf('.') + 1)).matches(path));
+    }
+
     /** Whether the name could be masked in some table, with some type. If not, no catalog lookup is needed. */
     public boolean mayMask(String name) {
         return masks(null, new Column(name, Column.Kind.OTHER));

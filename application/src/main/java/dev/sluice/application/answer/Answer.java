@@ -1,0 +1,33 @@
+package dev.sluice.application.answer;
+
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.value.Value;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The end of a call. */
+public sealed interface Answer {
+    /**
+     * A result, masked and bounded.
+     *
+     * @param count how many items the body's list has
+     * @param unit what the items are, in the plural; null if the body has no list
+     * @param masked the names whose values were masked
+     */
+    record Data(
+            Value.Obj body, int count, @Nullable String unit, Extent extent, List<String> masked, List<String> notes)
+            implements Answer {}
+
+    record Failure(Code code, String message) implements Answer {}
+
+    /** How much of the result an answer holds. */
+    enum Extent {
+        WHOLE,
+        /** Every item is there, but long values are cut. */
+        VALUES_CUT,
+        /** A cursor leads on. */
+        MORE,
+        /** Something is missing, and no cursor leads to it. */
+        PARTIAL
+    }
+}

@@ -1,0 +1,189 @@
+package dev.sluice.application.answer;
+
+import dev.sluice.application.port.Sink;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.mask.MaskPlan;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.JsonSize;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Builds one answer from what a store offers. Everything is masked before it is measured, so no size tells a secret. */
+public final class AnswerSink implements Sink {
+    /** For the first line, a cursor and the notes that come last. */
+    private static final int RESERVED_CHARS = 400;
+
+    private final Bounds bounds;
+    private final Screen screen;
+    private final List<Value.Field> fields = new ArrayList<>();
+    private final List<Value> items = new ArrayList<>();
+    private final Set<String> notes = new LinkedHashSet<>();
+    private @Nullable String listKey;
+    private @Nullable String position;
+    private int used;
+    private boolean full;
+    private boolean cut;
+    private boolean partial;
+
+    /** The first item as it would be if it stayed alone, since it may then spend the whole answer. */
+    private @Nullable Value alone;
+
+    private boolean aloneCut;
+
+    /** How much an answer may hold. */
+    public record Bounds(int items, int chars, int cellChars) {}
+
+    public AnswerSink(Bounds bounds, MaskPlan plan, Masking masking, Json json) {
+        this.bounds = bounds;
+        this.screen = new Screen(plan, masking, json);
+    }
+
+    @Override
+    public void put(String key, Value value) {
+        Value safe = screen.value(key, value);
+        int label = JsonSize.of(key) + 2;
+        Value fitted = Cells.fit(safe, room() - label, false).orElse(Value.of(Value.CUT));
+        if (!fitted.equals(safe)) {
+            incomplete(key + " was cut to fit max_chars. Ask for less.");
+        }
+        fields.add(new Value.Field(key, fitted));
+        used += label + JsonSize.of(fitted);
+    }
+
+    @Override
+    public void beginRows(List<Column> columns) {
+        screen.expect(columns);
+        Value names = Value.texts(columns.stream().map(Column::name).toList());
+        fields.add(new Value.Field("columns", names));
+        used += JsonSize.of(names);
+        beginList("rows");
+        if (room() < 0) {
+            throw tooWide();
+        }
+    }
+
+    @Override
+    public void beginList(String key) {
+        listKey = key;
+    }
+
+    @Override
+    public boolean add(Value item) {
+        if (full || items.size() >= bounds.items()) {
+            full = true;
+            return false;
+        }
+        boolean row = screen.expectsRows();
+        Value safe = row ? screen.row(item) : screen.value(Objects.requireNonNull(listKey), item);
+        int size = JsonSize.of(safe);
+        if (items.isEmpty()) {
+            alone = size <= room() ? safe : Cells.fit(safe, room(), row).orElseThrow(AnswerSink::tooWide);
+            aloneCut = size > room();
+        }
+        Value kept = size <= bounds.cellChars() ? safe : Cells.cut(safe, bounds.cellChars());
+        boolean shortened = size > bounds.cellChars() && !kept.equals(safe);
+        size = shortened ? JsonSize.of(kept) : size;
+        if (size >= room() && !items.isEmpty()) {
+            full = true;
+            return false;
+        }
+        items.add(kept);
+        used += size + 1;
+        cut |= shortened;
+        return true;
+    }
+
+    @Override
+    public void resumeAt(String next) {
+        position = next;
+    }
+
+    @Override
+    public void incomplete(String why) {
+        partial = true;
+        note(why);
+    }
+
+    @Override
+    public void note(String note) {
+        if (notes.add(note)) {
+            used += JsonSize.of(note) + 1;
+        }
+    }
+
+    @Override
+    public int room() {
+        return bounds.chars() - Math.min(RESERVED_CHARS, bounds.chars() / 2) - used - screen.size();
+    }
+
+    /** Whether an item was turned away. */
+    public boolean isFull() {
+        return full;
+    }
+
+    /** Ends the answer to a read, with a cursor if more follow. */
+    public Answer.Data finish(CursorMaker cursors) {
+        return build(new Fields(), full || position != null ? cursors.cursor(position, items.size()) : null);
+    }
+
+    /** Ends the answer to a write, which no cursor may repeat. */
+    public Answer.Data finishWrite(OptionalLong affected, boolean dryRun) {
+        if (full) {
+            incomplete("The whole write was applied, but only the first " + items.size() + " returned rows are shown.");
+        }
+        Value count = affected.isPresent() ? Value.of(affected.getAsLong()) : Value.NULL;
+        return build(new Fields().put("affected", count).put("dry_run", dryRun), null);
+    }
+
+    private Answer.Data build(Fields body, @Nullable String cursor) {
+        if (items.size() == 1 && alone != null) {
+            items.set(0, alone);
+            cut = aloneCut;
+        }
+        if (cut) {
+            note(
+                    items.size() == 1
+                            ? "Values that end in " + Value.CUT + " were cut to fit max_chars. Ask for a part of one."
+                            : "Values that end in " + Value.CUT + " were cut. Ask for one row to see more of them.");
+        }
+
+        fields.forEach(field -> body.put(field.name(), field.value()));
+        if (listKey != null) {
+            body.put(listKey, new Value.Arr(items));
+        }
+
+        body.putUnlessEmpty("masked", screen.names()).put("next_cursor", cursor).putUnlessEmpty("notes", notes);
+        return new Answer.Data(
+                body.build(), items.size(), listKey, extent(cursor != null), screen.names(), List.copyOf(notes));
+    }
+
+    private Answer.Extent extent(boolean hasCursor) {
+        if (hasCursor) {
+            return Answer.Extent.MORE;
+        }
+        if (partial) {
+            return Answer.Extent.PARTIAL;
+        }
+        return cut ? Answer.Extent.VALUES_CUT : Answer.Extent.WHOLE;
+    }
+
+    private static Refusal tooWide() {
+        return Code.TOO_LARGE.refusal("Not even one row fits in max_chars. Select fewer columns.");
+    }
+
+    /** Makes a cursor from the store's position, if it gave one, and the count of items taken. */
+    @FunctionalInterface
+    public interface CursorMaker {
+        String cursor(@Nullable String position, int count);
+    }
+}

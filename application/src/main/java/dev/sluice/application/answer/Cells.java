@@ -1,0 +1,62 @@
+package dev.sluice.application.answer;
+
+import dev.sluice.domain.value.JsonSize;
+import dev.sluice.domain.value.Truncation;
+import dev.sluice.domain.value.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+
+/** Cuts the cells of one item: the columns of a row, the fields of a document, or a lone value. */
+final class Cells {
+    private static final int SMALLEST_CELL = 16;
+
+    private Cells() {}
+
+    static Value cut(Value item, int cellChars) {
+        return switch (item) {
+            case Value.Arr(List<Value> cells) ->
+                new Value.Arr(cells.stream()
+                        .map(cell -> Truncation.cut(cell, cellChars))
+                        .toList());
+            case Value.Obj(List<Value.Field> fields) ->
+                new Value.Obj(fields.stream()
+                        .map(field -> new Value.Field(field.name(), Truncation.cut(field.value(), cellChars)))
+                        .toList());
+            case Value.Text _, Value.Num _, Value.JsonText _, Value.Null _, Value.Bool _ ->
+                Truncation.cut(item, cellChars);
+        };
+    }
+
+    /**
+     * The item with the longest cells that fit the room.
+     *
+     * @param keepEveryCell whether to give up, rather than drop cells, as a row must
+     */
+    static Optional<Value> fit(Value item, int room, boolean keepEveryCell) {
+        if (JsonSize.of(item) <= room) {
+            return Optional.of(item);
+        }
+        Value bounded = cut(item, room);
+        Optional<Value> fitted = longest(chars -> cut(bounded, chars), room);
+        return fitted.isPresent() || keepEveryCell ? fitted : longest(chars -> Truncation.cut(bounded, chars), room);
+    }
+
+    /** Searches, because escapes make a value's JSON longer than its text by an amount that depends on where it is cut. */
+    private static Optional<Value> longest(IntFunction<Value> cutTo, int room) {
+        Value best = null;
+        int low = SMALLEST_CELL;
+        int high = room;
+        while (low <= high) {
+            int chars = (low + high) >>> 1;
+            Value candidate = cutTo.apply(chars);
+            if (JsonSize.of(candidate) <= room) {
+                best = candidate;
+                low = chars + 1;
+            } else {
+                high = chars - 1;
+            }
+        }
+        return Optional.ofNullable(best);
+    }
+}

@@ -1,0 +1,81 @@
+package dev.sluice.application.answer;
+
+import dev.sluice.domain.mask.KeyMask;
+import dev.sluice.domain.mask.MaskPlan;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.JsonSize;
+import dev.sluice.domain.value.Value;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Masks one answer's values: first by the guard's plan, then by key. */
+final class Screen {
+    /** Key names come from the data, so there is no end to them. */
+    private static final int MOST_NAMES = 20;
+
+    private static final int LONGEST_NAME = 64;
+
+    private final MaskPlan plan;
+    private final KeyMask keys;
+    private final Set<String> names = new LinkedHashSet<>();
+    private boolean[] maskedColumns = new boolean[0];
+    private String[] positions = new String[0];
+    private int size;
+    private final Consumer<String> reporter = this::report;
+
+    Screen(MaskPlan plan, Masking masking, Json json) {
+        this.plan = plan;
+        this.keys = new KeyMask(masking, plan.table(), json, reporter);
+    }
+
+    void expect(List<Column> columns) {
+        maskedColumns = new boolean[columns.size()];
+        positions = new String[columns.size()];
+        Set<Integer> masked = plan.maskedColumns(columns);
+        for (int i = 0; i < maskedColumns.length; i++) {
+            positions[i] = Integer.toString(i);
+            maskedColumns[i] = masked.contains(i);
+            if (maskedColumns[i]) {
+                report(columns.get(i).name());
+            }
+        }
+    }
+
+    boolean expectsRows() {
+        return maskedColumns.length > 0;
+    }
+
+    Value row(Value row) {
+        List<Value> cells = ((Value.Arr) row).items();
+        Value[] safe = new Value[cells.size()];
+        for (int i = 0; i < safe.length; i++) {
+            safe[i] = maskedColumns[i] ? KeyMask.hide(cells.get(i)) : value(positions[i], cells.get(i));
+        }
+        return new Value.Arr(Arrays.asList(safe));
+    }
+
+    Value value(String key, Value value) {
+        return keys.apply(plan.apply(key, value, reporter));
+    }
+
+    List<String> names() {
+        return List.copyOf(names);
+    }
+
+    /** The characters that the names take in the answer. */
+    int size() {
+        return size;
+    }
+
+    private void report(String name) {
+        String shown = name.length() > LONGEST_NAME ? name.substring(0, LONGEST_NAME) + Value.CUT : name;
+        if (names.size() < MOST_NAMES && names.add(shown)) {
+            size += JsonSize.of(shown) + 1;
+        }
+    }
+}

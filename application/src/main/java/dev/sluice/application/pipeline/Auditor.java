@@ -1,0 +1,95 @@
+package dev.sluice.application.pipeline;
+
+import dev.sluice.application.answer.Answer;
+import dev.sluice.application.port.AuditTrail;
+import dev.sluice.application.port.Timekeeper;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.guard.Guard;
+import dev.sluice.domain.guard.Request;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Truncation;
+import dev.sluice.domain.value.Value;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/** Turns calls into audit lines. No literal, parameter, value or message goes into one. */
+final class Auditor {
+    private static final int FORMAT_VERSION = 1;
+
+    /** Enough to tell what ran, while a flood of refused megabyte statements cannot fill the disk. */
+    private static final int LONGEST_STATEMENT = 65_536;
+
+    private static final int LONGEST_NAME = 256;
+
+    private final AuditTrail trail;
+    private final Timekeeper time;
+
+    Auditor(AuditTrail trail, Timekeeper time) {
+        this.trail = trail;
+        this.time = time;
+    }
+
+    /** Puts the write on disk before it runs, or refuses it. */
+    void intent(Call call) {
+        Instant now = time.now();
+        if (!trail.append(
+                now,
+                describe(call, now, Integer.MAX_VALUE).put("outcome", "intent").build(),
+                true)) {
+            throw Code.AUDIT_FAILED.refusal("The audit trail cannot be written, so the write did not run."
+                    + " A person needs to check the audit folder and the disk.");
+        }
+    }
+
+    void outcome(Call call, Answer answer) {
+        Instant now = time.now();
+        Fields line = describe(call, now, LONGEST_STATEMENT);
+        switch (answer) {
+            case Answer.Data data ->
+                line.put("rows", call.affected.orElse(data.count()))
+                        .put("truncated", data.extent() != Answer.Extent.WHOLE)
+                        .put("masked", Value.texts(data.masked()))
+                        .put("outcome", "ok")
+                        .put("code", Value.NULL);
+            case Answer.Failure failure ->
+                line.put("rows", 0)
+                        .put("truncated", false)
+                        .put("masked", Value.texts(List.of()))
+                        .put("outcome", failure.code().isDecision() ? "refused" : "error")
+                        .put("code", failure.code().label());
+        }
+        line.put("duration_ms", TimeUnit.NANOSECONDS.toMillis(time.nanos() - call.caller.arrivedNanos()));
+        trail.append(now, line.build(), false);
+    }
+
+    private static Fields describe(Call call, Instant now, int longest) {
+        Request request = call.request;
+        ConnectionSpec connection = call.database == null ? null : call.connection();
+        // Without a connection there is no guard to say which parts of the text are values.
+        Guard.Redacted text = connection == null
+                ? new Guard.Redacted(null, null)
+                : call.database().guard().redact(request, connection.masking());
+        Set<Permission> permissions =
+                call.operation == null ? Set.of() : call.operation.needs().permissions();
+        return new Fields()
+                .put("v", FORMAT_VERSION)
+                .put("id", call.id)
+                .put("ts", now.truncatedTo(ChronoUnit.MILLIS).toString())
+                .put("tool", request.tool().label())
+                .put("connection", Value.of(connection == null ? null : connection.name()))
+                .put(
+                        "env",
+                        Value.of(connection == null ? null : connection.env().label()))
+                .put("schema", Truncation.cut(Value.of(request.schema()), LONGEST_NAME))
+                .put("target", Truncation.cut(Value.of(text.target()), LONGEST_NAME))
+                .put("statement", Truncation.cut(Value.of(text.statement()), longest))
+                .put("param_count", request.params().size())
+                .put("permissions", Value.texts(Permission.labels(permissions)))
+                .put("dry_run", request.dryRun() ? Value.of(true) : null);
+    }
+}

@@ -1,0 +1,75 @@
+package dev.sluice.application.pipeline;
+
+import dev.sluice.application.port.Caller;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Limits;
+import dev.sluice.domain.guard.Operation;
+import dev.sluice.domain.guard.Request;
+import dev.sluice.domain.mask.MaskPlan;
+import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.Value;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** One call on its way through the pipeline. It keeps what each stage learnt, so that every exit can be audited. */
+final class Call {
+    final Request request;
+    final Caller caller;
+
+    final String id = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+
+    @Nullable
+    Database database;
+
+    @Nullable
+    Operation operation;
+
+    Ledger.@Nullable Charge charge;
+    MaskPlan plan = MaskPlan.BY_KEY;
+    OptionalLong affected = OptionalLong.empty();
+
+    /** Whether a write was handed to the store, after which an unexpected fault leaves its outcome unknown. */
+    boolean writeSent;
+
+    Call(Request request, Caller caller) {
+        this.request = request;
+        this.caller = caller;
+    }
+
+    Database database() {
+        return Objects.requireNonNull(database);
+    }
+
+    ConnectionSpec connection() {
+        return database().spec();
+    }
+
+    /** The call's schema, else the connection's first; null for the database's default. */
+    @Nullable
+    String schema() {
+        List<String> schemas = connection().tables().schemas();
+        return request.schema() != null || schemas.isEmpty() ? request.schema() : schemas.getFirst();
+    }
+
+    int wantedRows() {
+        Limits limits = connection().limits();
+        return Math.min(Objects.requireNonNullElse(request.limit(), limits.defaultRows()), limits.maxRows());
+    }
+
+    /** All that decides what the call does, which cursors and approvals are bound to. */
+    String identity(Json json) {
+        return json.write(new Value.Arr(List.of(
+                Value.of(request.tool().label()),
+                Value.of(connection().name()),
+                Value.of(request.schema()),
+                Value.of(request.target()),
+                Value.of(request.search()),
+                Value.of(request.query()),
+                new Value.Arr(request.params()),
+                Value.of(request.explain()))));
+    }
+}

@@ -1,0 +1,75 @@
+package dev.sluice.application.pipeline;
+
+import dev.sluice.application.port.ConnectionLost;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.guard.Guard;
+import java.util.function.Function;
+
+/** A connection with its guard and store, and what this process has learnt and spent there. */
+public final class Database {
+    private final ConnectionSpec spec;
+    private final Guard guard;
+    private final Store store;
+    private final Ledger ledger;
+    private volatile Status status = Status.UNKNOWN;
+
+    enum Status {
+        UNKNOWN,
+        REACHABLE,
+        UNREACHABLE
+    }
+
+    public Database(ConnectionSpec spec, Guard guard, Store store) {
+        this.spec = spec;
+        this.guard = guard;
+        this.store = store;
+        this.ledger = new Ledger(spec.budget());
+    }
+
+    public ConnectionSpec spec() {
+        return spec;
+    }
+
+    Guard guard() {
+        return guard;
+    }
+
+    Ledger ledger() {
+        return ledger;
+    }
+
+    Status status() {
+        return status;
+    }
+
+    /** Lends the store, and remembers whether the database answered. */
+    <T> T use(Function<Store, T> work) {
+        try {
+            T result = work.apply(store);
+            status = Status.REACHABLE;
+            return result;
+        } catch (Refusal refusal) {
+            if (refusal.code() == Code.UNAVAILABLE || refusal.code() == Code.OUTCOME_UNKNOWN) {
+                status = Status.UNREACHABLE;
+            } else if (refusal.code() == Code.DATABASE_ERROR) {
+                status = Status.REACHABLE;
+            }
+            throw refusal;
+        }
+    }
+
+    /** The same for work that changes nothing, which is repeated once if its connection drops. */
+    <T> T read(Function<Store, T> work) {
+        try {
+            return use(work);
+        } catch (ConnectionLost lost) {
+            return use(work);
+        }
+    }
+
+    void close() {
+        store.close();
+    }
+}

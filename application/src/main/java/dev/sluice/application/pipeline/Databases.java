@@ -1,0 +1,86 @@
+package dev.sluice.application.pipeline;
+
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.guard.Request;
+import dev.sluice.domain.guard.Tool;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The configured connections, and the gates that decide which one a call may reach. */
+public final class Databases implements AutoCloseable {
+    private final Map<String, Database> byName = new LinkedHashMap<>();
+    private final @Nullable String defaultName;
+
+    public Databases(List<Database> databases, @Nullable String defaultName) {
+        databases.forEach(database -> byName.put(database.spec().name(), database));
+        this.defaultName = defaultName;
+    }
+
+    /** The connections that the tool can be used on, in the order of the configuration. */
+    public List<ConnectionSpec> reachedBy(Tool tool) {
+        return byName.values().stream()
+                .map(Database::spec)
+                .filter(tool::reaches)
+                .toList();
+    }
+
+    /** The connection that the tool uses when the call names none. A write never falls back on a default. */
+    public Optional<ConnectionSpec> impliedFor(Tool tool) {
+        List<ConnectionSpec> reached = reachedBy(tool);
+        return reached.stream()
+                .filter(spec ->
+                        reached.size() == 1 || (!tool.writes() && spec.name().equals(defaultName)))
+                .findFirst();
+    }
+
+    Collection<Database> all() {
+        return byName.values();
+    }
+
+    Database named(Tool tool, @Nullable String name) {
+        Database database = byName.get(
+                name != null ? name : impliedFor(tool).map(ConnectionSpec::name).orElse(null));
+        if (database != null) {
+            return database;
+        }
+        List<String> choices =
+                reachedBy(tool).stream().map(ConnectionSpec::name).toList();
+        if (choices.isEmpty()) {
+            throw Code.WRONG_TOOL.refusal(tool.label() + " reaches no connection here. See db_list.");
+        }
+        throw Code.BAD_ARGUMENT.refusal((name == null ? "connection is required" : "There is no such connection") + ". "
+                + tool.label() + " takes: " + String.join(", ", choices) + ".");
+    }
+
+    /** Refuses a call that may not reach this connection, or this schema of it. */
+    static void admit(Request request, ConnectionSpec connection) {
+        Tool right = request.tool().counterpartFor(connection);
+        if (right != request.tool()) {
+            throw Code.WRONG_TOOL.refusal(connection.name() + " is a "
+                    + connection.env().label() + " connection. Use " + right.label() + ".");
+        }
+        if (connection.optIn() == ConnectionSpec.OptIn.MISSING) {
+            throw Code.OPT_IN_REQUIRED.refusal(
+                    connection.name() + " is closed until a person starts the server with SLUICE_OPT_IN="
+                            + connection.name() + ". Ask them, or use another connection.");
+        }
+        if (!right.reaches(connection)) {
+            throw Code.PERMISSION_DENIED.refusal(connection.name()
+                    + " allows only read. Only a person can change that, in the connection's access.");
+        }
+        String schema = request.schema();
+        if (schema != null && !connection.tables().permitsSchema(schema)) {
+            throw connection.tables().schemaRefusal(schema);
+        }
+    }
+
+    @Override
+    public void close() {
+        byName.values().forEach(Database::close);
+    }
+}

@@ -1,0 +1,104 @@
+package dev.sluice.application.pipeline;
+
+import dev.sluice.application.answer.Answer;
+import dev.sluice.application.answer.AnswerSink;
+import dev.sluice.application.catalog.SchemaAnswers;
+import dev.sluice.application.port.Deadline;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.connection.Limits;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.guard.Operation;
+import dev.sluice.domain.mask.MaskPlan;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Json;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The stages that reach a store, each with a sink that masks and bounds what comes back. */
+final class Execution {
+    /** Structure holds no stored value, and a column's name is not a secret. */
+    private static final Masking NO_MASKING = new Masking(List.of(), List.of(new Glob("*")));
+
+    private final Json json;
+
+    Execution(Json json) {
+        this.json = json;
+    }
+
+    Facts facts(Call call, Operation operation, Deadline deadline) {
+        ConnectionSpec connection = call.connection();
+        Set<TableName> wanted = new LinkedHashSet<>(operation.factsWanted(connection.masking()));
+        // A Redis key is exactly its name, so there is nothing to resolve.
+        if (connection.tables().restrictsAnything() && connection.engine() != Engine.REDIS) {
+            wanted.addAll(operation.needs().tables());
+        }
+        if (wanted.isEmpty()) {
+            return Facts.NONE;
+        }
+        return call.database()
+                .read(store -> store.withCatalog(call.schema(), false, deadline, catalog -> catalog.facts(wanted)));
+    }
+
+    Answer.Data describe(Call call, Deadline deadline) {
+        long offset = Cursors.offset(position(call));
+        Limits limits = call.connection().limits();
+        AnswerSink.Bounds bounds = new AnswerSink.Bounds(Integer.MAX_VALUE, limits.maxChars(), limits.maxChars());
+        deadline.check();
+        return call.database()
+                .read(store -> store.withCatalog(call.schema(), call.request.schema() != null, deadline, catalog -> {
+                    AnswerSink sink = new AnswerSink(bounds, MaskPlan.BY_KEY, NO_MASKING, json);
+                    SchemaAnswers.answer(call.connection(), call.request, offset, catalog, sink);
+                    return sink.finish(cursors(call));
+                }));
+    }
+
+    Answer.Data run(Call call, Approved approved) {
+        return call.request.tool().writes() ? write(call, approved) : read(call, approved);
+    }
+
+    /** Where the call's cursor points, if it has one. */
+    @Nullable
+    String position(Call call) {
+        String cursor = call.request.cursor();
+        return cursor == null ? null : Cursors.decode(cursor, call.identity(json));
+    }
+
+    private Answer.Data read(Call call, Approved approved) {
+        return call.database().read(store -> {
+            AnswerSink sink = sink(call, approved);
+            store.read(approved, sink);
+            Integer asked = call.request.limit();
+            if (asked != null && asked > call.wantedRows()) {
+                sink.note("limit was lowered to " + call.wantedRows() + ", this connection's max_rows.");
+            }
+            if (sink.isFull() && approved.limit() < call.wantedRows()) {
+                sink.note("The budget had only " + approved.limit() + " rows left.");
+            }
+            return sink.finish(cursors(call));
+        });
+    }
+
+    private Answer.Data write(Call call, Approved approved) {
+        AnswerSink sink = sink(call, approved);
+        call.writeSent = !approved.dryRun();
+        call.affected = call.database().use(store -> store.write(approved, sink));
+        return sink.finishWrite(call.affected, approved.dryRun());
+    }
+
+    private AnswerSink sink(Call call, Approved approved) {
+        Limits limits = call.connection().limits();
+        AnswerSink.Bounds bounds = new AnswerSink.Bounds(approved.limit(), limits.maxChars(), limits.maxCellChars());
+        return new AnswerSink(bounds, call.plan, call.connection().masking(), json);
+    }
+
+    private AnswerSink.CursorMaker cursors(Call call) {
+        return (position, count) -> Cursors.encode(
+                position != null ? position : Long.toString(Cursors.offset(position(call)) + count),
+                call.identity(json));
+    }
+}

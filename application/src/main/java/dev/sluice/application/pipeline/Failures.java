@@ -1,0 +1,83 @@
+package dev.sluice.application.pipeline;
+
+import dev.sluice.application.answer.Answer;
+import dev.sluice.application.catalog.Hints;
+import dev.sluice.application.port.Deadline;
+import dev.sluice.application.port.UnknownName;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Truncation;
+import dev.sluice.domain.value.Value;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Words a failure for the caller: with the names that would have worked, and without a credential or a masked value. */
+final class Failures {
+    /** A database may quote the whole statement back. */
+    private static final int LONGEST_MESSAGE = 4_000;
+
+    private final Services services;
+
+    Failures(Services services) {
+        this.services = services;
+    }
+
+    Answer.Failure of(Call call, Refusal refusal) {
+        String message = refusal.getMessage();
+        if (refusal.code() == Code.DATABASE_ERROR) {
+            message = call.plan.screenError(message);
+        }
+        // Sluice's own refusals hold no credential, and a table may well share its name with the account.
+        message = refusal.code().isDecision() || refusal instanceof UnknownName
+                ? message
+                : services.redactor().redact(message);
+        if (refusal instanceof UnknownName unknown) {
+            message = (message + " " + hint(call, unknown)).strip();
+        }
+        int longest = call.database == null
+                ? LONGEST_MESSAGE
+                : Math.min(LONGEST_MESSAGE, call.connection().limits().maxChars() - 32);
+        return new Answer.Failure(refusal.code(), ((Value.Text) Truncation.cut(Value.of(message), longest)).text());
+    }
+
+    /** For a fault in Sluice or a driver. Its message may quote anything, so only its type and place are told. */
+    Answer.Failure ofFault(Call call, Throwable fault) {
+        String place =
+                Stream.of(fault.getStackTrace()).limit(8).map(Object::toString).collect(Collectors.joining(" < "));
+        services.log()
+                .warn("Call " + call.id + " failed with " + fault.getClass().getName() + " at " + place);
+        if (call.writeSent) {
+            return new Answer.Failure(
+                    Code.OUTCOME_UNKNOWN, "Sluice failed while the write ran. Check the data before trying again.");
+        }
+        if (fault instanceof VirtualMachineError) {
+            return new Answer.Failure(Code.TOO_LARGE, "The call needs more memory than Sluice may use. Ask for less.");
+        }
+        return new Answer.Failure(
+                Code.DATABASE_ERROR,
+                "Sluice failed unexpectedly (" + fault.getClass().getSimpleName()
+                        + "), and nothing was changed. The server's log has the place.");
+    }
+
+    private String hint(Call call, UnknownName unknown) {
+        Set<TableName> named =
+                call.operation == null ? Set.of() : call.operation.needs().tables();
+        Deadline deadline = new CallDeadline(
+                services.time(),
+                call.caller,
+                call.caller.arrivedNanos(),
+                call.connection().limits().timeoutMs());
+        try {
+            return call.database()
+                    .read(store -> store.withCatalog(
+                            call.schema(),
+                            false,
+                            deadline,
+                            catalog -> Hints.forUnknown(unknown, call.connection(), named, catalog)));
+        } catch (Refusal noHint) {
+            return "";
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.sluice.application.pipeline;
+
+import dev.sluice.application.catalog.Catalog;
+import dev.sluice.application.port.Caller;
+import dev.sluice.application.port.Checkup;
+import dev.sluice.application.port.Deadline;
+import dev.sluice.application.port.Probe;
+import dev.sluice.application.port.Timekeeper;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.guard.Request;
+import dev.sluice.domain.guard.Tool;
+import dev.sluice.domain.secret.Redactor;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/**
+ * Reaches a store outside a tool call, for the commands that a person runs and for connecting early. It is the one
+ * exception to the pipeline, and no stored value passes through it.
+ *
+ * <p>Every method throws a {@link Refusal}, its text already redacted, if the database cannot be reached.
+ */
+public final class Inspection {
+    private final Databases databases;
+    private final Timekeeper time;
+    private final Redactor redactor;
+
+    public Inspection(Databases databases, Timekeeper time, Redactor redactor) {
+        this.databases = databases;
+        this.time = time;
+        this.redactor = redactor;
+    }
+
+    public void connect(ConnectionSpec connection) {
+        var _ = with(connection, (store, deadline) -> {
+            store.connect(deadline);
+            return store;
+        });
+    }
+
+    public Checkup examine(ConnectionSpec connection) {
+        return with(connection, Store::examine);
+    }
+
+    /** Sends harmless writes down the read path with the guard bypassed. */
+    public List<Probe> probeReadPath(ConnectionSpec connection) {
+        return with(connection, Store::probeReadPath).stream()
+                .map(probe -> new Probe(probe.attempt(), probe.stoppedBy(), redactor.redact(probe.detail())))
+                .toList();
+    }
+
+    public <T> T withCatalog(ConnectionSpec connection, Function<Catalog, T> use) {
+        String schema = connection.tables().schemas().stream().findFirst().orElse(null);
+        return with(connection, (store, deadline) -> store.withCatalog(schema, false, deadline, use));
+    }
+
+    private <T> T with(ConnectionSpec connection, BiFunction<Store, Deadline, T> work) {
+        Databases.admit(Request.of(Tool.DB_SCHEMA, connection.name(), null), connection);
+        long now = time.nanos();
+        Deadline deadline =
+                new CallDeadline(time, new Caller(now), now, connection.limits().timeoutMs());
+        try {
+            return databases.named(Tool.DB_SCHEMA, connection.name()).use(store -> work.apply(store, deadline));
+        } catch (Refusal refusal) {
+            throw refusal.code().refusal(redactor.redact(refusal.getMessage()));
+        }
+    }
+}

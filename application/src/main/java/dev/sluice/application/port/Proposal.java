@@ -1,0 +1,15 @@
+package dev.sluice.application.port;
+
+import java.time.Duration;
+import java.util.OptionalLong;
+
+/**
+ * A production write, as it is shown to the person who decides.
+ *
+ * @param fingerprint the same only for exactly the same call on the same database
+ * @param text what the person reads; no character in it can move the cursor, hide text or reorder it
+ * @param affected what the rehearsal counted, and so the most that an approval covers; empty if it could not count
+ */
+public record Proposal(String fingerprint, String text, OptionalLong affected) {
+    public static final Duration LIFETIME = Duration.ofMinutes(10);
+}

@@ -1,0 +1,27 @@
+package dev.sluice.domain.rule;
+
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.guard.Needs;
+import dev.sluice.domain.guard.Operation;
+import dev.sluice.domain.guard.Request;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query or write that is about to run, with all that a rule may want to know.
+ *
+ * @param schema the call's schema, else the connection's first; null for the database's default
+ */
+public record Action(
+        Request request,
+        ConnectionSpec connection,
+        @Nullable String schema,
+        Operation operation,
+        Facts facts,
+        Instant now) {
+
+    public Needs needs() {
+        return operation.needs();
+    }
+}
