@@ -1,0 +1,22 @@
+package dev.sluice.bootstrap.config;
+
+import java.io.Serial;
+import java.util.List;
+
+/** Everything that is wrong with a configuration. No mistake shows any part of a credential. */
+public final class ConfigException extends RuntimeException {
+    @Serial
+    private static final long serialVersionUID = 1;
+
+    private final String[] mistakes;
+
+    public ConfigException(List<String> mistakes) {
+        super(String.join("\n", mistakes), null, false, false);
+        this.mistakes = mistakes.toArray(new String[0]);
+    }
+
+    /** Each reads {@code file:line: what is wrong, and the fix}. */
+    public List<String> mistakes() {
+        return List.of(mistakes);
+    }
+}

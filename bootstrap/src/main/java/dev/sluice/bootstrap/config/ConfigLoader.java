@@ -1,0 +1,192 @@
+package dev.sluice.bootstrap.config;
+
+import dev.sluice.application.pipeline.StoreFactory;
+import dev.sluice.application.port.Password;
+import dev.sluice.bootstrap.config.url.ConnectionUrl;
+import dev.sluice.bootstrap.secret.FixedPassword;
+import dev.sluice.domain.connection.Budget;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.connection.Env;
+import dev.sluice.domain.connection.Limits;
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.connection.TableRules;
+import dev.sluice.domain.connection.WritePolicy;
+import dev.sluice.domain.mask.Masking;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.tomlj.TomlTable;
+
+/** Reads the configuration, and reports all its mistakes at once. It connects to nothing and runs no program. */
+public final class ConfigLoader {
+    static final List<String> KEYS = List.of("default_connection", "mask", "unmask", "limits", "audit", "connections");
+
+    private static final int KEEP_DAYS = 90;
+
+    private final ConfigSource source;
+    private final Mistakes mistakes = new Mistakes();
+    private final Variables variables;
+    private final Endpoints endpoints;
+
+    private ConfigLoader(ConfigSource source, Function<Engine, StoreFactory> stores) {
+        this.source = source;
+        this.variables = new Variables(source, mistakes);
+        this.endpoints = new Endpoints(source, stores, mistakes);
+    }
+
+    /**
+     * Asks {@code stores} only for the engines that are configured.
+     *
+     * @throws ConfigException with every mistake
+     */
+    public static Config load(ConfigSource source, Function<Engine, StoreFactory> stores) {
+        ConfigLoader loader = new ConfigLoader(source, stores);
+        Config config =
+                source.namesConfig() || !Files.notExists(source.config()) ? loader.fromFile() : loader.fromUrl();
+        loader.mistakes.throwIfAny();
+        return config;
+    }
+
+    /** Whether the text can name a connection: it also goes into tool schemas, variable names and the keyring. */
+    public static boolean isConnectionName(String name) {
+        return name.matches("[A-Za-z0-9_][\\w.-]{0,63}");
+    }
+
+    /** Reads only where the trail is, which needs no password variable and no sound connection. */
+    public static Path auditFolder(ConfigSource source) {
+        if (!source.namesConfig() && Files.notExists(source.config())) {
+            return standardAudit(source).dir();
+        }
+        Mistakes mistakes = new Mistakes();
+        Path folder = auditFolder(
+                source, root(source, new Variables(source, mistakes), mistakes).section("audit"));
+        mistakes.throwIfAny();
+        return folder;
+    }
+
+    private Config fromFile() {
+        Section root = root(source, variables, mistakes).withOnly(KEYS);
+        List<Config.Entry> connections = connections(root);
+        List<String> names = root.section("connections").keys();
+        String standard = root.string("default_connection");
+        if (standard != null && !names.contains(standard)) {
+            root.mistake(
+                    "default_connection",
+                    "default_connection " + Section.shown(standard) + " is not a connection. Use one of: "
+                            + String.join(", ", names) + ".");
+        }
+        return new Config(connections, standard, audit(root, connections));
+    }
+
+    private static Section root(ConfigSource source, Variables variables, Mistakes mistakes) {
+        SettingsFile file = new SettingsFile(source.config(), mistakes);
+        return new Section(file, variables, mistakes, TomlSyntax.parse(file, mistakes), 1);
+    }
+
+    private List<Config.Entry> connections(Section root) {
+        Section all = root.section("connections");
+        if (all.keys().isEmpty()) {
+            root.mistake(
+                    "connections", "there is no connection. Add a [connections.NAME] table with url, env and access.");
+        }
+        ConnectionReader reader = new ConnectionReader(endpoints, variables, root);
+        List<Config.Entry> connections = new ArrayList<>();
+        Map<String, String> byVariable = new HashMap<>();
+        for (String name : all.keys()) {
+            String variable = PasswordReader.variableFor(name);
+            String twin = byVariable.put(variable, name);
+            if (!isConnectionName(name)) {
+                all.mistake(
+                        name,
+                        "a connection's name has up to 64 letters, digits, dots, hyphens and underscores. Rename it.");
+            } else if (twin != null) {
+                all.mistake(name, name + " and " + twin + " would share " + variable + ". Rename one.");
+            }
+            if (all.raw(name) instanceof TomlTable) {
+                reader.read(name, all.section(name)).ifPresent(connections::add);
+            } else {
+                all.mistake(name, Section.shown(name) + " is not a connection. Start each with [connections.NAME].");
+            }
+        }
+        return List.copyOf(connections);
+    }
+
+    private Config.Audit audit(Section root, List<Config.Entry> connections) {
+        Section audit = root.section("audit").withOnly(List.of("dir", "keep_days", "enabled"));
+        boolean enabled = audit.flag("enabled", true);
+        for (Config.Entry entry : connections) {
+            if (!enabled && entry.spec().isProduction() && entry.spec().canWrite()) {
+                audit.mistake(
+                        "enabled",
+                        "the audit trail cannot be off while the production connection "
+                                + entry.spec().name()
+                                + " can write. Remove enabled = false, or set its access to [\"read\"].");
+            }
+        }
+        return new Config.Audit(
+                auditFolder(source, audit), audit.number("keep_days", 0, 1_000_000, KEEP_DAYS), enabled);
+    }
+
+    private static Path auditFolder(ConfigSource source, Section audit) {
+        String dir = audit.string("dir");
+        if (dir != null && (dir.isBlank() || dir.indexOf('\0') >= 0)) {
+            audit.mistake("dir", "dir is not a folder's path. Give one, or remove the key.");
+            dir = null;
+        }
+        return dir == null ? standardAudit(source).dir() : Path.of(source.locate(dir));
+    }
+
+    private static Config.Audit standardAudit(ConfigSource source) {
+        return new Config.Audit(source.stateFolder().resolve("audit"), KEEP_DAYS, true);
+    }
+
+    private Config fromUrl() {
+        Variables.Text text = variables.get("SLUICE_URL");
+        if (text == null || text.value().isBlank()) {
+            mistakes.throwIfAny();
+            throw new ConfigException(List.of(source.config() + ": does not exist, and SLUICE_URL is not set. Run"
+                    + " `sluice init` to write a config, or try the sample database with `sluice serve --demo`."));
+        }
+        ConnectionUrl url = endpoints.read(text.value(), null, variables.placeOf("SLUICE_URL"));
+        String label = variables.word("SLUICE_ENV");
+        if (!label.isEmpty() && Keywords.env(label).isEmpty()) {
+            mistakes.add(
+                    variables.placeOf("SLUICE_ENV"),
+                    "env " + Section.shown(label) + " is not known. Use " + Keywords.ENVS + ".");
+        }
+        if (url == null) {
+            throw mistakes.exception();
+        }
+        if (url.password() != null) {
+            variables.holdsPassword(text);
+        }
+        Password password = Stream.of(PasswordReader.variableFor("default"), "SLUICE_PASSWORD")
+                .map(name -> new PasswordReader(source, variables).fixed(variables.get(name), false))
+                .filter(found -> found.get() != null)
+                .findFirst()
+                .orElse(new FixedPassword(url.password(), false));
+        // A loopback port may be a tunnel to production.
+        Env env = Keywords.env(label).orElse(url.endpoint().engine() == Engine.SQLITE ? Env.LOCAL : Env.PROD);
+        ConnectionSpec spec = new ConnectionSpec(
+                "default",
+                url.endpoint(),
+                env,
+                Set.of(Permission.READ),
+                null,
+                Map.of(),
+                ConnectionSpec.OptIn.NOT_REQUIRED,
+                TableRules.NONE,
+                Masking.BUILT_IN,
+                Limits.DEFAULT,
+                env == Env.PROD ? Budget.PRODUCTION : null,
+                new WritePolicy(env.defaultMaxAffectedRows(), WritePolicy.Approval.SLUICE, false));
+        return new Config(List.of(new Config.Entry(spec, password)), null, standardAudit(source));
+    }
+}

@@ -1,0 +1,72 @@
+package dev.sluice.bootstrap.config;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the configuration comes from: the command line's options and the process's environment.
+ *
+ * @param readOnly narrows every connection to {@code read}
+ */
+public record ConfigSource(
+        @Nullable Path configFile, @Nullable Path envFile, Map<String, String> environment, boolean readOnly) {
+
+    /** The config file's absolute path, whether or not it exists. */
+    public Path config() {
+        String named = configFile == null ? environment.getOrDefault("SLUICE_CONFIG", "") : configFile.toString();
+        return named.isEmpty()
+                ? xdg("XDG_CONFIG_HOME", ".config").resolve("sluice/config.toml")
+                : resolve(Path.of(""), named);
+    }
+
+    /** Whether a person chose the config file, so that its absence is a mistake. */
+    public boolean namesConfig() {
+        return configFile != null
+                || !environment.getOrDefault("SLUICE_CONFIG", "").isEmpty();
+    }
+
+    /** The config file's folder, which relative paths start from. */
+    public Path folder() {
+        Path config = config();
+        return Objects.requireNonNullElse(config.getParent(), config);
+    }
+
+    /** The {@code .env} file's absolute path, whether or not it exists. */
+    public Path dotEnv() {
+        return envFile == null ? folder().resolve(".env") : resolve(Path.of(""), envFile.toString());
+    }
+
+    /** Where Sluice keeps what it writes. */
+    public Path stateFolder() {
+        return xdg("XDG_STATE_HOME", ".local/state").resolve("sluice");
+    }
+
+    public Path home() {
+        String home = environment.getOrDefault("HOME", "");
+        return Path.of(home.isEmpty() ? System.getProperty("user.home") : home);
+    }
+
+    /** Makes absolute a path that the config holds. */
+    public String locate(String path) {
+        return resolve(folder(), path).toString();
+    }
+
+    /** MCP clients start Sluice without a shell, so nothing else expands a tilde. */
+    private Path resolve(Path base, String path) {
+        boolean inHome = path.equals("~") || path.startsWith("~/");
+        return (inHome ? Path.of(home() + path.substring(1)) : base.resolve(path)).toAbsolutePath();
+    }
+
+    /** The XDG specification says to ignore a relative path. */
+    private Path xdg(String variable, String standard) {
+        Path named = Path.of(environment.getOrDefault(variable, ""));
+        return named.isAbsolute() ? named : home().resolve(standard).toAbsolutePath();
+    }
+
+    @Override
+    public String toString() {
+        return config().toString();
+    }
+}

@@ -1,0 +1,208 @@
+package dev.sluice.bootstrap.config;
+
+import dev.sluice.application.port.Password;
+import dev.sluice.bootstrap.config.url.ConnectionUrl;
+import dev.sluice.domain.connection.Budget;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.connection.Env;
+import dev.sluice.domain.connection.Limits;
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.connection.TableRules;
+import dev.sluice.domain.connection.WritePolicy;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.Glob;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.tomlj.TomlArray;
+
+/** Reads one {@code [connections.NAME]} table. */
+final class ConnectionReader {
+    static final List<String> KEYS = List.of(
+            "url",
+            "env",
+            "access",
+            "description",
+            "user",
+            "password",
+            "password_command",
+            "keyring",
+            "api_key",
+            "require_opt_in",
+            "schemas",
+            "schema_descriptions",
+            "allow_tables",
+            "deny_tables",
+            "mask",
+            "unmask",
+            "limits",
+            "budget",
+            "max_affected_rows",
+            "approval",
+            "allow_scripts");
+
+    private final Endpoints endpoints;
+    private final PasswordReader passwords;
+    private final Variables variables;
+    private final Limits sharedLimits;
+    private final Masking sharedMasking;
+
+    ConnectionReader(Endpoints endpoints, Variables variables, Section root) {
+        this.endpoints = endpoints;
+        this.passwords = new PasswordReader(endpoints.source(), variables);
+        this.variables = variables;
+        this.sharedLimits = LimitsReader.limits(root, Limits.DEFAULT);
+        this.sharedMasking = masking(root, Masking.BUILT_IN);
+    }
+
+    /** Empty if the URL cannot be read. Everything else is checked all the same. */
+    Optional<Config.Entry> read(String name, Section section) {
+        section.withOnly(KEYS);
+        require(name, section, "url", "url = \"postgres://app@localhost/shop\"");
+        require(name, section, "env", "env = \"dev\" (" + Keywords.ENVS + ")");
+        require(name, section, "access", "access = [\"read\"]");
+        String text = section.string("url");
+        String user = section.string("user");
+        ConnectionUrl url = text == null ? null : endpoints.read(text, user, section.at("url"));
+        Engine engine = url == null ? null : url.endpoint().engine();
+
+        Env env = env(section);
+        Set<Permission> access = access(section, engine);
+        Limits limits = LimitsReader.limits(section, sharedLimits);
+        Password password = passwords.read(name, section, url, env, limits);
+        String description = section.string("description");
+        Map<String, String> schemaDescriptions = schemaDescriptions(section);
+        ConnectionSpec.OptIn optIn = optIn(name, section);
+        TableRules tables = tables(section, engine);
+        Masking masking = masking(section, sharedMasking);
+        Budget budget = LimitsReader.budget(section, env);
+        WritePolicy writes = writes(section, env, engine, tables);
+        return Optional.ofNullable(url)
+                .map(found -> new ConnectionSpec(
+                        name,
+                        found.endpoint(),
+                        env,
+                        access,
+                        description,
+                        schemaDescriptions,
+                        optIn,
+                        tables,
+                        masking,
+                        limits,
+                        budget,
+                        writes))
+                .map(spec -> new Config.Entry(spec, password));
+    }
+
+    private static void require(String name, Section section, String key, String example) {
+        if (!section.has(key)) {
+            section.mistake(
+                    key,
+                    "connection " + Section.shown(name) + " has no " + key + ". Add one, such as " + example + ".");
+        }
+    }
+
+    /** With a mistake nothing starts, so the stand-in only has to raise no further complaint. */
+    private static Env env(Section section) {
+        String word = section.string("env");
+        Optional<Env> env = Optional.ofNullable(word).flatMap(Keywords::env);
+        if (word != null && env.isEmpty()) {
+            section.mistake("env", "env " + Section.shown(word) + " is not known. Use " + Keywords.ENVS + ".");
+        }
+        return env.orElse(Env.LOCAL);
+    }
+
+    private Set<Permission> access(Section section, @Nullable Engine engine) {
+        Set<Permission> access = EnumSet.noneOf(Permission.class);
+        for (String word : section.strings("access")) {
+            Keywords.permission(word)
+                    .ifPresentOrElse(
+                            access::add,
+                            () -> section.mistake(
+                                    "access",
+                                    Section.shown(word) + " is not a permission. Use " + Keywords.PERMISSIONS + "."));
+        }
+        if (section.raw("access") instanceof TomlArray && !access.contains(Permission.READ)) {
+            section.mistake("access", "access must include \"read\". Add it.");
+        }
+        if (engine == Engine.ELASTICSEARCH && Permission.anyWrites(access)) {
+            section.mistake("access", "Elasticsearch connections are read-only. Set access = [\"read\"].");
+        }
+        return endpoints.source().readOnly() ? Set.of(Permission.READ) : Collections.unmodifiableSet(access);
+    }
+
+    private ConnectionSpec.OptIn optIn(String name, Section section) {
+        if (!section.flag("require_opt_in", false)) {
+            return ConnectionSpec.OptIn.NOT_REQUIRED;
+        }
+        boolean given = Stream.of(variables.word("SLUICE_OPT_IN").split(",", -1))
+                .map(String::strip)
+                .anyMatch(word -> word.equalsIgnoreCase(name) || word.equalsIgnoreCase("all"));
+        return given ? ConnectionSpec.OptIn.GIVEN : ConnectionSpec.OptIn.MISSING;
+    }
+
+    private static Map<String, String> schemaDescriptions(Section connection) {
+        Section section = connection.section("schema_descriptions");
+        Map<String, String> descriptions = new LinkedHashMap<>();
+        for (String schema : section.keys()) {
+            descriptions.put(schema, Objects.requireNonNullElse(section.string(schema), ""));
+        }
+        return Collections.unmodifiableMap(descriptions);
+    }
+
+    private static TableRules tables(Section section, @Nullable Engine engine) {
+        List<String> schemas = section.names("schemas", engine == Engine.REDIS);
+        if (engine == Engine.REDIS && !schemas.stream().allMatch(number -> number.matches("0|[1-9][0-9]{0,8}"))) {
+            section.mistake("schemas", "on Redis, schemas lists database numbers, as in schemas = [0, 2].");
+        } else if (engine == Engine.ELASTICSEARCH && !schemas.isEmpty()) {
+            section.mistake("schemas", "Elasticsearch has no schemas. Limit its indices with allow_tables.");
+        } else if (schemas.stream().anyMatch(schema -> schema.contains("*"))) {
+            section.mistake("schemas", "schemas takes exact names. Leave it out to allow every schema.");
+        }
+        return new TableRules(
+                schemas,
+                Glob.all(section.names("allow_tables", false)),
+                Glob.all(section.names("deny_tables", false)),
+                engine != null && engine.speaksSql());
+    }
+
+    private static Masking masking(Section section, Masking inherited) {
+        return new Masking(plus(inherited.mask(), section, "mask"), plus(inherited.unmask(), section, "unmask"));
+    }
+
+    private static List<Glob> plus(List<Glob> inherited, Section section, String key) {
+        List<Glob> all = new ArrayList<>(inherited);
+        all.addAll(Glob.all(section.names(key, false)));
+        return List.copyOf(all);
+    }
+
+    private static WritePolicy writes(Section section, Env env, @Nullable Engine engine, TableRules tables) {
+        String word = Objects.requireNonNullElse(section.string("approval"), "sluice");
+        Optional<WritePolicy.Approval> approval = Keywords.constant(WritePolicy.Approval.values(), word);
+        if (approval.isEmpty()) {
+            section.mistake("approval", "approval " + Section.shown(word) + " is not known. Use sluice or client.");
+        }
+        boolean scripts = section.flag("allow_scripts", false);
+        if (scripts && (engine == Engine.MONGODB || engine == Engine.ELASTICSEARCH)) {
+            section.mistake("allow_scripts", "scripts never run on " + engine.label() + ". Remove allow_scripts.");
+        } else if (scripts && tables.restrictsAnything()) {
+            section.mistake(
+                    "allow_scripts",
+                    "allow_scripts cannot stand beside schemas, allow_tables or deny_tables,"
+                            + " because a script could get past them. Remove it, or them.");
+        }
+        return new WritePolicy(
+                section.number("max_affected_rows", 1, Integer.MAX_VALUE, (int) env.defaultMaxAffectedRows()),
+                approval.orElse(WritePolicy.Approval.SLUICE),
+                scripts);
+    }
+}

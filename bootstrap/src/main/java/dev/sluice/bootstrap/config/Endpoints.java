@@ -1,0 +1,60 @@
+package dev.sluice.bootstrap.config;
+
+import dev.sluice.application.pipeline.StoreFactory;
+import dev.sluice.bootstrap.config.url.BadUrl;
+import dev.sluice.bootstrap.config.url.ConnectionUrl;
+import dev.sluice.domain.connection.Endpoint;
+import dev.sluice.domain.connection.Engine;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a URL into an endpoint that its engine's adapter accepts, and whose files exist. */
+record Endpoints(ConfigSource source, Function<Engine, StoreFactory> stores, Mistakes mistakes) {
+
+    /** Null if the URL cannot be read at all. */
+    @Nullable
+    ConnectionUrl read(String text, @Nullable String user, Mistakes.Place place) {
+        ConnectionUrl url;
+        try {
+            url = ConnectionUrl.parse(text, source::locate);
+        } catch (BadUrl e) {
+            mistakes.add(place, "the URL " + e.getMessage() + ".");
+            return null;
+        }
+        Endpoint endpoint = user == null ? url.endpoint() : withUser(url.endpoint(), user, place);
+        if (endpoint.engine() == Engine.SQLITE) {
+            checkFile("the SQLite file", endpoint.database(), place);
+        }
+        checkFile("sslrootcert", endpoint.tls().rootCert(), place);
+        checkFile("sslcert", endpoint.tls().cert(), place);
+        checkFile("sslkey", endpoint.tls().key(), place);
+        for (String mistake : stores.apply(endpoint.engine()).mistakesIn(endpoint)) {
+            mistakes.add(place, mistake);
+        }
+        return new ConnectionUrl(endpoint, url.password());
+    }
+
+    private Endpoint withUser(Endpoint url, String user, Mistakes.Place place) {
+        if (url.user() != null && !url.user().equals(user)) {
+            mistakes.add(place, "the URL and the user key name different users. Keep one.");
+        }
+        return new Endpoint(
+                url.engine(), url.hosts(), url.srv(), url.database(), user, url.tls(), url.hostaddr(), url.options());
+    }
+
+    private void checkFile(String what, @Nullable String file, Mistakes.Place place) {
+        if (file == null || Files.isRegularFile(Path.of(file))) {
+            return;
+        }
+        // A path with these characters may be the tail of a broken URL, password and all.
+        String shown = file.contains("@") || file.contains("=") ? "" : " " + file;
+        mistakes.add(
+                place,
+                what + shown + " does not exist. "
+                        + (Path.of(file).isAbsolute()
+                                ? "Sluice never creates it, and a relative path starts from the config's folder."
+                                : "That is a Windows path: write it as this system sees it, such as /mnt/d/... under WSL."));
+    }
+}

@@ -1,0 +1,22 @@
+package dev.sluice.bootstrap.config.url;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.util.regex.Pattern;
+
+/** Percent-encoding, as libpq reads it: a plus sign is a plus sign. */
+final class Percent {
+    private static final Pattern STRAY = Pattern.compile("%(?!\\p{XDigit}{2})");
+
+    private Percent() {}
+
+    /** Text that cannot be the result of encoding was pasted raw, and is taken as it stands. */
+    static String decode(String text) {
+        if (text.indexOf('%') < 0 || STRAY.matcher(text).find()) {
+            return text;
+        }
+        String decoded = URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+        return decoded.indexOf('\uFFFD') < 0 ? decoded : text;
+    }
+}

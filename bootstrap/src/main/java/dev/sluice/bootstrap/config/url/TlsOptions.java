@@ -1,0 +1,110 @@
+package dev.sluice.bootstrap.config.url;
+
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.connection.Tls;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Maps the names that drivers give their TLS options onto libpq's. */
+final class TlsOptions {
+    private TlsOptions() {}
+
+    static Tls take(UrlOptions options, Scheme scheme, UnaryOperator<String> locate) {
+        String rootCert = options.take(
+                "sslrootcert", "sslca", "tlsCAFile", "serverSslCert", "ssl_ca_certs", "sslCertLocation", "cacert");
+        String certAndKey = options.take("tlsCertificateKeyFile");
+        String cert = options.take("sslcert", "ssl_certfile");
+        String key = options.take("sslkey", "ssl_keyfile");
+        cert = cert == null ? certAndKey : cert;
+        key = key == null ? certAndKey : key;
+        if ((cert == null) != (key == null)) {
+            throw new BadUrl("needs sslcert and sslkey together. Give both, or neither");
+        }
+        boolean systemRoots = "system".equals(rootCert);
+        // A certificate on a scheme that is plain by default would otherwise go unused.
+        boolean implied = systemRoots || (scheme.tls() == Tls.Mode.DISABLE && (rootCert != null || cert != null));
+        Tls.Mode mode = mode(options, scheme.engine(), implied ? Tls.Mode.VERIFY_FULL : scheme.tls());
+        if (scheme.tls() == Tls.Mode.VERIFY_FULL && !scheme.srv() && mode.compareTo(Tls.Mode.REQUIRE) < 0) {
+            throw new BadUrl("has a scheme that demands TLS, and an sslmode that does not. Change one of them");
+        }
+        if (systemRoots && mode != Tls.Mode.VERIFY_FULL) {
+            throw new BadUrl("has sslrootcert=system, which needs sslmode=verify-full");
+        }
+        return new Tls(
+                mode,
+                rootCert == null || systemRoots ? null : locate.apply(rootCert),
+                cert == null ? null : locate.apply(cert),
+                key == null ? null : locate.apply(key));
+    }
+
+    private static Tls.Mode mode(UrlOptions options, Engine engine, Tls.Mode standard) {
+        String named = options.take("sslmode");
+        Boolean on = options.takeFlag("ssl", "tls", "sslConnection");
+        Boolean used = options.takeFlag("useSSL");
+        Boolean required = options.takeFlag("requireSSL");
+        Tls.Mode checks = checks(options);
+        List<Boolean> switches = Stream.of(on, used).filter(Objects::nonNull).toList();
+        Tls.Mode mode;
+        if (named != null) {
+            mode = named(named);
+        } else if (switches.contains(false)) {
+            mode = Tls.Mode.DISABLE;
+        } else if (checks != null
+                && (!switches.isEmpty() || standard == Tls.Mode.VERIFY_FULL || checks != Tls.Mode.REQUIRE)) {
+            mode = checks;
+        } else if (switches.isEmpty() && !Objects.equals(required, true)) {
+            mode = standard;
+        } else {
+            // Connector/J alone encrypts without verifying when told just to use TLS.
+            mode = on == null && engine == Engine.MYSQL ? Tls.Mode.REQUIRE : Tls.Mode.VERIFY_FULL;
+        }
+        boolean demanded = switches.contains(true) || Objects.equals(required, true);
+        if (mode == Tls.Mode.DISABLE ? demanded : switches.contains(false)) {
+            throw new BadUrl("turns TLS both on and off. Keep sslmode, and remove the other TLS switches");
+        }
+        boolean checksDemanded = checks != null && checks != Tls.Mode.REQUIRE;
+        if ((demanded && mode.compareTo(Tls.Mode.REQUIRE) < 0)
+                || (checksDemanded && mode != Tls.Mode.DISABLE && mode.compareTo(Tls.Mode.VERIFY_CA) < 0)) {
+            throw new BadUrl(
+                    "asks for more TLS than its sslmode gives. Keep sslmode, and remove the other TLS switches");
+        }
+        return mode;
+    }
+
+    /** How far the options that turn certificate checks on or off say to check; null if there are none. */
+    private static Tls.@Nullable Mode checks(UrlOptions options) {
+        Boolean insecure = options.takeFlag("tlsInsecure", "tlsAllowInvalidCertificates", "trustServerCertificate");
+        Boolean verify = options.takeFlag("verifyServerCertificate", "verify_certs", "rejectUnauthorized");
+        Boolean anyHost = options.takeFlag(
+                "tlsAllowInvalidHostnames", "sslInvalidHostNameAllowed", "disableSslHostnameVerification");
+        String certReqs = options.take("ssl_cert_reqs");
+        if (certReqs != null) {
+            verify = !Set.of("none", "certnone").contains(UrlOptions.fold(certReqs));
+        }
+        if (Objects.equals(insecure, true) || Objects.equals(verify, false)) {
+            return Tls.Mode.REQUIRE;
+        }
+        if (Objects.equals(anyHost, true)) {
+            return Tls.Mode.VERIFY_CA;
+        }
+        return verify == null ? null : Tls.Mode.VERIFY_FULL;
+    }
+
+    private static Tls.Mode named(String name) {
+        return switch (UrlOptions.fold(name)) {
+            case "disable", "disabled" -> Tls.Mode.DISABLE;
+            case "allow" -> Tls.Mode.ALLOW;
+            case "prefer", "preferred" -> Tls.Mode.PREFER;
+            case "require", "required", "trust", "noverify" -> Tls.Mode.REQUIRE;
+            case "verifyca" -> Tls.Mode.VERIFY_CA;
+            case "verifyfull", "verifyidentity" -> Tls.Mode.VERIFY_FULL;
+            default ->
+                throw new BadUrl(
+                        "has an unknown sslmode. Use disable, allow, prefer, require, verify-ca or verify-full");
+        };
+    }
+}

@@ -1,0 +1,81 @@
+package dev.sluice.bootstrap.secret;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.secret.Secret;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+
+/** The system's keyring. An entry has the service {@code sluice}, and the connection's name as its account. */
+public sealed interface Keyring {
+    static Keyring of(Programs programs) {
+        return System.getProperty("os.name", "").startsWith("Mac")
+                ? new Keychain(programs)
+                : new SecretService(programs);
+    }
+
+    /** Empty if there is no entry, or the keyring is locked or out of reach. */
+    Optional<Secret> find(String connection);
+
+    /** Returns whether the keyring took it. */
+    boolean store(String connection, Secret password);
+
+    /** What a person types to store the password. It prompts for it. */
+    String storeCommand(String connection);
+
+    default Secret require(String connection) {
+        return find(connection)
+                .orElseThrow(() -> Code.UNAVAILABLE.refusal("The keyring is locked, out of reach, or has no password"
+                        + " for this connection. A person can store one with: " + storeCommand(connection)));
+    }
+
+    /** The freedesktop.org Secret Service, through libsecret's {@code secret-tool}. */
+    record SecretService(Programs programs) implements Keyring {
+        private static final String LABEL = "The keyring's secret-tool (package libsecret-tools)";
+
+        @Override
+        public Optional<Secret> find(String connection) {
+            Programs.Result result = programs.run(
+                    LABEL, List.of("secret-tool", "lookup", "service", "sluice", "account", connection), "");
+            return result.status() == 0 ? result.output().lines().findFirst().map(Secret::new) : Optional.empty();
+        }
+
+        @Override
+        public boolean store(String connection, Secret password) {
+            List<String> command = List.of(storeCommand(connection).split(" ", -1));
+            return programs.run(LABEL, command, password.reveal()).status() == 0;
+        }
+
+        @Override
+        public String storeCommand(String connection) {
+            return "secret-tool store --label=sluice/" + connection + " service sluice account " + connection;
+        }
+    }
+
+    /** The macOS Keychain, through {@code security}. */
+    record Keychain(Programs programs) implements Keyring {
+        private static final String LABEL = "The Keychain's security command";
+
+        @Override
+        public Optional<Secret> find(String connection) {
+            Programs.Result result = programs.run(
+                    LABEL, List.of("security", "find-generic-password", "-s", "sluice", "-a", connection, "-w"), "");
+            return result.status() == 0 ? result.output().lines().findFirst().map(Secret::new) : Optional.empty();
+        }
+
+        /** With -i, security reads its command from standard input. Hex (-X) needs no quoting there. */
+        @Override
+        public boolean store(String connection, Secret password) {
+            String hex = HexFormat.of().formatHex(password.reveal().getBytes(UTF_8));
+            String line = "add-generic-password -U -s sluice -a " + connection + " -X " + hex + "\n";
+            return programs.run(LABEL, List.of("security", "-i"), line).status() == 0;
+        }
+
+        @Override
+        public String storeCommand(String connection) {
+            return "security add-generic-password -U -s sluice -a " + connection + " -w";
+        }
+    }
+}
