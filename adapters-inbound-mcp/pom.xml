@@ -19,7 +19,7 @@
     </dependency>
     <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>
-      <artifactId>mcp</artifactId>
+      <artifactId>mcp-json-jackson3</artifactId>
       <version>2.2.0</version>
     </dependency>
   </dependencies>

@@ -38,13 +38,23 @@ public final class Databases implements AutoCloseable {
                 .findFirst();
     }
 
+    /** The connection that a call names or implies, whether or not the tool may reach it. */
+    public Optional<ConnectionSpec> find(Tool tool, @Nullable String name) {
+        if (tool == Tool.DB_LIST) {
+            return Optional.empty();
+        }
+        return name == null
+                ? impliedFor(tool)
+                : Optional.ofNullable(byName.get(name)).map(Database::spec);
+    }
+
     Collection<Database> all() {
         return byName.values();
     }
 
     Database named(Tool tool, @Nullable String name) {
-        Database database = byName.get(
-                name != null ? name : impliedFor(tool).map(ConnectionSpec::name).orElse(null));
+        Database database =
+                byName.get(find(tool, name).map(ConnectionSpec::name).orElse(null));
         if (database != null) {
             return database;
         }

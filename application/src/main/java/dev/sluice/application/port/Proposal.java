@@ -12,4 +12,10 @@ import java.util.OptionalLong;
  */
 public record Proposal(String fingerprint, String text, OptionalLong affected) {
     public static final Duration LIFETIME = Duration.ofMinutes(10);
+
+    /** Whether approving the earlier proposal approves this one: the same call, and no more rows than were shown. */
+    public boolean isCoveredBy(Proposal shown) {
+        return fingerprint.equals(shown.fingerprint)
+                && affected.orElse(Long.MAX_VALUE) <= shown.affected.orElse(Long.MAX_VALUE);
+    }
 }

@@ -1,0 +1,146 @@
+package dev.sluice.adapter.mcp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.guard.Request;
+import dev.sluice.domain.guard.Tool;
+import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.Truncation;
+import dev.sluice.domain.value.Value;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a call's arguments. A slip with only one possible meaning is accepted; anything else is named. */
+public final class Arguments {
+    private static final Json JSON = new JacksonJson();
+    private static final Pattern WHOLE_NUMBER = Pattern.compile("0*([1-9][0-9]*+)(\\.0*+)?");
+    private static final int LONGEST_INT = 9;
+    private static final int LONGEST_NAME = 4_096;
+
+    private final Map<Argument, Value> given = new EnumMap<>(Argument.class);
+
+    private Arguments(Tool tool, Value.Obj arguments) {
+        List<Argument> valid = Argument.of(tool);
+        for (Value.Field field : arguments.fields()) {
+            Argument argument = named(field.name(), tool, valid);
+            // Models fill arguments that they do not need with null or "".
+            boolean absent = field.value() instanceof Value.Null
+                    || (field.value() instanceof Value.Text(String text) && text.isEmpty());
+            if (!absent && given.put(argument, field.value()) != null) {
+                throw Code.BAD_ARGUMENT.refusal(argument.label() + " is given twice.");
+            }
+        }
+    }
+
+    /**
+     * The request that the arguments make.
+     *
+     * @throws Refusal for an unknown argument, or a value of the wrong kind
+     */
+    public static Request read(Tool tool, @Nullable Value arguments) {
+        if (arguments != null && !(arguments instanceof Value.Obj || arguments instanceof Value.Null)) {
+            throw Code.BAD_ARGUMENT.refusal("arguments must be an object.");
+        }
+        Arguments read = new Arguments(tool, arguments instanceof Value.Obj object ? object : new Value.Obj(List.of()));
+        return new Request(
+                tool,
+                read.name(Argument.CONNECTION),
+                read.query(),
+                read.params(),
+                read.name(Argument.TARGET),
+                read.name(Argument.SCHEMA),
+                read.name(Argument.SEARCH),
+                read.limit(),
+                read.name(Argument.CURSOR),
+                read.flag(Argument.EXPLAIN),
+                read.flag(Argument.DRY_RUN));
+    }
+
+    private static Argument named(String name, Tool tool, List<Argument> valid) {
+        for (Argument argument : valid) {
+            if (argument.label().equals(name)) {
+                return argument;
+            }
+        }
+        String names = valid.stream().map(Argument::label).collect(Collectors.joining(", "));
+        throw Code.BAD_ARGUMENT.refusal(
+                tool.label() + " has no argument " + JSON.write(Truncation.cut(Value.of(name), 60)) + ". It takes "
+                        + (valid.isEmpty() ? "none" : names) + ".");
+    }
+
+    private @Nullable String query() {
+        Value value = given.get(Argument.QUERY);
+        return value instanceof Value.Obj || value instanceof Value.Arr ? JSON.write(value) : text(Argument.QUERY);
+    }
+
+    private @Nullable String name(Argument argument) {
+        String name = text(argument);
+        if (name != null && name.length() > LONGEST_NAME) {
+            throw Code.TOO_LARGE.refusal(argument.label() + " is longer than " + LONGEST_NAME + " characters.");
+        }
+        return name;
+    }
+
+    private @Nullable String text(Argument argument) {
+        return switch (given.getOrDefault(argument, Value.NULL)) {
+            case Value.Null _ -> null;
+            case Value.Text(String text) -> wellFormed(argument, text);
+            case Value.Num(String digits) -> digits;
+            case Value.Bool _, Value.JsonText _, Value.Arr _, Value.Obj _ ->
+                throw Code.BAD_ARGUMENT.refusal(argument.label() + " must be a string.");
+        };
+    }
+
+    private List<Value> params() {
+        Value value = given.getOrDefault(Argument.PARAMS, new Value.Arr(List.of()));
+        if (value instanceof Value.Text(String text) && text.stripLeading().startsWith("[")) {
+            value = JSON.parse(text);
+        }
+        if (value instanceof Value.Obj) {
+            throw Code.BAD_ARGUMENT.refusal("params must be an array, in the order of the placeholders.");
+        }
+        List<Value> params = value instanceof Value.Arr(List<Value> items) ? items : List.of(value);
+        for (Value param : params) {
+            if (param instanceof Value.Text(String text)) {
+                wellFormed(Argument.PARAMS, text);
+            }
+        }
+        return params;
+    }
+
+    private @Nullable Integer limit() {
+        Value value = given.get(Argument.LIMIT);
+        if (value == null) {
+            return null;
+        }
+        Matcher number =
+                WHOLE_NUMBER.matcher(value instanceof Value.Text(String text) ? text.strip() : JSON.write(value));
+        if (!number.matches()) {
+            throw Code.BAD_ARGUMENT.refusal("limit must be a whole number, 1 or more.");
+        }
+        return number.group(1).length() > LONGEST_INT ? Integer.MAX_VALUE : Integer.parseInt(number.group(1));
+    }
+
+    private boolean flag(Argument argument) {
+        return switch (given.getOrDefault(argument, Value.of(false))) {
+            case Value.Bool(boolean flag) -> flag;
+            case Value.Text(String text) when text.equalsIgnoreCase("true") -> true;
+            case Value.Text(String text) when text.equalsIgnoreCase("false") -> false;
+            default -> throw Code.BAD_ARGUMENT.refusal(argument.label() + " must be true or false.");
+        };
+    }
+
+    /** Encoding would turn half a surrogate pair into "?", and the database would not get the text that was judged. */
+    private static String wellFormed(Argument argument, String text) {
+        if (!UTF_8.newEncoder().canEncode(text)) {
+            throw Code.BAD_ARGUMENT.refusal(argument.label() + " holds half of a surrogate pair, which is not text.");
+        }
+        return text;
+    }
+}

@@ -1,0 +1,162 @@
+package dev.sluice.adapter.mcp;
+
+import dev.sluice.application.port.Caller;
+import dev.sluice.application.port.Proposal;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Value;
+import io.modelcontextprotocol.json.TypeRef;
+import io.modelcontextprotocol.server.McpRequestHandler;
+import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpServerSession;
+import io.modelcontextprotocol.spec.McpServerTransport;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/**
+ * Revisions 2024-11-05 to 2025-11-25, which begin with {@code initialize}, on the SDK's session. Parameters and results
+ * cross it as value trees, which keeps digits exact and data binding out of start-up.
+ */
+final class HandshakeEra implements Era {
+    private final McpServerSession session;
+    private final Outbox outbox;
+    private final String version;
+    private final Bridge bridge = new Bridge();
+    private final CompletableFuture<Value> inputClosed = new CompletableFuture<>();
+    private volatile boolean offersForms;
+
+    /** A request's id on its way through the session, which hands it back with the response. */
+    private static final class Exchange {
+        private McpSchema.@Nullable JSONRPCResponse response;
+    }
+
+    HandshakeEra(ToolList tools, Outbox outbox, String version) {
+        this.outbox = outbox;
+        this.version = version;
+        Map<String, McpRequestHandler<?>> handlers = Map.of(
+                McpSchema.METHOD_PING, (_, _) -> Mono.just(new Fields().build()),
+                Message.TOOLS_LIST,
+                        (_, _) -> Mono.just(
+                                new Fields().put("tools", tools.definitions()).build()),
+                Message.TOOLS_CALL, (_, call) -> Mono.just(run((ToolCall) call)));
+        this.session = new McpServerSession("sluice", Proposal.LIFETIME, bridge, this::initialize, handlers, Map.of());
+        // The session holds every request until this arrives, and a client that never sends it would get no answer.
+        session.handle(new McpSchema.JSONRPCNotification(McpSchema.METHOD_NOTIFICATION_INITIALIZED))
+                .subscribe();
+    }
+
+    @Override
+    public Value.Obj answer(Value id, Message request, @Nullable ToolCall call) {
+        String method = Objects.requireNonNull(request.method());
+        Object params = method.equals(McpSchema.METHOD_INITIALIZE) ? greeting(request) : call;
+        Exchange exchange = new Exchange();
+        session.handle(new McpSchema.JSONRPCRequest(method, exchange, params)).subscribe();
+        McpSchema.JSONRPCResponse response = Objects.requireNonNull(exchange.response);
+        if (response.error() != null) {
+            return Outbox.error(id, response.error().code(), response.error().message(), null);
+        }
+        return Outbox.result(
+                id,
+                response.result() instanceof McpSchema.InitializeResult result
+                        ? welcome(result)
+                        : (Value) response.result());
+    }
+
+    /** Takes the client's response to a form. */
+    void accept(Message response) {
+        String id = response.text("id");
+        if (id != null) {
+            Value result = Objects.requireNonNullElse(response.at("result"), Value.NULL);
+            session.handle(McpSchema.JSONRPCResponse.result(id, result)).subscribe();
+        }
+    }
+
+    /** No form can be answered any more. */
+    void inputClosed() {
+        inputClosed.complete(Value.NULL);
+    }
+
+    private McpSchema.InitializeRequest greeting(Message request) {
+        offersForms = ApprovalForm.isOffered(request.at("params", "capabilities"));
+        String wanted = Objects.requireNonNullElse(request.text("params", "protocolVersion"), "");
+        return McpSchema.InitializeRequest.builder(
+                        wanted,
+                        McpSchema.ClientCapabilities.builder().build(),
+                        McpSchema.Implementation.builder("client", "unknown").build())
+                .build();
+    }
+
+    private Mono<McpSchema.InitializeResult> initialize(McpSchema.InitializeRequest request) {
+        List<String> known = bridge.protocolVersions();
+        String agreed = known.contains(request.protocolVersion()) ? request.protocolVersion() : known.getLast();
+        return Mono.just(McpSchema.InitializeResult.builder(
+                        agreed,
+                        McpSchema.ServerCapabilities.builder().tools(false).build(),
+                        McpSchema.Implementation.builder(StdioServer.NAME, version)
+                                .build())
+                .instructions(ToolList.INSTRUCTIONS)
+                .build());
+    }
+
+    private static Value welcome(McpSchema.InitializeResult result) {
+        return new Fields()
+                .put("protocolVersion", result.protocolVersion())
+                .put(
+                        "capabilities",
+                        new Fields().put("tools", new Fields().build()).build())
+                .put(
+                        "serverInfo",
+                        new Fields()
+                                .put("name", result.serverInfo().name())
+                                .put("version", result.serverInfo().version())
+                                .build())
+                .put("instructions", result.instructions())
+                .build();
+    }
+
+    private Value run(ToolCall call) {
+        return ToolCall.result(call.run(proposal -> ask(call.caller(), proposal)))
+                .build();
+    }
+
+    private Caller.Decision ask(Caller caller, Proposal proposal) {
+        if (!offersForms) {
+            return Caller.Decision.NOT_APPROVED;
+        }
+        CompletableFuture<@Nullable Value> reply = session.sendRequest(
+                        ApprovalForm.METHOD, ApprovalForm.of(proposal), new TypeRef<Value>() {})
+                .onErrorReturn(Value.NULL)
+                .toFuture();
+        try (var _ = caller.onCancel(() -> reply.complete(Value.NULL))) {
+            Value result = (Value) CompletableFuture.anyOf(reply, inputClosed).join();
+            return ApprovalForm.isApproved(result) ? Caller.Decision.APPROVED : Caller.Decision.NOT_APPROVED;
+        }
+    }
+
+    private final class Bridge implements McpServerTransport {
+        @Override
+        public Mono<Void> sendMessage(McpSchema.JSONRPCMessage message) {
+            if (message instanceof McpSchema.JSONRPCResponse response) {
+                ((Exchange) response.id()).response = response;
+            } else if (message instanceof McpSchema.JSONRPCRequest request) {
+                outbox.send(
+                        Outbox.request(Value.of((String) request.id()), request.method(), (Value) request.params()));
+            }
+            return Mono.empty();
+        }
+
+        @Override
+        @SuppressWarnings("unchecked") // This class hands the session only objects of the types that it asks for.
+        public <T> T unmarshalFrom(Object data, TypeRef<T> type) {
+            return (T) data;
+        }
+
+        @Override
+        public Mono<Void> closeGracefully() {
+            return Mono.empty();
+        }
+    }
+}

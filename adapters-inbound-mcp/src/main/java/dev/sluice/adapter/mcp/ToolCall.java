@@ -1,0 +1,124 @@
+package dev.sluice.adapter.mcp;
+
+import dev.sluice.application.answer.Answer;
+import dev.sluice.application.pipeline.Pipeline;
+import dev.sluice.application.port.Caller;
+import dev.sluice.application.port.Proposal;
+import dev.sluice.application.port.Timekeeper;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.guard.Request;
+import dev.sluice.domain.guard.Tool;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Value;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One {@code tools/call} from its arrival to its one answer, which a cancellation takes away. */
+final class ToolCall {
+    private static final Duration PROGRESS_EVERY = Duration.ofSeconds(2);
+
+    private final Message message;
+    private final Tool tool;
+    private final Pipeline pipeline;
+    private final Outbox outbox;
+    private final Timekeeper time;
+    private final Caller caller;
+    private final @Nullable Request request;
+    private final @Nullable Refusal unreadable;
+    private volatile Function<Proposal, Caller.Decision> person = _ -> Caller.Decision.NOT_APPROVED;
+    private volatile boolean withdrawn;
+    private volatile @Nullable Future<?> nextProgress;
+    private boolean answered;
+
+    ToolCall(Message message, Tool tool, Pipeline pipeline, Outbox outbox, Timekeeper time) {
+        this.message = message;
+        this.tool = tool;
+        this.pipeline = pipeline;
+        this.outbox = outbox;
+        this.time = time;
+        this.caller = new Caller(time.nanos(), proposal -> person.apply(proposal));
+        Request read = null;
+        Refusal refusal = message.oversize();
+        try {
+            read = Arguments.read(tool, message.at("params", "arguments"));
+        } catch (Refusal e) {
+            refusal = e;
+        }
+        this.request = read;
+        this.unreadable = refusal;
+        scheduleProgress();
+    }
+
+    Message message() {
+        return message;
+    }
+
+    Caller caller() {
+        return caller;
+    }
+
+    /** Null if the arguments could not be read. */
+    @Nullable
+    Request request() {
+        return unreadable == null ? request : null;
+    }
+
+    Answer run(Function<Proposal, Caller.Decision> asked) {
+        person = asked;
+        return unreadable == null
+                ? pipeline.answer(Objects.requireNonNull(request), caller)
+                : pipeline.refuse(tool, unreadable, caller);
+    }
+
+    /** The members of a tool result, the same in both eras. */
+    static Fields result(Answer answer) {
+        Value text = new Fields()
+                .put("type", "text")
+                .put("text", AnswerText.of(answer))
+                .build();
+        return new Fields()
+                .put("content", new Value.Arr(List.of(text)))
+                .put("isError", answer instanceof Answer.Failure);
+    }
+
+    /** The client no longer wants an answer. */
+    void withdraw() {
+        withdrawn = true;
+        caller.cancel();
+    }
+
+    synchronized void respond(Value.Obj response) {
+        if (!answered && !withdrawn) {
+            outbox.send(response);
+        }
+        answered = true;
+        Future<?> progress = nextProgress;
+        if (progress != null) {
+            progress.cancel(false);
+        }
+    }
+
+    private void scheduleProgress() {
+        Value token = message.at("params", "_meta", "progressToken");
+        if (token != null) {
+            nextProgress = time.after(PROGRESS_EVERY.toNanos(), () -> reportProgress(token));
+        }
+    }
+
+    private synchronized void reportProgress(Value token) {
+        if (!answered && !withdrawn) {
+            long seconds = TimeUnit.NANOSECONDS.toSeconds(time.nanos() - caller.arrivedNanos());
+            Fields progress = new Fields()
+                    .put("progressToken", token)
+                    .put("progress", seconds)
+                    .put("message", "Running for " + seconds + " s");
+            outbox.send(Outbox.request(null, "notifications/progress", progress.build()));
+            scheduleProgress();
+        }
+    }
+}
