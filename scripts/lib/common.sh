@@ -1,4 +1,23 @@
-# Finds a JDK 25 or later, whatever the default java is. Sourced.
+# shellcheck shell=sh
+# What the other scripts share.
+
+# fail MESSAGE [STATUS]
+fail() {
+  printf 'sluice: %s\n' "$1" >&2
+  exit "${2:-1}"
+}
+
+# Takes a lock, which is a link to its holder's process id. The caller removes it.
+lock() {
+  until ln -s "$$" "$1" 2>/dev/null; do
+    if holder=$(readlink "$1"); then
+      if kill -0 "$holder" 2>/dev/null; then sleep 1; else rm -f "$1"; fi
+    elif [ -e "$1" ] || [ ! -w "${1%/*}" ]; then
+      fail "cannot create $1."
+    fi
+  done
+  trap 'exit 1' HUP INT TERM
+}
 
 # Reads the version from the JDK's release file, which costs no process.
 is_jdk() {
@@ -12,7 +31,7 @@ is_jdk() {
   return 1
 }
 
-# Sets and exports JAVA_HOME, or exits.
+# Exports JAVA_HOME as a JDK 25 or later, whatever the default java is.
 find_jdk() {
   # The second pass takes a later JDK only where there is no 25, the version that the build's tools are known to run on.
   for jdk_name in '*25*' '*'; do
@@ -36,6 +55,5 @@ find_jdk() {
       return
     fi
   done
-  echo "sluice: found no JDK 25 or later. Install one, or set JAVA_HOME to where it is." >&2
-  exit 1
+  fail "found no JDK 25 or later. Install one, or set JAVA_HOME to where it is."
 }

@@ -1,5 +1,11 @@
-# The one place where Sluice's JVM is started. Sourced by ./sluice and by an installed command.
+# shellcheck shell=sh
+# The one place where Sluice's JVM is started. ./sluice sources this file, and an installed command holds a copy.
 # Nothing here forks: every start of the server pays for this file.
+
+# The JDK modules that the drivers and TLS use. Automatic modules cannot declare them, so they are resolved by name.
+jdk_modules=java.desktop,java.management,java.naming,java.net.http,java.rmi,java.security.jgss,java.security.sasl
+jdk_modules=$jdk_modules,java.sql,java.sql.rowset,jdk.charsets,jdk.management,jdk.naming.dns,jdk.net
+jdk_modules=$jdk_modules,jdk.security.auth,jdk.security.jgss,jdk.unsupported
 
 # launch JAVA FOLDER COMMAND [ARGUMENT...]
 # FOLDER holds lib/ and perhaps sluice.aot. COMMAND is the absolute path that clients should be told to run.
@@ -12,7 +18,7 @@ launch() {
   case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
     C | POSIX) export LC_ALL=C.UTF-8 ;;
   esac
-  set -- --module-path "$sluice_folder/lib" --add-modules ALL-MODULE-PATH,ALL-DEFAULT \
+  set -- --module-path "$sluice_folder/lib" --add-modules "ALL-MODULE-PATH,$jdk_modules" \
     --module dev.sluice.bootstrap/dev.sluice.bootstrap.Main "$@"
   [ -z "${HOME:-}" ] || set -- "-Duser.home=$HOME" "$@"
   [ ! -f "$sluice_folder/sluice.aot" ] || set -- "-XX:AOTCache=$sluice_folder/sluice.aot" "$@"

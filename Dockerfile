@@ -1,0 +1,12 @@
+# This image has not yet been built or run. docs/install.md shows how it is meant to be used.
+FROM maven:3-eclipse-temurin-25-noble AS build
+COPY . /src
+RUN /src/sluice install --prefix /opt/sluice
+
+FROM ubuntu:noble
+RUN useradd --create-home --uid 10001 sluice
+# The same path as in the build stage, because the start-up cache is tied to it.
+COPY --from=build /opt/sluice /opt/sluice
+USER sluice
+RUN mkdir -p /home/sluice/.config/sluice /home/sluice/.local/state/sluice
+ENTRYPOINT ["/opt/sluice/bin/sluice"]
