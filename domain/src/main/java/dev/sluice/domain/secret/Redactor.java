@@ -2,12 +2,14 @@ package dev.sluice.domain.secret;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.domain.connection.Endpoint;
 import java.net.URLEncoder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Removes passwords, hosts and user names from text that a driver or a server wrote. */
 public final class Redactor {
@@ -26,8 +28,15 @@ public final class Redactor {
         }
     }
 
-    public void hideName(String hostOrUser) {
-        if (!hostOrUser.isEmpty()) {
+    /** Hides the hosts and the user. */
+    public void hide(Endpoint endpoint) {
+        endpoint.hosts().forEach(host -> hideName(host.name()));
+        hideName(endpoint.hostaddr());
+        hideName(endpoint.user());
+    }
+
+    private void hideName(@Nullable String hostOrUser) {
+        if (hostOrUser != null && !hostOrUser.isEmpty()) {
             wholeWordOnly.putIfAbsent(hostOrUser, true);
         }
     }

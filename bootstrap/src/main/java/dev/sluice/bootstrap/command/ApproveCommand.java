@@ -1,0 +1,78 @@
+package dev.sluice.bootstrap.command;
+
+import dev.sluice.bootstrap.config.ConfigSource;
+import dev.sluice.bootstrap.storage.TicketFolder;
+import dev.sluice.bootstrap.terminal.Exit;
+import dev.sluice.bootstrap.terminal.Terminal;
+import dev.sluice.bootstrap.wiring.Wiring;
+import dev.sluice.domain.value.Visible;
+import java.io.Console;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "approve", description = "Show production writes that wait for a person, and ask. Needs a terminal.")
+final class ApproveCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "TICKET",
+            description = "The ticket from approval_required. Without one, all that wait.")
+    private @Nullable String id;
+
+    ApproveCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Optional<Console> console = terminal.console();
+        if (console.isEmpty()) {
+            return terminal.reject(
+                    List.of("sluice approve needs a terminal: a person has to read the write and answer."));
+        }
+        TicketFolder tickets = Wiring.tickets(new ConfigSource(null, null, terminal.environment(), false));
+        List<TicketFolder.Ticket> chosen = tickets.waiting().stream()
+                .filter(ticket -> id == null || ticket.id().equalsIgnoreCase(id))
+                .toList();
+        if (chosen.isEmpty()) {
+            terminal.out()
+                    .println(
+                            id == null
+                                    ? "No write is waiting."
+                                    : "No write is waiting under that ticket. Tickets serve once, for ten minutes; repeating the call gives a new one.");
+            return id == null ? Exit.OK : Exit.FAILED;
+        }
+        boolean all = true;
+        for (TicketFolder.Ticket ticket : chosen) {
+            all &= decide(ticket, tickets, console.get());
+        }
+        return all ? Exit.OK : Exit.FAILED;
+    }
+
+    private boolean decide(TicketFolder.Ticket ticket, TicketFolder tickets, Console console) throws IOException {
+        terminal.out().println(terminal.styled(Terminal.Style.BOLD, "Ticket " + Visible.line(ticket.id())));
+        List<String> lines = ticket.proposal().text().lines().map(Visible::line).toList();
+        lines.forEach(terminal.out()::println);
+        // The start of a long statement scrolls away, so the question says how much there was to read.
+        String reply = console.readLine("Type yes to approve all %d lines above: ", lines.size());
+        if (reply == null || !reply.strip().equalsIgnoreCase("yes")) {
+            tickets.reject(ticket);
+            terminal.out().println("Not approved.");
+            return false;
+        }
+        boolean approved = tickets.approve(ticket);
+        terminal.out()
+                .println(
+                        approved
+                                ? terminal.styled(Terminal.Style.GREEN, "Approved.")
+                                        + " It runs once, if the same call is repeated within ten minutes."
+                                : "Not approved: the ticket expired or was replaced meanwhile.");
+        return approved;
+    }
+}

@@ -1,0 +1,102 @@
+package dev.sluice.bootstrap.command;
+
+import dev.sluice.adapter.mcp.AnswerText;
+import dev.sluice.adapter.mcp.Arguments;
+import dev.sluice.application.answer.Answer;
+import dev.sluice.application.port.Caller;
+import dev.sluice.bootstrap.terminal.Exit;
+import dev.sluice.bootstrap.terminal.Terminal;
+import dev.sluice.bootstrap.wiring.Wiring;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.guard.Tool;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Value;
+import dev.sluice.domain.value.Visible;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "call",
+        description = "Make one tool call, under the same rules as a model.",
+        footer = "%nExample: sluice call db_query query='SELECT * FROM t WHERE id = ?' params='[7]'")
+final class CallCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    private final ConfigOptions config = new ConfigOptions();
+
+    @Parameters(
+            index = "0",
+            paramLabel = "TOOL",
+            completionCandidates = ToolNames.class,
+            description = "One of: ${COMPLETION-CANDIDATES}.")
+    private String name = "";
+
+    @Parameters(index = "1..*", paramLabel = "NAME=VALUE", description = "The tool's arguments.")
+    private List<String> pairs = new ArrayList<>();
+
+    static final class ToolNames implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Stream.of(Tool.values()).map(Tool::label).iterator();
+        }
+    }
+
+    CallCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        Optional<Tool> tool = Tool.labelled(name);
+        if (tool.isEmpty()) {
+            return terminal.reject(
+                    List.of("There is no tool " + name + ". Use one of: " + String.join(", ", new ToolNames()) + "."));
+        }
+        Fields arguments = new Fields();
+        for (String pair : pairs) {
+            String[] parts = pair.split("=", 2);
+            if (parts.length < 2) {
+                return terminal.reject(
+                        List.of("Arguments are NAME=VALUE, such as query='SELECT 1'. Quote a value that has spaces."));
+            }
+            arguments.put(parts[0], parts[1]);
+        }
+        try (Wiring wiring = config.open(terminal)) {
+            Answer answer =
+                    terminal.whileShowing("Calling " + name, () -> answer(wiring, tool.get(), arguments.build()));
+            // Piped output must stay exact, and JSON has already escaped the controls that matter there.
+            boolean failed = answer instanceof Answer.Failure;
+            Stream<String> lines = AnswerText.of(answer).lines();
+            (failed || terminal.console().isPresent() ? lines.map(Visible::line) : lines)
+                    .forEach((failed ? terminal.err() : terminal.out())::println);
+            return failed ? Exit.FAILED : Exit.OK;
+        }
+    }
+
+    private static Answer answer(Wiring wiring, Tool tool, Value arguments) {
+        Caller caller = new Caller(wiring.time().nanos());
+        CompletableFuture<Boolean> ended = new CompletableFuture<>();
+        // Ctrl-C must stop the statement on the server, and leave its audit line.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            caller.cancel();
+            ended.completeOnTimeout(false, 1, TimeUnit.SECONDS).join();
+        }));
+        try {
+            return wiring.pipeline().answer(Arguments.read(tool, arguments), caller);
+        } catch (Refusal refusal) {
+            return wiring.pipeline().refuse(tool, refusal, caller);
+        } finally {
+            ended.complete(true);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.sluice.bootstrap.command;
+
+import dev.sluice.application.port.Log;
+import dev.sluice.bootstrap.config.ConfigSource;
+import dev.sluice.bootstrap.demo.PipedClient;
+import dev.sluice.bootstrap.demo.Shop;
+import dev.sluice.bootstrap.demo.Tour;
+import dev.sluice.bootstrap.terminal.Exit;
+import dev.sluice.bootstrap.terminal.Terminal;
+import dev.sluice.bootstrap.wiring.TextLog;
+import dev.sluice.bootstrap.wiring.Wiring;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+
+@Command(name = "demo", description = "Tour a real server on a sample SQLite shop.")
+final class DemoCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    DemoCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Log log = new TextLog(TextLog.Level.WARN, terminal.err(), null);
+        ConfigSource source = Shop.create(terminal.environment(), false, log);
+        try (Wiring wiring = new Wiring(Wiring.load(source), source, log);
+                PipedClient client = new PipedClient(wiring)) {
+            if (!Tour.run(client, terminal)) {
+                terminal.err().println("An answer above is not the one that the tour expects.");
+                return Exit.FAILED;
+            }
+        }
+        terminal.out().println("Next: `sluice init` connects a database of your own.");
+        return Exit.OK;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.sluice.bootstrap.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.bootstrap.config.ConfigException;
+import dev.sluice.bootstrap.terminal.Exit;
+import dev.sluice.bootstrap.terminal.Terminal;
+import dev.sluice.bootstrap.wiring.Wiring;
+import dev.sluice.domain.value.Visible;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The root command. */
+@Command(
+        name = "sluice",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        usageHelpAutoWidth = false,
+        description = "An MCP server that lets AI agents work with real databases, within limits that you set.")
+public final class SluiceCommand {
+    private static final Set<String> ROOT_OPTIONS = Set.of("-h", "--help", "-V", "--version");
+
+    private SluiceCommand() {}
+
+    /** Returns the exit status. */
+    public static int run(List<String> words, Terminal terminal) {
+        CommandLine line = new CommandLine(new SluiceCommand())
+                .addSubcommand(new ServeCommand(terminal))
+                .addSubcommand(new DemoCommand(terminal))
+                .addSubcommand(new ApproveCommand(terminal))
+                .addSubcommand(new CallCommand(terminal))
+                .addSubcommand("completion", new AutoComplete.GenerateCompletion());
+        line.getCommandSpec().version("sluice " + Wiring.version());
+        line.getCommandSpec()
+                .usageMessage()
+                .footer("%nStart with `sluice demo`, then `sluice init`. Each command has its own --help.");
+        line.setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setOut(new PrintWriter(terminal.out(), true, UTF_8))
+                .setErr(new PrintWriter(terminal.err(), true, UTF_8))
+                .setExecutionExceptionHandler((failure, _, _) -> report(failure, terminal));
+        List<String> command = new ArrayList<>(words);
+        if (command.isEmpty() || (command.getFirst().startsWith("-") && !ROOT_OPTIONS.contains(command.getFirst()))) {
+            command.addFirst("serve");
+        }
+        return line.execute(command.toArray(String[]::new));
+    }
+
+    private static int report(Exception failure, Terminal terminal) throws Exception {
+        if (failure instanceof ConfigException config) {
+            return terminal.reject(config.mistakes());
+        }
+        if (failure instanceof IOException || failure instanceof UncheckedIOException) {
+            terminal.err().println(Visible.line(failure.toString()));
+            return Exit.FAILED;
+        }
+        throw failure;
+    }
+}

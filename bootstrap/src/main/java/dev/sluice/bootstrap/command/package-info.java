@@ -1,0 +1,5 @@
+/** The command line. */
+@NullMarked
+package dev.sluice.bootstrap.command;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The entry point. */
+@NullMarked
+package dev.sluice.bootstrap;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,74 @@
+package dev.sluice.bootstrap.serve;
+
+import dev.sluice.adapter.mcp.StdioServer;
+import dev.sluice.bootstrap.config.Config;
+import dev.sluice.bootstrap.config.ConfigException;
+import dev.sluice.bootstrap.config.ConfigSource;
+import dev.sluice.bootstrap.terminal.Exit;
+import dev.sluice.bootstrap.terminal.Terminal;
+import dev.sluice.bootstrap.wiring.TextLog;
+import dev.sluice.bootstrap.wiring.Wiring;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.guard.Tool;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Serves MCP on the standard streams until the client has gone. */
+public record Serving(ConfigSource source, TextLog log, Terminal terminal) {
+    /** The command lines that clients are registered with, recognised without picocli, which is slow to load. */
+    public static Optional<Serving> plain(List<String> words, Terminal terminal) {
+        List<String> options =
+                !words.isEmpty() && words.getFirst().equals("serve") ? words.subList(1, words.size()) : words;
+        boolean namesConfig = options.size() == 2
+                && options.getFirst().equals("--config")
+                && !options.getLast().startsWith("-");
+        if (!options.isEmpty() && !namesConfig) {
+            return Optional.empty();
+        }
+        ConfigSource source =
+                new ConfigSource(namesConfig ? Path.of(options.getLast()) : null, null, terminal.environment(), false);
+        return Optional.of(new Serving(source, new TextLog(TextLog.Level.WARN, terminal.err(), null), terminal));
+    }
+
+    /** Returns the exit status. The connections close as the process ends. */
+    public int run() {
+        Config config;
+        try {
+            config = Wiring.load(source);
+        } catch (ConfigException e) {
+            return terminal.reject(e.mistakes());
+        }
+        Wiring wiring = new Wiring(config, source, log);
+        connectEarly(wiring);
+        StdioServer server =
+                new StdioServer(wiring.pipeline(), wiring.time(), Wiring.version(), terminal.rawOut(), Lifetime::end);
+        Lifetime.bind(server, wiring);
+        log.info("Serving " + config.connections().size() + " connections.");
+        try {
+            server.serve(terminal.in());
+            return Exit.OK;
+        } catch (IOException e) {
+            log.warn("Standard input failed: " + e.getMessage());
+            return Exit.FAILED;
+        }
+    }
+
+    /** Opens the connection that a first call is likely to use while the handshake runs. It is never a production or a gated one. */
+    private void connectEarly(Wiring wiring) {
+        wiring.pipeline()
+                .databases()
+                .impliedFor(Tool.DB_QUERY)
+                .filter(spec -> spec.optIn() == ConnectionSpec.OptIn.NOT_REQUIRED)
+                .ifPresent(spec -> Thread.ofPlatform().name("connect").daemon().start(() -> {
+                    try {
+                        wiring.inspection().connect(spec);
+                    } catch (Refusal refusal) {
+                        log.info(spec.name() + " is not reachable yet: "
+                                + refusal.code().label());
+                    }
+                }));
+    }
+}

@@ -1,0 +1,91 @@
+package dev.sluice.bootstrap.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.application.port.AuditTrail;
+import dev.sluice.application.port.Log;
+import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.Value;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The audit trail: one file of JSON lines for each local day, which several servers may share. */
+public final class AuditFolder implements AuditTrail {
+    private static final Pattern DAY_FILE = Pattern.compile("\\d{4}-\\d{2}-\\d{2}\\.jsonl");
+
+    private final Path folder;
+    private final int keepDays;
+    private final Json json;
+    private final Log log;
+    private final AtomicBoolean failing = new AtomicBoolean();
+    private @Nullable AppendFile file;
+    private @Nullable LocalDate day;
+
+    public AuditFolder(Path folder, int keepDays, Json json, Log log) {
+        this.folder = folder;
+        this.keepDays = keepDays;
+        this.json = json;
+        this.log = log;
+    }
+
+    @Override
+    public boolean append(Instant time, Value.Obj line, boolean durable) {
+        try {
+            AppendFile written =
+                    write(LocalDate.ofInstant(time, ZoneId.systemDefault()), (json.write(line) + "\n").getBytes(UTF_8));
+            if (durable) {
+                written.sync();
+            }
+            failing.set(false);
+            return true;
+        } catch (IOException e) {
+            if (!failing.getAndSet(true)) {
+                log.warn("The audit trail in " + folder + " cannot be written (" + e
+                        + "). Reads go on unrecorded, and writes are refused.");
+            }
+            return false;
+        }
+    }
+
+    private synchronized AppendFile write(LocalDate today, byte[] line) throws IOException {
+        if (file != null && today.equals(day) && file.append(line)) {
+            return file;
+        }
+        if (file != null) {
+            file.close();
+            file = null;
+        }
+        file = new AppendFile(folder.resolve(today + ".jsonl"));
+        day = today;
+        if (!file.append(line)) {
+            throw new IOException("the file was removed as it was opened");
+        }
+        removeOldDays(today);
+        return file;
+    }
+
+    private void removeOldDays(LocalDate today) {
+        if (keepDays == 0) {
+            return;
+        }
+        String oldestKept = today.minusDays(keepDays) + ".jsonl";
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+            for (Path old : files) {
+                String name = String.valueOf(old.getFileName());
+                if (name.compareTo(oldestKept) < 0 && DAY_FILE.matcher(name).matches()) {
+                    Files.deleteIfExists(old);
+                }
+            }
+        } catch (IOException e) {
+            log.warn("Old audit files could not be removed (" + e + ").");
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** What Sluice keeps on disk: the audit trail, and writes that wait for approval. */
+@NullMarked
+package dev.sluice.bootstrap.storage;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,112 @@
+package dev.sluice.bootstrap.wiring;
+
+import dev.sluice.application.pipeline.Database;
+import dev.sluice.application.pipeline.Databases;
+import dev.sluice.application.pipeline.Inspection;
+import dev.sluice.application.pipeline.Pipeline;
+import dev.sluice.application.pipeline.Services;
+import dev.sluice.application.pipeline.Store;
+import dev.sluice.application.port.AuditTrail;
+import dev.sluice.application.port.Log;
+import dev.sluice.application.port.Password;
+import dev.sluice.application.port.Timekeeper;
+import dev.sluice.bootstrap.config.Config;
+import dev.sluice.bootstrap.config.ConfigLoader;
+import dev.sluice.bootstrap.config.ConfigSource;
+import dev.sluice.bootstrap.storage.AuditFolder;
+import dev.sluice.bootstrap.storage.TicketFolder;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.rule.Rule;
+import dev.sluice.domain.secret.Redactor;
+import dev.sluice.domain.secret.Secret;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A whole Sluice for one configuration. Making one connects to nothing. */
+public final class Wiring implements AutoCloseable {
+    private final Timekeeper time = new SystemTime();
+    private final Redactor redactor = new Redactor();
+    private final Databases databases;
+    private final Pipeline pipeline;
+
+    public Wiring(Config config, ConfigSource source, Log log) {
+        this(config, source, log, Rule.standard());
+    }
+
+    public Wiring(Config config, ConfigSource source, Log log, List<Rule> rules) {
+        Config.Audit audit = config.audit();
+        AuditTrail trail =
+                audit.enabled() ? new AuditFolder(audit.dir(), audit.keepDays(), Engines.JSON, log) : (_, _, _) -> true;
+        databases =
+                new Databases(config.connections().stream().map(this::database).toList(), config.defaultConnection());
+        pipeline =
+                new Pipeline(databases, rules, new Services(trail, tickets(source), time, Engines.JSON, redactor, log));
+    }
+
+    /**
+     * Reads the configuration.
+     *
+     * @throws dev.sluice.bootstrap.config.ConfigException with every mistake in it
+     */
+    public static Config load(ConfigSource source) {
+        return ConfigLoader.load(source, Engines::stores);
+    }
+
+    public static TicketFolder tickets(ConfigSource source) {
+        return new TicketFolder(source.home(), Engines.JSON, InstantSource.system());
+    }
+
+    public static String version() {
+        return Optional.ofNullable(Wiring.class.getModule().getDescriptor())
+                .flatMap(module -> module.rawVersion())
+                .orElse("unpackaged");
+    }
+
+    public Pipeline pipeline() {
+        return pipeline;
+    }
+
+    public Inspection inspection() {
+        return new Inspection(databases, time, redactor);
+    }
+
+    public Timekeeper time() {
+        return time;
+    }
+
+    @Override
+    public void close() {
+        databases.close();
+    }
+
+    private Database database(Config.Entry entry) {
+        ConnectionSpec spec = entry.spec();
+        redactor.hide(spec.endpoint());
+        Store store = Engines.stores(spec.engine()).open(spec, new HiddenPassword(entry.password(), redactor));
+        return new Database(spec, Engines.guard(spec.engine()), store);
+    }
+
+    /** Tells the redactor of each password before a driver has it. */
+    private record HiddenPassword(Password source, Redactor redactor) implements Password {
+        @Override
+        public @Nullable Secret get() {
+            Secret secret = source.get();
+            if (secret != null) {
+                redactor.hide(secret);
+            }
+            return secret;
+        }
+
+        @Override
+        public boolean rejected() {
+            return source.rejected();
+        }
+
+        @Override
+        public boolean isApiKey() {
+            return source.isApiKey();
+        }
+    }
+}

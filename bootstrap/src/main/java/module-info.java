@@ -1,0 +1,13 @@
+/** The command line, the configuration, and the wiring of everything else. */
+@SuppressWarnings("requires-automatic")
+module dev.sluice.bootstrap {
+    requires dev.sluice.adapter.document;
+    requires dev.sluice.adapter.mcp;
+    requires dev.sluice.adapter.redis;
+    requires dev.sluice.adapter.sql;
+    requires info.picocli;
+    requires org.tomlj;
+
+    opens dev.sluice.bootstrap.command to
+            info.picocli;
+}
