@@ -20,6 +20,11 @@ public interface Catalog {
     /** The user's tables in the call's schema, or in all that the connection covers. Partitions are left out. Empty on Redis. */
     List<TableSummary> tables();
 
+    /** The same tables, for a caller that needs no rows or sizes. On some engines those are the slow part. */
+    default List<TableSummary> tablesWithoutEstimates() {
+        return tables();
+    }
+
     /** Columns of those tables whose name or comment matches a pattern. Reporting too many is harmless. */
     List<ColumnMatch> columnsMatching(List<Glob> patterns);
 

@@ -2,14 +2,27 @@ package dev.sluice.application.catalog;
 
 import dev.sluice.application.port.Sink;
 import dev.sluice.domain.connection.ConnectionSpec;
-import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.guard.Facts;
 import dev.sluice.domain.guard.Request;
+import java.util.List;
 
-@SuppressWarnings("DoNotCallSuggester")
+/** Answers {@code db_schema}, on every engine. */
 public final class SchemaAnswers {
     private SchemaAnswers() {}
 
+    /** Puts one page of the answer into the sink, skipping the items that earlier pages held. */
     public static void answer(ConnectionSpec connection, Request request, long offset, Catalog catalog, Sink sink) {
-        throw Code.UNAVAILABLE.refusal("This engine has no catalog.");
+        VisibleCatalog visible = new VisibleCatalog(connection, catalog, request.schema());
+        Page page = new Page(sink, offset, connection.limits());
+        String target = request.target();
+        String search = request.search();
+        List<Facts.Table> targets = target == null ? List.of() : new Targets(visible).resolve(target, sink::note);
+        if (search != null) {
+            new Search(visible, page, search).answer(targets);
+        } else if (target != null) {
+            new Description(visible, page).answer(targets);
+        } else {
+            new Listing(visible, page).answer(request.schema());
+        }
     }
 }

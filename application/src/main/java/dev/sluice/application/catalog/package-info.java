@@ -1,4 +1,4 @@
-/** A database's structure, as stores report it. */
+/** A database's structure: what stores report of it, and what a caller is shown. */
 @NullMarked
 package dev.sluice.application.catalog;
 

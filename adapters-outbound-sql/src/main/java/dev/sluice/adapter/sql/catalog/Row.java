@@ -1,7 +1,12 @@
 package dev.sluice.adapter.sql.catalog;
 
+import dev.sluice.domain.name.TableName;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One row of a catalog query. Cells count from zero. */
@@ -28,5 +33,21 @@ public record Row(List<@Nullable String> cells) {
             case "t", "true", "1", "Y", "YES" -> true;
             default -> false;
         };
+    }
+
+    /** The schema in this cell, and the table in the next. */
+    TableName table(int cell) {
+        return new TableName(text(cell), text(cell + 1));
+    }
+
+    static List<String> column(List<Row> rows, int cell) {
+        return rows.stream().map(row -> row.text(cell)).toList();
+    }
+
+    /** The rows that share a key, in the order in which they came. */
+    static Collection<List<Row>> grouped(List<Row> rows, Function<Row, Object> key) {
+        return rows.stream()
+                .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
+                .values();
     }
 }

@@ -2,11 +2,10 @@ package dev.sluice.adapter.sql.catalog;
 
 import dev.sluice.application.catalog.Catalog;
 import dev.sluice.domain.connection.ConnectionSpec;
-import dev.sluice.domain.failure.Code;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the engine's catalog. */
-@SuppressWarnings("DoNotCallSuggester")
 public final class SqlCatalogs {
     private SqlCatalogs() {}
 
@@ -18,6 +17,15 @@ public final class SqlCatalogs {
      */
     public static Catalog open(
             ConnectionSpec connection, @Nullable String schema, boolean onlySchema, Queries queries) {
-        throw Code.UNAVAILABLE.refusal("This engine has no catalog.");
+        List<String> covered = onlySchema && schema != null
+                ? List.of(schema)
+                : connection.tables().schemas();
+        return switch (connection.engine()) {
+            case POSTGRESQL -> new PostgresCatalog(queries, covered);
+            case MYSQL, MARIADB -> new MysqlCatalog(queries, connection, covered);
+            case SQLITE -> new SqliteCatalog(queries);
+            case DB2 -> new Db2Catalog(queries, covered);
+            case REDIS, MONGODB, ELASTICSEARCH -> throw new IllegalArgumentException("Not a SQL engine");
+        };
     }
 }

@@ -1,0 +1,168 @@
+package dev.sluice.adapter.sql.catalog;
+
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Value;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Reads Db2's SYSCAT views. They pad schema names with blanks, and hold -1 for a statistic that was never collected. */
+final class Db2Catalog extends SqlCatalog {
+    private static final String NAME = "CAST(? AS VARCHAR(128))";
+    private static final String THE_TABLE = "t.TABSCHEMA = " + NAME + " AND t.TABNAME = " + NAME;
+
+    private static final String SUMMARY = """
+            RTRIM(t.TABSCHEMA), t.TABNAME,
+            CASE WHEN t.TYPE IN ('V', 'W') THEN 'view' WHEN t.TYPE = 'S' THEN 'materialized view'
+              WHEN t.TYPE = 'A' THEN 'alias' WHEN t.TYPE = 'N' THEN 'nickname' WHEN t.TYPE = 'G' THEN 'temporary table'
+              ELSE 'table' END,
+            t.CARD, t.FPAGES * (SELECT s.PAGESIZE FROM SYSCAT.TABLESPACES s WHERE s.TBSPACEID = t.TBSPACEID), t.REMARKS""";
+
+    private static final String TYPE = """
+            RTRIM(c.TYPENAME) || CASE
+              WHEN c.TYPENAME = 'DECIMAL' THEN '(' || VARCHAR(c.LENGTH) || ',' || VARCHAR(c.SCALE) || ')'
+              WHEN c.TYPENAME IN ('CHARACTER', 'VARCHAR', 'GRAPHIC', 'VARGRAPHIC', 'BINARY', 'VARBINARY')
+                THEN '(' || VARCHAR(COALESCE(c.STRINGUNITSLENGTH, c.LENGTH)) || ')'
+              ELSE '' END""";
+
+    // A distinct type has the kind of the type that it was made from.
+    private static final String BASE_TYPE = """
+            COALESCE((SELECT d.SOURCENAME FROM SYSCAT.DATATYPES d WHERE d.TYPESCHEMA = c.TYPESCHEMA
+              AND d.TYPENAME = c.TYPENAME AND d.TYPEMODULENAME IS NULL), c.TYPENAME)""";
+
+    // A bare name is sought in the current schema, then among public aliases. An alias may name another alias, and the
+    // answer is the table at the end, with each alias on the way as a relative. So are an index's table and a typed
+    // table's subtables and supertables.
+    private static final String RESOLVE = """
+            WITH asked (n, owner, name) AS (VALUES %s),
+            chain (n, depth, owner, name, type, base_owner, base_name) AS (
+              SELECT n, 0, t.TABSCHEMA, t.TABNAME, t.TYPE, t.BASE_TABSCHEMA, t.BASE_TABNAME FROM asked, SYSCAT.TABLES t
+              WHERE t.TABNAME = asked.name AND (t.TABSCHEMA = COALESCE(NULLIF(asked.owner, ''), CURRENT SCHEMA)
+                OR NULLIF(asked.owner, '') IS NULL AND t.TABSCHEMA = 'SYSPUBLIC' AND NOT EXISTS (
+                  SELECT 1 FROM SYSCAT.TABLES own WHERE own.TABSCHEMA = CURRENT SCHEMA AND own.TABNAME = asked.name))
+              UNION ALL SELECT n, depth + 1, t.TABSCHEMA, t.TABNAME, t.TYPE, t.BASE_TABSCHEMA, t.BASE_TABNAME
+              FROM chain, SYSCAT.TABLES t WHERE depth < 100 AND t.TABSCHEMA = base_owner AND t.TABNAME = base_name),
+            indexes AS (
+              SELECT n, i.INDSCHEMA, i.INDNAME, i.TABSCHEMA, i.TABNAME FROM asked, SYSCAT.INDEXES i
+              WHERE i.INDSCHEMA = COALESCE(NULLIF(asked.owner, ''), CURRENT SCHEMA) AND i.INDNAME = asked.name
+                AND n NOT IN (SELECT n FROM chain))
+            SELECT n, CASE WHEN owner IN ('SYSIBM', 'SYSCAT', 'SYSSTAT', 'SYSIBMADM') THEN 'system' ELSE 'table' END,
+              RTRIM(owner), name, CASE WHEN c.HIDDEN = ' ' THEN c.COLNAME END, %s, c.COLNO
+            FROM chain JOIN SYSCAT.COLUMNS c ON c.TABSCHEMA = owner AND c.TABNAME = name WHERE type <> 'A'
+            UNION ALL SELECT n, 'relative', RTRIM(owner), name, '', '', 0 FROM chain WHERE type = 'A'
+            UNION ALL SELECT n, 'relative', RTRIM(other.SUB_SCHEMA), other.SUB_NAME, '', '', 0
+            FROM chain, SYSCAT.HIERARCHIES own, SYSCAT.HIERARCHIES other
+            WHERE own.METATYPE IN ('U', 'W') AND other.METATYPE = own.METATYPE
+              AND (own.SUB_SCHEMA = owner AND own.SUB_NAME = name OR own.ROOT_SCHEMA = owner AND own.ROOT_NAME = name)
+              AND other.ROOT_SCHEMA = own.ROOT_SCHEMA AND other.ROOT_NAME = own.ROOT_NAME
+            UNION ALL SELECT n, 'relative', RTRIM(h.ROOT_SCHEMA), h.ROOT_NAME, '', '', 0 FROM chain, SYSCAT.HIERARCHIES h
+            WHERE h.METATYPE IN ('U', 'W') AND h.SUB_SCHEMA = owner AND h.SUB_NAME = name
+            UNION ALL SELECT n, 'table', RTRIM(INDSCHEMA), INDNAME, CAST(NULL AS VARCHAR(128)), '', 0 FROM indexes
+            UNION ALL SELECT n, 'relative', RTRIM(TABSCHEMA), TABNAME, '', '', 0 FROM indexes
+            UNION ALL SELECT 0, 'default', RTRIM(CURRENT SCHEMA), '', '', '', 0 FROM SYSIBM.SYSDUMMY1
+            ORDER BY 7""";
+
+    private final Sql covered;
+
+    Db2Catalog(Queries queries, List<String> schemas) {
+        super(queries);
+        this.covered = schemas.isEmpty() ? Sql.of("t.TABSCHEMA NOT LIKE 'SYS%'") : Sql.in("t.TABSCHEMA", schemas);
+    }
+
+    @Override
+    Sql resolving(List<TableName> names) {
+        Stream<Sql> asked =
+                Sql.numbered(names, (n, name) -> Sql.about(name, "(" + n + ", " + NAME + ", " + NAME + ")"));
+        return Sql.fill(RESOLVE, Sql.join(", ", asked), Sql.of(BASE_TYPE));
+    }
+
+    @Override
+    Column.Kind kind(String type) {
+        return TypeNames.kind(type);
+    }
+
+    // Whether this is an HADR standby takes monitoring authority to learn, so it is left unsaid.
+    @Override
+    public Overview overview() {
+        String version = queries.texts("SELECT SERVICE_LEVEL FROM TABLE (SYSPROC.ENV_GET_INST_INFO()) i")
+                .getFirst();
+        return new Overview(new Fields().put("version", version).build(), schemas(Sql.of("""
+                SELECT RTRIM(SCHEMANAME), REMARKS FROM SYSCAT.SCHEMATA
+                WHERE SCHEMANAME NOT LIKE 'SYS%' AND SCHEMANAME NOT IN ('NULLID', 'SQLJ')""")));
+    }
+
+    @Override
+    Sql listing(boolean estimates) {
+        return Sql.fill(
+                "SELECT %s FROM SYSCAT.TABLES t WHERE t.TYPE NOT IN ('H', 'L') AND %s", Sql.of(SUMMARY), covered);
+    }
+
+    @Override
+    Sql searching(List<Glob> patterns) {
+        return Sql.fill("""
+                SELECT RTRIM(t.TABSCHEMA), t.TABNAME, c.COLNAME, %s, c.REMARKS
+                FROM SYSCAT.TABLES t JOIN SYSCAT.COLUMNS c ON c.TABSCHEMA = t.TABSCHEMA AND c.TABNAME = t.TABNAME
+                WHERE %s AND %s""", Sql.of(TYPE), covered, Sql.like(patterns, "c.COLNAME", "c.REMARKS"));
+    }
+
+    @Override
+    Sql summaryOf(TableName table) {
+        return Sql.fill("""
+                SELECT %s, v.TEXT,
+                  (SELECT SUM(i.NLEAF * s.PAGESIZE) FROM SYSCAT.INDEXES i JOIN SYSCAT.TABLESPACES s ON s.TBSPACEID = i.TBSPACEID
+                   WHERE i.TABSCHEMA = t.TABSCHEMA AND i.TABNAME = t.TABNAME AND i.NLEAF >= 0),
+                  CASE t.TABLEORG WHEN 'C' THEN 'by column' WHEN 'R' THEN 'by row' END,
+                  VARCHAR(t.CREATE_TIME), VARCHAR(t.ALTER_TIME), VARCHAR(t.STATS_TIME)
+                FROM SYSCAT.TABLES t LEFT JOIN SYSCAT.VIEWS v ON v.VIEWSCHEMA = t.TABSCHEMA AND v.VIEWNAME = t.TABNAME
+                WHERE %s""", Sql.of(SUMMARY), Sql.about(table, THE_TABLE));
+    }
+
+    @Override
+    Value.Obj extras(Row summary) {
+        return new Fields()
+                .put("index_bytes", summary.count(7))
+                .put("storage", summary.optional(8))
+                .put("created", summary.optional(9))
+                .put("altered", summary.optional(10))
+                .put("analyzed", summary.optional(11))
+                .build();
+    }
+
+    @Override
+    Sql columnsOf(TableName table) {
+        return Sql.fill("""
+                SELECT c.COLNAME, %s, %s, c.NULLS,
+                  CASE WHEN c.GENERATED = ' ' THEN VARCHAR(c."DEFAULT", 1000)
+                    ELSE CASE c.GENERATED WHEN 'A' THEN 'generated always ' ELSE 'generated by default ' END
+                      || CASE c.IDENTITY WHEN 'Y' THEN 'as identity' ELSE COALESCE(VARCHAR(c.TEXT, 1000), '') END END,
+                  c.REMARKS
+                FROM SYSCAT.TABLES t JOIN SYSCAT.COLUMNS c ON c.TABSCHEMA = t.TABSCHEMA AND c.TABNAME = t.TABNAME
+                WHERE %s ORDER BY c.COLNO""", Sql.of(TYPE), Sql.of(BASE_TYPE), Sql.about(table, THE_TABLE));
+    }
+
+    // COLORDER is I for an INCLUDE column, which is no part of the key.
+    @Override
+    Sql indexesOf(TableName table) {
+        return Sql.fill("""
+                SELECT t.INDNAME, c.COLNAME, CASE t.UNIQUERULE WHEN 'P' THEN 1 ELSE 0 END,
+                  CASE t.UNIQUERULE WHEN 'D' THEN 0 ELSE 1 END, LOWER(RTRIM(t.INDEXTYPE)), t.FULLKEYCARD
+                FROM SYSCAT.INDEXES t JOIN SYSCAT.INDEXCOLUSE c ON c.INDSCHEMA = t.INDSCHEMA AND c.INDNAME = t.INDNAME
+                WHERE %s AND c.COLORDER <> 'I' ORDER BY 3 DESC, 1, c.COLSEQ""", Sql.about(table, THE_TABLE));
+    }
+
+    @Override
+    Sql foreignKeysOf(TableName table) {
+        return Sql.fill(
+                """
+                SELECT t.CONSTNAME, RTRIM(t.TABSCHEMA), t.TABNAME, f.COLNAME, RTRIM(t.REFTABSCHEMA), t.REFTABNAME, p.COLNAME
+                FROM SYSCAT.REFERENCES t
+                JOIN SYSCAT.KEYCOLUSE f ON f.CONSTNAME = t.CONSTNAME AND f.TABSCHEMA = t.TABSCHEMA AND f.TABNAME = t.TABNAME
+                JOIN SYSCAT.KEYCOLUSE p ON p.CONSTNAME = t.REFKEYNAME AND p.TABSCHEMA = t.REFTABSCHEMA
+                  AND p.TABNAME = t.REFTABNAME AND p.COLSEQ = f.COLSEQ
+                WHERE %s OR %s ORDER BY 2, 3, 1, f.COLSEQ""",
+                Sql.about(table, THE_TABLE),
+                Sql.about(table, "t.REFTABSCHEMA = " + NAME + " AND t.REFTABNAME = " + NAME));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.sluice.adapter.sql.catalog;
+
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.TableName;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds facts from rows of one shape, so that every engine needs one round trip for them. The cells are: the position
+ * of the name asked about, the row's role, a schema, a table, a column, and the column's type.
+ */
+final class FactRows {
+    private final List<TableName> asked;
+    private final Function<String, Column.Kind> kinds;
+    private final Map<TableName, List<Facts.Table>> tables = new HashMap<>();
+    private @Nullable String defaultSchema;
+
+    FactRows(List<TableName> asked, Function<String, Column.Kind> kinds) {
+        this.asked = asked;
+        this.kinds = kinds;
+    }
+
+    /** Takes the rows of one query, whose positions count from {@code first}. Columns come in their order. */
+    void add(int first, List<Row> rows) {
+        Map<Integer, List<Row>> byName = new HashMap<>();
+        for (Row row : rows) {
+            if (row.text(1).equals("default")) {
+                defaultSchema = row.optional(2);
+            } else {
+                byName.computeIfAbsent(Integer.valueOf(row.text(0)), _ -> new ArrayList<>())
+                        .add(row);
+            }
+        }
+        byName.forEach((n, itsRows) -> tables.put(asked.get(first + n), tables(itsRows)));
+    }
+
+    private List<Facts.Table> tables(List<Row> rows) {
+        Map<Boolean, List<Row>> roles = rows.stream()
+                .collect(Collectors.partitioningBy(row -> row.text(1).equals("relative")));
+        List<TableName> relatives = roles.getOrDefault(true, List.of()).stream()
+                .map(row -> row.table(2))
+                .distinct()
+                .toList();
+        return Row.grouped(roles.getOrDefault(false, List.of()), row -> row.table(2)).stream()
+                .map(columns -> new Facts.Table(
+                        columns.getFirst().table(2),
+                        columns.getFirst().text(1).equals("system"),
+                        columns.stream()
+                                .filter(row -> row.cells().get(4) != null)
+                                .map(row -> new Column(row.text(4), kinds.apply(row.text(5))))
+                                .toList(),
+                        relatives))
+                .toList();
+    }
+
+    Facts facts() {
+        return new Facts(defaultSchema, tables);
+    }
+}

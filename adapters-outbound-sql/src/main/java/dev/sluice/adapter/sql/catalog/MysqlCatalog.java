@@ -1,0 +1,190 @@
+package dev.sluice.adapter.sql.catalog;
+
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Value;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Reads information_schema on MySQL and MariaDB. Every lookup names its schema and table by equality: that follows
+ * {@code lower_case_table_names}, and keeps MariaDB from opening every table's file.
+ */
+final class MysqlCatalog extends SqlCatalog {
+    private static final String SYSTEM = "('information_schema', 'performance_schema', 'mysql', 'sys')";
+    private static final String THE_TABLE = "TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+    private static final String KIND = "IF(TABLE_TYPE = 'BASE TABLE', 'table', LOWER(TABLE_TYPE))";
+    private static final String COMMENT = "IF(TABLE_TYPE = 'VIEW' AND TABLE_COMMENT = 'VIEW', NULL, TABLE_COMMENT)";
+
+    private final boolean mariadb;
+    private final List<String> schemas;
+
+    MysqlCatalog(Queries queries, ConnectionSpec connection, List<String> schemas) {
+        super(queries);
+        this.mariadb = connection.engine() == Engine.MARIADB;
+        // A schema here is a database, and the server's other databases are not this connection's business.
+        String database = connection.endpoint().database();
+        this.schemas = schemas.isEmpty() && !database.isEmpty() ? List.of(database) : schemas;
+    }
+
+    /** The query once for each schema that is covered. Its first {@code %s} takes the condition on the column. */
+    private Sql inEachSchema(String column, Function<Sql, Sql> query) {
+        if (schemas.isEmpty()) {
+            return query.apply(Sql.of(column + " NOT IN " + SYSTEM));
+        }
+        return Sql.join(" UNION ALL ", schemas.stream().map(schema -> query.apply(Sql.of(column + " = ?", schema))));
+    }
+
+    @Override
+    Sql resolving(List<TableName> names) {
+        Stream<Sql> branches =
+                Sql.numbered(names, (n, name) -> Sql.fill("""
+                SELECT %s, IF(CAST(TABLE_SCHEMA AS BINARY) IN %s, 'system', 'table'), TABLE_SCHEMA, TABLE_NAME,
+                  IF(EXTRA LIKE '%%INVISIBLE%%', NULL, COLUMN_NAME), LEFT(COLUMN_TYPE, 20), ORDINAL_POSITION
+                FROM information_schema.COLUMNS WHERE %s""", Sql.of(n.toString()), Sql.of(SYSTEM), naming(name)));
+        return Sql.fill(
+                "%s UNION ALL SELECT 0, 'default', DATABASE(), NULL, NULL, NULL, 0 ORDER BY 7",
+                Sql.join(" UNION ALL ", branches));
+    }
+
+    // information_schema and its tables are the only names that ignore case on every server.
+    private static Sql naming(TableName name) {
+        String schema = name.schema();
+        String upper = name.name().toUpperCase(Locale.ROOT);
+        if (schema == null) {
+            return Sql.of(
+                    "TABLE_SCHEMA = DATABASE() AND TABLE_NAME = IF(DATABASE() = 'information_schema', ?, ?)",
+                    upper,
+                    name.name());
+        }
+        return schema.equalsIgnoreCase("information_schema")
+                ? Sql.of(THE_TABLE, "information_schema", upper)
+                : Sql.about(name, THE_TABLE);
+    }
+
+    @Override
+    Column.Kind kind(String type) {
+        return TypeNames.kind(type);
+    }
+
+    // Replication status needs a privilege of its own. A replica is nearly always read_only, which any account can see.
+    @Override
+    public Overview overview() {
+        Row server = queries.rows("SELECT SUBSTRING_INDEX(VERSION(), '-', 1), @@global.read_only NOT IN ('0', 'OFF')")
+                .getFirst();
+        Fields facts = new Fields()
+                .put("version", (mariadb ? "MariaDB " : "MySQL ") + server.text(0))
+                .put("replica", server.flag(1));
+        return new Overview(
+                facts.build(),
+                schemas(inEachSchema(
+                        "SCHEMA_NAME",
+                        covered -> Sql.fill(
+                                "SELECT SCHEMA_NAME, %s FROM information_schema.SCHEMATA WHERE %s",
+                                Sql.of(mariadb ? "SCHEMA_COMMENT" : "NULL"), covered))));
+    }
+
+    @Override
+    Sql listing(boolean estimates) {
+        return inEachSchema(
+                "TABLE_SCHEMA",
+                covered -> Sql.fill(
+                        "SELECT %s FROM information_schema.TABLES WHERE %s", summaryCells(estimates), covered));
+    }
+
+    private static Sql summaryCells(boolean estimates) {
+        return Sql.of(String.join(
+                ", ",
+                "TABLE_SCHEMA, TABLE_NAME",
+                KIND,
+                estimates ? "TABLE_ROWS, DATA_LENGTH + INDEX_LENGTH" : "NULL, NULL",
+                COMMENT));
+    }
+
+    @Override
+    Sql searching(List<Glob> patterns) {
+        return inEachSchema(
+                "TABLE_SCHEMA", covered -> Sql.fill("""
+                SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, COLUMN_TYPE, COLUMN_COMMENT
+                FROM information_schema.COLUMNS WHERE %s AND %s""", covered, Sql.like(patterns, "COLUMN_NAME", "COLUMN_COMMENT")));
+    }
+
+    @Override
+    Sql summaryOf(TableName table) {
+        Sql it = naming(table);
+        return Sql.fill("""
+                SELECT %s, (SELECT VIEW_DEFINITION FROM information_schema.VIEWS WHERE %s),
+                  DATA_LENGTH, INDEX_LENGTH, ENGINE, CAST(CREATE_TIME AS CHAR), CAST(UPDATE_TIME AS CHAR),
+                  (SELECT MAX(CONCAT(PARTITION_METHOD, ' (', PARTITION_EXPRESSION, ')')) FROM information_schema.PARTITIONS WHERE %s),
+                  (SELECT NULLIF(COUNT(PARTITION_NAME), 0) FROM information_schema.PARTITIONS WHERE %s)
+                FROM information_schema.TABLES WHERE %s""", summaryCells(true), it, it, it, it);
+    }
+
+    @Override
+    Value.Obj extras(Row summary) {
+        return new Fields()
+                .put("data_bytes", summary.count(7))
+                .put("index_bytes", summary.count(8))
+                .put("storage", summary.optional(9))
+                .put("created", summary.optional(10))
+                .put("updated", summary.optional(11))
+                .put("partitioned_by", summary.optional(12))
+                .put("partitions", summary.count(13))
+                .build();
+    }
+
+    // MariaDB gives a default as SQL, NULL included. MySQL gives a literal bare, and marks an expression in EXTRA.
+    @Override
+    Sql columnsOf(TableName table) {
+        String defaultValue = mariadb
+                ? "NULLIF(COLUMN_DEFAULT, 'NULL')"
+                : "IF(EXTRA LIKE '%DEFAULT_GENERATED%' OR NUMERIC_PRECISION IS NOT NULL OR COLUMN_DEFAULT IS NULL, COLUMN_DEFAULT, QUOTE(COLUMN_DEFAULT))";
+        return Sql.fill("""
+                SELECT COLUMN_NAME, COLUMN_TYPE, COLUMN_TYPE, IS_NULLABLE,
+                  IF(GENERATION_EXPRESSION <> '', CONCAT('generated always as (', %s, ')'),
+                    CONCAT_WS(' ', %s, NULLIF(LOWER(TRIM(REPLACE(EXTRA, 'DEFAULT_GENERATED', ''))), ''))),
+                  COLUMN_COMMENT
+                FROM information_schema.COLUMNS WHERE %s ORDER BY ORDINAL_POSITION""", expression("GENERATION_EXPRESSION"), Sql.of(defaultValue), naming(table));
+    }
+
+    // MySQL shows an expression with a backslash before each quote and backslash, which would hide where literals end.
+    private Sql expression(String column) {
+        return Sql.of(
+                mariadb
+                        ? column
+                        : "REGEXP_REPLACE(CONVERT(" + column
+                                + " USING utf8mb4), CONCAT(CHAR(92, 92 USING utf8mb4), '(.)'), '$1')");
+    }
+
+    @Override
+    Sql indexesOf(TableName table) {
+        return Sql.fill("""
+                SELECT INDEX_NAME, COALESCE(CONVERT(COLUMN_NAME USING utf8mb4), %s), INDEX_NAME = 'PRIMARY', NON_UNIQUE = 0,
+                  LOWER(INDEX_TYPE), CARDINALITY
+                FROM information_schema.STATISTICS WHERE %s ORDER BY INDEX_NAME <> 'PRIMARY', INDEX_NAME, SEQ_IN_INDEX""", mariadb ? Sql.of("NULL") : expression("EXPRESSION"), naming(table));
+    }
+
+    // Keys that point here are sought in the table's own schema and those covered. MariaDB opens every table it
+    // searches.
+    @Override
+    Sql foreignKeysOf(TableName table) {
+        Stream<Sql> branches = Stream.concat(Stream.of(Sql.schemaOf(table)), schemas.stream())
+                .distinct()
+                .map(schema -> Sql.fill(
+                        """
+                        SELECT CONSTRAINT_NAME, TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, REFERENCED_TABLE_SCHEMA,
+                          REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME, ORDINAL_POSITION
+                        FROM information_schema.KEY_COLUMN_USAGE
+                        WHERE %s AND REFERENCED_TABLE_NAME IS NOT NULL AND (%s OR %s)""",
+                        Sql.of("TABLE_SCHEMA = ?", schema),
+                        Sql.about(table, THE_TABLE),
+                        Sql.about(table, "REFERENCED_TABLE_SCHEMA = ? AND REFERENCED_TABLE_NAME = ?")));
+        return Sql.fill("%s ORDER BY 2, 3, 1, 8", Sql.join(" UNION ALL ", branches));
+    }
+}

@@ -1,0 +1,246 @@
+package dev.sluice.adapter.sql.catalog;
+
+import dev.sluice.application.catalog.Identifiers;
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Value;
+import java.util.List;
+
+/** Reads pg_catalog, because information_schema hides keys from a role that can only select. */
+final class PostgresCatalog extends SqlCatalog {
+    private static final String RELATIONS =
+            "pg_catalog.pg_class c JOIN pg_catalog.pg_namespace s ON s.oid = c.relnamespace";
+    private static final String USERS_SCHEMA =
+            "s.nspname !~ '^pg_' AND s.nspname <> 'information_schema' AND pg_catalog.has_schema_privilege(s.oid, 'USAGE')";
+    private static final String LISTED = "c.relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT c.relispartition";
+
+    private static final String KIND = """
+            CASE c.relkind WHEN 'r' THEN CASE WHEN c.relispartition THEN 'partition' ELSE 'table' END
+              WHEN 'p' THEN 'partitioned table' WHEN 'v' THEN 'view' WHEN 'm' THEN 'materialized view'
+              WHEN 'f' THEN 'foreign table' WHEN 'S' THEN 'sequence' WHEN 'c' THEN 'type' ELSE 'index' END""";
+
+    // Until its first ANALYZE a table has no reltuples, but the statistics collector has been counting.
+    private static final String ROWS =
+            "CASE WHEN c.reltuples > 0 THEN c.reltuples::int8 ELSE pg_catalog.pg_stat_get_live_tuples(c.oid) END";
+
+    // A domain has its base type's category and output function. An array has neither of its element's.
+    private static final String TYPE_CLASS = """
+            (SELECT CASE WHEN t.typcategory <> 'A' THEN t.typcategory::text || t.typoutput::text ELSE 'A' || (
+               WITH RECURSIVE inside AS (
+                 SELECT t.typbasetype, t.typelem, t.typoutput, 0 AS depth
+                 UNION ALL SELECT e.typbasetype, e.typelem, e.typoutput, depth + 1 FROM inside i
+                 JOIN pg_catalog.pg_type e ON e.oid = GREATEST(i.typbasetype, i.typelem))
+               SELECT typoutput::text FROM inside ORDER BY depth DESC LIMIT 1) END
+             FROM pg_catalog.pg_type t WHERE t.oid = a.atttypid)""";
+
+    // to_regclass is the server's own lookup: search_path, pg_catalog first, long names cut. Large objects and TOAST
+    // tables hold users' data, so they do not count as catalogs. An index or a TOAST table is related to its table.
+    private static final String RESOLVE =
+            """
+            WITH RECURSIVE named AS (
+              SELECT n, pg_catalog.to_regclass(name)::oid AS id FROM (VALUES %s) AS asked (n, name)),
+            above AS (
+              SELECT n, id FROM named
+              UNION SELECT n, up.id FROM above, LATERAL (
+                SELECT inhparent FROM pg_catalog.pg_inherits WHERE inhrelid = above.id
+                UNION ALL SELECT indrelid FROM pg_catalog.pg_index WHERE indexrelid = above.id
+                UNION ALL SELECT refobjid FROM pg_catalog.pg_depend
+                WHERE classid = 1259 AND objid = above.id AND refclassid = 1259 AND deptype = 'i' AND refobjsubid = 0
+              ) AS up (id)),
+            below AS (
+              SELECT n, id FROM named
+              UNION SELECT n, inhrelid FROM below JOIN pg_catalog.pg_inherits ON inhparent = id)
+            SELECT n, CASE WHEN s.nspname IN ('pg_catalog', 'information_schema') AND c.relname <> 'pg_largeobject'
+                  OR c.relkind = 'v' AND c.relname IN ('pg_stat_statements', 'pg_stat_statements_info')
+                THEN 'system' ELSE 'table' END, s.nspname, c.relname, a.attname,
+            """ + TYPE_CLASS + ", a.attnum FROM named, " + RELATIONS + """
+
+            LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+            WHERE c.oid = id
+            UNION ALL SELECT n, 'relative', s.nspname, c.relname, NULL, NULL, NULL
+            FROM ((TABLE above UNION TABLE below) EXCEPT TABLE named) related,
+            """ + RELATIONS + """
+             WHERE c.oid = id
+            UNION ALL SELECT 0, 'default', pg_catalog.current_schema(), NULL, NULL, NULL, NULL
+            ORDER BY 7""";
+
+    private final Sql covered;
+
+    PostgresCatalog(Queries queries, List<String> schemas) {
+        super(queries);
+        this.covered = schemas.isEmpty() ? Sql.of(USERS_SCHEMA) : Sql.in("s.nspname::text", schemas);
+    }
+
+    @Override
+    Sql resolving(List<TableName> names) {
+        return Sql.fill(
+                RESOLVE,
+                Sql.join(", ", Sql.numbered(names, (n, name) -> Sql.of("(" + n + ", ?::text)", quoted(name)))));
+    }
+
+    private static String quoted(TableName name) {
+        String schema = name.schema();
+        String table = Identifiers.quoted(Engine.POSTGRESQL, name.name());
+        return schema == null ? table : Identifiers.quoted(Engine.POSTGRESQL, schema) + "." + table;
+    }
+
+    private static Sql oid(TableName table) {
+        return Sql.of("pg_catalog.to_regclass(?::text)", quoted(table));
+    }
+
+    /** The type is a category letter, then the name of the output function. */
+    @Override
+    Column.Kind kind(String type) {
+        return switch (type.substring(1)) {
+            case "record_out" -> Column.Kind.COMPOSITE;
+            case "json_out", "jsonb_out" -> Column.Kind.JSON;
+            default ->
+                switch (type.charAt(0)) {
+                    case 'B' -> Column.Kind.BOOLEAN;
+                    case 'D', 'T' -> Column.Kind.TEMPORAL;
+                    case 'N' -> Column.Kind.NUMBER;
+                    case 'S', 'E' -> Column.Kind.TEXT;
+                    default -> Column.Kind.OTHER;
+                };
+        };
+    }
+
+    @Override
+    public Overview overview() {
+        Row server = queries.rows("""
+                SELECT 'PostgreSQL ' || split_part(current_setting('server_version'), ' ', 1), pg_is_in_recovery(),
+                  pg_database_size(current_database())""").getFirst();
+        Fields facts = new Fields()
+                .put("version", server.text(0))
+                .put("replica", server.flag(1))
+                .put("bytes", server.count(2))
+                .putUnlessEmpty(
+                        "extensions",
+                        queries.texts(
+                                "SELECT extname || ' ' || extversion FROM pg_catalog.pg_extension WHERE extname <> 'plpgsql' ORDER BY 1"));
+        return new Overview(
+                facts.build(),
+                schemas(Sql.of(
+                        "SELECT s.nspname, NULLIF(obj_description(s.oid, 'pg_namespace'), 'standard public schema') FROM pg_catalog.pg_namespace s WHERE "
+                                + USERS_SCHEMA)));
+    }
+
+    // Page counts, because the size functions wait for each table's lock and visit each of its files.
+    @Override
+    Sql listing(boolean estimates) {
+        String sizes = """
+                LEFT JOIN (
+                  SELECT CASE WHEN c.relispartition THEN pg_partition_root(c.oid)::oid ELSE c.oid END AS id,
+                    sum(%s) AS tuples, sum(c.relpages::int8 + COALESCE(t.relpages, 0) + COALESCE(x.pages, 0)) AS pages
+                  FROM pg_catalog.pg_class c LEFT JOIN pg_catalog.pg_class t ON t.oid = c.reltoastrelid
+                  LEFT JOIN (SELECT indrelid, sum(relpages) AS pages FROM pg_catalog.pg_index
+                    JOIN pg_catalog.pg_class ON oid = indexrelid GROUP BY 1) x ON x.indrelid = c.oid
+                  WHERE c.relkind IN ('r', 'm') GROUP BY 1) e ON e.id = c.oid""".formatted(ROWS);
+        return Sql.fill(
+                """
+                SELECT s.nspname, c.relname, %s, %s, d.description FROM %s %s
+                LEFT JOIN pg_catalog.pg_description d ON d.objoid = c.oid AND d.classoid = 1259 AND d.objsubid = 0
+                WHERE %s AND %s""",
+                Sql.of(KIND),
+                Sql.of(estimates ? "e.tuples, NULLIF(e.pages, 0) * current_setting('block_size')::int" : "NULL, NULL"),
+                Sql.of(RELATIONS),
+                Sql.of(estimates ? sizes : ""),
+                Sql.of(LISTED),
+                covered);
+    }
+
+    @Override
+    Sql searching(List<Glob> patterns) {
+        return Sql.fill(
+                "SELECT s.nspname, c.relname, a.attname, format_type(a.atttypid, a.atttypmod), d.description FROM "
+                        + RELATIONS + """
+
+                JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+                LEFT JOIN pg_catalog.pg_description d ON d.objoid = c.oid AND d.classoid = 1259 AND d.objsubid = a.attnum
+                WHERE %s AND %s AND %s""",
+                Sql.of(LISTED),
+                covered,
+                Sql.like(patterns, "a.attname::text", "d.description"));
+    }
+
+    @Override
+    Sql summaryOf(TableName table) {
+        return Sql.fill("""
+                SELECT s.nspname, c.relname, %s, e.tuples, e.data + e.indexes, obj_description(c.oid, 'pg_class'),
+                  CASE WHEN c.relkind IN ('v', 'm') THEN btrim(pg_get_viewdef(c.oid, true), ' ;') END,
+                  e.data, e.indexes, (SELECT amname FROM pg_catalog.pg_am WHERE oid = c.relam),
+                  GREATEST(pg_stat_get_last_analyze_time(c.oid), pg_stat_get_last_autoanalyze_time(c.oid))::timestamptz(0),
+                  GREATEST(pg_stat_get_last_vacuum_time(c.oid), pg_stat_get_last_autovacuum_time(c.oid))::timestamptz(0),
+                  pg_get_partkeydef(c.oid), CASE WHEN c.relkind = 'p' THEN e.parts END, c.relrowsecurity
+                FROM %s, LATERAL (SELECT c.oid AS id) root, LATERAL (
+                  SELECT sum(%s) AS tuples, sum(pg_table_size(c.oid)) AS data, sum(pg_indexes_size(c.oid)) AS indexes,
+                    count(*) AS parts
+                  FROM pg_catalog.pg_class c WHERE c.relkind IN ('r', 'm')
+                    AND c.oid = ANY (ARRAY(SELECT relid::oid FROM pg_partition_tree(root.id)) || root.id)) e
+                WHERE c.oid = %s""", Sql.of(KIND), Sql.of(RELATIONS), Sql.of(ROWS), oid(table));
+    }
+
+    @Override
+    Value.Obj extras(Row summary) {
+        return new Fields()
+                .put("data_bytes", summary.count(7))
+                .put("index_bytes", summary.count(8))
+                .put("storage", summary.optional(9))
+                .put("analyzed", summary.optional(10))
+                .put("vacuumed", summary.optional(11))
+                .put("partitioned_by", summary.optional(12))
+                .put("partitions", summary.count(13))
+                .put("row_security", summary.flag(14) ? Value.of(true) : null)
+                .build();
+    }
+
+    @Override
+    Sql columnsOf(TableName table) {
+        return Sql.fill("""
+                SELECT a.attname, format_type(a.atttypid, a.atttypmod), %s, NOT a.attnotnull,
+                  CASE WHEN a.attidentity = 'a' THEN 'generated always as identity'
+                    WHEN a.attidentity = 'd' THEN 'generated by default as identity'
+                    WHEN a.attgenerated <> '' THEN 'generated always as (' || pg_get_expr(d.adbin, d.adrelid, true) || ')'
+                    ELSE pg_get_expr(d.adbin, d.adrelid, true) END,
+                  col_description(a.attrelid, a.attnum)
+                FROM pg_catalog.pg_attribute a
+                LEFT JOIN pg_catalog.pg_attrdef d ON d.adrelid = a.attrelid AND d.adnum = a.attnum
+                WHERE a.attrelid = %s AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum""", Sql.of(TYPE_CLASS), oid(table));
+    }
+
+    // Columns past indnkeyatts are INCLUDE columns, which are no part of the key.
+    @Override
+    Sql indexesOf(TableName table) {
+        return Sql.fill("""
+                SELECT c.relname, COALESCE(a.attname::text, pg_get_indexdef(c.oid, k, true)), i.indisprimary, i.indisunique,
+                  m.amname || CASE WHEN i.indisvalid THEN '' ELSE ' (invalid)' END
+                    || COALESCE(' where ' || pg_get_expr(i.indpred, i.indrelid, true), ''),
+                  CASE WHEN c.reltuples <= 0 THEN NULL WHEN i.indisunique THEN c.reltuples::int8
+                    WHEN i.indnkeyatts = 1 AND i.indpred IS NULL THEN (
+                      SELECT (CASE WHEN n_distinct < 0 THEN -n_distinct * c.reltuples ELSE NULLIF(n_distinct, 0) END)::int8
+                      FROM pg_catalog.pg_stats WHERE %s AND attname = a.attname AND NOT inherited) END
+                FROM pg_catalog.pg_index i JOIN pg_catalog.pg_class c ON c.oid = i.indexrelid
+                JOIN pg_catalog.pg_am m ON m.oid = c.relam CROSS JOIN generate_series(1, i.indnkeyatts) k
+                LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = i.indkey[k - 1]
+                WHERE i.indrelid = %s ORDER BY NOT i.indisprimary, c.relname, k""", Sql.about(table, "schemaname = ?::name AND tablename = ?::name"), oid(table));
+    }
+
+    // A key on a partitioned table is copied for each partition at either end. Only this table's own copy is wanted.
+    @Override
+    Sql foreignKeysOf(TableName table) {
+        return Sql.fill("""
+                SELECT k.conname, s.nspname, c.relname, a.attname, ts.nspname, t.relname, ta.attname
+                FROM (SELECT %s::oid AS id) self, pg_catalog.pg_constraint k
+                CROSS JOIN LATERAL generate_subscripts(k.conkey, 1) n
+                JOIN (%s) ON c.oid = k.conrelid
+                JOIN pg_catalog.pg_class t ON t.oid = k.confrelid JOIN pg_catalog.pg_namespace ts ON ts.oid = t.relnamespace
+                JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum = k.conkey[n]
+                JOIN pg_catalog.pg_attribute ta ON ta.attrelid = t.oid AND ta.attnum = k.confkey[n]
+                WHERE k.contype = 'f' AND self.id IN (k.conrelid, k.confrelid) AND (k.conparentid = 0
+                  OR k.conrelid = self.id AND NOT t.relispartition OR k.confrelid = self.id AND NOT c.relispartition)
+                ORDER BY 2, 3, 1, n""", oid(table), Sql.of(RELATIONS));
+    }
+}

@@ -1,0 +1,168 @@
+package dev.sluice.adapter.sql.catalog;
+
+import dev.sluice.application.catalog.Catalog;
+import dev.sluice.application.catalog.TableDetail;
+import dev.sluice.application.catalog.TableDetail.ColumnDetail;
+import dev.sluice.application.catalog.TableDetail.ForeignKey;
+import dev.sluice.application.catalog.TableDetail.Index;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** What the SQL engines' catalogs share. Each supplies queries whose rows have the shapes given here. */
+abstract sealed class SqlCatalog implements Catalog permits PostgresCatalog, MysqlCatalog, SqliteCatalog, Db2Catalog {
+    /** Keeps a query's parameters and branches within every engine's limits. */
+    private static final int NAMES_PER_QUERY = 100;
+
+    private static final int MAX_MATCHES = 200_000;
+
+    final Queries queries;
+
+    SqlCatalog(Queries queries) {
+        this.queries = queries;
+    }
+
+    /**
+     * Rows as {@link FactRows} reads them, with the roles {@code table}, {@code system}, {@code relative} and
+     * {@code default}.
+     *
+     * @param names at least one
+     */
+    abstract Sql resolving(List<TableName> names);
+
+    abstract Column.Kind kind(String type);
+
+    /** Schema, table, kind, rows, bytes, comment. */
+    abstract Sql listing(boolean estimates);
+
+    /** Schema, table, column, type, comment. */
+    abstract Sql searching(List<Glob> patterns);
+
+    /** As in {@link #listing}, then the definition, then the cells for {@link #extras}. */
+    abstract Sql summaryOf(TableName table);
+
+    abstract Value.Obj extras(Row summary);
+
+    /** Column, type, type for {@link #kind}, nullable, default, comment. */
+    abstract Sql columnsOf(TableName table);
+
+    /** Index, column, primary, unique, kind, cardinality: a row for each column of each key, in order. */
+    abstract Sql indexesOf(TableName table);
+
+    /** Constraint, then the schema, table and column at each end: a row for each pair of columns, in order. */
+    abstract Sql foreignKeysOf(TableName table);
+
+    @Override
+    public final Facts facts(Set<TableName> names) {
+        // With no name to resolve, one that nothing has still brings back the default schema.
+        List<TableName> asked = names.isEmpty() ? List.of(TableName.of("\u0001")) : List.copyOf(names);
+        FactRows facts = new FactRows(asked, this::kind);
+        for (int first = 0; first < asked.size(); first += NAMES_PER_QUERY) {
+            List<TableName> batch = asked.subList(first, Math.min(asked.size(), first + NAMES_PER_QUERY));
+            facts.add(first, resolving(batch).rows(queries));
+        }
+        return facts.facts();
+    }
+
+    @Override
+    public final List<TableSummary> tables() {
+        return list(true);
+    }
+
+    @Override
+    public final List<TableSummary> tablesWithoutEstimates() {
+        return list(false);
+    }
+
+    private List<TableSummary> list(boolean estimates) {
+        List<TableSummary> tables = new ArrayList<>();
+        listing(estimates).each(queries, row -> tables.add(summary(row)));
+        return tables;
+    }
+
+    private static TableSummary summary(Row row) {
+        return new TableSummary(row.table(0), row.text(2), row.count(3), row.count(4), row.optional(5));
+    }
+
+    @Override
+    public final List<ColumnMatch> columnsMatching(List<Glob> patterns) {
+        List<ColumnMatch> matches = new ArrayList<>();
+        Map<TableName, TableName> shared = new HashMap<>();
+        searching(patterns).each(queries, row -> {
+            if (Glob.anyMatches(patterns, row.text(2)) || Glob.anyMatches(patterns, row.text(4))) {
+                matches.add(new ColumnMatch(
+                        shared.computeIfAbsent(row.table(0), table -> table),
+                        row.text(2),
+                        row.text(3),
+                        row.optional(4)));
+            }
+            if (matches.size() > MAX_MATCHES) {
+                throw Code.TOO_LARGE.refusal("More than " + MAX_MATCHES
+                        + " columns match. Search for something longer, or within one schema.");
+            }
+        });
+        return matches;
+    }
+
+    @Override
+    public final Optional<TableDetail> describe(TableName name) {
+        Stream<TableName> resolved = name.schema() == null
+                ? facts(Set.of(name)).resolve(name).stream().map(Facts.Table::name)
+                : Stream.of(name);
+        return resolved.findFirst()
+                .flatMap(table -> summaryOf(table).rows(queries).stream().findFirst())
+                .map(this::detail);
+    }
+
+    private TableDetail detail(Row summary) {
+        TableName table = summary.table(0);
+        List<ColumnDetail> columns = columnsOf(table).rows(queries).stream()
+                .map(row -> new ColumnDetail(
+                        new Column(row.text(0), kind(row.text(2))),
+                        row.text(1),
+                        row.flag(3),
+                        row.optional(4),
+                        row.optional(5)))
+                .toList();
+        List<String> primaryKey = List.of();
+        List<Index> indexes = new ArrayList<>();
+        for (List<Row> parts : Row.grouped(indexesOf(table).rows(queries), row -> row.text(0))) {
+            Row last = parts.getLast();
+            indexes.add(new Index(last.text(0), Row.column(parts, 1), last.flag(3), last.optional(4), last.count(5)));
+            primaryKey = last.flag(2) ? Row.column(parts, 1) : primaryKey;
+        }
+        List<ForeignKey> foreignKeys =
+                Row.grouped(foreignKeysOf(table).rows(queries), row -> List.of(row.text(0), row.table(1))).stream()
+                        .map(pairs -> new ForeignKey(
+                                pairs.getFirst().table(1),
+                                Row.column(pairs, 3),
+                                pairs.getFirst().table(4),
+                                Row.column(pairs, 6)))
+                        .toList();
+        return new TableDetail(
+                summary(summary), columns, primaryKey, indexes, foreignKeys, extras(summary), summary.optional(6));
+    }
+
+    /** Reads rows of a schema and its comment. */
+    final Map<String, Value.Obj> schemas(Sql sql) {
+        Map<String, Value.Obj> schemas = new TreeMap<>();
+        sql.each(
+                queries,
+                row -> schemas.put(
+                        row.text(0),
+                        new Fields().put("comment", row.optional(1)).build()));
+        return schemas;
+    }
+}

@@ -1,0 +1,172 @@
+package dev.sluice.adapter.sql.catalog;
+
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Value;
+import java.util.List;
+import java.util.Map;
+
+/** Reads SQLite's pragmas. There is one schema, {@code main}, and names ignore the case of ASCII letters. */
+final class SqliteCatalog extends SqlCatalog {
+    private static final String LISTED =
+            "t.schema = 'main' AND t.type <> 'shadow' AND t.name NOT LIKE 'sqlite!_%' ESCAPE '!'";
+    private static final String KIND = "CASE t.type WHEN 'virtual' THEN 'virtual table' ELSE t.type END";
+
+    // A broken view, or a virtual table whose module is missing, has no ncol, and asking for its columns is an error.
+    private static final String READABLE = "CASE WHEN t.ncol > 0 THEN t.name ELSE '' END";
+
+    // A name that no schema lists is an index or a built-in virtual table, and those that show the file's pages or the
+    // statements being run are not catalogs. A virtual table keeps its rows in shadow tables named after it, and a
+    // full-text one may read another table, which its arguments name.
+    private static final String RESOLVE = """
+            WITH asked (n, schema, name) AS (VALUES %s),
+            found AS MATERIALIZED (
+              SELECT n, t.type, t.ncol, COALESCE(t.schema, 'main') AS schema, COALESCE(t.name, lower(asked.name)) AS name
+              FROM asked LEFT JOIN pragma_table_list(asked.name) t ON asked.schema IN ('', t.schema)
+              WHERE asked.schema IN ('', 'main', 'temp')),
+            owners AS (
+              SELECT n, name FROM found WHERE type = 'virtual'
+              UNION SELECT n, m.name FROM found CROSS JOIN sqlite_schema m WHERE found.type = 'shadow' AND m.rootpage = 0
+                AND substr(found.name, 1, length(m.name) + 1) = (m.name || '_') COLLATE NOCASE)
+            SELECT n, CASE WHEN t.type IS NOT NULL AND t.name LIKE 'sqlite!_%%' ESCAPE '!'
+                OR t.type IS NULL AND t.name NOT IN ('sqlite_dbpage', 'sqlite_stmt') THEN 'system' ELSE 'table' END,
+              t.schema, t.name, CASE WHEN c.hidden <> 1 THEN c.name END, c.type, c.cid
+            FROM found t LEFT JOIN pragma_table_xinfo(CASE WHEN t.ncol <= 0 THEN '' ELSE t.name END, t.schema) c
+            WHERE t.type IS NOT NULL OR c.cid IS NOT NULL
+            UNION ALL SELECT n, 'table', 'main', m.name, NULL, NULL, 0 FROM found CROSS JOIN sqlite_schema m
+            WHERE found.type IS NULL AND m.type IN ('index', 'trigger') AND m.name = found.name COLLATE NOCASE
+            UNION ALL SELECT n, 'relative', 'main', m.tbl_name, NULL, NULL, 0 FROM found CROSS JOIN sqlite_schema m
+            WHERE found.type IS NULL AND m.type IN ('index', 'trigger') AND m.name = found.name COLLATE NOCASE
+            UNION ALL SELECT n, 'relative', 'main', owners.name, NULL, NULL, 0 FROM owners JOIN found USING (n)
+            WHERE owners.name <> found.name
+            UNION ALL SELECT n, 'relative', 'main', source.name, NULL, NULL, 0
+            FROM (SELECT n, owners.name, lower(replace(replace(replace(replace(replace(replace(replace(
+                  m.sql, ' ', ''), char(10), ''), '''', ''), '"', ''), '`', ''), '[', ''), ']', '')) AS arguments
+                FROM owners CROSS JOIN sqlite_schema m WHERE m.name = owners.name) v
+            CROSS JOIN sqlite_schema source WHERE source.type IN ('table', 'view') AND (
+              instr(replace(arguments, ')', ','), 'content=' || lower(replace(source.name, ' ', '')) || ',')
+              OR instr(arguments, 'fts5vocab(' || lower(replace(source.name, ' ', '')) || ','))
+            UNION ALL SELECT 0, 'default', 'main', NULL, NULL, NULL, 0
+            ORDER BY 7""";
+
+    SqliteCatalog(Queries queries) {
+        super(queries);
+    }
+
+    @Override
+    Sql resolving(List<TableName> names) {
+        return Sql.fill(
+                RESOLVE, Sql.join(", ", Sql.numbered(names, (n, name) -> Sql.about(name, "(" + n + ", lower(?), ?)"))));
+    }
+
+    @Override
+    Column.Kind kind(String type) {
+        return TypeNames.kind(type);
+    }
+
+    @Override
+    public Overview overview() {
+        Row file = queries.rows(
+                        "SELECT 'SQLite ' || sqlite_version(), page_count * page_size FROM pragma_page_count, pragma_page_size")
+                .getFirst();
+        Fields facts =
+                new Fields().put("version", file.text(0)).put("replica", false).put("bytes", file.count(1));
+        return new Overview(facts.build(), Map.of("main", new Fields().build()));
+    }
+
+    /** What ANALYZE recorded, as a table that is empty if it never ran. */
+    private Sql statistics() {
+        boolean analyzed =
+                !queries.rows("SELECT 1 FROM pragma_table_list('sqlite_stat1')").isEmpty();
+        return Sql.of(analyzed ? "sqlite_stat1" : "(SELECT NULL AS tbl, NULL AS idx, NULL AS stat WHERE 0)");
+    }
+
+    private Sql rowCounts() {
+        return Sql.fill(
+                "LEFT JOIN (SELECT tbl, max(CAST(stat AS INTEGER)) AS tuples FROM %s GROUP BY tbl) e ON e.tbl = t.name",
+                statistics());
+    }
+
+    @Override
+    Sql listing(boolean estimates) {
+        return Sql.fill(
+                "SELECT t.schema, t.name, %s, %s, NULL, NULL FROM pragma_table_list t %s WHERE %s",
+                Sql.of(KIND),
+                Sql.of(estimates ? "e.tuples" : "NULL"),
+                estimates ? rowCounts() : Sql.of(""),
+                Sql.of(LISTED));
+    }
+
+    @Override
+    Sql searching(List<Glob> patterns) {
+        return Sql.fill("""
+                SELECT t.schema, t.name, c.name, c.type, NULL FROM pragma_table_list t, pragma_table_xinfo(%s, t.schema) c
+                WHERE %s AND c.hidden <> 1 AND %s""", Sql.of(READABLE), Sql.of(LISTED), Sql.like(patterns, "c.name"));
+    }
+
+    @Override
+    Sql summaryOf(TableName table) {
+        return Sql.fill(
+                """
+                SELECT t.schema, t.name, %s, e.tuples, NULL, NULL,
+                  (SELECT sql FROM sqlite_schema WHERE t.type IN ('view', 'virtual') AND type <> 'trigger' AND name = t.name),
+                  t.wr, t.strict
+                FROM %s t %s WHERE %s""",
+                Sql.of(KIND),
+                Sql.of("pragma_table_list(?)", table.name()),
+                rowCounts(),
+                Sql.of("t.schema = lower(?)", Sql.schemaOf(table)));
+    }
+
+    @Override
+    Value.Obj extras(Row summary) {
+        return new Fields()
+                .put("storage", summary.flag(7) ? "without rowid" : null)
+                .put("strict", summary.flag(8) ? Value.of(true) : null)
+                .build();
+    }
+
+    /** The table as {@code t}, and its columns as {@code c}. */
+    private static Sql columns(TableName table) {
+        return Sql.of("pragma_table_list(?) t, pragma_table_xinfo(" + READABLE + ", t.schema) c", table.name());
+    }
+
+    // An INTEGER PRIMARY KEY is the rowid: it has no index of its own, and is never null.
+    private static final String ROWID =
+            "c.pk > 0 AND NOT EXISTS (SELECT 1 FROM pragma_index_list(t.name) WHERE origin = 'pk')";
+
+    @Override
+    Sql columnsOf(TableName table) {
+        return Sql.fill("""
+                SELECT c.name, c.type, c.type, NOT (c."notnull" OR %s),
+                  CASE WHEN c.hidden > 1 THEN 'generated always' ELSE c.dflt_value END, NULL
+                FROM %s WHERE c.hidden <> 1 ORDER BY c.cid""", Sql.of(ROWID), columns(table));
+    }
+
+    // A statistics row holds the index's rows, then the rows for each value of each longer prefix of its key.
+    @Override
+    Sql indexesOf(TableName table) {
+        return Sql.fill("""
+                SELECT 'rowid', c.name, 1, 1, 'btree', NULL, 0 FROM %s WHERE %s
+                UNION ALL SELECT i.name, COALESCE(k.name, '(expression)'), i.origin = 'pk', i."unique",
+                  CASE WHEN i.partial THEN 'btree, partial' ELSE 'btree' END,
+                  (SELECT CASE WHEN json_valid(counts) THEN (counts ->> 0) / (counts ->> (k.seqno + 1)) END
+                   FROM (SELECT '[' || replace(stat, ' ', ',') || ']' AS counts FROM %s WHERE idx = i.name)),
+                  k.seqno
+                FROM %s i, pragma_index_info(i.name) k
+                ORDER BY 3 DESC, 1, 7""", columns(table), Sql.of(ROWID), statistics(), Sql.of("pragma_index_list(?)", table.name()));
+    }
+
+    // A key names its parent as it was typed, and may leave out the parent's columns to mean its primary key.
+    @Override
+    Sql foreignKeysOf(TableName table) {
+        return Sql.fill("""
+                SELECT k.id, 'main', m.name, k."from", 'main',
+                  COALESCE((SELECT name FROM pragma_table_list(k."table")), k."table"),
+                  COALESCE(k."to", (SELECT name FROM pragma_table_info(k."table") WHERE pk = k.seq + 1))
+                FROM sqlite_schema m, pragma_foreign_key_list(m.name) k
+                WHERE m.type = 'table' AND m.sql LIKE '%%references%%' AND %s ORDER BY m.name, k.id, k.seq""", Sql.of("(m.name = ? OR k.\"table\" = ? COLLATE NOCASE)", table.name(), table.name()));
+    }
+}

@@ -1,0 +1,116 @@
+package dev.sluice.application.catalog;
+
+import dev.sluice.application.catalog.Catalog.ColumnMatch;
+import dev.sluice.application.catalog.Catalog.TableSummary;
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Value;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The answer to {@code search}: tables, then columns, whose name or comment matches. */
+final class Search {
+    private static final int MAX_TERMS = 20;
+    private static final Value LAYOUT = Value.texts(List.of("table", "column", "type", "comment"));
+
+    private final VisibleCatalog visible;
+    private final Page page;
+    private final List<String> terms;
+    private final List<Glob> patterns;
+
+    Search(VisibleCatalog visible, Page page, String search) {
+        this.visible = visible;
+        this.page = page;
+        this.terms = Stream.of(search.split(","))
+                .map(String::strip)
+                .filter(term -> !term.isEmpty())
+                .toList();
+        if (visible.engine() == Engine.REDIS) {
+            throw Code.BAD_ARGUMENT.refusal(
+                    "Redis has no tables to search. Find keys on a query tool, with SCAN 0 MATCH pattern.");
+        }
+        if (terms.isEmpty()
+                || terms.size() > MAX_TERMS
+                || terms.stream().anyMatch(term -> term.length() > Hints.LONGEST_NAME)) {
+            throw Code.BAD_ARGUMENT.refusal(
+                    "search takes 1 to " + MAX_TERMS + " comma-separated substrings or patterns with *, each of up to "
+                            + Hints.LONGEST_NAME + " characters.");
+        }
+        this.patterns = terms.stream()
+                .map(term -> new Glob(term.contains("*") ? term : "*" + term + "*"))
+                .toList();
+    }
+
+    /** Searches the targets, or everything if there are none. */
+    void answer(List<Facts.Table> targets) {
+        Map<TableName, TableSummary> searched = new HashMap<>();
+        for (TableSummary table : visible.filter(visible.unfiltered().tablesWithoutEstimates())) {
+            if (targets.isEmpty() || targets.stream().anyMatch(target -> Targets.fits(target.name(), table.name()))) {
+                searched.put(table.name(), table);
+            }
+        }
+        List<TableSummary> tables = searched.values().stream()
+                .filter(table -> matches(table.name().name(), table.comment()) || matchesQualified(table.name()))
+                .sorted(Comparator.comparing(
+                                (TableSummary table) -> !isTerm(table.name().name()))
+                        .thenComparing(TableSummary::name, visible.order()))
+                .toList();
+        List<ColumnMatch> columns = visible.unfiltered().columnsMatching(patterns).stream()
+                .filter(match -> searched.containsKey(match.table()) && matches(match.column(), match.comment()))
+                .sorted(Comparator.comparing((ColumnMatch match) -> !isTerm(match.column()))
+                        .thenComparing(ColumnMatch::table, visible.order())
+                        .thenComparing(ColumnMatch::column))
+                .toList();
+        page.put(new Fields()
+                .put("table_count", tables.size())
+                .put("column_count", columns.size())
+                .put("layout", LAYOUT)
+                .build());
+        page.list(
+                "matches",
+                Stream.concat(tables.stream().map(this::row), columns.stream().map(this::row)));
+    }
+
+    private boolean matches(String name, @Nullable String comment) {
+        return Glob.anyMatches(patterns, name) || (comment != null && Glob.anyMatches(patterns, comment));
+    }
+
+    private boolean matchesQualified(TableName table) {
+        return patterns.stream()
+                .anyMatch(pattern -> pattern.pattern().contains(".") && pattern.matches(table.toString()));
+    }
+
+    private boolean isTerm(String name) {
+        for (String term : terms) {
+            if (term.equalsIgnoreCase(name)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Value row(TableSummary table) {
+        return Page.row(
+                Value.of(visible.label(table.name())), Value.NULL, Value.of(table.kind()), page.cell(table.comment()));
+    }
+
+    private Value row(ColumnMatch match) {
+        boolean masked =
+                visible.connection().masking().masks(match.table(), new Column(match.column(), Column.Kind.OTHER));
+        String type = masked ? Screen.withoutMembers(match.type()) : match.type();
+        return Page.row(
+                Value.of(visible.label(match.table())),
+                Value.of(match.column()),
+                page.cell(type),
+                page.cell(match.comment()));
+    }
+}

@@ -1,0 +1,150 @@
+package dev.sluice.application.catalog;
+
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.name.TableName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the tables that a {@code target} names: exactly first, then ignoring case where only one fits. */
+final class Targets {
+    private static final int MAX_TARGETS = 50;
+
+    private final VisibleCatalog visible;
+    private @Nullable List<TableName> known;
+
+    Targets(VisibleCatalog visible) {
+        this.visible = visible;
+    }
+
+    /**
+     * Returns at least one table.
+     *
+     * @param notes told of each name that was not found, if others were
+     */
+    List<Facts.Table> resolve(String target, Consumer<String> notes) {
+        if (visible.engine() == Engine.REDIS) {
+            return List.of(key(target));
+        }
+        List<String> texts = Identifiers.split(target, ',').stream()
+                .filter(text -> !text.isEmpty())
+                .distinct()
+                .toList();
+        if (texts.isEmpty() || texts.size() > MAX_TARGETS) {
+            throw Code.BAD_ARGUMENT.refusal(
+                    "target takes 1 to " + MAX_TARGETS + " comma-separated names. Leave it out to list the tables.");
+        }
+        Facts facts = visible.facts(
+                texts.stream().flatMap(text -> readings(text).stream()).collect(Collectors.toSet()));
+        List<Facts.Table> found = new ArrayList<>();
+        List<String> missing = new ArrayList<>();
+        for (String text : texts) {
+            List<TableName> readings = readings(text);
+            Optional<Facts.Table> table = exactly(readings, facts).or(() -> ignoringCase(readings));
+            if (table.isPresent()) {
+                found.add(table.get());
+            } else if (visible.shows(readings.getFirst(), facts)) {
+                missing.add(Page.cut(text, Hints.LONGEST_NAME) + " does not exist. " + nearest(readings.getFirst()));
+            } else {
+                throw denied(readings.getFirst());
+            }
+        }
+        if (found.isEmpty()) {
+            throw Code.DATABASE_ERROR.refusal(missing.getFirst());
+        }
+        missing.forEach(notes);
+        return found.stream().distinct().toList();
+    }
+
+    // A key is never guessed at or repeated in an error: its name may be the secret.
+    private Facts.Table key(String key) {
+        if (!visible.rules().permits(TableName.of(key))) {
+            throw Code.TABLE_DENIED.refusal("This connection's table rules deny that key.");
+        }
+        return new Facts.Table(TableName.of(key), false, List.of(), List.of());
+    }
+
+    /** What the text could mean, the likeliest first. */
+    private List<TableName> readings(String text) {
+        if (!visible.engine().speaksSql()) {
+            return Stream.of(Identifiers.unquoted(text), text)
+                    .distinct()
+                    .map(TableName::of)
+                    .toList();
+        }
+        List<String> parts = Identifiers.split(text, '.');
+        if (parts.size() > 2 || parts.contains("")) {
+            return List.of(TableName.of(text));
+        }
+        UnaryOperator<String> asInQuery = part -> Identifiers.unquoted(part).equals(part)
+                ? Identifiers.folded(visible.engine(), part)
+                : Identifiers.unquoted(part);
+        return Stream.of(name(parts, Identifiers::unquoted), name(parts, asInQuery), TableName.of(text))
+                .distinct()
+                .toList();
+    }
+
+    private static TableName name(List<String> parts, UnaryOperator<String> read) {
+        return new TableName(parts.size() == 2 ? read.apply(parts.getFirst()) : null, read.apply(parts.getLast()));
+    }
+
+    private Optional<Facts.Table> exactly(List<TableName> readings, Facts facts) {
+        for (TableName name : readings) {
+            List<Facts.Table> tables = facts.resolve(name);
+            if (tables.isEmpty()) {
+                continue;
+            }
+            if (!visible.shows(name, facts)) {
+                throw denied(name);
+            }
+            // Elsewhere a name may stand for several indices, and is described as itself.
+            return Optional.of(
+                    visible.engine().speaksSql()
+                            ? tables.getFirst()
+                            : new Facts.Table(name, false, List.of(), List.of()));
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Facts.Table> ignoringCase(List<TableName> readings) {
+        List<TableName> fitting = known().stream()
+                .filter(table -> readings.stream().anyMatch(name -> fits(name, table)))
+                .toList();
+        if (fitting.size() > 1) {
+            throw Code.BAD_ARGUMENT.refusal("Several tables fit " + readings.getFirst() + ". Name one of: "
+                    + Hints.joined(fitting.stream().map(visible::label).toList()) + ".");
+        }
+        return fitting.isEmpty() ? Optional.empty() : exactly(fitting, visible.facts(Set.copyOf(fitting)));
+    }
+
+    static boolean fits(TableName name, TableName table) {
+        String schema = name.schema();
+        return name.name().equalsIgnoreCase(table.name())
+                && (schema == null || schema.equalsIgnoreCase(table.schema()));
+    }
+
+    private Refusal denied(TableName name) {
+        return Code.TABLE_DENIED.refusal("This connection's table rules do not permit "
+                + Page.cut(name.toString(), Hints.LONGEST_NAME) + ". " + nearest(name));
+    }
+
+    private String nearest(TableName name) {
+        return Hints.nearestTables(List.of(name), known(), visible);
+    }
+
+    private List<TableName> known() {
+        if (known == null) {
+            known = visible.tableNames();
+        }
+        return known;
+    }
+}

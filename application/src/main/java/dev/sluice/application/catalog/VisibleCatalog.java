@@ -1,0 +1,135 @@
+package dev.sluice.application.catalog;
+
+import dev.sluice.application.catalog.Catalog.TableSummary;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.connection.TableRules;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.name.TableName;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A catalog as one call may see it: the table rules applied, and names written as the caller should write them. */
+final class VisibleCatalog {
+    private final ConnectionSpec connection;
+    private final Catalog catalog;
+    private final @Nullable String callSchema;
+    private @Nullable Facts firstFacts;
+
+    VisibleCatalog(ConnectionSpec connection, Catalog catalog, @Nullable String callSchema) {
+        this.connection = connection;
+        this.catalog = catalog;
+        this.callSchema = callSchema;
+    }
+
+    ConnectionSpec connection() {
+        return connection;
+    }
+
+    Engine engine() {
+        return connection.engine();
+    }
+
+    TableRules rules() {
+        return connection.tables();
+    }
+
+    /** The catalog with nothing left out. Whatever is shown of it must pass a check here first. */
+    Catalog unfiltered() {
+        return catalog;
+    }
+
+    Facts facts(Set<TableName> names) {
+        Facts facts = catalog.facts(names);
+        if (firstFacts == null) {
+            firstFacts = facts;
+        }
+        return facts;
+    }
+
+    /** The schema that a name without one means. */
+    @Nullable
+    String defaultSchema() {
+        if (engine().speaksSql()) {
+            return (firstFacts == null ? facts(Set.of()) : firstFacts).defaultSchema();
+        }
+        if (callSchema != null) {
+            return callSchema;
+        }
+        return rules().schemas().isEmpty()
+                ? connection.endpoint().database()
+                : rules().schemas().getFirst();
+    }
+
+    /** The tables that the rules permit. */
+    List<TableSummary> filter(List<TableSummary> tables) {
+        List<TableSummary> permitted =
+                tables.stream().filter(table -> rules().permits(table.name())).toList();
+        if (engine().speaksSql()) {
+            return permitted;
+        }
+        // An alias, a data stream or a view is denied with whatever it resolves to.
+        Set<TableName> hidden = hidden(permitted.stream()
+                .filter(table -> !Set.of("index", "collection").contains(table.kind()))
+                .map(TableSummary::name)
+                .collect(Collectors.toSet()));
+        return permitted.stream()
+                .filter(table -> !hidden.contains(table.name()))
+                .toList();
+    }
+
+    List<TableName> tableNames() {
+        return filter(catalog.tablesWithoutEstimates()).stream()
+                .map(TableSummary::name)
+                .toList();
+    }
+
+    /** Those of the names that lead to something denied. */
+    Set<TableName> hidden(Set<TableName> names) {
+        if (names.isEmpty() || !rules().restrictsAnything()) {
+            return Set.of();
+        }
+        Facts facts = facts(names);
+        return names.stream().filter(name -> !shows(name, facts)).collect(Collectors.toSet());
+    }
+
+    /** A name that resolves to nothing is judged as it stands, so that the answer does not tell whether it exists. */
+    boolean shows(TableName name, Facts facts) {
+        List<Facts.Table> tables = facts.resolve(name);
+        if (tables.isEmpty()) {
+            return rules().permits(name.schema() == null ? new TableName(facts.defaultSchema(), name.name()) : name);
+        }
+        return tables.stream().allMatch(this::shows);
+    }
+
+    boolean shows(Facts.Table table) {
+        // The allow list need not name every partition, but a denied relative would leak through this table.
+        TableRules denials = new TableRules(List.of(), List.of(), rules().deny(), rules().dotsQualify());
+        return table.system()
+                || (rules().permits(table.name()) && table.relatives().stream().allMatch(denials::permits));
+    }
+
+    /** The default schema first, then by schema and name. */
+    Comparator<TableName> order() {
+        String first = defaultSchema();
+        return Comparator.comparing((TableName table) -> !Objects.equals(table.schema(), first))
+                .thenComparing(table -> Objects.requireNonNullElse(table.schema(), ""))
+                .thenComparing(TableName::name);
+    }
+
+    /** The shortest form that names the table in a query or as a target. */
+    String label(TableName table) {
+        String schema = table.schema();
+        String name = Identifiers.written(engine(), table.name());
+        if (schema == null || schema.equals(defaultSchema())) {
+            return name;
+        }
+        return engine().speaksSql()
+                ? Identifiers.written(engine(), schema) + "." + name
+                : name + " (schema " + schema + ")";
+    }
+}
