@@ -1,0 +1,134 @@
+package dev.sluice.architecture;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.conditions.ArchConditions.be;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.lang.ArchRule;
+import com.tngtech.archunit.lang.CompositeArchRule;
+import dev.sluice.application.pipeline.Approved;
+import dev.sluice.application.pipeline.Inspection;
+import dev.sluice.application.pipeline.Pipeline;
+import dev.sluice.application.pipeline.Store;
+import dev.sluice.domain.secret.Redactor;
+import dev.sluice.domain.secret.Secret;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.NullMarked;
+
+/** The rules. Each has its reason, and at least one deliberate violation in {@code violations.txt}. */
+enum Rules {
+    INWARD_DEPENDENCIES("a decision must be readable without knowing any driver, and an adapter replaceable alone"),
+    PURE_CORE("a decision that depends only on its arguments can be tested, and all of these are in java.base, where JPMS cannot forbid them"),
+    ONE_PIPELINE("a second way to a store would be a way around the guard, the rules and the audit trail"),
+    CONTAINED_LIBRARIES("a library that stays in one package can be replaced, and is loaded only when that package is"),
+    STANDARD_STREAMS("one stray line on stdout breaks the protocol, and clients keep what goes to stderr"),
+    WRAPPED_SECRETS("code that cannot read a credential cannot leak it"),
+    TIDY_PACKAGES("packages without cycles can be read in order, and the null checker skips an unmarked one");
+
+    private static final String DOMAIN = "dev.sluice.domain..";
+    private static final String APPLICATION = "dev.sluice.application..";
+    private static final String MCP = "dev.sluice.adapter.mcp..";
+    private static final String SQL = "dev.sluice.adapter.sql..";
+    private static final String REDIS = "dev.sluice.adapter.redis..";
+    private static final String DOCUMENT = "dev.sluice.adapter.document..";
+    private static final String BOOTSTRAP = "dev.sluice.bootstrap..";
+
+    private final String reason;
+
+    Rules(String reason) {
+        this.reason = reason;
+    }
+
+    ArchRule rule() {
+        ArchRule rule = switch (this) {
+            case INWARD_DEPENDENCIES -> layers();
+            case PURE_CORE -> noClasses().that().resideInAnyPackage(DOMAIN, APPLICATION).should().accessTargetWhere(JdkUses.OUTSIDE_WORLD);
+            case ONE_PIPELINE -> onePipeline();
+            case CONTAINED_LIBRARIES -> libraries();
+            case STANDARD_STREAMS -> noClasses().that().haveNameNotMatching("dev\\.sluice\\.bootstrap\\.Main(\\$.*)?")
+                    .should().accessTargetWhere(JdkUses.STANDARD_STREAMS);
+            case WRAPPED_SECRETS -> noClasses().that().resideOutsideOfPackages(BOOTSTRAP, SQL, REDIS, DOCUMENT)
+                    .and().doNotBelongToAnyOf(Redactor.class).should().accessTargetWhere(member(Secret.class, "reveal"));
+            case TIDY_PACKAGES -> CompositeArchRule.of(slices().matching("dev.sluice.(**)").should().beFreeOfCycles())
+                    .and(classes().should(be(describe("in a @NullMarked package", type -> type.getPackage().isAnnotatedWith(NullMarked.class)))));
+        };
+        return rule.because(reason);
+    }
+
+    private static ArchRule layers() {
+        return layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("domain").definedBy(DOMAIN)
+                .layer("application").definedBy(APPLICATION)
+                .layer("mcp").definedBy(MCP)
+                .layer("sql").definedBy(SQL)
+                .layer("redis").definedBy(REDIS)
+                .layer("mongo").definedBy("dev.sluice.adapter.document.mongo..")
+                .layer("search").definedBy("dev.sluice.adapter.document.search..")
+                .layer("bootstrap").definedBy(BOOTSTRAP)
+                .whereLayer("domain").mayNotAccessAnyLayer()
+                .whereLayer("application").mayOnlyAccessLayers("domain")
+                .whereLayer("mcp").mayOnlyBeAccessedByLayers("bootstrap")
+                .whereLayer("sql").mayOnlyBeAccessedByLayers("bootstrap")
+                .whereLayer("redis").mayOnlyBeAccessedByLayers("bootstrap")
+                .whereLayer("mongo").mayOnlyBeAccessedByLayers("bootstrap")
+                .whereLayer("search").mayOnlyBeAccessedByLayers("bootstrap")
+                .whereLayer("bootstrap").mayNotBeAccessedByAnyLayer()
+                .ensureAllClassesAreContainedInArchitecture();
+    }
+
+    private static ArchRule onePipeline() {
+        DescribedPredicate<JavaClass> pipeline = belongToAnyOf(Pipeline.class)
+                .or(resideInAPackage(Pipeline.class.getPackageName()).and(describe("package-private", Rules::isHidden)));
+        DescribedPredicate<JavaClass> others = not(pipeline.or(resideInAnyPackage(SQL, REDIS, DOCUMENT)));
+        return CompositeArchRule.of(noClasses().that(not(pipeline.or(belongToAnyOf(Approved.class))))
+                        .should().accessTargetWhere(member(Approved.class, "<init>")))
+                .and(noClasses().that(others).should().accessTargetWhere(member(Store.class, "read", "write")))
+                // The one exception: doctor and verify, which a person runs, examine a store with no request.
+                .and(noClasses().that(others).and().doNotBelongToAnyOf(Inspection.class)
+                        .should().accessTargetWhere(member(Store.class, "withCatalog", "examine", "probeReadPath")));
+    }
+
+    private static ArchRule libraries() {
+        Map<String, List<String>> homes = Map.of(
+                SQL, List.of("java.sql..", "javax.sql..", "com.zaxxer..", "org.postgresql..", "com.mysql..", "org.mariadb..", "org.sqlite..", "com.ibm.."),
+                REDIS, List.of("io.lettuce..", "io.netty.."),
+                "dev.sluice.adapter.document.mongo..", List.of("com.mongodb..", "org.bson.."),
+                "dev.sluice.adapter.document.search..", List.of("java.net.http.."),
+                MCP, List.of("io.modelcontextprotocol..", "reactor..", "org.reactivestreams..", "tools.jackson..", "com.fasterxml.."),
+                "dev.sluice.bootstrap.command..", List.of("picocli.."),
+                "dev.sluice.bootstrap.config..", List.of("org.tomlj.."));
+        List<ArchRule> rules = new ArrayList<>();
+        homes.forEach((home, libraries) -> rules.add(noClasses().that().resideOutsideOfPackage(home)
+                .should().dependOnClassesThat().resideInAnyPackage(libraries.toArray(String[]::new))));
+        // A new library has no home until it is given one above.
+        String[] known = Stream.concat(Stream.of("dev.sluice..", "java..", "javax..", "jdk..", "org.jspecify.."),
+                homes.values().stream().flatMap(List::stream)).toArray(String[]::new);
+        rules.add(classes().should().onlyDependOnClassesThat().resideInAnyPackage(known));
+        return CompositeArchRule.of(rules);
+    }
+
+    private static boolean isHidden(JavaClass type) {
+        return type.getEnclosingClass().map(Rules::isHidden).orElse(!type.getModifiers().contains(JavaModifier.PUBLIC));
+    }
+
+    /** Calls and method references alike. */
+    private static DescribedPredicate<JavaAccess<?>> member(Class<?> owner, String... names) {
+        return describe(owner.getSimpleName() + "." + String.join(" or ", names),
+                access -> access.getTargetOwner().isAssignableTo(owner) && List.of(names).contains(access.getName()));
+    }
+}
