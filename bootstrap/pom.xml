@@ -105,6 +105,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <sluice.version>${project.version}</sluice.version>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>

@@ -33,7 +33,9 @@ class ArchitectureTest {
     static void importClasses(@TempDir Path violations) throws IOException {
         product = new ClassFileImporter().importLocations(PRODUCT);
         Violation.compile(Violation.all(), violations);
-        spoiled = new ClassFileImporter().importLocations(Stream.concat(PRODUCT.stream(), Stream.of(Location.of(violations))).toList());
+        spoiled = new ClassFileImporter()
+                .importLocations(Stream.concat(PRODUCT.stream(), Stream.of(Location.of(violations)))
+                        .toList());
     }
 
     @ParameterizedTest
@@ -45,7 +47,8 @@ class ArchitectureTest {
     @ParameterizedTest
     @EnumSource
     void everyDeliberateViolationIsCaughtBy(Rules rule) throws IOException {
-        String report = String.join("\n", rule.rule().evaluate(spoiled).getFailureReport().getDetails());
+        String report = String.join(
+                "\n", rule.rule().evaluate(spoiled).getFailureReport().getDetails());
         assertThat(Violation.all())
                 .filteredOn(violation -> violation.rule() == rule)
                 .isNotEmpty()
@@ -56,20 +59,31 @@ class ArchitectureTest {
 
     @Test
     void everyModuleContributedClasses() throws IOException {
-        assertThat(modulesMissingFrom(product)).as("modules that every rule would pass unread").isEmpty();
+        assertThat(modulesMissingFrom(product))
+                .as("modules that every rule would pass unread")
+                .isEmpty();
     }
 
     @Test
     void aModuleThatContributedNothingIsNoticed() throws IOException {
-        List<JavaClass> rest = product.stream().filter(type -> !type.getName().startsWith("dev.sluice.adapter.redis.")).toList();
+        List<JavaClass> rest = product.stream()
+                .filter(type -> !type.getName().startsWith("dev.sluice.adapter.redis."))
+                .toList();
         assertThat(modulesMissingFrom(rest)).containsExactly("adapters-outbound-redis");
     }
 
     private static List<String> modulesMissingFrom(Collection<JavaClass> classes) throws IOException {
-        return Pattern.compile("<module>(.+)</module>").matcher(Files.readString(ROOT.resolve("pom.xml"))).results()
+        return Pattern.compile("<module>(.+)</module>")
+                .matcher(Files.readString(ROOT.resolve("pom.xml")))
+                .results()
                 .map(module -> module.group(1))
                 .filter(module -> !module.equals("architecture-tests"))
-                .filter(module -> classes.stream().noneMatch(type -> type.getSource().orElseThrow().getUri().toString().contains("/" + module + "/target/")))
+                .filter(module -> classes.stream()
+                        .noneMatch(type -> type.getSource()
+                                .orElseThrow()
+                                .getUri()
+                                .toString()
+                                .contains("/" + module + "/target/")))
                 .toList();
     }
 }

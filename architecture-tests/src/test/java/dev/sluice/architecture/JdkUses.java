@@ -7,7 +7,8 @@ import java.util.stream.Collectors;
 
 /** Parts of the JDK, as patterns over full member names such as {@code java.time.Instant.now()}. */
 final class JdkUses {
-    static final DescribedPredicate<JavaAccess<?>> OUTSIDE_WORLD = matching("a file, a socket, the environment or the clock", """
+    static final DescribedPredicate<JavaAccess<?>> OUTSIDE_WORLD =
+            matching("a file, a socket, the environment or the clock", """
             java\\.io\\.(File|RandomAccessFile|Console).*
             java\\.(io\\.Print(Stream|Writer)|util\\.Formatter)\\.<init>\\(java\\.lang\\.String.*
             java\\.nio\\.(file|channels)\\..*
@@ -35,6 +36,8 @@ final class JdkUses {
 
     private static DescribedPredicate<JavaAccess<?>> matching(String description, String patterns) {
         Pattern any = Pattern.compile(patterns.lines().collect(Collectors.joining("|")));
-        return DescribedPredicate.describe("the target is " + description, access -> any.matcher(access.getTarget().getFullName()).matches());
+        return DescribedPredicate.describe(
+                "the target is " + description,
+                access -> any.matcher(access.getTarget().getFullName()).matches());
     }
 }

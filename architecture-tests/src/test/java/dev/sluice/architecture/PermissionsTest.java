@@ -16,7 +16,12 @@ import org.junit.jupiter.api.Test;
 /** A permission that no guard asks for would be granted in a config and protect nothing. */
 class PermissionsTest {
     private static final List<String> STATEMENTS = List.of(
-            "SELECT a FROM t", "INSERT INTO t VALUES (1)", "UPDATE t SET a = 1", "DELETE FROM t", "CREATE TABLE t (a int)", "CALL p()");
+            "SELECT a FROM t",
+            "INSERT INTO t VALUES (1)",
+            "UPDATE t SET a = 1",
+            "DELETE FROM t",
+            "CREATE TABLE t (a int)",
+            "CALL p()");
 
     @Test
     void someGuardAsksForEveryPermission() {
@@ -27,13 +32,17 @@ class PermissionsTest {
 
     @Test
     void aPermissionThatNoneAsksForIsNoticed() {
-        assertThat(neverAskedFor(STATEMENTS.stream().filter(text -> !text.startsWith("CALL")).toList())).containsExactly(Permission.CALL);
+        assertThat(neverAskedFor(STATEMENTS.stream()
+                        .filter(text -> !text.startsWith("CALL"))
+                        .toList()))
+                .containsExactly(Permission.CALL);
     }
 
     private static Set<Permission> neverAskedFor(List<String> statements) {
         Guard guard = new SqlGuard(Engine.POSTGRESQL);
         Set<Permission> left = EnumSet.allOf(Permission.class);
-        statements.forEach(text -> left.removeAll(guard.judge(Request.of(Tool.DB_WRITE, null, text)).needs().permissions()));
+        statements.forEach(text -> left.removeAll(
+                guard.judge(Request.of(Tool.DB_WRITE, null, text)).needs().permissions()));
         return left;
     }
 }

@@ -32,7 +32,8 @@ import org.jspecify.annotations.NullMarked;
 /** The rules. Each has its reason, and at least one deliberate violation in {@code violations.txt}. */
 enum Rules {
     INWARD_DEPENDENCIES("a decision must be readable without knowing any driver, and an adapter replaceable alone"),
-    PURE_CORE("a decision that depends only on its arguments can be tested, and all of these are in java.base, where JPMS cannot forbid them"),
+    PURE_CORE(
+            "a decision that depends only on its arguments can be tested, and all of these are in java.base, where JPMS cannot forbid them"),
     ONE_PIPELINE("a second way to a store would be a way around the guard, the rules and the audit trail"),
     CONTAINED_LIBRARIES("a library that stays in one package can be replaced, and is loaded only when that package is"),
     STANDARD_STREAMS("one stray line on stdout breaks the protocol, and clients keep what goes to stderr"),
@@ -56,15 +57,35 @@ enum Rules {
     ArchRule rule() {
         ArchRule rule = switch (this) {
             case INWARD_DEPENDENCIES -> layers();
-            case PURE_CORE -> noClasses().that().resideInAnyPackage(DOMAIN, APPLICATION).should().accessTargetWhere(JdkUses.OUTSIDE_WORLD);
+            case PURE_CORE ->
+                noClasses()
+                        .that()
+                        .resideInAnyPackage(DOMAIN, APPLICATION)
+                        .should()
+                        .accessTargetWhere(JdkUses.OUTSIDE_WORLD);
             case ONE_PIPELINE -> onePipeline();
             case CONTAINED_LIBRARIES -> libraries();
-            case STANDARD_STREAMS -> noClasses().that().haveNameNotMatching("dev\\.sluice\\.bootstrap\\.Main(\\$.*)?")
-                    .should().accessTargetWhere(JdkUses.STANDARD_STREAMS);
-            case WRAPPED_SECRETS -> noClasses().that().resideOutsideOfPackages(BOOTSTRAP, SQL, REDIS, DOCUMENT)
-                    .and().doNotBelongToAnyOf(Redactor.class).should().accessTargetWhere(member(Secret.class, "reveal"));
-            case TIDY_PACKAGES -> CompositeArchRule.of(slices().matching("dev.sluice.(**)").should().beFreeOfCycles())
-                    .and(classes().should(be(describe("in a @NullMarked package", type -> type.getPackage().isAnnotatedWith(NullMarked.class)))));
+            case STANDARD_STREAMS ->
+                noClasses()
+                        .that()
+                        .haveNameNotMatching("dev\\.sluice\\.bootstrap\\.Main(\\$.*)?")
+                        .should()
+                        .accessTargetWhere(JdkUses.STANDARD_STREAMS);
+            case WRAPPED_SECRETS ->
+                noClasses()
+                        .that()
+                        .resideOutsideOfPackages(BOOTSTRAP, SQL, REDIS, DOCUMENT)
+                        .and()
+                        .doNotBelongToAnyOf(Redactor.class)
+                        .should()
+                        .accessTargetWhere(member(Secret.class, "reveal"));
+            case TIDY_PACKAGES ->
+                CompositeArchRule.of(
+                                slices().matching("dev.sluice.(**)").should().beFreeOfCycles())
+                        .and(classes()
+                                .should(be(describe(
+                                        "in a @NullMarked package",
+                                        type -> type.getPackage().isAnnotatedWith(NullMarked.class)))));
         };
         return rule.because(reason);
     }
@@ -72,63 +93,116 @@ enum Rules {
     private static ArchRule layers() {
         return layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
-                .layer("domain").definedBy(DOMAIN)
-                .layer("application").definedBy(APPLICATION)
-                .layer("mcp").definedBy(MCP)
-                .layer("sql").definedBy(SQL)
-                .layer("redis").definedBy(REDIS)
-                .layer("mongo").definedBy("dev.sluice.adapter.document.mongo..")
-                .layer("search").definedBy("dev.sluice.adapter.document.search..")
-                .layer("bootstrap").definedBy(BOOTSTRAP)
-                .whereLayer("domain").mayNotAccessAnyLayer()
-                .whereLayer("application").mayOnlyAccessLayers("domain")
-                .whereLayer("mcp").mayOnlyBeAccessedByLayers("bootstrap")
-                .whereLayer("sql").mayOnlyBeAccessedByLayers("bootstrap")
-                .whereLayer("redis").mayOnlyBeAccessedByLayers("bootstrap")
-                .whereLayer("mongo").mayOnlyBeAccessedByLayers("bootstrap")
-                .whereLayer("search").mayOnlyBeAccessedByLayers("bootstrap")
-                .whereLayer("bootstrap").mayNotBeAccessedByAnyLayer()
+                .layer("domain")
+                .definedBy(DOMAIN)
+                .layer("application")
+                .definedBy(APPLICATION)
+                .layer("mcp")
+                .definedBy(MCP)
+                .layer("sql")
+                .definedBy(SQL)
+                .layer("redis")
+                .definedBy(REDIS)
+                .layer("mongo")
+                .definedBy("dev.sluice.adapter.document.mongo..")
+                .layer("search")
+                .definedBy("dev.sluice.adapter.document.search..")
+                .layer("bootstrap")
+                .definedBy(BOOTSTRAP)
+                .whereLayer("domain")
+                .mayNotAccessAnyLayer()
+                .whereLayer("application")
+                .mayOnlyAccessLayers("domain")
+                .whereLayer("mcp")
+                .mayOnlyBeAccessedByLayers("bootstrap")
+                .whereLayer("sql")
+                .mayOnlyBeAccessedByLayers("bootstrap")
+                .whereLayer("redis")
+                .mayOnlyBeAccessedByLayers("bootstrap")
+                .whereLayer("mongo")
+                .mayOnlyBeAccessedByLayers("bootstrap")
+                .whereLayer("search")
+                .mayOnlyBeAccessedByLayers("bootstrap")
+                .whereLayer("bootstrap")
+                .mayNotBeAccessedByAnyLayer()
                 .ensureAllClassesAreContainedInArchitecture();
     }
 
     private static ArchRule onePipeline() {
         DescribedPredicate<JavaClass> pipeline = belongToAnyOf(Pipeline.class)
-                .or(resideInAPackage(Pipeline.class.getPackageName()).and(describe("package-private", Rules::isHidden)));
+                .or(resideInAPackage(Pipeline.class.getPackageName())
+                        .and(describe("package-private", Rules::isHidden)));
         DescribedPredicate<JavaClass> others = not(pipeline.or(resideInAnyPackage(SQL, REDIS, DOCUMENT)));
-        return CompositeArchRule.of(noClasses().that(not(pipeline.or(belongToAnyOf(Approved.class))))
-                        .should().accessTargetWhere(member(Approved.class, "<init>")))
+        return CompositeArchRule.of(noClasses()
+                        .that(not(pipeline.or(belongToAnyOf(Approved.class))))
+                        .should()
+                        .accessTargetWhere(member(Approved.class, "<init>")))
                 .and(noClasses().that(others).should().accessTargetWhere(member(Store.class, "read", "write")))
-                // The one exception: doctor and verify, which a person runs, examine a store with no request.
-                .and(noClasses().that(others).and().doNotBelongToAnyOf(Inspection.class)
-                        .should().accessTargetWhere(member(Store.class, "withCatalog", "examine", "probeReadPath")));
+                // The one exception: doctor, verify and connecting early have no request, and see no stored value.
+                .and(noClasses()
+                        .that(others)
+                        .and()
+                        .doNotBelongToAnyOf(Inspection.class)
+                        .should()
+                        .accessTargetWhere(member(Store.class, "connect", "withCatalog", "examine", "probeReadPath")));
     }
 
     private static ArchRule libraries() {
         Map<String, List<String>> homes = Map.of(
-                SQL, List.of("java.sql..", "javax.sql..", "com.zaxxer..", "org.postgresql..", "com.mysql..", "org.mariadb..", "org.sqlite..", "com.ibm.."),
-                REDIS, List.of("io.lettuce..", "io.netty.."),
-                "dev.sluice.adapter.document.mongo..", List.of("com.mongodb..", "org.bson.."),
-                "dev.sluice.adapter.document.search..", List.of("java.net.http.."),
-                MCP, List.of("io.modelcontextprotocol..", "reactor..", "org.reactivestreams..", "tools.jackson..", "com.fasterxml.."),
-                "dev.sluice.bootstrap.command..", List.of("picocli.."),
-                "dev.sluice.bootstrap.config..", List.of("org.tomlj.."));
+                SQL,
+                List.of(
+                        "java.sql..",
+                        "javax.sql..",
+                        "com.zaxxer..",
+                        "org.postgresql..",
+                        "com.mysql..",
+                        "org.mariadb..",
+                        "org.sqlite..",
+                        "com.ibm.."),
+                REDIS,
+                List.of("io.lettuce..", "io.netty.."),
+                "dev.sluice.adapter.document.mongo..",
+                List.of("com.mongodb..", "org.bson.."),
+                "dev.sluice.adapter.document.search..",
+                List.of("java.net.http.."),
+                MCP,
+                List.of(
+                        "io.modelcontextprotocol..",
+                        "reactor..",
+                        "org.reactivestreams..",
+                        "tools.jackson..",
+                        "com.fasterxml.."),
+                "dev.sluice.bootstrap.command..",
+                List.of("picocli.."),
+                "dev.sluice.bootstrap.config..",
+                List.of("org.tomlj.."));
         List<ArchRule> rules = new ArrayList<>();
-        homes.forEach((home, libraries) -> rules.add(noClasses().that().resideOutsideOfPackage(home)
-                .should().dependOnClassesThat().resideInAnyPackage(libraries.toArray(String[]::new))));
+        homes.forEach((home, libraries) -> rules.add(noClasses()
+                .that()
+                .resideOutsideOfPackage(home)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(libraries.toArray(String[]::new))));
         // A new library has no home until it is given one above.
-        String[] known = Stream.concat(Stream.of("dev.sluice..", "java..", "javax..", "jdk..", "org.jspecify.."),
-                homes.values().stream().flatMap(List::stream)).toArray(String[]::new);
+        String[] known = Stream.concat(
+                        Stream.of("dev.sluice..", "java..", "javax..", "jdk..", "org.jspecify.."),
+                        homes.values().stream().flatMap(List::stream))
+                .toArray(String[]::new);
         rules.add(classes().should().onlyDependOnClassesThat().resideInAnyPackage(known));
         return CompositeArchRule.of(rules);
     }
 
     private static boolean isHidden(JavaClass type) {
-        return type.getEnclosingClass().map(Rules::isHidden).orElse(!type.getModifiers().contains(JavaModifier.PUBLIC));
+        return type.getEnclosingClass()
+                .map(Rules::isHidden)
+                .orElse(!type.getModifiers().contains(JavaModifier.PUBLIC));
     }
 
     /** Calls and method references alike. */
     private static DescribedPredicate<JavaAccess<?>> member(Class<?> owner, String... names) {
-        return describe(owner.getSimpleName() + "." + String.join(" or ", names),
-                access -> access.getTargetOwner().isAssignableTo(owner) && List.of(names).contains(access.getName()));
+        return describe(
+                owner.getSimpleName() + "." + String.join(" or ", names),
+                access -> access.getTargetOwner().isAssignableTo(owner)
+                        && List.of(names).contains(access.getName()));
     }
 }

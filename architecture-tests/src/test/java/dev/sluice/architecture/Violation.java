@@ -32,13 +32,17 @@ record Violation(Rules rule, String packageName, String simpleName, String body)
     static void compile(List<Violation> violations, Path folder) {
         StringWriter errors = new StringWriter();
         List<String> options = List.of("-proc:none", "-d", folder.toString());
-        List<JavaFileObject> sources = violations.stream().map(Violation::source).toList();
-        boolean compiled = ToolProvider.getSystemJavaCompiler().getTask(errors, null, null, options, null, sources).call();
+        List<JavaFileObject> sources =
+                violations.stream().map(Violation::source).toList();
+        boolean compiled = ToolProvider.getSystemJavaCompiler()
+                .getTask(errors, null, null, options, null, sources)
+                .call();
         assertThat(compiled).as(errors::toString).isTrue();
     }
 
     private JavaFileObject source() {
-        return SimpleJavaFileObject.forSource(URI.create("string:///" + simpleName + ".java"), """
+        return SimpleJavaFileObject.forSource(
+                URI.create("string:///" + simpleName + ".java"), """
                 package %s;
                 import dev.sluice.application.pipeline.*;
                 import dev.sluice.domain.secret.*;

@@ -1,0 +1,166 @@
+package dev.sluice.it.install;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.sluice.testing.Backend;
+import dev.sluice.testing.Certificates;
+import dev.sluice.testing.Command;
+import dev.sluice.testing.Database;
+import dev.sluice.testing.Scratch;
+import dev.sluice.testing.Session;
+import dev.sluice.testing.Sluice;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class InstallIT {
+    private final Path folder = Scratch.folder();
+    private final Path prefix = folder.resolve("it's my $prefix");
+    private final Path command = prefix.resolve("bin/sluice");
+
+    @Test
+    void aFreshCloneBuildsInstallsAndUpgradesUnderARunningServer() throws IOException {
+        assumeTrue(Files.exists(Sluice.CHECKOUT.resolve(".git")), "This copy is no git checkout");
+        Path clone = folder.resolve("my clone");
+        Command.of("git", "clone", "--quiet", Sluice.CHECKOUT.toString(), clone.toString())
+                .run()
+                .orFail();
+
+        Command.Result first = sluiceIn(clone, "--version").orFail();
+        assertThat(first.out().lines()).singleElement().asString().containsIgnoringCase("sluice");
+        assertThat(first.err()).contains("building");
+        assertThat(sluiceIn(clone, "--version").err()).isEmpty();
+
+        Path stale = Files.createFile(clone.resolve("bootstrap/target/lib/dropped-1.0.jar"));
+        Files.writeString(clone.resolve("domain/src/main/java/module-info.java"), "\n", StandardOpenOption.APPEND);
+        assertThat(install(clone).err()).contains("building");
+        assertThat(stale).doesNotExist();
+        Path old = versions().getFirst();
+
+        try (Session running = userOf(Backend.SQLITE.newDatabase().config("shop", "prod", "read"))
+                .serve()) {
+            install(clone);
+            assertThat(versions()).hasSize(2).contains(old);
+            assertThat(running.call("db_query_prod", "query", "SELECT 7").json("rows"))
+                    .isEqualTo("[[7]]");
+        }
+        install(clone);
+        assertThat(versions()).hasSize(1).doesNotContain(old);
+
+        Command.of("rm", "-rf", clone.toString()).run().orFail();
+        assertEveryDriverRuns();
+        assertTheCacheIsUsedAndNeverNeeded();
+    }
+
+    @Test
+    void theReleaseArchiveInstallsTheSameWay() throws IOException {
+        assumeTrue(System.getProperty("quick") == null, "A quick build makes no archive");
+        Path release = Files.createDirectory(folder.resolve("my release"));
+        String archive = Path.of("target", "sluice-" + System.getProperty("sluice.version") + ".tar.gz")
+                .toAbsolutePath()
+                .toString();
+        Command.of("tar", "-xzf", archive, "--strip-components=1")
+                .in(release)
+                .run()
+                .orFail();
+        assertThat(sluiceIn(release, "--version").orFail().err()).isEmpty();
+        install(release);
+        Command.of("rm", "-rf", release.toString()).run().orFail();
+        userOf("").run("demo").orFail();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --prefix            | needs a folder
+            --prefix=           | needs a folder
+            --prefix=a:b        | cannot run from a path with
+            --prefix=file       | is a file
+            --prefix=file/below | cannot write to
+            --prefix=taken      | is not an install of Sluice
+            --prefx=a           | does not take '--prefx=a'
+            """)
+    void aBadPrefixIsRefusedWithItsCause(String argument, String cause) {
+        Sluice sluice = Sluice.withoutConfig();
+        sluice.write("file", "");
+        Path foreign = sluice.write("taken/bin/sluice", "another program");
+        Command.Result result = sluice.run("install", argument);
+        assertThat(result.status()).isEqualTo(2);
+        assertThat(result.err()).contains(cause);
+        assertThat(foreign).hasContent("another program");
+    }
+
+    @Test
+    void theLauncherWorksThroughALinkWhateverOtherProgramsAskOfTheJvm() throws IOException {
+        Path link = Files.createSymbolicLink(folder.resolve("link"), Sluice.CHECKOUT.resolve("sluice"));
+        Command.Result result = Sluice.withoutConfig()
+                .command(link)
+                .env("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC -verbose:class")
+                .run("--version");
+        assertThat(result.orFail().out()).hasLineCount(1);
+        assertThat(result.err()).isEmpty();
+    }
+
+    /** A JDK module that the trimmed runtime lacks shows only when a driver reaches for it. */
+    private void assertEveryDriverRuns() {
+        Database postgres = Backend.POSTGRESQL.newDatabase();
+        String tls = postgres.url() + "?sslmode=verify-full&sslrootcert=" + Certificates.CA;
+        StringBuilder config =
+                new StringBuilder(postgres.config("postgresql", "dev", "read").replace(postgres.url(), tls));
+        List<String> names = new ArrayList<>(List.of("postgresql"));
+        for (Backend backend :
+                List.of(Backend.MYSQL, Backend.MARIADB, Backend.REDIS, Backend.MONGODB, Backend.ELASTICSEARCH)) {
+            names.add(backend.name().toLowerCase(Locale.ROOT));
+            config.append(backend.newDatabase().config(names.getLast(), "dev", "read"));
+        }
+        try (Session session = userOf(config.toString()).serve()) {
+            names.forEach(name -> assertThat(
+                            session.call("db_schema", "connection", name).json())
+                    .isNotEmpty());
+            assertThat(session.stderr()).isEmpty();
+        }
+    }
+
+    private void assertTheCacheIsUsedAndNeverNeeded() throws IOException {
+        // In this mode the JVM refuses to start unless it can use the cache.
+        Sluice strict = userOf("").env("SLUICE_JAVA_OPTS", "-XX:AOTMode=on");
+        Command.Result expected = strict.run("--version").orFail();
+        Path cache = versions().getFirst().resolve("sluice.aot");
+        Files.delete(cache);
+        assertThat(userOf("").run("--version")).isEqualTo(expected);
+        Files.writeString(cache, "not a cache");
+        assertThat(userOf("").run("--version")).isEqualTo(expected);
+        assertThat(strict.run("--version").status()).isNotZero();
+    }
+
+    /** Someone with no Java, and no other program either. */
+    private Sluice userOf(String config) {
+        return Sluice.with(config).command(command).env("JAVA_HOME", null).env("PATH", "/nonexistent");
+    }
+
+    private Command.Result install(Path from) {
+        return sluiceIn(from, "install", "--prefix", prefix.toString()).orFail();
+    }
+
+    /** With the developer's own environment, since Maven needs its settings. */
+    private static Command.Result sluiceIn(Path from, String... arguments) {
+        Command launcher = Command.of("./sluice").in(from);
+        launcher.process().command().addAll(List.of(arguments));
+        launcher.process().environment().remove("SLUICE_BUILD");
+        return launcher.run();
+    }
+
+    private List<Path> versions() throws IOException {
+        try (Stream<Path> entries = Files.list(prefix.resolve("lib/sluice"))) {
+            return entries.toList();
+        }
+    }
+}
