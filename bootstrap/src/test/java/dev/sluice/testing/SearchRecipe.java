@@ -40,6 +40,9 @@ enum SearchRecipe implements Recipe {
                 .getParent()
                 .getParent();
         local.prepare("cp", "-R", installed + "/.", ".").prepare("mkdir", "-p", "logs", "plugins", "tmp");
+        // The server refuses a setting that is given twice.
+        Map<String, String> settings = settings();
+        settings.keySet().removeIf(key -> arguments.stream().anyMatch(given -> given.startsWith("-E" + key + "=")));
         local.unprivileged()
                 .env(variablePrefix + "_JAVA_HOME", System.getProperty("java.home"))
                 .env(variablePrefix + "_JAVA_OPTS", JVM)
@@ -49,7 +52,7 @@ enum SearchRecipe implements Recipe {
                         "-Enetwork.host=127.0.0.1",
                         "-Ehttp.port=" + local.port(),
                         "-Etransport.port=" + Scratch.port(),
-                        settings().entrySet().stream()
+                        settings.entrySet().stream()
                                 .map(setting -> "-E" + setting)
                                 .toList(),
                         arguments);
