@@ -5,6 +5,7 @@ import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.guard.Facts;
 import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.Nearest;
 import dev.sluice.domain.name.TableName;
 import java.util.Comparator;
 import java.util.List;

@@ -78,7 +78,7 @@ public final class Identifiers {
     }
 
     /** The name inside any engine's quotes, or else the part as it is. */
-    static String unquoted(String part) {
+    public static String unquoted(String part) {
         for (String quotes : List.of("\"\"", "``", "[]")) {
             String close = quotes.substring(1);
             if (part.length() > 2 && part.charAt(0) == quotes.charAt(0) && part.endsWith(close)) {

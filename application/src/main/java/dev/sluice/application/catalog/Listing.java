@@ -42,6 +42,14 @@ final class Listing {
         }
         page.put(new Fields()
                 .put("default_schema", visible.engine().speaksSql() ? visible.defaultSchema() : null)
+                .put(
+                        "bytes",
+                        overview.facts().get("bytes") == null
+                                        && visible.engine().speaksSql()
+                                ? Value.of(tables.stream()
+                                        .mapToLong(table -> orZero(table.bytes()))
+                                        .sum())
+                                : null)
                 .put("table_count", tables.size())
                 .put("layout", LAYOUT)
                 .put("largest", largest(tables))

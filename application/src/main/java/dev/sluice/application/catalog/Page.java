@@ -2,6 +2,8 @@ package dev.sluice.application.catalog;
 
 import dev.sluice.application.port.Sink;
 import dev.sluice.domain.connection.Limits;
+import dev.sluice.domain.value.JsonSize;
+import dev.sluice.domain.value.Truncation;
 import dev.sluice.domain.value.Value;
 import java.util.List;
 import java.util.stream.Stream;
@@ -47,15 +49,11 @@ final class Page {
 
     /** A comment, type or expression, cut to the size of a cell. */
     Value cell(@Nullable String text) {
-        return text == null ? Value.NULL : Value.of(cut(text, cellChars));
+        return text == null ? Value.NULL : Truncation.cut(Value.of(text), cellChars);
     }
 
     static String cut(String text, int chars) {
-        if (text.length() <= chars) {
-            return text;
-        }
-        int end = Math.max(1, chars - Value.CUT.length());
-        return text.substring(0, Character.isHighSurrogate(text.charAt(end - 1)) ? end - 1 : end) + Value.CUT;
+        return ((Value.Text) Truncation.cut(Value.of(text), chars)).text();
     }
 
     static Value number(@Nullable Long number) {
@@ -71,28 +69,8 @@ final class Page {
         return new Value.Arr(List.of(cells).subList(0, length));
     }
 
-    /** At least the length of the value's JSON, with a comma after it. */
+    /** The length of the value's JSON, with a comma after it. */
     static int size(Value value) {
-        return 1
-                + switch (value) {
-                    case Value.Null _, Value.Bool _ -> "false".length();
-                    case Value.Num(String digits) -> digits.length();
-                    case Value.JsonText(String json) -> size(json);
-                    case Value.Text(String text) -> size(text);
-                    case Value.Arr(List<Value> items) ->
-                        2 + items.stream().mapToInt(Page::size).sum();
-                    case Value.Obj(List<Value.Field> fields) ->
-                        2
-                                + fields.stream()
-                                        .mapToInt(field -> size(field.name()) + 1 + size(field.value()))
-                                        .sum();
-                };
-    }
-
-    private static int size(String text) {
-        return 2
-                + text.chars()
-                        .map(c -> c == '"' || c == '\\' || c == '\n' ? 2 : c < ' ' ? 6 : 1)
-                        .sum();
+        return JsonSize.of(value) + 1;
     }
 }

@@ -69,17 +69,21 @@ final class VisibleCatalog {
     List<TableSummary> filter(List<TableSummary> tables) {
         List<TableSummary> permitted =
                 tables.stream().filter(table -> rules().permits(table.name())).toList();
-        if (engine().speaksSql()) {
-            return permitted;
-        }
-        // An alias, a data stream or a view is denied with whatever it resolves to.
+
+        // An alias, a data stream or a child table is denied with whatever it shares rows with.
         Set<TableName> hidden = hidden(permitted.stream()
-                .filter(table -> !Set.of("index", "collection").contains(table.kind()))
+                .filter(table -> !standsAlone(table.kind()))
                 .map(TableSummary::name)
                 .collect(Collectors.toSet()));
         return permitted.stream()
                 .filter(table -> !hidden.contains(table.name()))
                 .toList();
+    }
+
+    private boolean standsAlone(String kind) {
+        return engine().speaksSql()
+                ? kind.equals("table") || kind.endsWith("view")
+                : kind.equals("index") || kind.equals("collection");
     }
 
     List<TableName> tableNames() {
@@ -107,10 +111,7 @@ final class VisibleCatalog {
     }
 
     boolean shows(Facts.Table table) {
-        // The allow list need not name every partition, but a denied relative would leak through this table.
-        TableRules denials = new TableRules(List.of(), List.of(), rules().deny(), rules().dotsQualify());
-        return table.system()
-                || (rules().permits(table.name()) && table.relatives().stream().allMatch(denials::permits));
+        return table.system() || rules().permits(table.name(), table.relatives());
     }
 
     /** The default schema first, then by schema and name. */

@@ -2,6 +2,8 @@ package dev.sluice.adapter.sql.catalog;
 
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads information_schema on MySQL and MariaDB. Every lookup names its schema and table by equality: that follows
@@ -73,14 +76,14 @@ final class MysqlCatalog extends SqlCatalog {
         return TypeNames.kind(type);
     }
 
-    // Replication status needs a privilege of its own. A replica is nearly always read_only, which any account can see.
     @Override
     public Overview overview() {
         Row server = queries.rows("SELECT SUBSTRING_INDEX(VERSION(), '-', 1), @@global.read_only NOT IN ('0', 'OFF')")
                 .getFirst();
         Fields facts = new Fields()
                 .put("version", (mariadb ? "MariaDB " : "MySQL ") + server.text(0))
-                .put("replica", server.flag(1));
+                .put("replica", isReplica())
+                .put("read_only", server.flag(1));
         return new Overview(
                 facts.build(),
                 schemas(inEachSchema(
@@ -88,6 +91,21 @@ final class MysqlCatalog extends SqlCatalog {
                         covered -> Sql.fill(
                                 "SELECT SCHEMA_NAME, %s FROM information_schema.SCHEMATA WHERE %s",
                                 Sql.of(mariadb ? "SCHEMA_COMMENT" : "NULL"), covered))));
+    }
+
+    /** Null where the account may not know. */
+    private @Nullable Value isReplica() {
+        String channels = mariadb
+                ? "SELECT VARIABLE_VALUE > 0 FROM information_schema.GLOBAL_STATUS WHERE VARIABLE_NAME = 'SLAVES_RUNNING'"
+                : "SELECT COUNT(*) > 0 FROM performance_schema.replication_connection_configuration";
+        try {
+            return Value.of(queries.texts(channels).contains("1"));
+        } catch (Refusal refusal) {
+            if (refusal.code() != Code.DATABASE_ERROR && refusal.code() != Code.PERMISSION_DENIED) {
+                throw refusal;
+            }
+            return null;
+        }
     }
 
     @Override

@@ -18,7 +18,8 @@ final class PostgresCatalog extends SqlCatalog {
     private static final String LISTED = "c.relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT c.relispartition";
 
     private static final String KIND = """
-            CASE c.relkind WHEN 'r' THEN CASE WHEN c.relispartition THEN 'partition' ELSE 'table' END
+            CASE c.relkind WHEN 'r' THEN CASE WHEN c.relispartition THEN 'partition'
+                WHEN c.oid IN (SELECT inhrelid FROM pg_catalog.pg_inherits) THEN 'child table' ELSE 'table' END
               WHEN 'p' THEN 'partitioned table' WHEN 'v' THEN 'view' WHEN 'm' THEN 'materialized view'
               WHEN 'f' THEN 'foreign table' WHEN 'S' THEN 'sequence' WHEN 'c' THEN 'type' ELSE 'index' END""";
 

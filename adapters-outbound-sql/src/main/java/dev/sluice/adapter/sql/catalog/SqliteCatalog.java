@@ -1,5 +1,6 @@
 package dev.sluice.adapter.sql.catalog;
 
+import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
@@ -7,6 +8,7 @@ import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Reads SQLite's pragmas. There is one schema, {@code main}, and names ignore the case of ASCII letters. */
 final class SqliteCatalog extends SqlCatalog {
@@ -14,18 +16,17 @@ final class SqliteCatalog extends SqlCatalog {
             "t.schema = 'main' AND t.type <> 'shadow' AND t.name NOT LIKE 'sqlite!_%' ESCAPE '!'";
     private static final String KIND = "CASE t.type WHEN 'virtual' THEN 'virtual table' ELSE t.type END";
 
-    // A broken view, or a virtual table whose module is missing, has no ncol, and asking for its columns is an error.
-    private static final String READABLE = "CASE WHEN t.ncol > 0 THEN t.name ELSE '' END";
+    private static final Pattern BROKEN = Pattern.compile("no such (table|column|module|function|collation|tokenizer)");
 
     // A name that no schema lists is an index or a built-in virtual table, and those that show the file's pages or the
     // statements being run are not catalogs. A virtual table keeps its rows in shadow tables named after it, and a
     // full-text one may read another table, which its arguments name.
     private static final String RESOLVE = """
-            WITH asked (n, schema, name) AS (VALUES %s),
+            WITH asked (n, schema, name, readable) AS (VALUES %s),
             found AS MATERIALIZED (
-              SELECT n, t.type, t.ncol, COALESCE(t.schema, 'main') AS schema, COALESCE(t.name, lower(asked.name)) AS name
+              SELECT n, t.type, readable, COALESCE(t.schema, 'main') AS schema, COALESCE(t.name, lower(asked.name)) AS name
               FROM asked LEFT JOIN pragma_table_list(asked.name) t ON asked.schema IN ('', t.schema)
-              WHERE asked.schema IN ('', 'main', 'temp')),
+              WHERE asked.schema IN ('', 'main') OR t.type IS NOT NULL),
             owners AS (
               SELECT n, name FROM found WHERE type = 'virtual'
               UNION SELECT n, m.name FROM found CROSS JOIN sqlite_schema m WHERE found.type = 'shadow' AND m.rootpage = 0
@@ -33,7 +34,7 @@ final class SqliteCatalog extends SqlCatalog {
             SELECT n, CASE WHEN t.type IS NOT NULL AND t.name LIKE 'sqlite!_%%' ESCAPE '!'
                 OR t.type IS NULL AND t.name NOT IN ('sqlite_dbpage', 'sqlite_stmt') THEN 'system' ELSE 'table' END,
               t.schema, t.name, CASE WHEN c.hidden <> 1 THEN c.name END, c.type, c.cid
-            FROM found t LEFT JOIN pragma_table_xinfo(CASE WHEN t.ncol <= 0 THEN '' ELSE t.name END, t.schema) c
+            FROM found t LEFT JOIN pragma_table_xinfo(iif(readable, t.name, ''), t.schema) c
             WHERE t.type IS NOT NULL OR c.cid IS NOT NULL
             UNION ALL SELECT n, 'table', 'main', m.name, NULL, NULL, 0 FROM found CROSS JOIN sqlite_schema m
             WHERE found.type IS NULL AND m.type IN ('index', 'trigger') AND m.name = found.name COLLATE NOCASE
@@ -58,7 +59,29 @@ final class SqliteCatalog extends SqlCatalog {
     @Override
     Sql resolving(List<TableName> names) {
         return Sql.fill(
-                RESOLVE, Sql.join(", ", Sql.numbered(names, (n, name) -> Sql.about(name, "(" + n + ", lower(?), ?)"))));
+                RESOLVE,
+                Sql.join(
+                        ", ",
+                        Sql.numbered(
+                                names,
+                                (n, name) ->
+                                        Sql.about(name, "(" + n + ", lower(?), ?, " + isReadable(name.name()) + ")"))));
+    }
+
+    /**
+     * Asking for the columns of a broken view, or of a virtual table whose module is missing, fails the whole query. Such a
+     * table has no rows to read either, and can still be listed or dropped.
+     */
+    private boolean isReadable(String table) {
+        try {
+            queries.rows("SELECT 1 FROM pragma_table_xinfo(?) LIMIT 1", table);
+            return true;
+        } catch (Refusal refusal) {
+            if (BROKEN.matcher(refusal.getMessage()).find()) {
+                return false;
+            }
+            throw refusal;
+        }
     }
 
     @Override
@@ -101,9 +124,13 @@ final class SqliteCatalog extends SqlCatalog {
 
     @Override
     Sql searching(List<Glob> patterns) {
+        List<String> broken = queries.texts("SELECT name FROM pragma_table_list WHERE ncol <= 0").stream()
+                .filter(name -> !isReadable(name))
+                .toList();
         return Sql.fill("""
-                SELECT t.schema, t.name, c.name, c.type, NULL FROM pragma_table_list t, pragma_table_xinfo(%s, t.schema) c
-                WHERE %s AND c.hidden <> 1 AND %s""", Sql.of(READABLE), Sql.of(LISTED), Sql.like(patterns, "c.name"));
+                SELECT t.schema, t.name, c.name, c.type, NULL FROM pragma_table_list t,
+                  pragma_table_xinfo(iif(%s, '', t.name), t.schema) c
+                WHERE %s AND c.hidden <> 1 AND %s""", Sql.in("t.name", broken), Sql.of(LISTED), Sql.like(patterns, "c.name"));
     }
 
     @Override
@@ -129,8 +156,11 @@ final class SqliteCatalog extends SqlCatalog {
     }
 
     /** The table as {@code t}, and its columns as {@code c}. */
-    private static Sql columns(TableName table) {
-        return Sql.of("pragma_table_list(?) t, pragma_table_xinfo(" + READABLE + ", t.schema) c", table.name());
+    private Sql columns(TableName table) {
+        return Sql.of(
+                "pragma_table_list(?) t, pragma_table_xinfo(?) c",
+                table.name(),
+                isReadable(table.name()) ? table.name() : "");
     }
 
     // An INTEGER PRIMARY KEY is the rowid: it has no index of its own, and is never null.

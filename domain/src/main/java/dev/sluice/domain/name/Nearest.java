@@ -1,4 +1,4 @@
-package dev.sluice.application.catalog;
+package dev.sluice.domain.name;
 
 import java.util.Collection;
 import java.util.Comparator;
@@ -8,7 +8,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Ranks names by how likely a guess was meant for them. */
-final class Nearest {
+public final class Nearest {
     private static final int FAR = Integer.MAX_VALUE;
 
     private Nearest() {}
@@ -16,7 +16,7 @@ final class Nearest {
     private record Ranked<T>(T item, int distance) {}
 
     /** The items whose names resemble the guess, the nearest first. */
-    static <T> List<T> to(String guess, Collection<T> items, Function<T, String> name) {
+    public static <T> List<T> to(String guess, Collection<T> items, Function<T, String> name) {
         String wanted = plain(guess);
         return items.stream()
                 .map(item -> new Ranked<>(item, distance(wanted, plain(name.apply(item)))))

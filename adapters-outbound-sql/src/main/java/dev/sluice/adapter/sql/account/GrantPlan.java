@@ -1,0 +1,92 @@
+package dev.sluice.adapter.sql.account;
+
+import dev.sluice.adapter.sql.catalog.Queries;
+import dev.sluice.adapter.sql.catalog.SqlCatalogs;
+import dev.sluice.application.catalog.Catalog;
+import dev.sluice.application.catalog.Identifiers;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.name.TableName;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What an account made for one connection should be given, before any engine's syntax. */
+final class GrantPlan {
+    /** The privileges on rows, which every engine spells alike. */
+    static final Map<String, Permission> ROW_PRIVILEGES = Map.of(
+            "SELECT",
+            Permission.READ,
+            "INSERT",
+            Permission.INSERT,
+            "UPDATE",
+            Permission.UPDATE,
+            "DELETE",
+            Permission.DELETE);
+
+    private static final int LONGEST_ACCOUNT_NAME = 32;
+
+    private final ConnectionSpec connection;
+    private final List<TableName> tables;
+    private final @Nullable String defaultSchema;
+
+    GrantPlan(ConnectionSpec connection, Queries queries) {
+        Catalog catalog = SqlCatalogs.open(connection, null, false, queries);
+        this.connection = connection;
+        this.defaultSchema = catalog.facts(Set.of()).defaultSchema();
+        this.tables = catalog.tablesWithoutEstimates().stream()
+                .map(Catalog.TableSummary::name)
+                .filter(connection.tables()::permits)
+                .sorted(Comparator.comparing(TableName::toString))
+                .toList();
+    }
+
+    /** A name that needs no quoting. */
+    String account() {
+        String name = "sluice_" + connection.name().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "_");
+        return name.substring(0, Math.min(name.length(), LONGEST_ACCOUNT_NAME));
+    }
+
+    boolean allows(Permission permission) {
+        return connection.access().contains(permission);
+    }
+
+    /** The schemas that the connection names, else the default one and those that hold its tables. */
+    List<String> schemas() {
+        if (!connection.tables().schemas().isEmpty()) {
+            return connection.tables().schemas();
+        }
+        return Stream.concat(
+                        Stream.ofNullable(defaultSchema),
+                        tables.stream().flatMap(table -> Stream.ofNullable(table.schema())))
+                .distinct()
+                .toList();
+    }
+
+    /** The row privileges that {@code access} lists, as a GRANT writes them. */
+    String rowPrivileges() {
+        return ROW_PRIVILEGES.entrySet().stream()
+                .filter(entry -> allows(entry.getValue()))
+                .sorted(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .collect(Collectors.joining(", "));
+    }
+
+    /** A GRANT for each table that the rules permit. */
+    List<String> tableByTable(String privileges, String grantee) {
+        return tables.stream()
+                .map(table -> "GRANT " + privileges + " ON TABLE " + quoted(Objects.requireNonNull(table.schema()))
+                        + "." + quoted(table.name()) + " TO " + grantee + ";")
+                .toList();
+    }
+
+    String quoted(String name) {
+        return Identifiers.quoted(connection.engine(), name);
+    }
+}

@@ -1,0 +1,123 @@
+package dev.sluice.adapter.sql.account;
+
+import dev.sluice.adapter.sql.catalog.Queries;
+import dev.sluice.adapter.sql.catalog.Row;
+import dev.sluice.application.catalog.Identifiers;
+import dev.sluice.application.port.Checkup;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.name.TableName;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads SHOW GRANTS, which unlike information_schema counts active roles. Its lines may hold a password's hash. */
+final class MysqlAccount {
+    private static final String NAME = "(\\*|(?:`[^`]*`)++|\\w+)";
+    private static final Pattern GRANT =
+            Pattern.compile("GRANT (.+?) ON (?:[A-Z]+ )*" + NAME + "\\." + NAME + " TO ", Pattern.DOTALL);
+    private static final Pattern COLUMN_LIST = Pattern.compile(" \\((?:`[^`]*`|[^)])*+\\)");
+    private static final List<String> DDL = List.of("CREATE", "ALTER", "DROP", "INDEX", "REFERENCES", "CREATE VIEW");
+    private static final List<String> STORED_CODE = List.of("TRIGGER", "CREATE ROUTINE", "ALTER ROUTINE");
+
+    private final ConnectionSpec connection;
+    private final Queries queries;
+    private final Holdings holdings;
+    private final GrantPlan plan;
+
+    MysqlAccount(ConnectionSpec connection, Queries queries) {
+        this.connection = connection;
+        this.queries = queries;
+        this.holdings = new Holdings(connection);
+        this.plan = new GrantPlan(connection, queries);
+    }
+
+    Checkup examine() {
+        String version =
+                queries.texts("SELECT SUBSTRING_INDEX(VERSION(), '-', 1)").getFirst();
+        Row tls = queries.rows("SHOW SESSION STATUS LIKE 'Ssl_version'").getFirst();
+        queries.texts("SHOW GRANTS").forEach(this::read);
+        return holdings.checkup(
+                (connection.engine() == Engine.MARIADB ? "MariaDB " : "MySQL ") + version, tls.optional(1), grants());
+    }
+
+    private void read(String line) {
+        if (line.contains(" WITH GRANT OPTION")) {
+            holdings.addPower("GRANT OPTION");
+        }
+        if (line.startsWith("GRANT PROXY ON ")) {
+            holdings.addPower("PROXY");
+        }
+        Matcher grant = GRANT.matcher(line);
+        if (!grant.lookingAt()) {
+            return;
+        }
+        String object = grant.group(2) + "." + grant.group(3);
+        boolean inBounds = inBounds(grant.group(2), grant.group(3));
+        List<String> powers = new ArrayList<>();
+        for (String privilege :
+                COLUMN_LIST.matcher(grant.group(1)).replaceAll("").split(", ?", -1)) {
+            Set<Permission> gives = gives(privilege);
+            if (!gives.isEmpty()) {
+                holdings.add(privilege, object, gives, inBounds);
+            } else if (!privilege.equals("USAGE")) {
+                powers.add(privilege);
+            }
+        }
+        if (!powers.isEmpty()) {
+            holdings.addPower(String.join(", ", powers) + " on " + object);
+        }
+    }
+
+    private static Set<Permission> gives(String privilege) {
+        Permission onRows = GrantPlan.ROW_PRIVILEGES.get(privilege);
+        if (onRows != null) {
+            return Set.of(onRows);
+        }
+        return switch (privilege) {
+            case "ALL PRIVILEGES" -> EnumSet.allOf(Permission.class);
+            case "SHOW VIEW" -> Set.of(Permission.READ);
+            case "EXECUTE" -> Set.of(Permission.CALL);
+            default -> DDL.contains(privilege) || STORED_CODE.contains(privilege) ? Set.of(Permission.DDL) : Set.of();
+        };
+    }
+
+    private boolean inBounds(String database, String table) {
+        String schema = Identifiers.unquoted(database).replaceAll("\\\\([_%\\\\])", "$1");
+        return plan.schemas().contains(schema)
+                && (table.equals("*")
+                        ? !connection.tables().restrictsTables()
+                        : connection.tables().permits(new TableName(schema, Identifiers.unquoted(table))));
+    }
+
+    private List<String> grants() {
+        String user = "'" + plan.account() + "'@'%'";
+        String onTables = plan.rowPrivileges() + ", SHOW VIEW"
+                + (plan.allows(Permission.DDL) ? ", " + String.join(", ", DDL) : "");
+        List<String> onSchemas = new ArrayList<>();
+        List<String> grants = new ArrayList<>(List.of("CREATE USER " + user + " IDENTIFIED BY <password>;"));
+        if (connection.tables().restrictsTables()) {
+            grants.addAll(plan.tableByTable(onTables, user));
+        } else {
+            onSchemas.add(onTables);
+        }
+        if (plan.allows(Permission.DDL) && connection.writes().allowScripts()) {
+            onSchemas.addAll(STORED_CODE);
+        }
+        if (plan.allows(Permission.CALL)) {
+            onSchemas.add("EXECUTE");
+        }
+        // In a grant on a whole database _ and % are wildcards, unless MySQL's partial_revokes is on.
+        boolean wildcards = queries.rows("SHOW GLOBAL VARIABLES LIKE 'partial_revokes'").stream()
+                .noneMatch(row -> row.text(1).equals("ON"));
+        for (String schema : onSchemas.isEmpty() ? List.<String>of() : plan.schemas()) {
+            String literal = wildcards ? schema.replaceAll("[_%\\\\]", "\\\\$0") : schema;
+            grants.add("GRANT " + String.join(", ", onSchemas) + " ON " + plan.quoted(literal) + ".* TO " + user + ";");
+        }
+        return grants;
+    }
+}

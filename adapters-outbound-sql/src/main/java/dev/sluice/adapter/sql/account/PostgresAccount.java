@@ -1,0 +1,163 @@
+package dev.sluice.adapter.sql.account;
+
+import dev.sluice.adapter.sql.catalog.Queries;
+import dev.sluice.adapter.sql.catalog.Row;
+import dev.sluice.application.port.Checkup;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.name.TableName;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** Asks PostgreSQL's privilege functions, which count ownership, inherited roles and PUBLIC. */
+final class PostgresAccount {
+    private static final String USERS_SCHEMA = "s.nspname !~ '^pg_' AND s.nspname <> 'information_schema'";
+
+    private static final String POWERS = """
+            SELECT power || CASE WHEN r.rolname = current_user THEN '' ELSE ' through the role ' || r.rolname END
+            FROM pg_catalog.pg_roles r, LATERAL (VALUES ('SUPERUSER', rolsuper), ('CREATEROLE', rolcreaterole),
+              ('CREATEDB', rolcreatedb), ('REPLICATION', rolreplication), ('BYPASSRLS', rolbypassrls)) AS p (power, held)
+            WHERE held AND pg_has_role(r.oid, 'MEMBER')
+            UNION ALL SELECT 'the role ' || rolname FROM pg_catalog.pg_roles WHERE pg_has_role(oid, 'MEMBER')
+              AND rolname IN ('pg_read_server_files', 'pg_write_server_files', 'pg_execute_server_program',
+                'pg_signal_backend', 'pg_checkpoint', 'pg_maintain', 'pg_create_subscription')""";
+
+    // Partitions are judged with their parents. Extensions grant SELECT on their own tables to everyone.
+    private static final String TABLES = """
+            SELECT s.nspname, c.relname, concat_ws(',',
+              CASE WHEN has_any_column_privilege(c.oid, 'SELECT') THEN 'SELECT' END,
+              CASE WHEN has_any_column_privilege(c.oid, 'INSERT') THEN 'INSERT' END,
+              CASE WHEN has_any_column_privilege(c.oid, 'UPDATE') THEN 'UPDATE' END,
+              CASE WHEN has_table_privilege(c.oid, 'DELETE') THEN 'DELETE' END,
+              CASE WHEN has_table_privilege(c.oid, 'TRUNCATE') THEN 'TRUNCATE' END,
+              CASE WHEN has_table_privilege(c.oid, 'TRIGGER') THEN 'TRIGGER' END,
+              CASE WHEN pg_has_role(c.relowner, 'USAGE') THEN 'OWNER' END),
+              has_schema_privilege(s.oid, 'USAGE'),
+              c.relispartition OR EXISTS (SELECT FROM pg_catalog.pg_depend
+                WHERE classid = c.tableoid AND objid = c.oid AND deptype = 'e')
+            FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace s ON s.oid = c.relnamespace
+            WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND
+            """ + USERS_SCHEMA;
+
+    private final ConnectionSpec connection;
+    private final Queries queries;
+    private final Holdings holdings;
+
+    PostgresAccount(ConnectionSpec connection, Queries queries) {
+        this.connection = connection;
+        this.queries = queries;
+        this.holdings = new Holdings(connection);
+    }
+
+    Checkup examine() {
+        Row server = queries.rows("""
+                SELECT 'PostgreSQL ' || split_part(current_setting('server_version'), ' ', 1),
+                  (SELECT version FROM pg_catalog.pg_stat_ssl WHERE pid = pg_backend_pid()), current_database(),
+                  current_setting('is_superuser') = 'on', has_database_privilege(current_database(), 'CREATE')""").getFirst();
+        String database = "database " + server.text(2);
+        if (server.flag(3)) {
+            holdings.addPower("SUPERUSER");
+            holdings.add("ALL PRIVILEGES", database, EnumSet.allOf(Permission.class), true);
+        } else {
+            queries.texts(POWERS).forEach(holdings::addPower);
+            if (server.flag(4)) {
+                holdings.add("CREATE", database, Set.of(Permission.DDL), true);
+            }
+            readTables();
+            readSchemasAndProcedures();
+        }
+        return holdings.checkup(server.text(0), server.optional(1), grants(server.text(2)));
+    }
+
+    private void readTables() {
+        List<Row> tables = queries.rows(TABLES);
+        if (tables.isEmpty()) {
+            holdings.assume(Set.copyOf(GrantPlan.ROW_PRIVILEGES.values()));
+        }
+        for (Row row : tables) {
+            if (!row.flag(3) || row.text(2).isEmpty()) {
+                continue;
+            }
+            TableName table = new TableName(row.text(0), row.text(1));
+            for (String privilege : row.text(2).split(",", -1)) {
+                holdings.add(
+                        privilege,
+                        table.toString(),
+                        gives(privilege),
+                        row.flag(4) || connection.tables().permits(table));
+            }
+        }
+    }
+
+    private static Set<Permission> gives(String privilege) {
+        return privilege.equals("TRUNCATE")
+                ? Set.of(Permission.DELETE)
+                : Set.of(GrantPlan.ROW_PRIVILEGES.getOrDefault(privilege, Permission.DDL));
+    }
+
+    private void readSchemasAndProcedures() {
+        for (String schema : queries.texts(
+                "SELECT s.nspname FROM pg_catalog.pg_namespace s WHERE has_schema_privilege(s.oid, 'CREATE') AND "
+                        + USERS_SCHEMA)) {
+            holdings.add(
+                    "CREATE",
+                    "schema " + schema,
+                    Set.of(Permission.DDL),
+                    connection.tables().permitsSchema(schema));
+        }
+        List<Row> procedures = queries.rows("""
+                SELECT s.nspname, p.proname, has_function_privilege(p.oid, 'EXECUTE') AND has_schema_privilege(s.oid, 'USAGE'),
+                  p.prosecdef
+                FROM pg_catalog.pg_proc p JOIN pg_catalog.pg_namespace s ON s.oid = p.pronamespace WHERE p.prokind = 'p' AND
+                """ + USERS_SCHEMA);
+        if (procedures.isEmpty()) {
+            holdings.assume(Set.of(Permission.CALL));
+        }
+        for (Row procedure : procedures) {
+            // Everyone may execute a procedure by default, but only SECURITY DEFINER lets it do more than its caller.
+            if (procedure.flag(2) && procedure.flag(3)) {
+                holdings.add(
+                        "EXECUTE",
+                        "procedure " + procedure.text(0) + "." + procedure.text(1),
+                        Set.of(Permission.CALL),
+                        true);
+            } else if (procedure.flag(2)) {
+                holdings.assume(Set.of(Permission.CALL));
+            }
+        }
+    }
+
+    private List<String> grants(String database) {
+        GrantPlan plan = new GrantPlan(connection, queries);
+        String role = plan.account();
+        String to = " TO " + role + ";";
+        List<String> grants = new ArrayList<>();
+        grants.add("CREATE ROLE " + role + " LOGIN PASSWORD <password>;");
+        grants.add("GRANT CONNECT ON DATABASE " + plan.quoted(database) + to);
+        for (String name : plan.schemas()) {
+            String schema = "SCHEMA " + plan.quoted(name);
+            grants.add("GRANT USAGE" + (plan.allows(Permission.DDL) ? ", CREATE" : "") + " ON " + schema + to);
+            if (!connection.tables().restrictsTables()) {
+                grants.add("GRANT " + plan.rowPrivileges() + " ON ALL TABLES IN " + schema + to);
+                grants.add(
+                        "ALTER DEFAULT PRIVILEGES IN " + schema + " GRANT " + plan.rowPrivileges() + " ON TABLES" + to);
+            }
+            if (plan.allows(Permission.INSERT)) {
+                grants.add("GRANT USAGE ON ALL SEQUENCES IN " + schema + to);
+            }
+            if (plan.allows(Permission.CALL)) {
+                grants.add("GRANT EXECUTE ON ALL PROCEDURES IN " + schema + to);
+            }
+        }
+        if (connection.tables().restrictsTables()) {
+            grants.addAll(plan.tableByTable(plan.rowPrivileges(), role));
+        }
+        if (plan.allows(Permission.DDL)) {
+            grants.add("-- Only a table's owner may alter or drop it. To allow that, grant the owner's role to " + role
+                    + ".");
+        }
+        return grants;
+    }
+}
