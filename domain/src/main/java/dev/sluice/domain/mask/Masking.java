@@ -35,7 +35,12 @@ public record Masking(List<Glob> mask, List<Glob> unmask) {
             return masks(table, key);
         }
         boolean named = names(mask, table, path) || (table == null && pathInSomeTable(path));
-        return (masks(table, key) || named) && !names(unmask, table, path) && !names(unmask, table, key.name());
+        return (masks(table, key) || named) && !names(dotted(unmask), table, path) && !names(unmask, table, key.name());
+    }
+
+    /** Only these name a path. {@code share_*} must not exempt all that a caller moves under a key called {@code share_x}. */
+    private static List<Glob> dotted(List<Glob> entries) {
+        return entries.stream().filter(entry -> entry.pattern().contains(".")).toList();
     }
 
     private boolean pathInSomeTable(String path) {

@@ -23,7 +23,12 @@ public final class SecretNames {
             "cardnumber",
             "cvv",
             "sessionkey",
-            "sessiondata");
+            "sessiondata",
+            "passphrase",
+            "userpass",
+            "activationkey",
+            "recoverycode",
+            "backupcode");
 
     /** Too distinctive to occur by chance, so they count inside a segment too: {@code passwordhash}. */
     private static final List<String> RUN_TOGETHER = List.of(
@@ -38,6 +43,10 @@ public final class SecretNames {
             "clientsecret");
 
     private static final Set<String> TOKEN_FORMS = Set.of("hash", "digest", "value");
+
+    /** Before {@code tokens} these make a count, even in a store that has no number type to say so. */
+    private static final Set<String> COUNTED =
+            Set.of("prompt", "completion", "input", "output", "total", "max", "num", "cached", "reasoning");
 
     private SecretNames() {}
 
@@ -106,6 +115,11 @@ public final class SecretNames {
     }
 
     private static boolean isToken(List<String> segments) {
+        if (segments.size() > 1
+                && segments.getLast().equals("tokens")
+                && COUNTED.contains(segments.get(segments.size() - 2))) {
+            return false;
+        }
         for (int i = 0; i < segments.size(); i++) {
             String segment = singular(segments.get(i));
             int at = segment.lastIndexOf("token");

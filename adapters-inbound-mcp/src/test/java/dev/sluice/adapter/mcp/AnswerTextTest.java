@@ -1,0 +1,105 @@
+package dev.sluice.adapter.mcp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.application.answer.Answer;
+import dev.sluice.application.answer.AnswerSink;
+import dev.sluice.domain.mask.MaskPlan;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.JsonSize;
+import dev.sluice.domain.value.Value;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The sink and the rendering together, since the limit is on the rendered text. */
+class AnswerTextTest {
+    private static final Json JSON = new JacksonJson();
+
+    @Test
+    void noAnswerPassesMaxCharsAndNoneHidesThatItIsCut() {
+        Random random = new Random(7);
+        for (int round = 0; round < 400; round++) {
+            int maxChars = 1_000 + random.nextInt(6_000);
+            AnswerSink sink = sink(1 + random.nextInt(20), maxChars, 20 + random.nextInt(300));
+            List<Value> offered = Stream.generate(() -> value(random, 3))
+                    .limit(random.nextInt(6))
+                    .toList();
+            sink.beginList("documents");
+            for (Value item : offered) {
+                if (!sink.add(item)) {
+                    break;
+                }
+            }
+            Answer.Data data = sink.finish((_, count) -> "c" + count);
+            assertThat(AnswerText.of(data).length()).isLessThanOrEqualTo(maxChars);
+            assertThat(data.extent() == Answer.Extent.WHOLE)
+                    .isEqualTo(new Value.Arr(offered).equals(data.body().get("documents")));
+            assertThat(data.count() == 0).isEqualTo(offered.isEmpty());
+            offered.forEach(item ->
+                    assertThat(JsonSize.of(item)).isEqualTo(JSON.write(item).length()));
+        }
+    }
+
+    @Test
+    void aLoneRowMaySpendTheWholeAnswer() {
+        assertThat(rows(1, "x".repeat(900))).contains("1 row; complete", "x".repeat(900));
+        assertThat(rows(2, "x".repeat(900)))
+                .contains("long values are cut", "x".repeat(94) + Value.CUT)
+                .doesNotContain("x".repeat(95));
+        assertThat(rows(1, "😀".repeat(9_000))).contains("😀" + Value.CUT).hasSizeBetween(3_000, 4_000);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {"a":[{"apiKey":{"x":1}}],"n":9007199254740995.10} | {"a":[{"apiKey":"***"}],"n":9007199254740995.10}
+            {"password":null,"has_password":true,"token":7}    | {"password":null,"has_password":true,"token":7}
+            {"pass\\u0077ord":"s"}                              | {"password":"***"}
+            {"inner":"{\\"secret\\": \\"s\\"}"}                    | {"inner":"{\\"secret\\":\\"***\\"}"}
+            {"inner":"{\\"plain\\":  1.0}"}                      | {"inner":"{\\"plain\\":  1.0}"}
+            {"a":1,"secret":"unfinished                        | "{\\"a\\":1,\\"secret\\":…[cut]"
+            """)
+    void masksKeysInsideJson(String stored, String shown) {
+        AnswerSink sink = sink(1, 4_000, 500);
+        sink.put("reply", new Value.JsonText(stored));
+        assertThat(JSON.write(sink.finish((_, _) -> "").body().get("reply"))).isEqualTo(shown);
+    }
+
+    private static String rows(int count, String cell) {
+        AnswerSink sink = sink(10, 4_000, 100);
+        sink.beginRows(List.of(new Column("c", Column.Kind.TEXT)));
+        for (int i = 0; i < count; i++) {
+            sink.add(Value.texts(List.of(cell)));
+        }
+        return AnswerText.of(sink.finish((_, _) -> ""));
+    }
+
+    private static AnswerSink sink(int items, int chars, int cellChars) {
+        return new AnswerSink(new AnswerSink.Bounds(items, chars, cellChars), MaskPlan.BY_KEY, Masking.BUILT_IN, JSON);
+    }
+
+    private static Value value(Random random, int depth) {
+        int members = random.nextInt(random.nextInt(8) == 0 ? 40 : 5);
+        return switch (random.nextInt(depth == 0 ? 2 : 4)) {
+            case 0 -> Value.of(random.nextLong());
+            case 1 ->
+                Value.of(List.of("a", "\"", "\u0001", "\n", "😀")
+                        .get(random.nextInt(5))
+                        .repeat(random.nextInt(1 << random.nextInt(12))));
+            case 2 ->
+                new Value.Arr(Stream.generate(() -> value(random, depth - 1))
+                        .limit(members)
+                        .toList());
+            default ->
+                new Value.Obj(IntStream.range(0, members)
+                        .mapToObj(i -> new Value.Field("k" + i, value(random, depth - 1)))
+                        .toList());
+        };
+    }
+}

@@ -1,0 +1,121 @@
+package dev.sluice.bench;
+
+import dev.sluice.testing.Database;
+import dev.sluice.testing.Server;
+import dev.sluice.testing.Sluice;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A server in the comparison: how to start it, and how to ask it things.
+ *
+ * @param search the call that finds columns by name; null where the server offers none
+ */
+record Contender(
+        String name,
+        Supplier<ProcessBuilder> process,
+        Function<String, Call> query,
+        @Nullable Function<String, Call> search) {
+    record Call(String tool, Map<String, ?> arguments) {
+        byte[] on(Wire wire) {
+            return wire.call(tool, arguments);
+        }
+    }
+
+    /** TLS is off for all, since their defaults differ. */
+    static List<Contender> all(Path cache, Database database) {
+        String url = database.url().replace("@", ":" + Server.PASSWORD + "@") + "?sslmode=disable";
+        return List.of(sluice(cache, database), dbHub(cache, url), toolbox(cache, database), reference(cache, url));
+    }
+
+    /** Every safeguard is on. Only max_chars is raised, so that a thousand rows fit, as they do for the peers. */
+    private static Contender sluice(Path cache, Database database) {
+        String connection =
+                database.config("shop", "dev", "read").replace(database.url(), database.url() + "?sslmode=disable");
+        Sluice sluice = installed(cache, "[limits]\ndefault_rows = 1000\nmax_chars = 1000000\n" + connection);
+        return new Contender(
+                "Sluice",
+                sluice::process,
+                sql -> new Call("db_query", Map.of("query", sql)),
+                name -> new Call("db_schema", Map.of("search", name)));
+    }
+
+    static Sluice installed(Path cache, String config) {
+        return Sluice.with(config)
+                .command(cache.resolve("sluice/bin/sluice"))
+                .env("SLUICE_JAVA_OPTS", System.getenv("SLUICE_JAVA_OPTS"));
+    }
+
+    private static Contender dbHub(Path cache, String url) {
+        Path config = Sluice.withoutConfig().write("dbhub.toml", """
+                [[sources]]
+                id = "shop"
+                dsn = "%s"
+                [[tools]]
+                name = "execute_sql"
+                source = "shop"
+                readonly = true
+                max_rows = 1000
+                [[tools]]
+                name = "search_objects"
+                source = "shop"
+                """.formatted(url));
+        return new Contender(
+                "DBHub",
+                () -> node(cache, "dbhub", "--transport", "stdio", "--config", config.toString()),
+                Contender::executeSql,
+                name -> new Call("search_objects", Map.of("object_type", "column", "pattern", "%" + name + "%")));
+    }
+
+    private static Contender toolbox(Path cache, Database database) {
+        String platform = System.getProperty("os.arch").equals("amd64") ? "linux-x64" : "linux-arm64";
+        Path binary = cache.resolve("node_modules/@toolbox-sdk/server-" + platform + "/bin/toolbox");
+        return new Contender(
+                "Toolbox",
+                () -> {
+                    ProcessBuilder process = new ProcessBuilder(
+                            binary.toString(), "--stdio", "--prebuilt", "postgres", "--disable-version-check");
+                    process.environment()
+                            .putAll(Map.of(
+                                    "POSTGRES_HOST",
+                                    database.server().host(),
+                                    "POSTGRES_PORT",
+                                    String.valueOf(database.server().port()),
+                                    "POSTGRES_DATABASE",
+                                    database.name(),
+                                    "POSTGRES_USER",
+                                    Server.USER,
+                                    "POSTGRES_PASSWORD",
+                                    Server.PASSWORD,
+                                    "PGSSLMODE",
+                                    "disable"));
+                    return process;
+                },
+                Contender::executeSql,
+                null);
+    }
+
+    private static Contender reference(Path cache, String url) {
+        return new Contender(
+                "server-postgres",
+                () -> node(cache, "mcp-server-postgres", url),
+                sql -> new Call("query", Map.of("sql", sql)),
+                null);
+    }
+
+    private static Call executeSql(String sql) {
+        return new Call("execute_sql", Map.of("sql", sql));
+    }
+
+    private static ProcessBuilder node(Path cache, String program, String... arguments) {
+        ProcessBuilder process = new ProcessBuilder(
+                cache.resolve("node/bin/node").toString(),
+                cache.resolve("node_modules/.bin/" + program).toString());
+        process.command().addAll(List.of(arguments));
+        return process;
+    }
+}
