@@ -30,7 +30,7 @@ build() {
   rm -f "$stamp"
   # Stamped before the build, so that a file saved during it causes another.
   : >"$stamp.new"
-  cd "$root" && mvn --batch-mode --quiet -Dquick -Dmaven.test.skip=true --projects bootstrap --also-make package ||
+  cd "$root" && LC_ALL=C.UTF-8 mvn --batch-mode --quiet -Dquick -Dmaven.test.skip=true --projects bootstrap --also-make package ||
     fail "the build failed; Maven's reasons are above."
   mv "$stamp.new" "$stamp"
 }

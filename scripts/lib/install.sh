@@ -48,8 +48,9 @@ install_from() {
     mkdir "$version/lib" && cp "$1"/*.jar "$version/lib" || fail "could not copy the program into $versions."
 
   echo "Making a Java runtime from $JAVA_HOME" >&2
-  "$JAVA_HOME/bin/jlink" --add-modules "$jdk_modules" --strip-java-debug-attributes --no-header-files --no-man-pages \
-    --output "$version/runtime" >&2 ||
+  # Without a locale, jlink cannot name a folder outside ASCII.
+  LC_ALL=C.UTF-8 "$JAVA_HOME/bin/jlink" --add-modules "$jdk_modules" \
+    --strip-java-debug-attributes --no-header-files --no-man-pages --output "$version/runtime" >&2 ||
     fail "jlink failed. Some systems package what it needs apart from the JDK, as jmods."
 
   echo "Training the start-up cache" >&2
