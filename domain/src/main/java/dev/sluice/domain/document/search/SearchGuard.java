@@ -1,23 +1,76 @@
 package dev.sluice.domain.document.search;
 
 import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Guard;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.Value;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Judges search bodies. What it cannot classify, it refuses. */
 public final class SearchGuard implements Guard {
-    public SearchGuard(Json json) {}
+    private static final String FORM = "target is the index, and query is a search body such as"
+            + " {\"query\": {\"match\": {\"title\": \"shoes\"}}}.";
+
+    private static final Value PLACEHOLDER = Value.of("?");
+
+    private final Json json;
+
+    public SearchGuard(Json json) {
+        this.json = json;
+    }
 
     @Override
     public Operation judge(Request request) {
-        throw Code.STATEMENT_REFUSED.refusal("This kind of request is not known.");
+        if (request.tool().writes()) {
+            throw Code.STATEMENT_REFUSED.refusal(
+                    "Elasticsearch and OpenSearch connections are read-only. Make the change with another client.");
+        }
+        if (!request.params().isEmpty() || request.schema() != null) {
+            throw Code.BAD_ARGUMENT.refusal("Elasticsearch takes no params and no schema: " + FORM);
+        }
+        String target = request.target();
+        if (target == null) {
+            throw Code.BAD_ARGUMENT.refusal("target is required: " + FORM + " db_schema lists the indices.");
+        }
+        return new SearchOperation(IndexNames.ofTarget(target), body(request.query()), request.explain());
     }
 
     @Override
     public Redacted redact(Request request, Masking masking) {
-        return new Redacted(null, null);
+        String query = request.query();
+        try {
+            return new Redacted(query == null ? null : json.write(blank(json.parse(query))), request.target());
+        } catch (Refusal notJson) {
+            return new Redacted("?", request.target());
+        }
+    }
+
+    private Value.Obj body(@Nullable String query) {
+        if (query == null || query.isBlank()) {
+            return Trees.EMPTY;
+        }
+        if (query.stripLeading().startsWith("{") && json.parse(query) instanceof Value.Obj body) {
+            return body;
+        }
+        throw Code.BAD_ARGUMENT.refusal("query must be one JSON object, with no method or path before it: " + FORM);
+    }
+
+    /** Keeps the keys alone. A field may have any name, so no key shows that its value is not data. */
+    private static Value blank(Value value) {
+        return switch (value) {
+            case Value.Obj(List<Value.Field> fields) ->
+                new Value.Obj(fields.stream()
+                        .map(field -> new Value.Field(field.name(), blank(field.value())))
+                        .toList());
+            case Value.Arr(List<Value> items) ->
+                new Value.Arr(items.stream().map(SearchGuard::blank).distinct().toList());
+            case Value.Text _, Value.Num _, Value.JsonText _ -> PLACEHOLDER;
+            case Value.Null _, Value.Bool _ -> value;
+        };
     }
 }

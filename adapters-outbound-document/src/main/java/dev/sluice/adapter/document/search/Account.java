@@ -1,0 +1,167 @@
+package dev.sluice.adapter.document.search;
+
+import dev.sluice.application.port.Checkup;
+import dev.sluice.application.port.Deadline;
+import dev.sluice.application.port.Probe;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.document.search.Trees;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** What the connection's account may do. HTTP has no read-only mode, so the account is the only layer below the guard. */
+final class Account {
+    private static final Set<String> READING = Set.of("read", "view_index_metadata", "monitor", "none");
+
+    private static final Set<Permission> EVERYTHING =
+            Set.of(Permission.READ, Permission.INSERT, Permission.UPDATE, Permission.DELETE, Permission.DDL);
+
+    /** Elasticsearch's index privileges, by what each allows beyond reading. */
+    private static final Map<String, Set<Permission>> ALLOWS = Map.of(
+            "all", EVERYTHING,
+            "read", Set.of(Permission.READ),
+            "write", Set.of(Permission.INSERT, Permission.UPDATE, Permission.DELETE),
+            "index", Set.of(Permission.INSERT, Permission.UPDATE),
+            "create", Set.of(Permission.INSERT, Permission.UPDATE),
+            "create_doc", Set.of(Permission.INSERT),
+            "delete", Set.of(Permission.DELETE),
+            "manage", Set.of(Permission.DDL),
+            "create_index", Set.of(Permission.DDL),
+            "delete_index", Set.of(Permission.DDL));
+
+    /** No document has this sequence number, so a write that gets past the account fails on it. */
+    private static final String NEVER = "?if_seq_no=" + Long.MAX_VALUE + "&if_primary_term=" + Long.MAX_VALUE;
+
+    private final Http http;
+    private final ConnectionSpec connection;
+    private final Json json;
+    private final Deadline deadline;
+
+    Account(Http http, ConnectionSpec connection, Json json, Deadline deadline) {
+        this.http = http;
+        this.connection = connection;
+        this.json = json;
+        this.deadline = deadline;
+    }
+
+    static @Nullable String version(@Nullable Value root) {
+        String number = Trees.text(root, "version", "number");
+        return number == null ? null : (isOpenSearch(root) ? "OpenSearch " : "Elasticsearch ") + number;
+    }
+
+    Checkup examine() {
+        Said root = ask(Http.Call.get("/"));
+        if (root.status() != 403 && version(root.body()) == null) {
+            throw root.status() == 200 ? Errors.notTheServer() : Errors.of(root.status(), root.body());
+        }
+        Said elastic = ask(Http.Call.get("/_security/user/_privileges"));
+        boolean openSearch = isOpenSearch(root.body()) || (root.status() == 403 && elastic.status() != 200);
+        Said security = openSearch ? ask(Http.Call.get("/_plugins/_security/authinfo")) : elastic;
+        String version = Objects.requireNonNullElse(version(root.body()), "unknown (the account may not monitor)");
+        List<String> grants = grants(openSearch);
+        if (security.status() == 403) {
+            return new Checkup(version, root.tls(), null, List.of(), grants);
+        }
+        if (security.status() != 200) {
+            return new Checkup(
+                    version, root.tls(), EVERYTHING, List.of("all (the server does no access control)"), grants);
+        }
+        if (openSearch) {
+            // Only an administrator may read what a role holds.
+            boolean all = Trees.texts(security.body(), "roles").contains("all_access");
+            return new Checkup(
+                    version, root.tls(), all ? EVERYTHING : null, all ? List.of("all_access") : List.of(), grants);
+        }
+        Set<Permission> held = EnumSet.noneOf(Permission.class);
+        List<String> excess = new ArrayList<>();
+        Trees.texts(security.body(), "cluster").stream()
+                .filter(privilege -> !READING.contains(privilege))
+                .forEach(privilege -> excess.add(privilege + " on the cluster"));
+        for (Value grant : Trees.items(security.body(), "indices")) {
+            for (String privilege : Trees.texts(grant, "privileges")) {
+                held.addAll(ALLOWS.getOrDefault(privilege, Set.of()));
+                if (!READING.contains(privilege)) {
+                    excess.add(privilege + " on " + String.join(", ", Trees.texts(grant, "names")));
+                }
+            }
+        }
+        return new Checkup(version, root.tls(), held, excess, grants);
+    }
+
+    List<Probe> probe() {
+        String absent = "sluice-verify-" + UUID.randomUUID();
+        List<Probe> probes = new ArrayList<>();
+        // A write to a missing index would create it, so documents are tried on one that exists.
+        Indices.resolve(http, "*", false, deadline).stream()
+                .filter(index -> !index.isSystem() && connection.tables().permits(index.table(), index.relatives()))
+                .min(Comparator.comparing(index -> index.dataStream() != null))
+                .ifPresent(index -> {
+                    String document = "/" + Routes.encode(index.name()) + "/_doc/" + absent + NEVER;
+                    probes.add(probe(
+                            "Overwrite a document in " + index.name(), new Http.Call("PUT", document, Trees.EMPTY)));
+                    probes.add(
+                            probe("Delete a document from " + index.name(), new Http.Call("DELETE", document, null)));
+                });
+        probes.add(probe("Delete an index that does not exist", new Http.Call("DELETE", "/" + absent, null)));
+        return probes;
+    }
+
+    private Probe probe(String attempt, Http.Call call) {
+        Said said = ask(call);
+        String type = Trees.text(said.body(), "error", "type");
+        if ("cluster_block_exception".equals(type)) {
+            return new Probe(attempt, Probe.Layer.ENGINE, "The index or the cluster is blocked for writes.");
+        }
+        if (said.status() == 403 || said.status() == 405) {
+            String reason = Trees.text(said.body(), "error", "reason");
+            return new Probe(attempt, Probe.Layer.ACCOUNT, Objects.requireNonNullElse(reason, "HTTP " + said.status()));
+        }
+        if (type == null) {
+            throw Errors.of(said.status(), said.body());
+        }
+        return new Probe(
+                attempt,
+                Probe.Layer.NOTHING,
+                "The account may do this; it failed only as it was made to (" + type + "). The server has no read-only"
+                        + " mode, so the guard is the one layer.");
+    }
+
+    private List<String> grants(boolean openSearch) {
+        List<String> allowed =
+                connection.tables().allow().stream().map(Glob::pattern).toList();
+        String names = json.write(Value.texts(allowed.isEmpty() ? List.of("*") : allowed));
+        if (openSearch) {
+            return List.of(
+                    "PUT /_plugins/_security/api/roles/sluice_read {\"cluster_permissions\":[\"cluster_monitor\"],"
+                            + "\"index_permissions\":[{\"index_patterns\":" + names + ",\"allowed_actions\":[\"read\","
+                            + "\"indices:admin/get\",\"indices:admin/validate/query*\",\"indices:monitor/stats*\"]}]}",
+                    "PUT /_plugins/_security/api/internalusers/sluice"
+                            + " {\"password\":\"CHANGE_ME\",\"opendistro_security_roles\":[\"sluice_read\"]}");
+        }
+        return List.of(
+                "PUT /_security/role/sluice_read {\"cluster\":[\"monitor\"],\"indices\":[{\"names\":" + names
+                        + ",\"privileges\":[\"read\",\"view_index_metadata\",\"monitor\"]}]}",
+                "PUT /_security/user/sluice {\"password\":\"CHANGE_ME\",\"roles\":[\"sluice_read\"]}");
+    }
+
+    private record Said(
+            int status, @Nullable String tls, @Nullable Value body) {}
+
+    private Said ask(Http.Call call) {
+        return http.send(call, deadline, reply -> new Said(reply.status(), reply.tls(), reply.tree()));
+    }
+
+    private static boolean isOpenSearch(@Nullable Value root) {
+        return "opensearch".equals(Trees.text(root, "version", "distribution"));
+    }
+}

@@ -1,0 +1,250 @@
+package dev.sluice.adapter.document.search;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.application.port.ConnectionLost;
+import dev.sluice.application.port.Deadline;
+import dev.sluice.application.port.Password;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.secret.Secret;
+import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.Value;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.ConnectException;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.Base64;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSession;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends one request under a deadline that covers its reply's body too. An exchange that is given up has its socket
+ * closed, which is how the server learns to cancel a search.
+ */
+final class Http implements AutoCloseable {
+    private static final int LONGEST_ERROR = 64 * 1024;
+    private static final int LONGEST_REPLY = 4 << 20;
+
+    /** How often a call that waits for a connection looks whether it was cancelled. */
+    private static final int POLL_MS = 50;
+
+    private final ConnectionSpec connection;
+    private final Password password;
+    private final Json json;
+    private final Semaphore connections;
+    private @Nullable Routes routes;
+
+    /** @param path encoded, with its parameters */
+    record Call(String method, String path, @Nullable Value body) {
+        static Call get(String path) {
+            return new Call("GET", path, null);
+        }
+    }
+
+    /** @param tls the protocol, or null without TLS */
+    record Reply(int status, @Nullable String tls, JsonStream body) {
+        boolean isSuccess() {
+            return status / 100 == 2;
+        }
+
+        /** The whole body; null if it is not JSON. */
+        @Nullable
+        Value tree() {
+            try {
+                Value tree = body.parse(
+                        isSuccess() ? body.wholeText(LONGEST_REPLY) : body.text(LONGEST_ERROR, LONGEST_ERROR));
+                body.finish();
+                return tree;
+            } catch (IOException e) {
+                if (isSuccess()) {
+                    throw new UncheckedIOException(e);
+                }
+                return null;
+            } catch (Refusal unreadable) {
+                if (isSuccess()) {
+                    throw unreadable;
+                }
+                return null;
+            }
+        }
+
+        JsonStream successfulBody() {
+            if (!isSuccess()) {
+                throw Errors.of(status, tree());
+            }
+            return body;
+        }
+    }
+
+    interface Reader<T> {
+        T read(Reply reply) throws IOException;
+    }
+
+    Http(ConnectionSpec connection, Password password, Json json) {
+        this.connection = connection;
+        this.password = password;
+        this.json = json;
+        this.connections = new Semaphore(connection.limits().maxConnections(), true);
+    }
+
+    <T> T send(Call call, Deadline deadline, Reader<T> reader) {
+        try {
+            while (!connections.tryAcquire(Math.min(POLL_MS, deadline.remainingMillis()), TimeUnit.MILLISECONDS)) {
+                deadline.check();
+            }
+            try {
+                return read(authorized(call, deadline), deadline, reader);
+            } finally {
+                connections.release();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw deadline.refusal();
+        } catch (IOException | UncheckedIOException e) {
+            throw deadline.isOver() ? deadline.refusal() : new ConnectionLost();
+        }
+    }
+
+    /** A small reply, which must be a success. */
+    Value fetch(Call call, Deadline deadline) {
+        return send(call, deadline, reply -> {
+            var _ = reply.successfulBody();
+            return Objects.requireNonNull(reply.tree());
+        });
+    }
+
+    /** The same, or nothing if the account may not ask, or the server does not know the question. */
+    Optional<Value> fetchIfAllowed(String path, Deadline deadline) {
+        return send(Call.get(path), deadline, reply -> {
+            if (reply.status() == 401 || reply.status() / 100 == 3) {
+                throw Errors.of(reply.status(), null);
+            }
+            return Optional.ofNullable(reply.tree()).filter(_ -> reply.isSuccess());
+        });
+    }
+
+    @Override
+    public synchronized void close() {
+        if (routes != null) {
+            routes.close();
+        }
+    }
+
+    private <T> T read(HttpResponse<InputStream> response, Deadline deadline, Reader<T> reader) throws IOException {
+        try (InputStream body = response.body();
+                var _ = deadline.onOver(() -> abandon(body))) {
+            String tls = response.sslSession().map(SSLSession::getProtocol).orElse(null);
+            return reader.read(new Reply(response.statusCode(), tls, new JsonStream(body, json)));
+        }
+    }
+
+    private HttpResponse<InputStream> authorized(Call call, Deadline deadline) throws InterruptedException {
+        HttpResponse<InputStream> response = firstReachable(call, deadline);
+        if (response.statusCode() != 401 || !password.rejected()) {
+            return response;
+        }
+        abandon(response.body());
+        return firstReachable(call, deadline);
+    }
+
+    private HttpResponse<InputStream> firstReachable(Call call, Deadline deadline) throws InterruptedException {
+        Routes known = routes();
+        Throwable failure = null;
+        for (Routes.Route route : known.inOrder()) {
+            deadline.check();
+            CompletableFuture<HttpResponse<InputStream>> pending =
+                    known.client().sendAsync(request(route, call), HttpResponse.BodyHandlers.ofInputStream());
+            try (var _ = deadline.onOver(() -> pending.cancel(true))) {
+                HttpResponse<InputStream> response = pending.get();
+                known.worked(route);
+                return response;
+            } catch (ExecutionException | CancellationException e) {
+                deadline.check();
+                failure = failure == null ? e.getCause() : failure;
+            } catch (InterruptedException e) {
+                pending.cancel(true);
+                throw e;
+            }
+        }
+        throw unreachable(failure);
+    }
+
+    private HttpRequest request(Routes.Route route, Call call) {
+        Value body = call.body();
+        Secret secret = password.get();
+        try {
+            HttpRequest.Builder request = route.request(call.path())
+                    .header("Accept", "application/json")
+                    .header("User-Agent", "sluice")
+                    .header("X-Opaque-Id", "sluice");
+            String user = connection.endpoint().user();
+            if (secret != null && password.isApiKey()) {
+                // Kibana shows a key both encoded and as id:key.
+                String key = secret.reveal();
+                request.header("Authorization", "ApiKey " + (key.contains(":") ? base64(key) : key));
+            } else if (user != null) {
+                request.header(
+                        "Authorization", "Basic " + base64(user + ":" + (secret == null ? "" : secret.reveal())));
+            }
+            return body == null
+                    ? request.method(call.method(), HttpRequest.BodyPublishers.noBody())
+                            .build()
+                    : request.header("Content-Type", "application/json")
+                            .method(call.method(), HttpRequest.BodyPublishers.ofString(json.write(body)))
+                            .build();
+        } catch (IllegalArgumentException e) {
+            throw Code.UNAVAILABLE.refusal(
+                    "The connection's host or api_key has a character that HTTP does not allow.");
+        }
+    }
+
+    private synchronized Routes routes() {
+        if (routes == null) {
+            routes = new Routes(connection.endpoint(), connection.limits().connectTimeoutMs());
+        }
+        return routes;
+    }
+
+    private static Refusal unreachable(@Nullable Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof HttpConnectTimeoutException) {
+                return Code.UNAVAILABLE.refusal(
+                        "The server did not accept a connection within connect_timeout_ms. Check that it is reachable.");
+            }
+            if (cause instanceof ConnectException) {
+                return Code.UNAVAILABLE.refusal(
+                        "The server cannot be reached. Check that it is running, and the host and port in the url.");
+            }
+            if (cause instanceof SSLException) {
+                return Code.UNAVAILABLE.refusal("TLS failed: " + cause.getMessage()
+                        + ". Check sslmode and sslrootcert, and that the server speaks HTTPS on this port.");
+            }
+        }
+        return new ConnectionLost();
+    }
+
+    private static String base64(String text) {
+        return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+    }
+
+    private static void abandon(InputStream body) {
+        try {
+            body.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

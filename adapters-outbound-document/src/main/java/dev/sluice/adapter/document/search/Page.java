@@ -1,0 +1,133 @@
+package dev.sluice.adapter.document.search;
+
+import dev.sluice.application.pipeline.Approved;
+import dev.sluice.application.port.Deadline;
+import dev.sluice.domain.document.search.SearchOperation;
+import dev.sluice.domain.document.search.Trees;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** One page of a search: how many hits to ask for, and the body that asks. */
+final class Page {
+    private static final Value.Obj MATCH_ALL = Trees.object("match_all", Trees.EMPTY);
+
+    private final SearchOperation.Prepared search;
+    private final Position start;
+    private final long left;
+    private final int size;
+    private final boolean first;
+
+    Page(SearchOperation.Prepared search, Approved request, Json json) {
+        this.search = search;
+        this.first = request.position() == null;
+        this.start = Position.of(search.body(), request.position(), json);
+        // The body's own size bounds all pages together, as LIMIT does.
+        this.left = Math.max(0, count(search.body(), "size", Long.MAX_VALUE) - start.given());
+        long wanted = Math.min(left, request.limit() + 1L);
+        this.size = (int) (start.skip() < Position.WINDOW ? Math.min(wanted, Position.WINDOW - start.skip()) : wanted);
+    }
+
+    static long count(Value.Obj body, String key, long absent) {
+        if (body.get(key) == null) {
+            return absent;
+        }
+        String digits = Trees.text(body, key);
+        if (digits == null || !digits.matches("[0-9]{1,15}")) {
+            throw Code.BAD_ARGUMENT.refusal(key + " must be a whole number, 0 or more.");
+        }
+        return Long.parseLong(digits);
+    }
+
+    Position start() {
+        return start;
+    }
+
+    /** The hits at the start of the reply that earlier pages have given. */
+    long repeated() {
+        return start.after() == null ? 0 : start.skip();
+    }
+
+    /** Whether a reply with this many new hits may have left some out. */
+    boolean mayContinuePast(int hits) {
+        return hits == size && size < left;
+    }
+
+    /** Whether the caller asked for an order, and so has a use for each hit's sort values. */
+    boolean isSorted() {
+        return !Trees.items(search.body(), "sort").isEmpty();
+    }
+
+    /** Whether anything of use comes after the hits in the reply. */
+    boolean hasSummaries() {
+        return first && Stream.of("aggs", "aggregations", "suggest").anyMatch(this::has);
+    }
+
+    Value.Obj body(Deadline deadline) {
+        Map<String, Value> body = new LinkedHashMap<>();
+        search.body().fields().forEach(field -> body.put(field.name(), field.value()));
+        body.remove("from");
+        if (start.after() != null) {
+            body.put("search_after", start.after());
+        } else {
+            body.put("from", Value.of(start.skip()));
+        }
+
+        body.put("size", Value.of(repeated() + size));
+        if (!isSorted()
+                && left > 0
+                && Stream.of("rescore", "collapse", "knn", "search_after").noneMatch(this::has)) {
+            // Equal scores are common, and a deep page needs values that change.
+            body.put("sort", Value.texts(has("query") ? List.of("_score", "_doc") : List.of("_doc")));
+        }
+        if (!first) {
+            List.of("aggs", "aggregations", "suggest").forEach(body::remove);
+        }
+        if (!has("query") || left == 0) {
+            // The count is either free or the point of the search.
+            body.putIfAbsent("track_total_hits", Value.of(true));
+        }
+        // A little early, so that what the shards have found arrives in time.
+        body.putIfAbsent("timeout", Value.of(Math.max(1, deadline.remainingMillis() * 9L / 10) + "ms"));
+        keepToJudgedIndices(body);
+        Fields fields = new Fields();
+        body.forEach(fields::put);
+        return fields.build();
+    }
+
+    /** An alias or a pattern may reach a new index by now. It stays in the path, since an alias may filter. */
+    private void keepToJudgedIndices(Map<String, Value> body) {
+        if (search.judged().isEmpty()) {
+            return;
+        }
+        Value judged = Trees.object("terms", Trees.object("_index", Value.texts(search.judged())));
+        Value knn = body.get("knn");
+        if (knn != null) {
+            body.put(
+                    "knn",
+                    new Value.Arr(Trees.items(knn).stream()
+                            .map(one -> filtered(one, judged))
+                            .toList()));
+        }
+        if (knn == null || has("query")) {
+            Value must = Trees.object("must", body.getOrDefault("query", MATCH_ALL));
+            body.put("query", Trees.object("bool", filtered(must, judged)));
+        }
+    }
+
+    private static Value filtered(Value clause, Value filter) {
+        List<Value> filters = new ArrayList<>(Trees.items(clause, "filter"));
+        filters.add(filter);
+        return Trees.with(clause, "filter", new Value.Arr(filters));
+    }
+
+    private boolean has(String key) {
+        return search.body().get(key) != null;
+    }
+}

@@ -1,0 +1,181 @@
+package dev.sluice.adapter.document.search;
+
+import dev.sluice.application.pipeline.Approved;
+import dev.sluice.application.port.Sink;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.document.search.SearchOperation;
+import dev.sluice.domain.document.search.Trees;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one approved search, or explains it. */
+final class Search {
+    /** What a hit says beside its document, and the key that each part takes in the answer. */
+    private static final List<Map.Entry<String, String>> EXTRAS = List.of(
+            Map.entry("_version", "_version"),
+            Map.entry("_seq_no", "_seq_no"),
+            Map.entry("_primary_term", "_primary_term"),
+            Map.entry("matched_queries", "_matched_queries"),
+            Map.entry("fields", SearchOperation.FETCHED),
+            Map.entry("highlight", SearchOperation.HIGHLIGHTS),
+            Map.entry("inner_hits", SearchOperation.INNER_HITS),
+            Map.entry("_explanation", "_explanation"));
+
+    private final Http http;
+    private final Json json;
+    private final ConnectionSpec connection;
+    private final Approved request;
+    private final Sink sink;
+    private final SearchOperation operation;
+    private final SearchOperation.Prepared search;
+
+    Search(Http http, Json json, ConnectionSpec connection, Approved request, Sink sink) {
+        this.http = http;
+        this.json = json;
+        this.connection = connection;
+        this.request = request;
+        this.sink = sink;
+        this.operation = request.operation(SearchOperation.class);
+        this.search = operation.prepare(connection.masking(), request.facts());
+    }
+
+    void run() {
+        Optional<TableName> unknown = operation.unknown(request.facts());
+        if (unknown.isPresent()) {
+            throw Errors.unknownIndex(unknown.get().name());
+        }
+        if (search.narrowed()) {
+            sink.note("Masked and flattened fields were left out of the fields searched or highlighted.");
+        }
+        if (operation.explain()) {
+            explain();
+            return;
+        }
+        Page page = new Page(search, request, json);
+        // A fixed preference keeps every page on the same replicas, which order ties differently.
+        Http.Call call = new Http.Call("POST", path("_search?preference=sluice"), page.body(request.deadline()));
+        int maxChars = connection.limits().maxChars();
+        SearchReply reply =
+                http.send(call, request.deadline(), sent -> new SearchReply(sent.successfulBody(), page, maxChars));
+        summarize(reply.summary());
+        list(reply, page);
+    }
+
+    /** {@code rewrite} stays off, since it would run part of the query and print terms from the index. */
+    private void explain() {
+        Value query = search.body().get("query");
+        Value body = query == null ? Trees.EMPTY : Trees.object("query", query);
+        Value reply = http.fetch(new Http.Call("POST", path("_validate/query?explain=true"), body), request.deadline());
+        if (!"true".equals(Trees.text(reply, "valid"))) {
+            String reason = Stream.concat(Stream.of(reply), Trees.items(reply, "explanations").stream())
+                    .flatMap(part -> Trees.texts(part, "error").stream())
+                    .findFirst()
+                    .orElse("The server gives no reason");
+            throw Code.DATABASE_ERROR.refusal("The query is not valid: " + reason);
+        }
+        sink.note("This is the Lucene query for each index. The engine has no plan for sorting or aggregations.");
+        sink.beginList("plan");
+        for (Value index : Trees.items(reply, "explanations").stream()
+                .skip(request.offset())
+                .toList()) {
+            Fields plan =
+                    new Fields().put("index", Trees.at(index, "index")).put("query", Trees.at(index, "explanation"));
+            if (!sink.add(plan.build())) {
+                return;
+            }
+        }
+    }
+
+    private void summarize(Value.Obj summary) {
+        if (summary.get("_shards") == null) {
+            throw Errors.notTheServer();
+        }
+        if ("true".equals(Trees.text(summary, "timed_out"))) {
+            sink.incomplete("The search timed out on the server, so documents, total and aggregations cover only part"
+                    + " of the data. Narrow it.");
+        }
+        if ("true".equals(Trees.text(summary, "terminated_early"))
+                && search.body().get("terminate_after") != null) {
+            sink.incomplete("terminate_after stopped the search, so its results cover only part of the data.");
+        }
+        reportShards(Trees.at(summary, "_shards"));
+        Value total = Trees.at(summary, "total", "value");
+        if (total != null && "gte".equals(Trees.text(summary, "total", "relation"))) {
+            sink.put("total", Trees.object("at_least", total));
+            sink.note("total is a lower bound. For the exact count, add \"track_total_hits\": true.");
+        } else if (total != null) {
+            sink.put("total", total);
+        }
+        for (String key : List.of("aggregations", "suggest")) {
+            Optional.ofNullable(summary.get(key)).ifPresent(value -> sink.put(key, value));
+        }
+    }
+
+    /** A failure's reason may quote a stored value or a host, and a note is not screened, so only its type is told. */
+    private void reportShards(@Nullable Value shards) {
+        String total = Trees.text(shards, "total");
+        String successful = Trees.text(shards, "successful");
+        if (Objects.equals(total, successful) && Trees.items(shards, "failures").isEmpty()) {
+            return;
+        }
+        String failures = Trees.items(shards, "failures").stream()
+                .map(failure -> " " + Trees.text(failure, "index") + ": " + Trees.text(failure, "reason", "type") + ".")
+                .distinct()
+                .limit(3)
+                .collect(Collectors.joining());
+        sink.incomplete(
+                "Only " + successful + " of " + total + " shards answered, so the results cover only part of the data."
+                        + failures + " Search a failed index alone to see why.");
+    }
+
+    private void list(SearchReply reply, Page page) {
+        sink.beginList(SearchOperation.DOCUMENTS);
+        List<Value> sorts = new ArrayList<>();
+        int taken = 0;
+        for (; taken < reply.hitCount(); taken++) {
+            sorts.add(Objects.requireNonNullElse(reply.part(taken, "sort"), Value.NULL));
+            if (!sink.add(document(reply, taken, page.isSorted() ? sorts.getLast() : null))) {
+                break;
+            }
+        }
+        if (taken < reply.hitCount() || reply.leftHits() || page.mayContinuePast(taken)) {
+            Position next = page.start().past(taken, sorts);
+            if (next.skip() < Position.WINDOW || page.start().skip() >= Position.WINDOW) {
+                sink.resumeAt(next.encode(json));
+            } else {
+                sink.incomplete(
+                        "Paging ends here: the server counts off at most " + Position.WINDOW + " hits that no sort"
+                                + " value tells apart. End sort with a unique field, without rescore, collapse or knn.");
+            }
+        }
+    }
+
+    /** The stored fields lie at the top, so that each is a cell of its own and has the path that the mapping gives it. */
+    private Value document(SearchReply reply, int hit, @Nullable Value sort) {
+        Fields document = new Fields().put("_id", reply.part(hit, "_id"));
+        Value index = reply.part(hit, "_index");
+        if (!Value.of(search.indices()).equals(index)) {
+            document.put("_index", index);
+        }
+        Value score = reply.part(hit, "_score");
+        document.put("_score", score instanceof Value.Null ? null : score);
+        Trees.fields(reply.part(hit, "_source")).forEach(field -> document.put(field.name(), field.value()));
+        EXTRAS.forEach(extra -> document.put(extra.getValue(), reply.part(hit, extra.getKey())));
+        return document.put("_sort", sort).build();
+    }
+
+    private String path(String endpoint) {
+        return "/" + Routes.encode(search.indices()) + "/" + endpoint;
+    }
+}

@@ -1,0 +1,228 @@
+package dev.sluice.adapter.document.search;
+
+import dev.sluice.adapter.document.search.Indices.Index;
+import dev.sluice.application.catalog.Catalog;
+import dev.sluice.application.catalog.TableDetail;
+import dev.sluice.application.port.Deadline;
+import dev.sluice.domain.connection.TableRules;
+import dev.sluice.domain.document.search.IndexNames;
+import dev.sluice.domain.document.search.Mapping;
+import dev.sluice.domain.document.search.Trees;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Indices, aliases and data streams as tables, and their mappings as columns. System indices are left out. */
+final class SearchCatalog implements Catalog {
+    private final Http http;
+    private final TableRules rules;
+    private final Deadline deadline;
+    private final IdentityHashMap<Value, Mapping> mappings = new IdentityHashMap<>();
+    private @Nullable List<Index> everything;
+
+    private record Size(long rows, long bytes) {}
+
+    SearchCatalog(Http http, TableRules rules, Deadline deadline) {
+        this.http = http;
+        this.rules = rules;
+        this.deadline = deadline;
+    }
+
+    @Override
+    public Facts facts(Set<TableName> names) {
+        Map<TableName, List<Facts.Table>> tables = new HashMap<>();
+        IdentityHashMap<Mapping, List<Column>> columns = new IdentityHashMap<>();
+        for (TableName name : names) {
+            List<Facts.Table> resolved = new ArrayList<>();
+            for (Index index : Indices.resolve(http, name.name(), true, deadline)) {
+                List<Column> fields = columns.computeIfAbsent(
+                        mapping(index),
+                        mapping ->
+                                mapping.fields().stream().map(mapping::column).toList());
+                List<TableName> relatives = new ArrayList<>(index.relatives());
+                if (index.definition().aliases().contains(name.name())) {
+                    relatives.add(name);
+                }
+                resolved.add(new Facts.Table(
+                        index.table(),
+                        index.isSystem(),
+                        fields,
+                        relatives,
+                        index.definition().toValue()));
+            }
+            tables.put(name, resolved);
+        }
+        return new Facts(null, tables);
+    }
+
+    @Override
+    public Overview overview() {
+        Fields facts = new Fields()
+                .put(
+                        "version",
+                        Account.version(http.fetchIfAllowed("/", deadline).orElse(null)));
+        http.fetchIfAllowed("/_cluster/health?local=true", deadline)
+                .ifPresent(health -> facts.put("health", Trees.at(health, "status"))
+                        .put("nodes", Trees.at(health, "number_of_nodes")));
+        return new Overview(facts.build(), Map.of());
+    }
+
+    @Override
+    public List<TableSummary> tables() {
+        return tables(sizes("*"));
+    }
+
+    @Override
+    public List<TableSummary> tablesWithoutEstimates() {
+        return tables(Map.of());
+    }
+
+    private List<TableSummary> tables(Map<String, Size> sizes) {
+        if (everything == null) {
+            everything = open("*", false);
+        }
+        Map<String, List<Index>> byName = new TreeMap<>();
+        for (Index index : everything) {
+            Stream.concat(Stream.of(index.table().name()), index.definition().aliases().stream())
+                    .forEach(name ->
+                            byName.computeIfAbsent(name, _ -> new ArrayList<>()).add(index));
+        }
+
+        return byName.entrySet().stream()
+                .filter(entry -> !IndexNames.isSystem(entry.getKey()) && permitted(entry.getValue()))
+                .map(entry -> summary(entry.getKey(), entry.getValue(), sizes))
+                .toList();
+    }
+
+    @Override
+    public List<ColumnMatch> columnsMatching(List<Glob> patterns) {
+        Set<ColumnMatch> matches = new LinkedHashSet<>();
+        for (Index index : open("*", true)) {
+            for (Mapping.Field field :
+                    permitted(List.of(index)) ? mapping(index).fields() : List.<Mapping.Field>of()) {
+                if (Glob.anyMatches(patterns, field.path())) {
+                    matches.add(new ColumnMatch(index.table(), field.path(), field.type(), null));
+                }
+            }
+        }
+        return List.copyOf(matches);
+    }
+
+    @Override
+    public Optional<TableDetail> describe(TableName table) {
+        String name = table.toString();
+        List<Index> indices = IndexNames.isSystem(name) ? List.of() : open(name, true);
+        if (indices.isEmpty() || !permitted(indices)) {
+            return Optional.empty();
+        }
+        TableSummary summary = summary(name, indices, sizes(name));
+        List<String> names = indices.stream().map(Index::name).toList();
+        Fields extras = names.equals(List.of(name))
+                ? new Fields().putUnlessEmpty("aliases", permittedAliases(indices.getFirst()))
+                : new Fields().putUnlessEmpty("indices", names);
+        return Optional.of(
+                new TableDetail(summary, columns(indices), List.of(), List.of(), List.of(), extras.build(), null));
+    }
+
+    /** Where indices disagree on a field's type, all the types are given. */
+    private List<TableDetail.ColumnDetail> columns(List<Index> indices) {
+        Map<String, TableDetail.ColumnDetail> columns = new LinkedHashMap<>();
+        Map<String, Set<String>> types = new HashMap<>();
+        for (Mapping mapping : indices.stream().map(this::mapping).distinct().toList()) {
+            for (Mapping.Field field : mapping.fields()) {
+                Set<String> seen = types.computeIfAbsent(field.path(), _ -> new TreeSet<>());
+                seen.add(field.type());
+                columns.put(
+                        field.path(),
+                        new TableDetail.ColumnDetail(
+                                mapping.column(field), String.join(" or ", seen), null, null, origin(mapping, field)));
+            }
+        }
+        return List.copyOf(columns.values());
+    }
+
+    private static @Nullable String origin(Mapping mapping, Mapping.Field field) {
+        if (field.isAlias()) {
+            return "alias of " + field.sameAs();
+        }
+        List<String> sources = mapping.copiedFrom(field.path());
+        return sources.isEmpty() ? null : "copied from " + String.join(", ", sources);
+    }
+
+    private static TableSummary summary(String name, List<Index> indices, Map<String, Size> sizes) {
+        Index first = indices.getFirst();
+        String kind;
+        if (name.equals(first.name())) {
+            kind = "index";
+        } else if (name.equals(first.dataStream())) {
+            kind = "data stream";
+        } else {
+            kind = name.contains("*") ? "pattern" : "alias";
+        }
+        // An alias may filter, so its indices' sizes are not its own.
+        List<Size> known = indices.stream()
+                .flatMap(index -> Stream.ofNullable(sizes.get(index.name())))
+                .toList();
+        return kind.equals("alias") || known.isEmpty()
+                ? new TableSummary(TableName.of(name), kind, null, null, null)
+                : new TableSummary(
+                        TableName.of(name),
+                        kind,
+                        known.stream().mapToLong(Size::rows).sum(),
+                        known.stream().mapToLong(Size::bytes).sum(),
+                        null);
+    }
+
+    /** Empty where the account may not monitor. The count is Lucene's, so it includes nested objects. */
+    private Map<String, Size> sizes(String target) {
+        String path = "/" + Routes.encode(target) + "/_stats/docs,store"
+                + "?filter_path=indices.*.primaries.docs.count,indices.*.primaries.store.size_in_bytes";
+        Map<String, Size> sizes = new HashMap<>();
+        for (Value.Field index :
+                Trees.fields(http.fetchIfAllowed(path, deadline).orElse(null), "indices")) {
+            String rows = Trees.text(index.value(), "primaries", "docs", "count");
+            String bytes = Trees.text(index.value(), "primaries", "store", "size_in_bytes");
+            if (rows != null && bytes != null) {
+                sizes.put(index.name(), new Size(Long.parseLong(rows), Long.parseLong(bytes)));
+            }
+        }
+        return sizes;
+    }
+
+    private List<Index> open(String target, boolean withMappings) {
+        return Indices.resolve(http, target, withMappings, deadline).stream()
+                .filter(index -> !index.isSystem())
+                .toList();
+    }
+
+    /** The pipeline filters a listing by name, and cannot see which indices are behind an alias. */
+    private boolean permitted(List<Index> indices) {
+        return indices.stream().allMatch(index -> rules.permits(index.table(), index.relatives()));
+    }
+
+    private List<String> permittedAliases(Index index) {
+        return index.definition().aliases().stream()
+                .filter(alias -> rules.permits(index.table(), List.of(TableName.of(alias))))
+                .toList();
+    }
+
+    private Mapping mapping(Index index) {
+        return mappings.computeIfAbsent(index.definition().mappings(), Mapping::new);
+    }
+}

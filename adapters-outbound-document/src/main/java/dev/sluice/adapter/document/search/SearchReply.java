@@ -1,0 +1,119 @@
+package dev.sluice.adapter.document.search;
+
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Value;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What is kept of a search's reply. Hits stay text until they are used, which takes far less memory than trees. */
+final class SearchReply {
+    /** Once this much of a page is kept, or this much has arrived, the remaining hits are left to the next page. */
+    private static final int MOST_KEPT = 4 << 20;
+
+    private static final int MOST_SCANNED = 64 << 20;
+
+    private static final int SMALLEST_BUDGET = 256 * 1024;
+
+    /** JSON may spend six bytes on one character. */
+    private static final int BYTES_PER_CHAR = 6;
+
+    private final Fields summary = new Fields();
+    private final List<Map<String, String>> hits = new ArrayList<>();
+    private final JsonStream in;
+    private final Page page;
+    private final int longest;
+    private final int budget;
+    private boolean leftHits;
+
+    SearchReply(JsonStream in, Page page, int maxChars) throws IOException {
+        this.in = in;
+        this.page = page;
+        this.longest = (int) Math.min(MOST_KEPT, (long) maxChars * BYTES_PER_CHAR);
+        this.budget = Math.max(SMALLEST_BUDGET, longest);
+        in.enter('{');
+        while (in.hasNext()) {
+            String key = in.key();
+            if (!key.equals("hits")) {
+                summary.put(key, value());
+            } else if (!readHits()) {
+                return;
+            }
+        }
+        in.finish();
+    }
+
+    /** All but the hits, with the keys of {@code hits} itself, such as {@code total}, among the rest. */
+    Value.Obj summary() {
+        return summary.build();
+    }
+
+    int hitCount() {
+        return hits.size();
+    }
+
+    /** Whether the reply had more hits than were kept. */
+    boolean leftHits() {
+        return leftHits;
+    }
+
+    @Nullable
+    Value part(int hit, String key) {
+        String text = hits.get(hit).get(key);
+        return text == null ? null : in.parse(text);
+    }
+
+    /** Returns whether the rest of the reply is worth reading. */
+    private boolean readHits() throws IOException {
+        in.enter('{');
+        while (in.hasNext()) {
+            String key = in.key();
+            if (!key.equals("hits")) {
+                summary.put(key, value());
+            } else if (!readList()) {
+                if (!page.hasSummaries()) {
+                    return false;
+                }
+                in.leave();
+            }
+        }
+        return true;
+    }
+
+    private boolean readList() throws IOException {
+        in.enter('[');
+        long kept = 0;
+        for (long seen = 0; in.hasNext(); seen++) {
+            if (seen < page.repeated()) {
+                in.skip();
+            } else if (!hits.isEmpty() && (kept > MOST_KEPT || in.bytesRead() > MOST_SCANNED)) {
+                leftHits = true;
+                return false;
+            } else {
+                kept += readHit();
+            }
+        }
+        return true;
+    }
+
+    private long readHit() throws IOException {
+        Map<String, String> hit = new HashMap<>();
+        long size = 0;
+        in.enter('{');
+        while (in.hasNext()) {
+            String key = in.key();
+            String text = in.text(longest, budget);
+            hit.put(key, text);
+            size += text.length();
+        }
+        hits.add(hit);
+        return size;
+    }
+
+    private Value value() throws IOException {
+        return in.parse(in.text(longest, budget));
+    }
+}

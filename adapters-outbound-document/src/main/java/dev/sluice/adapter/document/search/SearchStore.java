@@ -1,0 +1,65 @@
+package dev.sluice.adapter.document.search;
+
+import dev.sluice.application.catalog.Catalog;
+import dev.sluice.application.pipeline.Approved;
+import dev.sluice.application.pipeline.Store;
+import dev.sluice.application.port.Checkup;
+import dev.sluice.application.port.Deadline;
+import dev.sluice.application.port.Password;
+import dev.sluice.application.port.Probe;
+import dev.sluice.application.port.Sink;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.value.Json;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One Elasticsearch or OpenSearch cluster. */
+final class SearchStore implements Store {
+    private final ConnectionSpec connection;
+    private final Json json;
+    private final Http http;
+
+    SearchStore(ConnectionSpec connection, Password password, Json json) {
+        this.connection = connection;
+        this.json = json;
+        this.http = new Http(connection, password, json);
+    }
+
+    @Override
+    public <T> T withCatalog(@Nullable String schema, boolean onlySchema, Deadline deadline, Function<Catalog, T> use) {
+        return use.apply(new SearchCatalog(http, connection.tables(), deadline));
+    }
+
+    @Override
+    public void read(Approved request, Sink sink) {
+        new Search(http, json, connection, request, sink).run();
+    }
+
+    @Override
+    public OptionalLong write(Approved request, Sink sink) {
+        throw Code.STATEMENT_REFUSED.refusal("Elasticsearch and OpenSearch connections are read-only.");
+    }
+
+    @Override
+    public void connect(Deadline deadline) {
+        var _ = http.fetchIfAllowed("/", deadline);
+    }
+
+    @Override
+    public Checkup examine(Deadline deadline) {
+        return new Account(http, connection, json, deadline).examine();
+    }
+
+    @Override
+    public List<Probe> probeReadPath(Deadline deadline) {
+        return new Account(http, connection, json, deadline).probe();
+    }
+
+    @Override
+    public void close() {
+        http.close();
+    }
+}

@@ -1,0 +1,230 @@
+package dev.sluice.domain.document.search;
+
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of every index that one search reads, and which of them hold masked values. Masked in one is masked in all. */
+final class SearchedFields {
+    /** The server computes these from a document's other fields. */
+    private static final Set<String> DERIVED =
+            Set.of("_all", "_source", "_recovery_source", "_ignored", "_ignored_source", "_size", "_tsid");
+
+    private static final String INSTEAD = "Use another field; an exists query on this one is allowed.";
+
+    private final boolean off;
+    private final MaskedPaths paths;
+    private final List<Mapping> mappings = new ArrayList<>();
+    private final Set<String> defaults = new LinkedHashSet<>();
+    private final @Nullable TableName table;
+    private final Map<String, List<Mapping.Field>> matched = new HashMap<>();
+    private final Map<String, Optional<Hidden>> decided = new HashMap<>();
+
+    /**
+     * Why a field is closed.
+     *
+     * @param path the masked field whose values it holds; for a flattened field, the field itself
+     */
+    private record Hidden(String path, Reason reason) {}
+
+    private enum Reason {
+        MASKED,
+        FLATTENED,
+        DERIVED,
+        /** OpenSearch keeps a flat_object's keys as text in one field, so a range or a regexp runs on into other keys. */
+        UNLESS_EXACT
+    }
+
+    SearchedFields(Masking masking, List<Facts.Table> indices) {
+        off = masking.isOff();
+        paths = new MaskedPaths(masking, indices);
+        Set<Value> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (Facts.Table index : indices) {
+            IndexDefinition definition = IndexDefinition.of(index);
+            defaults.addAll(definition.defaultFields().isEmpty() ? List.of("*") : definition.defaultFields());
+            if (seen.add(definition.mappings())) {
+                mappings.add(new Mapping(definition.mappings()));
+            }
+        }
+        List<TableName> names =
+                indices.stream().map(Facts.Table::name).distinct().toList();
+        table = names.size() == 1 ? names.getFirst() : null;
+    }
+
+    /** For reading a body before any connection is known. */
+    static SearchedFields unmasked() {
+        return new SearchedFields(new Masking(List.of(), List.of(new Glob("*"))), List.of());
+    }
+
+    boolean isOff() {
+        return off;
+    }
+
+    /** The one index or data stream, if there is just one. */
+    @Nullable
+    TableName table() {
+        return table;
+    }
+
+    List<String> defaults() {
+        return List.copyOf(defaults);
+    }
+
+    /** Whether a value at this path of a stored document is masked. */
+    boolean masksStored(String path, Column.Kind kind) {
+        return !off && paths.maskedPart(path, kind).isPresent();
+    }
+
+    /** Whether what is indexed under this name could be a masked value. */
+    boolean isHidden(String name) {
+        return hidden(name).isPresent();
+    }
+
+    /** The same for a name or a pattern. */
+    boolean coversHidden(String pattern) {
+        return pattern.contains("*")
+                ? matching(pattern).stream().anyMatch(field -> isHidden(field.path()))
+                : isHidden(pattern);
+    }
+
+    /** The fields that a pattern stands for, aliases with the type of their field. */
+    List<Mapping.Field> matching(String pattern) {
+        return matched.computeIfAbsent(pattern, _ -> {
+            Glob glob = new Glob(pattern);
+            List<Mapping.Field> found = new ArrayList<>();
+            for (Mapping mapping : mappings) {
+                for (Mapping.Field field : mapping.fields()) {
+                    if (!field.isObject() && glob.matches(field.path())) {
+                        String type = (field.isAlias() ? mapping.behind(field) : field).type();
+                        found.add(new Mapping.Field(field.path(), type, null));
+                    }
+                }
+            }
+            return found;
+        });
+    }
+
+    /**
+     * Refuses a use of a name, or of a pattern, that a masked value would steer.
+     *
+     * @param exact whether the use compares whole values or their beginnings, and nothing else
+     */
+    void requireOpen(String name, String use, boolean exact) {
+        if (name.contains("*")) {
+            matching(name).stream().map(Mapping.Field::path).forEach(path -> refuseIfHidden(path, use, false));
+            DERIVED.stream()
+                    .filter(derived -> name.startsWith("_") && new Glob(name).matches(derived))
+                    .forEach(derived -> refuseIfHidden(derived, use, false));
+        }
+        refuseIfHidden(name, use, exact);
+    }
+
+    /** For a use that reads the stored document, where an object would be taken whole, masked keys and all. */
+    void requireStoredValue(String path, String use, boolean anyType) {
+        if (masksStored(path, Column.Kind.OTHER) && !isMappedValue(path)) {
+            throw Masking.refusal(table, path, use, INSTEAD);
+        }
+        requireOpen(path, use, false);
+        if (!off && anyType && !isMappedValue(path)) {
+            throw Code.MASKED_COLUMN.refusal(path + " is not a mapped field with plain values, so it may hold masked"
+                    + " keys and cannot be " + use + ". Name a field that db_schema shows.");
+        }
+    }
+
+    private boolean isMappedValue(String path) {
+        List<Mapping.Field> found = mappings.stream()
+                .flatMap(mapping -> Stream.ofNullable(mapping.field(path)))
+                .toList();
+        return !found.isEmpty() && found.stream().noneMatch(Mapping.Field::isObject);
+    }
+
+    private void refuseIfHidden(String name, String use, boolean exact) {
+        Hidden hidden = hidden(name).orElse(null);
+        if (hidden == null || (exact && hidden.reason() == Reason.UNLESS_EXACT)) {
+            return;
+        }
+        String path = hidden.path();
+        throw switch (hidden.reason()) {
+            case MASKED -> Masking.refusal(table, path, name.equals(path) ? use : use + " through " + name, INSTEAD);
+            case FLATTENED ->
+                Code.MASKED_COLUMN.refusal(name + " stands for every key of the flattened field " + path + ", masked"
+                        + " ones too, so it cannot be " + use + ". Name one key, as in " + path + ".KEY.");
+            case DERIVED ->
+                Code.MASKED_COLUMN.refusal(name + " is made from all of a document's fields, masked ones too, so it"
+                        + " cannot be " + use + ". Name the fields that you need.");
+            case UNLESS_EXACT ->
+                Code.MASKED_COLUMN.refusal(name + " shares the flat_object " + path + " with keys that may be masked,"
+                        + " so it cannot be " + use + " this way. Use a term, terms, prefix or match query on it.");
+        };
+    }
+
+    private Optional<Hidden> hidden(String name) {
+        return off ? Optional.empty() : decided.computeIfAbsent(name, this::decide);
+    }
+
+    private Optional<Hidden> decide(String name) {
+        if (DERIVED.contains(name)) {
+            return Optional.of(new Hidden(name, Reason.DERIVED));
+        }
+        List<Mapping> knowing = mappings.stream()
+                .filter(mapping -> mapping.holderOf(name) != null)
+                .toList();
+        return knowing.isEmpty()
+                ? byName(name, Column.Kind.OTHER)
+                : knowing.stream()
+                        .flatMap(mapping -> trace(mapping, name, new HashSet<>()))
+                        .min(Comparator.comparing(Hidden::reason));
+    }
+
+    /** Follows a name back through aliases, multi-fields and copy_to, to the stored values behind it. */
+    private Stream<Hidden> trace(Mapping mapping, String name, Set<String> visited) {
+        Mapping.Field holder = mapping.holderOf(name);
+        if (!visited.add(name)) {
+            return Stream.of();
+        }
+        if (holder == null) {
+            return byName(name, Column.Kind.OTHER).stream();
+        }
+        String inner = name.substring(holder.path().length());
+        List<Hidden> found = new ArrayList<>();
+        boolean multiField = holder.sameAs() != null && !holder.isAlias();
+        // A multi-field has only its parent's values, whatever its own name: title.tokens is no secret.
+        if (!multiField) {
+            byName(name, inner.isEmpty() ? mapping.behind(holder).kind() : Column.Kind.OTHER)
+                    .ifPresent(found::add);
+        }
+        if (holder.sameAs() != null) {
+            trace(mapping, holder.sameAs() + (multiField ? "" : inner), visited).forEach(found::add);
+        }
+        for (String source : mapping.copiedFrom(holder.path())) {
+            trace(mapping, source, visited).forEach(found::add);
+        }
+        if (holder.isFlattened() && (inner.isEmpty() || inner.matches("\\._(keyed|value|valueAndPath)|.*=.*"))) {
+            found.add(new Hidden(holder.path(), Reason.FLATTENED));
+        } else if (holder.type().equals("flat_object")) {
+            found.add(new Hidden(holder.path(), Reason.UNLESS_EXACT));
+        }
+        return found.stream();
+    }
+
+    private Optional<Hidden> byName(String path, Column.Kind kind) {
+        return paths.maskedPart(path, kind).map(part -> new Hidden(part, Reason.MASKED));
+    }
+}
