@@ -35,13 +35,20 @@ public final class SluiceCommand {
         CommandLine line = new CommandLine(new SluiceCommand())
                 .addSubcommand(new ServeCommand(terminal))
                 .addSubcommand(new DemoCommand(terminal))
+                .addSubcommand(new InitCommand(terminal))
+                .addSubcommand(new RegisterCommand(terminal))
+                .addSubcommand(new DoctorCommand(terminal))
+                .addSubcommand(new VerifyCommand(terminal))
                 .addSubcommand(new ApproveCommand(terminal))
+                .addSubcommand(new AuditCommand(terminal))
                 .addSubcommand(new CallCommand(terminal))
                 .addSubcommand("completion", new AutoComplete.GenerateCompletion());
         line.getCommandSpec().version("sluice " + Wiring.version());
         line.getCommandSpec()
                 .usageMessage()
-                .footer("%nStart with `sluice demo`, then `sluice init`. Each command has its own --help.");
+                .footer(
+                        "%nStart with `sluice demo`, then `sluice init`. Each command has its own --help.",
+                        "From a checkout or a release, `./sluice install [--prefix DIR]` installs it.");
         line.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(terminal.out(), true, UTF_8))

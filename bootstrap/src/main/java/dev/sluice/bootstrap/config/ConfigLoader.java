@@ -48,10 +48,14 @@ public final class ConfigLoader {
      */
     public static Config load(ConfigSource source, Function<Engine, StoreFactory> stores) {
         ConfigLoader loader = new ConfigLoader(source, stores);
-        Config config =
-                source.namesConfig() || !Files.notExists(source.config()) ? loader.fromFile() : loader.fromUrl();
-        loader.mistakes.throwIfAny();
-        return config;
+        boolean hasFile = source.namesConfig() || !Files.notExists(source.config());
+        return hasFile ? loader.fromFile(new SettingsFile(source.config(), loader.mistakes)) : loader.fromUrl();
+    }
+
+    /** Loads text as if it were the config file, which need not exist yet. */
+    public static Config loadDraft(String text, ConfigSource source, Function<Engine, StoreFactory> stores) {
+        ConfigLoader loader = new ConfigLoader(source, stores);
+        return loader.fromFile(new SettingsFile(Path.of("new config"), text, loader.mistakes));
     }
 
     /** Whether the text can name a connection: it also goes into tool schemas, variable names and the keyring. */
@@ -65,14 +69,14 @@ public final class ConfigLoader {
             return standardAudit(source).dir();
         }
         Mistakes mistakes = new Mistakes();
-        Path folder = auditFolder(
-                source, root(source, new Variables(source, mistakes), mistakes).section("audit"));
+        Section root = root(new SettingsFile(source.config(), mistakes), new Variables(source, mistakes), mistakes);
+        Path folder = auditFolder(source, root.section("audit"));
         mistakes.throwIfAny();
         return folder;
     }
 
-    private Config fromFile() {
-        Section root = root(source, variables, mistakes).withOnly(KEYS);
+    private Config fromFile(SettingsFile file) {
+        Section root = root(file, variables, mistakes).withOnly(KEYS);
         List<Config.Entry> connections = connections(root);
         List<String> names = root.section("connections").keys();
         String standard = root.string("default_connection");
@@ -82,11 +86,12 @@ public final class ConfigLoader {
                     "default_connection " + Section.shown(standard) + " is not a connection. Use one of: "
                             + String.join(", ", names) + ".");
         }
-        return new Config(connections, standard, audit(root, connections));
+        Config.Audit audit = audit(root, connections);
+        mistakes.throwIfAny();
+        return new Config(connections, standard, audit);
     }
 
-    private static Section root(ConfigSource source, Variables variables, Mistakes mistakes) {
-        SettingsFile file = new SettingsFile(source.config(), mistakes);
+    private static Section root(SettingsFile file, Variables variables, Mistakes mistakes) {
         return new Section(file, variables, mistakes, TomlSyntax.parse(file, mistakes), 1);
     }
 
@@ -187,6 +192,7 @@ public final class ConfigLoader {
                 Limits.DEFAULT,
                 env == Env.PROD ? Budget.PRODUCTION : null,
                 new WritePolicy(env.defaultMaxAffectedRows(), WritePolicy.Approval.SLUICE, false));
+        mistakes.throwIfAny();
         return new Config(List.of(new Config.Entry(spec, password)), null, standardAudit(source));
     }
 }

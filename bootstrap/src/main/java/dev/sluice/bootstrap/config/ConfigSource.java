@@ -16,9 +16,7 @@ public record ConfigSource(
     /** The config file's absolute path, whether or not it exists. */
     public Path config() {
         String named = configFile == null ? environment.getOrDefault("SLUICE_CONFIG", "") : configFile.toString();
-        return named.isEmpty()
-                ? xdg("XDG_CONFIG_HOME", ".config").resolve("sluice/config.toml")
-                : resolve(Path.of(""), named);
+        return named.isEmpty() ? xdg("XDG_CONFIG_HOME", ".config").resolve("sluice/config.toml") : fromHere(named);
     }
 
     /** Whether a person chose the config file, so that its absence is a mistake. */
@@ -35,7 +33,7 @@ public record ConfigSource(
 
     /** The {@code .env} file's absolute path, whether or not it exists. */
     public Path dotEnv() {
-        return envFile == null ? folder().resolve(".env") : resolve(Path.of(""), envFile.toString());
+        return envFile == null ? folder().resolve(".env") : fromHere(envFile.toString());
     }
 
     /** Where Sluice keeps what it writes. */
@@ -51,6 +49,11 @@ public record ConfigSource(
     /** Makes absolute a path that the config holds. */
     public String locate(String path) {
         return resolve(folder(), path).toString();
+    }
+
+    /** Makes absolute a path that a person typed. */
+    public Path fromHere(String path) {
+        return resolve(Path.of(""), path);
     }
 
     /** MCP clients start Sluice without a shell, so nothing else expands a tilde. */

@@ -10,8 +10,12 @@ public final class Quote {
         return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
-    /** A basic string, which is also a JSON string. */
+    /** Every JSON string that this writes is also a basic string of TOML. */
     public static String forToml(String text) {
+        return forJson(text);
+    }
+
+    public static String forJson(String text) {
         StringBuilder quoted = new StringBuilder("\"");
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);

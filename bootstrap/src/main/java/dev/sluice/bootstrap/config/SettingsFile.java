@@ -22,6 +22,14 @@ final class SettingsFile {
     private final String text;
     private final Set<PosixFilePermission> mode;
 
+    /** Text that is about to become a file of mode 600. */
+    SettingsFile(Path path, String text, Mistakes mistakes) {
+        this.path = path;
+        this.mistakes = mistakes;
+        this.text = text;
+        this.mode = Set.of();
+    }
+
     /** Throws if the file cannot be read, since whatever else is wrong may follow from that. */
     SettingsFile(Path path, Mistakes mistakes) {
         this.path = path;

@@ -6,14 +6,22 @@ import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.secret.Secret;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The system's keyring. An entry has the service {@code sluice}, and the connection's name as its account. */
 public sealed interface Keyring {
     static Keyring of(Programs programs) {
-        return System.getProperty("os.name", "").startsWith("Mac")
-                ? new Keychain(programs)
-                : new SecretService(programs);
+        return onMac() ? new Keychain(programs) : new SecretService(programs);
+    }
+
+    /** Whether this looks like a desktop session. Servers and containers have no keyring. */
+    static boolean isLikelyThere(Map<String, String> environment) {
+        return onMac() || environment.containsKey("DBUS_SESSION_BUS_ADDRESS");
+    }
+
+    private static boolean onMac() {
+        return System.getProperty("os.name", "").startsWith("Mac");
     }
 
     /** Empty if there is no entry, or the keyring is locked or out of reach. */

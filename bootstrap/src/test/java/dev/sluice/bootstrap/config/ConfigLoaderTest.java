@@ -32,7 +32,8 @@ class ConfigLoaderTest {
 
     @Test
     void productionHasTighterDefaults() {
-        Config config = home.config(SHOP + SHOP.replace("shop]", "live]").replace("dev", "Production")).load();
+        Config config = home.config(SHOP + SHOP.replace("shop]", "live]").replace("dev", "Production"))
+                .load();
 
         ConnectionSpec dev = config.connections().get(0).spec();
         ConnectionSpec live = config.connections().get(1).spec();
@@ -41,7 +42,8 @@ class ConfigLoaderTest {
         assertThat(dev.writes().maxAffectedRows()).isEqualTo(100_000);
         assertThat(live.budget()).isEqualTo(new Budget(200, 20_000, 300, 60));
         assertThat(live.writes()).isEqualTo(new WritePolicy(100, WritePolicy.Approval.SLUICE, false));
-        assertThat(config.audit()).isEqualTo(new Config.Audit(home.path().resolve(".local/state/sluice/audit"), 90, true));
+        assertThat(config.audit())
+                .isEqualTo(new Config.Audit(home.path().resolve(".local/state/sluice/audit"), 90, true));
     }
 
     @Test
@@ -130,29 +132,45 @@ class ConfigLoaderTest {
             description = "D:\\my" => single quotes
             """)
     void namesTheCause(String line, String cause) {
-        assertThat(home.config(SHOP + line + "\n").mistake()).startsWith("config.toml:5: ").contains(cause);
+        assertThat(home.config(SHOP + line + "\n").mistake())
+                .startsWith("config.toml:5: ")
+                .contains(cause);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "password = s3cret", "password = \"s3cret", "password = \"s3cret\\q\"", "password = \"a\"s3cret\"", "s3cret",
-        "password = [\"s3cret\"]", "password: s3cret", "\"postgres://a:s3cret@b\" = 1", "approval = \"redis://:s3cret@b\""
-    })
+    @ValueSource(
+            strings = {
+                "password = s3cret",
+                "password = \"s3cret",
+                "password = \"s3cret\\q\"",
+                "password = \"a\"s3cret\"",
+                "s3cret",
+                "password = [\"s3cret\"]",
+                "password: s3cret",
+                "\"postgres://a:s3cret@b\" = 1",
+                "approval = \"redis://:s3cret@b\""
+            })
     void neverQuotesWhatMayBeAPassword(String line) {
-        assertThat(home.config(SHOP + line + "\n").mistakes()).isNotEmpty().noneMatch(mistake -> mistake.contains("s3cret"));
+        assertThat(home.config(SHOP + line + "\n").mistakes())
+                .isNotEmpty()
+                .noneMatch(mistake -> mistake.contains("s3cret"));
     }
 
     @Test
     void scriptsCannotStandBesideTableRules() {
-        assertThat(home.config(SHOP + "allow_scripts = true\n").spec().writes().allowScripts()).isTrue();
+        assertThat(home.config(SHOP + "allow_scripts = true\n").spec().writes().allowScripts())
+                .isTrue();
         for (String key : List.of("schemas", "allow_tables", "deny_tables")) {
-            assertThat(home.config(SHOP + "allow_scripts = true\n" + key + " = [\"a\"]\n").mistake()).contains(":5: allow_scripts cannot");
+            assertThat(home.config(SHOP + "allow_scripts = true\n" + key + " = [\"a\"]\n")
+                            .mistake())
+                    .contains(":5: allow_scripts cannot");
         }
     }
 
     @Test
     void theTrailStaysOnWhileProductionCanWrite() {
-        home.config("audit.enabled = false\n" + SHOP.replace("dev", "prod").replace("\"read\"", "\"READ\", \"update\""));
+        home.config(
+                "audit.enabled = false\n" + SHOP.replace("dev", "prod").replace("\"read\"", "\"READ\", \"update\""));
         assertThat(home.mistake()).startsWith("config.toml:1: the audit trail cannot be off");
 
         Config narrowed = Home.load(new ConfigSource(null, null, home.environment(), true));
@@ -163,13 +181,17 @@ class ConfigLoaderTest {
     @Test
     void enginesHaveRulesOfTheirOwn() {
         String redis = SHOP.replace("postgres://app@localhost/shop", "redis://localhost");
-        assertThat(home.config(redis + "schemas = [2, \"0\"]\n").spec().tables().schemas()).containsExactly("2", "0");
+        assertThat(home.config(redis + "schemas = [2, \"0\"]\n").spec().tables().schemas())
+                .containsExactly("2", "0");
         assertThat(home.config(redis + "schemas = [\"01\"]\n").mistake()).contains("database numbers");
-        assertThat(home.config(redis.replace("redis", "opensearch").replace("\"read\"", "\"read\", \"insert\"")).mistake()).contains("read-only");
+        assertThat(home.config(redis.replace("redis", "opensearch").replace("\"read\"", "\"read\", \"insert\""))
+                        .mistake())
+                .contains("read-only");
 
         home.config(SHOP.replace("postgres://app@localhost/shop", "sqlite:shop.db"));
         assertThat(home.mistake()).contains(":2: the SQLite file shop.db does not exist");
-        assertThat(home.write("shop.db", "", "rw-------").spec().endpoint().database()).isEqualTo(home.file("shop.db").toString());
+        assertThat(home.write("shop.db", "", "rw-------").spec().endpoint().database())
+                .isEqualTo(home.file("shop.db").toString());
     }
 
     @Test
@@ -183,7 +205,8 @@ class ConfigLoaderTest {
 
     @Test
     void takesWhatEditorsSave() throws IOException {
-        assertThat(home.config("\uFEFF" + SHOP.replace("\n", "\r\n")).spec().env()).isEqualTo(Env.DEV);
+        assertThat(home.config("\uFEFF" + SHOP.replace("\n", "\r\n")).spec().env())
+                .isEqualTo(Env.DEV);
 
         Files.writeString(home.file("config.toml"), SHOP, UTF_16);
         assertThat(home.mistake()).contains("Save it as UTF-8");
@@ -201,8 +224,12 @@ class ConfigLoaderTest {
         for (String name : List.of("option", "variable", "sluice/config")) {
             home.write(name + ".toml", SHOP + "description = \"" + name + "\"\n", "rw-------");
         }
-        assertThat(home.env("XDG_CONFIG_HOME", home.file("").toString()).spec().description()).isEqualTo("sluice/config");
-        assertThat(home.env("SLUICE_CONFIG", "~/.config/sluice/variable.toml").spec().description()).isEqualTo("variable");
+        assertThat(home.env("XDG_CONFIG_HOME", home.file("").toString()).spec().description())
+                .isEqualTo("sluice/config");
+        assertThat(home.env("SLUICE_CONFIG", "~/.config/sluice/variable.toml")
+                        .spec()
+                        .description())
+                .isEqualTo("variable");
         Config chosen = Home.load(new ConfigSource(home.file("option.toml"), null, home.environment(), false));
         assertThat(chosen.connections().getFirst().spec().description()).isEqualTo("option");
     }
@@ -210,12 +237,16 @@ class ConfigLoaderTest {
     @Test
     void aMissingConfigPointsToTheNextStep() {
         assertThat(home.mistake()).contains("sluice init", "--demo");
-        assertThat(home.env("SLUICE_URL", "redis://localhost").env("SLUICE_CONFIG", "${HOME}/a.toml").mistake()).contains("without expanding");
+        assertThat(home.env("SLUICE_URL", "redis://localhost")
+                        .env("SLUICE_CONFIG", "${HOME}/a.toml")
+                        .mistake())
+                .contains("without expanding");
     }
 
     @Test
     void aUrlAloneIsReadOnlyAndProduction() {
-        ConnectionSpec spec = home.env("SLUICE_URL", "postgres://app:one@localhost/shop").spec();
+        ConnectionSpec spec =
+                home.env("SLUICE_URL", "postgres://app:one@localhost/shop").spec();
         assertThat(spec.name()).isEqualTo("default");
         assertThat(spec.env()).isEqualTo(Env.PROD);
         assertThat(spec.access()).containsExactly(Permission.READ);
@@ -226,6 +257,8 @@ class ConfigLoaderTest {
         assertThat(home.spec().env()).isEqualTo(Env.LOCAL);
         assertThat(home.env("SLUICE_ENV", "Staging").spec().env()).isEqualTo(Env.STAGING);
         assertThat(home.env("SLUICE_ENV", "live").mistake()).startsWith("SLUICE_ENV: env \"live\"");
-        assertThat(home.env("SLUICE_URL", "${env:DB_URL}").mistake()).startsWith("SLUICE_URL:").contains("without expanding");
+        assertThat(home.env("SLUICE_URL", "${env:DB_URL}").mistake())
+                .startsWith("SLUICE_URL:")
+                .contains("without expanding");
     }
 }

@@ -35,7 +35,10 @@ class DotEnvTest {
             A= # nothing => ``
             """)
     void readsValues(String line, String value) {
-        assertThat(home.dotEnv("\uFEFF# note\r\nB=b\r\n\r\n" + line + "\r\n").spec().description()).isEqualTo(value);
+        assertThat(home.dotEnv("\uFEFF# note\r\nB=b\r\n\r\n" + line + "\r\n")
+                        .spec()
+                        .description())
+                .isEqualTo(value);
     }
 
     @Test
@@ -43,14 +46,18 @@ class DotEnvTest {
         Random random = new Random(3);
         String alphabet = "a $${}\"'\\#=n\né";
         for (int i = 0; i < 300; i++) {
-            String value = random.ints(8, 0, alphabet.length()).mapToObj(at -> alphabet.substring(at, at + 1)).collect(Collectors.joining());
-            assertThat(home.dotEnv("A=" + Quote.forDotEnv(value) + "\n").spec().description()).isEqualTo(value);
+            String value = random.ints(8, 0, alphabet.length())
+                    .mapToObj(at -> alphabet.substring(at, at + 1))
+                    .collect(Collectors.joining());
+            assertThat(home.dotEnv("A=" + Quote.forDotEnv(value) + "\n").spec().description())
+                    .isEqualTo(value);
         }
     }
 
     @Test
     void aQuotedValueSpansLinesAndTheEnvironmentWins() {
-        assertThat(home.dotEnv("A=\"one\ntwo\"\nUNUSED=${NOT_SET}\n").spec().description()).isEqualTo("one\ntwo");
+        assertThat(home.dotEnv("A=\"one\ntwo\"\nUNUSED=${NOT_SET}\n").spec().description())
+                .isEqualTo("one\ntwo");
         assertThat(home.env("A", "outer").spec().description()).isEqualTo("outer");
     }
 
@@ -58,7 +65,12 @@ class DotEnvTest {
     void reportsLinesWithoutQuotingThem() {
         assertThat(home.dotEnv("A=${A}\ns3cret\nB='s3cret'x\nC=\"s3cret\n").mistakes())
                 .zipSatisfy(
-                        List.of(".env:1: the variable A", ".env:2: this line is not", ".env:3: text follows", ".env:4: the quote"),
-                        (mistake, start) -> assertThat(mistake).startsWith(start).doesNotContain("s3cret"));
+                        List.of(
+                                ".env:1: the variable A",
+                                ".env:2: this line is not",
+                                ".env:3: text follows",
+                                ".env:4: the quote"),
+                        (mistake, start) ->
+                                assertThat(mistake).startsWith(start).doesNotContain("s3cret"));
     }
 }

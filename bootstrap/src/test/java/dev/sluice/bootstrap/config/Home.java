@@ -85,7 +85,9 @@ record Home(Path path, Map<String, String> environment) {
             load();
             return List.of();
         } catch (ConfigException e) {
-            return e.mistakes().stream().map(mistake -> mistake.replace(file("") + "/", "")).toList();
+            return e.mistakes().stream()
+                    .map(mistake -> mistake.replace(file("") + "/", ""))
+                    .toList();
         }
     }
 

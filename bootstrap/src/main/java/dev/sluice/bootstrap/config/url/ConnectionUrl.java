@@ -52,6 +52,11 @@ public record ConnectionUrl(Endpoint endpoint, @Nullable Secret password) {
                 server(scheme, parts, locate), password == null || password.isEmpty() ? null : new Secret(password));
     }
 
+    /** The same URL in one standard form, with absolute paths and no password. */
+    public String withoutPassword() {
+        return UrlWriter.write(endpoint);
+    }
+
     /** Whether the text, which may be a URL with its variables left out, spells out this URL's password. */
     public boolean hasPasswordFrom(String text) {
         int slashes = text.indexOf("://");

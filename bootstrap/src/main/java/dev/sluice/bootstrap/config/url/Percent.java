@@ -3,6 +3,7 @@ package dev.sluice.bootstrap.config.url;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.util.regex.Pattern;
 
 /** Percent-encoding, as libpq reads it: a plus sign is a plus sign. */
@@ -10,6 +11,15 @@ final class Percent {
     private static final Pattern STRAY = Pattern.compile("%(?!\\p{XDigit}{2})");
 
     private Percent() {}
+
+    static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+
+    /** For a path or an option's value, where a slash is no delimiter. */
+    static String encodeKeepingSlashes(String text) {
+        return encode(text).replace("%2F", "/");
+    }
 
     /** Text that cannot be the result of encoding was pasted raw, and is taken as it stands. */
     static String decode(String text) {

@@ -21,7 +21,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ConnectionUrlTest {
     static List<String> cases() throws IOException {
         try (InputStream in = ConnectionUrlTest.class.getResourceAsStream("/config/urls.txt")) {
-            return new String(in.readAllBytes(), UTF_8).lines().filter(line -> !line.isEmpty() && !line.startsWith("#")).toList();
+            return new String(in.readAllBytes(), UTF_8)
+                    .lines()
+                    .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+                    .toList();
         }
     }
 
@@ -36,6 +39,9 @@ class ConnectionUrlTest {
                     .hasMessageNotContaining("s3cret");
         } else {
             assertThat(describe(parse(parts[0]))).isEqualTo(parts[1]);
+            ConnectionUrl rewritten = parse(parse(parts[0]).withoutPassword());
+            assertThat(describe(rewritten))
+                    .isEqualTo(describe(new ConnectionUrl(parse(parts[0]).endpoint(), null)));
         }
     }
 
@@ -47,9 +53,11 @@ class ConnectionUrlTest {
             String password = noise(random, "ab19@:/?#&=;,+[] é", 1 + random.nextInt(10));
             String expected = "postgresql db:5 db=shop user=app password=" + password + " tls=require";
             String encoded = URLEncoder.encode(password, UTF_8).replace("+", "%20");
-            assertThat(describe(parse("postgres://app:" + encoded + "@db:5/shop?sslmode=require"))).isEqualTo(expected);
+            assertThat(describe(parse("postgres://app:" + encoded + "@db:5/shop?sslmode=require")))
+                    .isEqualTo(expected);
             try {
-                assertThat(describe(parse("postgres://app:" + password + "@db:5/shop?sslmode=require"))).isEqualTo(expected);
+                assertThat(describe(parse("postgres://app:" + password + "@db:5/shop?sslmode=require")))
+                        .isEqualTo(expected);
                 accepted++;
             } catch (BadUrl e) {
                 assertThat(e).hasMessageContaining("two ways");
@@ -77,7 +85,9 @@ class ConnectionUrlTest {
     }
 
     private static String noise(Random random, String alphabet, int length) {
-        return random.ints(length, 0, alphabet.length()).mapToObj(i -> alphabet.substring(i, i + 1)).collect(Collectors.joining());
+        return random.ints(length, 0, alphabet.length())
+                .mapToObj(i -> alphabet.substring(i, i + 1))
+                .collect(Collectors.joining());
     }
 
     private static ConnectionUrl parse(String url) {
@@ -88,11 +98,15 @@ class ConnectionUrlTest {
         Endpoint endpoint = url.endpoint();
         return Stream.of(
                         endpoint.engine().label(),
-                        endpoint.hosts().stream().map(host -> host.name() + part(":", host.port())).collect(Collectors.joining(",")),
+                        endpoint.hosts().stream()
+                                .map(host -> host.name() + part(":", host.port()))
+                                .collect(Collectors.joining(",")),
                         endpoint.srv() ? "srv" : "",
                         part("db=", endpoint.database()),
                         part("user=", endpoint.user()),
-                        part("password=", url.password() == null ? null : url.password().reveal()),
+                        part(
+                                "password=",
+                                url.password() == null ? null : url.password().reveal()),
                         part("tls=", endpoint.tls().mode().label()),
                         part("root=", endpoint.tls().rootCert()),
                         part("cert=", endpoint.tls().cert()),

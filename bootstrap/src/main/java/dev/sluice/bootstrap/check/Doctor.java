@@ -1,0 +1,107 @@
+package dev.sluice.bootstrap.check;
+
+import dev.sluice.application.pipeline.Inspection;
+import dev.sluice.application.port.Checkup;
+import dev.sluice.bootstrap.config.Config;
+import dev.sluice.bootstrap.config.ConfigSource;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Endpoint;
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.connection.Tls;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Checks that a connection works, and that its account and its rules fit what the config says. */
+public record Doctor(Inspection inspection, Report report) {
+
+    public void checkSetup(ConfigSource source, Config config) {
+        report.heading(
+                "Configuration", Files.exists(source.config()) ? source.config().toString() : "SLUICE_URL");
+        report.ok(Report.count(config.connections().size(), "connection") + ", and no mistakes.");
+        Path folder = config.audit().dir();
+        Path existing = folder;
+        while (!Files.exists(existing) && existing.getParent() != null) {
+            existing = existing.getParent();
+        }
+        if (!config.audit().enabled()) {
+            report.warn("The audit trail is off.");
+        } else if (Files.isDirectory(existing) && Files.isWritable(existing)) {
+            report.ok("The audit trail goes to " + folder + ".");
+        } else {
+            report.fail("The audit trail cannot be written to " + folder + ", so every write will be refused.");
+        }
+    }
+
+    public void check(ConnectionSpec connection) {
+        Checkup checkup = report.whileShowing("Connecting", () -> inspection.examine(connection));
+        report.ok("Connected: " + checkup.version());
+        if (connection.engine() != Engine.SQLITE) {
+            checkTls(connection.endpoint(), checkup.tls(), connection.isProduction());
+        }
+        checkAccount(connection, checkup);
+        if (connection.writes().allowScripts()) {
+            report.warn("allow_scripts is on: code that the caller writes can get past masking and the guard.");
+        }
+        new Coverage(connection, inspection, report).check();
+    }
+
+    private void checkTls(Endpoint endpoint, @Nullable String protocol, boolean production) {
+        boolean local = endpoint.hosts().stream()
+                .map(host -> Objects.requireNonNullElse(endpoint.hostaddr(), host.name()))
+                .allMatch(name -> name.matches("/.*|localhost|127(\\.\\d+){3}|::1"));
+        Consumer<String> weak = local ? report::note : report::warn;
+        if (protocol == null) {
+            weak.accept(
+                    local
+                            ? "No TLS, to an address on this machine."
+                                    + (production ? " If that is a tunnel, it must encrypt." : "")
+                            : "No TLS: the password and the data cross the network in the clear. Add sslmode=verify-full to the URL.");
+        } else if (endpoint.tls().mode() == Tls.Mode.VERIFY_FULL) {
+            report.ok("Encrypted (" + protocol + "), and the server's certificate and name are verified.");
+        } else {
+            weak.accept("Encrypted (" + protocol + "), but the server's "
+                    + (endpoint.tls().verifiesIssuer() ? "name" : "certificate")
+                    + " is not verified. sslmode=verify-full does that.");
+        }
+    }
+
+    private void checkAccount(ConnectionSpec connection, Checkup checkup) {
+        Set<Permission> held = checkup.held();
+        List<String> beyond = held == null ? List.of() : without(held, connection.access());
+        List<String> lacking = held == null ? List.of() : without(connection.access(), held);
+        boolean wide = !beyond.isEmpty() || !checkup.excess().isEmpty();
+        if (connection.engine() == Engine.SQLITE) {
+            report.note("SQLite has no accounts. Query tools open the file read-only.");
+        } else if (wide) {
+            report.warn("The account can do more than access lists"
+                    + (beyond.isEmpty() ? "." : ": " + String.join(", ", beyond) + ".")
+                    + (Layers.hasReadOnlyMode(connection.engine())
+                            ? ""
+                            : "\nOn this engine the account is the only layer behind the guard."));
+            report.detail(checkup.excess());
+        } else if (held == null) {
+            report.warn("The server would not say what the account may do. Check its privileges by hand.");
+        } else if (lacking.isEmpty()) {
+            report.ok("The account's privileges match access.");
+        }
+        if (!lacking.isEmpty()) {
+            report.warn("access lists what the account was not seen to hold: " + String.join(", ", lacking) + ".");
+        }
+        if (!checkup.grants().isEmpty()) {
+            report.note("For an account with just this access:");
+            report.detail(checkup.grants());
+        }
+    }
+
+    private static List<String> without(Set<Permission> all, Set<Permission> others) {
+        return Permission.labels(
+                all.stream().filter(each -> !others.contains(each)).collect(Collectors.toSet()));
+    }
+}

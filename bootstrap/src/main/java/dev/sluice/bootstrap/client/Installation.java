@@ -1,0 +1,86 @@
+package dev.sluice.bootstrap.client;
+
+import dev.sluice.bootstrap.config.ConfigSource;
+import dev.sluice.domain.guard.Tool;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * How a client starts Sluice, and what its agent must be kept from.
+ *
+ * @param environment what Sluice needs of the person's environment, since clients pass on little of it
+ * @param settings the files that hold rules and passwords
+ * @param approvals the folder of tickets: whoever can write there can approve
+ */
+public record Installation(
+        String command,
+        List<String> arguments,
+        Map<String, String> environment,
+        List<Path> settings,
+        Path approvals,
+        Path audit) {
+    /** Each gives a shell a way round the client's prompts. */
+    static final List<String> GUARDED_COMMANDS = List.of("approve", "call", "serve");
+
+    static final List<String> ALLOWED_TOOLS = Stream.of(Tool.DB_LIST, Tool.DB_SCHEMA, Tool.DB_QUERY)
+            .map(Tool::label)
+            .toList();
+
+    static final List<String> ASKING_TOOLS = Stream.of(Tool.values())
+            .map(Tool::label)
+            .filter(tool -> !ALLOWED_TOOLS.contains(tool))
+            .toList();
+
+    public static Installation of(String command, ConfigSource source, Path audit) {
+        List<String> arguments = new ArrayList<>(List.of("serve"));
+        if (source.namesConfig() || Files.exists(source.config())) {
+            arguments.addAll(List.of("--config", source.config().toString()));
+        }
+        if (source.envFile() != null) {
+            arguments.addAll(List.of("--env-file", source.dotEnv().toString()));
+        }
+        // The first places the audit trail. The keyring's session bus is found through the second.
+        Map<String, String> environment = new TreeMap<>(source.environment());
+        environment.keySet().retainAll(Set.of("XDG_STATE_HOME", "XDG_RUNTIME_DIR"));
+        return new Installation(
+                command,
+                arguments,
+                environment,
+                List.of(source.config(), source.dotEnv()),
+                source.home().resolve(".local/state/sluice/approvals"),
+                audit);
+    }
+
+    /** The command's names as a shell would be given them. */
+    List<String> commandNames() {
+        return List.of("sluice", command);
+    }
+
+    /** The ends of the guarded paths, which are the same after {@code ~}, {@code $HOME} or a full path. */
+    List<String> guardedTails() {
+        return Stream.concat(settings.stream(), Stream.of(approvals))
+                .map(path -> path.subpath(Math.max(0, path.getNameCount() - 2), path.getNameCount())
+                        .toString())
+                .toList();
+    }
+
+    List<String> unreadableGlobs() {
+        return Stream.concat(settings.stream().map(Installation::glob), Stream.of(glob(approvals) + "/**"))
+                .toList();
+    }
+
+    List<String> unwritableGlobs() {
+        return Stream.concat(unreadableGlobs().stream(), Stream.of(glob(audit) + "/**"))
+                .toList();
+    }
+
+    private static String glob(Path path) {
+        return path.toString().replaceAll("[\\[\\]*?\\\\]", "\\\\$0");
+    }
+}

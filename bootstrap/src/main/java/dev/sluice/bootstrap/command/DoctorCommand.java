@@ -1,0 +1,47 @@
+package dev.sluice.bootstrap.command;
+
+import dev.sluice.bootstrap.check.Doctor;
+import dev.sluice.bootstrap.check.Report;
+import dev.sluice.bootstrap.config.Config;
+import dev.sluice.bootstrap.config.ConfigSource;
+import dev.sluice.bootstrap.terminal.Terminal;
+import dev.sluice.bootstrap.wiring.TextLog;
+import dev.sluice.bootstrap.wiring.Wiring;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "doctor",
+        description = "Check the config, each connection, its account's privileges and what is masked.")
+final class DoctorCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    private final ConfigOptions options = new ConfigOptions();
+
+    @Parameters(arity = "0..1", paramLabel = "CONNECTION", description = "The one to check (default: all).")
+    private @Nullable String connection;
+
+    @Option(names = "--strict", description = "Exit with status 1 on a warning too.")
+    private boolean strict;
+
+    DoctorCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        ConfigSource source = options.source(terminal);
+        Config config = Wiring.load(source);
+        try (Wiring wiring = new Wiring(config, source, new TextLog(TextLog.Level.WARN, terminal.err(), null))) {
+            Report report = new Report(terminal);
+            Doctor doctor = new Doctor(wiring.inspection(), report);
+            doctor.checkSetup(source, config);
+            return report.on(config, connection, strict, doctor::check);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package dev.sluice.bootstrap.command;
+
+import dev.sluice.bootstrap.config.Config;
+import dev.sluice.bootstrap.config.ConfigSource;
+import dev.sluice.bootstrap.config.Keywords;
+import dev.sluice.bootstrap.config.Quote;
+import dev.sluice.bootstrap.config.url.ConnectionUrl;
+import dev.sluice.bootstrap.setup.Answers;
+import dev.sluice.bootstrap.setup.Credential;
+import dev.sluice.bootstrap.setup.Draft;
+import dev.sluice.bootstrap.setup.Questions;
+import dev.sluice.bootstrap.setup.Setup;
+import dev.sluice.bootstrap.terminal.Exit;
+import dev.sluice.bootstrap.terminal.Terminal;
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.connection.Env;
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.secret.Secret;
+import dev.sluice.domain.value.Visible;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "init",
+        sortOptions = false,
+        description = "Try a connection and write a first config. It asks what the options leave open.",
+        footer = "%nExample: sluice init --url postgres://app@localhost/shop --env dev")
+final class InitCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Option(names = "--url", paramLabel = "URL", description = "The database, best without its password.")
+    private @Nullable String url;
+
+    @Option(names = "--env", paramLabel = "ENV", description = "What it is used for: " + Keywords.ENVS + ".")
+    private @Nullable String env;
+
+    @Option(names = "--name", paramLabel = "NAME", description = "The connection's name (default: the database's).")
+    private @Nullable String name;
+
+    @Option(
+            names = "--access",
+            paramLabel = "LIST",
+            description = "Comma-separated: " + Keywords.PERMISSIONS + " (default: read).")
+    private @Nullable String access;
+
+    @Option(names = "--description", paramLabel = "TEXT", description = "Tells the model what the database holds.")
+    private @Nullable String description;
+
+    @Mixin
+    private final PasswordOptions passwords = new PasswordOptions();
+
+    @Option(names = "--no-check", description = "Write the config without trying the connection.")
+    private boolean noCheck;
+
+    @Mixin
+    private final ConfigOptions options = new ConfigOptions();
+
+    InitCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        ConfigSource source = options.source(terminal);
+        if (Files.exists(source.config(), LinkOption.NOFOLLOW_LINKS)) {
+            return terminal.reject(List.of(source.config() + " already exists, and init never overwrites a config."
+                    + " Add a [connections.NAME] table to it, or name another file with --config."));
+        }
+        try {
+            return run(new Setup(source, terminal), new Questions(terminal));
+        } catch (Questions.BadAnswer e) {
+            return terminal.reject(List.of(String.valueOf(e.getMessage())));
+        }
+    }
+
+    private int run(Setup setup, Questions questions) throws IOException {
+        Draft draft = draft(setup.source(), questions);
+        while (!works(setup, draft)) {
+            if (!questions.confirm("Try again?", questions.canAsk())) {
+                terminal.err()
+                        .println("Nothing was written. With --no-check, init saves a connection that it cannot reach.");
+                return Exit.FAILED;
+            }
+            draft = draft(setup.source(), questions);
+        }
+        try {
+            setup.save(draft);
+        } catch (Refusal keyring) {
+            terminal.err().println(keyring.getMessage());
+            if (!(draft.credential() instanceof Credential.InKeyring(Secret password))
+                    || !questions.confirm("Keep it in a private .env file instead?", questions.canAsk())) {
+                terminal.err().println("Nothing was written. Without --keyring, init uses a private .env file.");
+                return Exit.FAILED;
+            }
+            setup.save(new Draft(
+                    draft.name(),
+                    draft.url(),
+                    draft.env(),
+                    draft.access(),
+                    description,
+                    new Credential.InDotEnv(password)));
+        }
+        printNextSteps(setup.source(), draft);
+        return Exit.OK;
+    }
+
+    private boolean works(Setup setup, Draft draft) {
+        Config config = setup.load(draft);
+        return noCheck || setup.connects(config);
+    }
+
+    private Draft draft(ConfigSource source, Questions questions) throws IOException {
+        ConnectionUrl parsed = questions.askHidden(
+                url,
+                "URL, such as postgres://app@localhost/shop (hidden, as it may hold a password)",
+                typed -> Answers.url(typed, source));
+        if (url == null) {
+            terminal.out().println("  " + Visible.line(parsed.withoutPassword()));
+        }
+        Credential credential = passwords.credential(parsed, questions);
+        // Only a file can be assumed harmless: a loopback port may be a tunnel to production.
+        String standardEnv = parsed.endpoint().engine() == Engine.SQLITE ? Env.LOCAL.label() : "";
+        Env chosenEnv = questions.ask(env, "What is it used for? (" + Keywords.ENVS + ")", standardEnv, Answers::env);
+        String chosenName = questions.ask(name, "Name", Answers.nameFor(parsed.endpoint()), Answers::name);
+        Set<Permission> chosenAccess = questions.ask(
+                access, "What may the agent do? (any of " + Keywords.PERMISSIONS + ")", "read", Answers::access);
+        return new Draft(chosenName, parsed, chosenEnv, chosenAccess, description, credential);
+    }
+
+    private void printNextSteps(ConfigSource source, Draft draft) {
+        if (draft.credential() instanceof Credential.FromVariable(String variable)) {
+            terminal.out().println("The MCP client must pass " + variable + " to Sluice, unless .env sets it.");
+        }
+        if (url != null && draft.url().password() != null) {
+            terminal.err().println("The password was in the command line, so your shell's history may hold it.");
+        }
+        String flags = (source.configFile() == null
+                        ? ""
+                        : " --config " + Quote.forShell(source.config().toString()))
+                + (source.envFile() == null
+                        ? ""
+                        : " --env-file " + Quote.forShell(source.dotEnv().toString()));
+        terminal.out()
+                .println("\nNext, connect a client (" + String.join(", ", new RegisterCommand.ClientNames()) + "):");
+        terminal.out().println("  sluice register claude-code" + Visible.line(flags));
+        terminal.out().println("To see what the account may do, and what is masked:");
+        terminal.out().println("  sluice doctor" + Visible.line(flags));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.sluice.bootstrap.config.url;
+
+import dev.sluice.domain.connection.Endpoint;
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.connection.Tls;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Writes an endpoint as the URL that reads back as it. */
+final class UrlWriter {
+    private UrlWriter() {}
+
+    static String write(Endpoint endpoint) {
+        Map<String, @Nullable String> options = new LinkedHashMap<>();
+        String address = endpoint.engine() == Engine.SQLITE ? file(endpoint.database()) : server(endpoint, options);
+        options.putAll(endpoint.options());
+        StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+        options.forEach((name, value) -> {
+            if (value != null) {
+                query.add(name + "=" + Percent.encodeKeepingSlashes(value));
+            }
+        });
+        return address + query;
+    }
+
+    private static String file(String path) {
+        boolean plain = !path.contains("?") && !path.startsWith("//") && path.equals(path.strip());
+        return "sqlite:" + (plain ? path : "//" + Percent.encodeKeepingSlashes(path));
+    }
+
+    private static String server(Endpoint endpoint, Map<String, @Nullable String> options) {
+        Tls tls = endpoint.tls();
+        String scheme = scheme(endpoint);
+        if (tls.mode() != Scheme.named(scheme).tls() || tls.rootCert() != null || tls.cert() != null) {
+            options.put("sslmode", tls.mode().label());
+        }
+        options.put("sslrootcert", tls.rootCert());
+        options.put("sslcert", tls.cert());
+        options.put("sslkey", tls.key());
+        options.put("hostaddr", endpoint.hostaddr());
+        return scheme + "://" + (endpoint.user() == null ? "" : Percent.encode(endpoint.user()) + "@")
+                + endpoint.hosts().stream().map(UrlWriter::host).collect(Collectors.joining(","))
+                + "/" + Percent.encodeKeepingSlashes(endpoint.database());
+    }
+
+    private static String scheme(Endpoint endpoint) {
+        boolean encrypted = endpoint.tls().mode().compareTo(Tls.Mode.REQUIRE) >= 0;
+        return switch (endpoint.engine()) {
+            case POSTGRESQL, MYSQL, MARIADB, DB2, SQLITE -> endpoint.engine().label();
+            case REDIS -> encrypted ? "rediss" : "redis";
+            case MONGODB -> endpoint.srv() ? "mongodb+srv" : "mongodb";
+            case ELASTICSEARCH -> encrypted ? "elasticsearch+https" : "elasticsearch";
+        };
+    }
+
+    private static String host(Endpoint.Host host) {
+        String name = host.name();
+        boolean ipv6 = name.contains(":") && !name.startsWith("/");
+        return (ipv6 ? "[" + name.replace("%", "%25") + "]" : Percent.encode(name))
+                + (host.port() == null ? "" : ":" + host.port());
+    }
+}

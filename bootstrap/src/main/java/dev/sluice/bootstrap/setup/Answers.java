@@ -1,0 +1,67 @@
+package dev.sluice.bootstrap.setup;
+
+import dev.sluice.bootstrap.config.ConfigLoader;
+import dev.sluice.bootstrap.config.ConfigSource;
+import dev.sluice.bootstrap.config.Keywords;
+import dev.sluice.bootstrap.config.url.BadUrl;
+import dev.sluice.bootstrap.config.url.ConnectionUrl;
+import dev.sluice.domain.connection.Endpoint;
+import dev.sluice.domain.connection.Env;
+import dev.sluice.domain.connection.Permission;
+import java.nio.file.Files;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** Reads the answers to {@code init}'s questions. Each method throws a {@link Questions.BadAnswer} that says what to type. */
+public final class Answers {
+    private Answers() {}
+
+    /** A person means a relative path from where they stand. A bare file name is a SQLite database. */
+    public static ConnectionUrl url(String typed, ConfigSource source) {
+        String text = typed.strip();
+        if (text.isEmpty()) {
+            throw new Questions.BadAnswer(
+                    "A URL is needed, such as --url postgres://app@localhost/shop or --url sqlite:shop.db.");
+        }
+        try {
+            boolean file = !text.contains(":") && text.indexOf('\0') < 0 && Files.isRegularFile(source.fromHere(text));
+            return ConnectionUrl.parse(
+                    file ? "sqlite:" + text : text,
+                    path -> source.fromHere(path).toString());
+        } catch (BadUrl e) {
+            throw new Questions.BadAnswer("The URL " + e.getMessage() + ".");
+        }
+    }
+
+    /** The database's name where it will do, or else the engine's. */
+    public static String nameFor(Endpoint endpoint) {
+        String database = endpoint.database();
+        String name = database.substring(database.lastIndexOf('/') + 1).replaceFirst("\\.[^.]*$", "");
+        return ConfigLoader.isConnectionName(name) && !name.matches("\\d+")
+                ? name
+                : endpoint.engine().label();
+    }
+
+    public static String name(String typed) {
+        if (!ConfigLoader.isConnectionName(typed.strip())) {
+            throw new Questions.BadAnswer("A name has up to 64 letters, digits, dots, hyphens and underscores.");
+        }
+        return typed.strip();
+    }
+
+    public static Env env(String typed) {
+        return Keywords.env(typed.strip())
+                .orElseThrow(() ->
+                        new Questions.BadAnswer("Say what the database is used for (--env): " + Keywords.ENVS + "."));
+    }
+
+    public static Set<Permission> access(String typed) {
+        Set<Permission> access = EnumSet.of(Permission.READ);
+        for (String word : typed.strip().split("[,\\s]+", -1)) {
+            access.add(Keywords.permission(word)
+                    .orElseThrow(() -> new Questions.BadAnswer(
+                            "Access is a comma-separated list of " + Keywords.PERMISSIONS + ".")));
+        }
+        return access;
+    }
+}

@@ -1,0 +1,73 @@
+package dev.sluice.bootstrap.setup;
+
+import dev.sluice.bootstrap.config.PasswordReader;
+import dev.sluice.bootstrap.config.Quote;
+import dev.sluice.bootstrap.config.url.ConnectionUrl;
+import dev.sluice.domain.connection.Endpoint;
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.connection.Env;
+import dev.sluice.domain.connection.Permission;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A first config, with one connection. Its text holds no password. */
+public record Draft(
+        String name,
+        ConnectionUrl url,
+        Env env,
+        Set<Permission> access,
+        @Nullable String description,
+        Credential credential) {
+
+    /** A search server's secret is a password where the URL names a user, and an API key where it does not. */
+    public static boolean takesApiKey(Endpoint endpoint) {
+        return endpoint.engine() == Engine.ELASTICSEARCH && endpoint.user() == null;
+    }
+
+    String variable() {
+        return PasswordReader.variableFor(name);
+    }
+
+    String toToml() {
+        List<String> lines = new ArrayList<>(List.of(
+                "# Sluice's configuration. Add a [connections.NAME] table for each database,",
+                "# and check your changes with `sluice doctor`.",
+                "",
+                "[connections." + (name.contains(".") ? Quote.forToml(name) : name) + "]",
+                "url = " + literal(url.withoutPassword())));
+        lines.addAll(credentialLines());
+        lines.add("env = " + literal(env.label()));
+        lines.add("access = " + list(Permission.labels(access)));
+        if (description != null) {
+            lines.add("description = " + literal(description));
+        }
+        return String.join("\n", lines) + "\n";
+    }
+
+    private List<String> credentialLines() {
+        boolean apiKey = takesApiKey(url.endpoint());
+        String key = apiKey ? "api_key" : "password";
+        UnaryOperator<String> marked = line -> apiKey ? "api_key = true\n" + line : line;
+        return switch (credential) {
+            case Credential.None _ -> List.of();
+            case Credential.InDotEnv _ -> List.of(key + " = \"${" + variable() + "}\"");
+            case Credential.FromVariable(String variable) ->
+                List.of(key + " = " + Quote.forToml("${" + variable + "}"));
+            case Credential.InKeyring _ -> List.of(marked.apply("keyring = true"));
+            case Credential.FromCommand(List<String> command) ->
+                List.of(marked.apply("password_command = " + list(command)));
+        };
+    }
+
+    private static String list(List<String> texts) {
+        return texts.stream().map(Draft::literal).collect(Collectors.joining(", ", "[", "]"));
+    }
+
+    private static String literal(String text) {
+        return Quote.forToml(text.replace("${", "$${"));
+    }
+}

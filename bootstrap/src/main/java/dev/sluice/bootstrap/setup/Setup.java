@@ -1,0 +1,129 @@
+package dev.sluice.bootstrap.setup;
+
+import dev.sluice.application.port.Password;
+import dev.sluice.bootstrap.config.Config;
+import dev.sluice.bootstrap.config.ConfigLoader;
+import dev.sluice.bootstrap.config.ConfigSource;
+import dev.sluice.bootstrap.config.Quote;
+import dev.sluice.bootstrap.secret.FixedPassword;
+import dev.sluice.bootstrap.secret.Keyring;
+import dev.sluice.bootstrap.secret.Programs;
+import dev.sluice.bootstrap.storage.PrivateFiles;
+import dev.sluice.bootstrap.terminal.Terminal;
+import dev.sluice.bootstrap.wiring.Engines;
+import dev.sluice.bootstrap.wiring.TextLog;
+import dev.sluice.bootstrap.wiring.Wiring;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.secret.Secret;
+import dev.sluice.domain.value.Visible;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Tries a draft, and saves it. Nothing is written before {@link #save}. */
+public record Setup(ConfigSource source, Terminal terminal) {
+    private static final Duration KEYRING_PATIENCE = Duration.ofMinutes(2);
+
+    /** Loads the draft as start-up would, and throws its mistakes. */
+    public Config load(Draft draft) {
+        Map<String, String> environment = new HashMap<>(source.environment());
+        String text = draft.toToml();
+        Path envFile = Files.exists(source.dotEnv()) ? source.envFile() : null;
+        Secret password = switch (draft.credential()) {
+            case Credential.InDotEnv(Secret secret) -> secret;
+            case Credential.InKeyring(Secret secret) -> secret;
+            case Credential.None _, Credential.FromVariable _, Credential.FromCommand _ -> null;
+        };
+        if (password != null) {
+            // The password is not stored yet, so the draft is checked with a stand-in.
+            environment.put(draft.variable(), "");
+        }
+        Config config = ConfigLoader.loadDraft(
+                text, new ConfigSource(source.configFile(), envFile, environment, false), Engines::stores);
+        if (password == null) {
+            return config;
+        }
+        ConnectionSpec spec = config.connections().getFirst().spec();
+        Password fixed = new FixedPassword(password, Draft.takesApiKey(spec.endpoint()));
+        return new Config(List.of(new Config.Entry(spec, fixed)), null, config.audit());
+    }
+
+    /** Returns whether the database answered, having said so. */
+    public boolean connects(Config config) {
+        try (Wiring wiring = new Wiring(config, source, new TextLog(TextLog.Level.WARN, terminal.err(), null))) {
+            ConnectionSpec spec = config.connections().getFirst().spec();
+            String version = terminal.whileShowing(
+                            "Connecting", () -> wiring.inspection().examine(spec))
+                    .version();
+            terminal.out().println(terminal.styled(Terminal.Style.GREEN, "Connected: ") + Visible.line(version));
+            return true;
+        } catch (Refusal refusal) {
+            terminal.err().println("Could not connect: " + Visible.line(refusal.getMessage()));
+            return false;
+        }
+    }
+
+    /**
+     * Stores the password and writes the config.
+     *
+     * @throws Refusal if the keyring does not take the password, and then nothing is written
+     */
+    public void save(Draft draft) throws IOException {
+        if (draft.credential() instanceof Credential.InKeyring(Secret password)) {
+            storeInKeyring(draft.name(), password);
+        }
+        if (!PrivateFiles.create(source.config())) {
+            throw new FileAlreadyExistsException(source.config().toString());
+        }
+        try {
+            Files.writeString(source.config(), draft.toToml());
+            if (draft.credential() instanceof Credential.InDotEnv(Secret password)) {
+                storeInDotEnv(draft.variable(), password);
+            }
+        } catch (IOException e) {
+            // Half a config would stand in the way of the next attempt.
+            Files.delete(source.config());
+            throw e;
+        }
+        terminal.out().println("Wrote " + Visible.line(source.config().toString()) + ".");
+    }
+
+    private void storeInKeyring(String name, Secret password) {
+        Keyring keyring = Keyring.of(new Programs(source.environment(), source.folder(), KEYRING_PATIENCE));
+        if (keyring.find(name)
+                .filter(other -> !other.reveal().equals(password.reveal()))
+                .isPresent()) {
+            throw Code.UNAVAILABLE.refusal(
+                    "The keyring already has another password for a connection named " + name + ".");
+        }
+        if (!keyring.store(name, password)
+                || keyring.find(name)
+                        .filter(kept -> kept.reveal().equals(password.reveal()))
+                        .isEmpty()) {
+            throw Code.UNAVAILABLE.refusal("The keyring did not keep the password. It may be locked, or not running.");
+        }
+        terminal.out().println("Stored the password in the keyring.");
+    }
+
+    private void storeInDotEnv(String variable, Secret password) throws IOException {
+        Path file = source.dotEnv();
+        boolean fresh = PrivateFiles.create(file);
+        if (Files.isRegularFile(file)) {
+            Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
+        }
+        Files.writeString(
+                file,
+                (fresh ? "" : "\n") + variable + "=" + Quote.forDotEnv(password.reveal()) + "\n",
+                StandardOpenOption.APPEND);
+        terminal.out().println("Stored the password in " + Visible.line(file.toString()) + " (mode 600).");
+    }
+}

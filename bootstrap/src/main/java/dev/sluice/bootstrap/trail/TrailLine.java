@@ -1,0 +1,31 @@
+package dev.sluice.bootstrap.trail;
+
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.Value;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.Optional;
+
+/** One line of the trail. */
+public record TrailLine(Instant time, Value.Obj fields) {
+    /** Empty for a line that is torn, or is not an audit line. */
+    static Optional<TrailLine> parse(String text, Json json) {
+        try {
+            return json.parse(text) instanceof Value.Obj fields && fields.get("ts") instanceof Value.Text(String time)
+                    ? Optional.of(new TrailLine(Instant.parse(time), fields))
+                    : Optional.empty();
+        } catch (Refusal | DateTimeParseException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** A string or a number as text; otherwise empty. */
+    public String text(String key) {
+        Value value = fields.get(key);
+        if (value instanceof Value.Num(String digits)) {
+            return digits;
+        }
+        return value instanceof Value.Text(String text) ? text : "";
+    }
+}
