@@ -22,5 +22,12 @@
       <artifactId>mongodb-driver-sync</artifactId>
       <version>5.15.0</version>
     </dependency>
+    <!-- The driver's annotations refer to these, and javac warns when it cannot find them. -->
+    <dependency>
+      <groupId>com.google.code.findbugs</groupId>
+      <artifactId>jsr305</artifactId>
+      <version>3.0.2</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -5,21 +5,24 @@ import dev.sluice.application.pipeline.StoreFactory;
 import dev.sluice.application.port.Password;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Endpoint;
-import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.value.Json;
 import java.util.List;
 
 /** The adapter's entry point. */
 public final class MongoStores implements StoreFactory {
-    public MongoStores(Json json) {}
+    private final Json json;
+
+    public MongoStores(Json json) {
+        this.json = json;
+    }
 
     @Override
     public List<String> mistakesIn(Endpoint endpoint) {
-        return List.of();
+        return UrlOptions.mistakesIn(endpoint);
     }
 
     @Override
     public Store open(ConnectionSpec connection, Password password) {
-        throw Code.UNAVAILABLE.refusal("This engine has no store.");
+        return new MongoStore(connection, password, json);
     }
 }

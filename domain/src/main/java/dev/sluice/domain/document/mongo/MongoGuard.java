@@ -1,23 +1,52 @@
 package dev.sluice.domain.document.mongo;
 
 import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Guard;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.Value;
 
 /** Judges MongoDB operations. What it cannot classify, it refuses. */
 public final class MongoGuard implements Guard {
-    public MongoGuard(Json json) {}
+    private final Json json;
+
+    public MongoGuard(Json json) {
+        this.json = json;
+    }
 
     @Override
     public Operation judge(Request request) {
-        throw Code.STATEMENT_REFUSED.refusal("This kind of request is not known.");
+        if (!request.params().isEmpty()) {
+            throw Code.BAD_ARGUMENT.refusal("MongoDB takes no params. Put the values in query, as Extended JSON.");
+        }
+        Query query = Query.parse(request.query(), json);
+        if (request.target() == null) {
+            throw Code.BAD_ARGUMENT.refusal("target is required: the collection. db_schema lists them.");
+        }
+        if (request.schema() != null) {
+            Namespaces.database(request.schema());
+        }
+        TableName target = Namespaces.collection(null, Trees.asText(Value.of(request.target()), "target"));
+        MongoOperation operation = new MongoOperation(json, target, query, request.explain());
+        if (request.tool().writes() && !operation.needs().writes()) {
+            throw Code.WRONG_TOOL.refusal("This " + query.op().label() + " changes nothing. Use a query tool.");
+        }
+        return operation;
     }
 
     @Override
     public Redacted redact(Request request, Masking masking) {
-        return new Redacted(null, null);
+        if (request.query() == null) {
+            return new Redacted(null, request.target());
+        }
+        try {
+            return new Redacted(json.write(Outline.of(Query.parse(request.query(), json), masking)), request.target());
+        } catch (Refusal unreadable) {
+            return new Redacted("?", request.target());
+        }
     }
 }

@@ -1,0 +1,238 @@
+package dev.sluice.adapter.document.mongo;
+
+import com.mongodb.MongoCommandException;
+import com.mongodb.MongoNotPrimaryException;
+import dev.sluice.application.port.Checkup;
+import dev.sluice.application.port.Probe;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Permission;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSession;
+import javax.net.ssl.SSLSessionContext;
+import org.bson.BsonArray;
+import org.bson.BsonBoolean;
+import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+import org.bson.BsonString;
+import org.bson.BsonValue;
+import org.jspecify.annotations.Nullable;
+
+/** What the account may do. MongoDB has no read-only mode, so this is the only layer below the guard. */
+final class Account {
+    private static final String PROBED = "sluice_verify_no_such_collection";
+
+    /** Actions of the built-in read role, and others that show no document and change nothing. */
+    private static final Set<String> HARMLESS = Set.of(
+            "changeStream",
+            "collStats",
+            "dbHash",
+            "dbStats",
+            "killCursors",
+            "listDatabases",
+            "listSearchIndexes",
+            "planCacheRead",
+            "performRawDataOperations");
+
+    private final Exchange exchange;
+    private final ConnectionSpec connection;
+    private final List<String> databases;
+
+    Account(Exchange exchange, ConnectionSpec connection, @Nullable String database) {
+        this.exchange = exchange;
+        this.connection = connection;
+        this.databases = connection.tables().schemas().isEmpty()
+                ? Optional.ofNullable(database).stream().toList()
+                : connection.tables().schemas();
+    }
+
+    Checkup examine() {
+        Optional<List<BsonDocument>> privileges = privileges();
+        if (privileges.isEmpty()) {
+            boolean open = CollectionInfo.ifAuthorized(() -> new CollectionInfo(exchange).list(home(), PROBED))
+                    .isPresent();
+            return new Checkup(
+                    exchange.version(),
+                    tls(),
+                    open ? EnumSet.complementOf(EnumSet.of(Permission.CALL)) : Set.of(),
+                    open ? List.of("everything: the server asks for no login") : List.of(),
+                    grants());
+        }
+        Set<String> needed = neededActions();
+        Map<String, Set<String>> excess = new TreeMap<>();
+        for (BsonDocument privilege : privileges.get()) {
+            BsonDocument resource = privilege.getDocument("resource");
+            boolean covered = isCovered(resource);
+            // The built-in roles repeat each grant for system.js, which Sluice never opens.
+            if (!resource.getString("collection", new BsonString("")).getValue().equals("system.js")) {
+                actions(privilege)
+                        .filter(action -> !HARMLESS.contains(action) && !(covered && needed.contains(action)))
+                        .forEach(action -> excess.computeIfAbsent(label(resource), _ -> new TreeSet<>())
+                                .add(action));
+            }
+        }
+        return new Checkup(
+                exchange.version(),
+                tls(),
+                held(privileges.get()),
+                excess.entrySet().stream()
+                        .map(entry -> String.join(", ", entry.getValue()) + " on " + entry.getKey())
+                        .toList(),
+                grants());
+    }
+
+    /** The server checks the account before it finds that each of these has nothing to work on. */
+    List<Probe> probe() {
+        Set<Permission> held = privileges().map(Account::held).orElse(Set.of());
+        return List.of(
+                probe(
+                        "insert an invalid document",
+                        "{insert: '%s', documents: [{_id: []}]}",
+                        held.contains(Permission.INSERT)),
+                probe(
+                        "update no document",
+                        "{update: '%s', updates: [{q: {_id: {$in: []}}, u: {$set: {a: 1}}}]}",
+                        held.contains(Permission.UPDATE)),
+                probe(
+                        "delete no document",
+                        "{delete: '%s', deletes: [{q: {_id: {$in: []}}, limit: 1}]}",
+                        held.contains(Permission.DELETE)),
+                probe(
+                        "drop an index that does not exist",
+                        "{dropIndexes: '%s', index: 'sluice_verify'}",
+                        held.contains(Permission.DDL)));
+    }
+
+    private Probe probe(String attempt, String command, boolean heldSomewhere) {
+        exchange.usePrimary();
+        try {
+            var _ = exchange.command(home(), BsonDocument.parse(command.formatted(PROBED)));
+        } catch (MongoNotPrimaryException secondary) {
+            return new Probe(
+                    attempt, Probe.Layer.ENGINE, "The server is a secondary, and takes no writes while it is one.");
+        } catch (MongoCommandException error) {
+            if (error.getErrorCode() == Errors.UNAUTHORIZED) {
+                return heldSomewhere
+                        ? new Probe(
+                                attempt,
+                                Probe.Layer.NOTHING,
+                                "The account may do this to other collections. Only the guard stops it there.")
+                        : new Probe(attempt, Probe.Layer.ACCOUNT, "Unauthorized");
+            }
+            if (error.getErrorCode() != Errors.NAMESPACE_NOT_FOUND) {
+                throw error;
+            }
+        }
+        return new Probe(
+                attempt,
+                Probe.Layer.NOTHING,
+                "MongoDB has no read-only mode, and the account may do this. Only the guard stops it.");
+    }
+
+    private static List<String> actionsFor(Permission permission) {
+        return switch (permission) {
+            case READ -> List.of("find", "listCollections", "listIndexes", "collStats");
+            case INSERT -> List.of("insert");
+            case UPDATE -> List.of("update");
+            case DELETE -> List.of("remove");
+            case DDL -> List.of("createCollection", "dropCollection", "createIndex", "dropIndex");
+            case CALL -> List.of();
+        };
+    }
+
+    private static Set<Permission> held(List<BsonDocument> privileges) {
+        Set<String> actions = privileges.stream().flatMap(Account::actions).collect(Collectors.toSet());
+        return Stream.of(Permission.values())
+                .filter(permission -> actionsFor(permission).stream()
+                        .anyMatch(action -> actions.contains(action) || actions.contains("anyAction")))
+                .collect(Collectors.toSet());
+    }
+
+    /** Empty when nobody is logged in. */
+    private Optional<List<BsonDocument>> privileges() {
+        BsonDocument status = exchange.command(
+                        "admin",
+                        new BsonDocument("connectionStatus", new BsonInt32(1))
+                                .append("showPrivileges", BsonBoolean.TRUE))
+                .getDocument("authInfo");
+        return status.getArray("authenticatedUsers").isEmpty()
+                ? Optional.empty()
+                : Optional.of(status.getArray("authenticatedUserPrivileges").stream()
+                        .map(BsonValue::asDocument)
+                        .toList());
+    }
+
+    private static Stream<String> actions(BsonDocument privilege) {
+        return privilege.getArray("actions").stream()
+                .map(action -> action.asString().getValue());
+    }
+
+    private boolean isCovered(BsonDocument resource) {
+        return resource.get("db") instanceof BsonString database
+                && (connection.tables().schemas().isEmpty() || databases.contains(database.getValue()));
+    }
+
+    private static String label(BsonDocument resource) {
+        if (!(resource.get("db") instanceof BsonString database)) {
+            return resource.containsKey("cluster") ? "the cluster" : "any resource";
+        }
+        String collection = resource.getString("collection", new BsonString("")).getValue();
+        return (database.getValue().isEmpty() ? "*" : database.getValue()) + "."
+                + (collection.isEmpty() ? "*" : collection);
+    }
+
+    private Set<String> neededActions() {
+        return connection.access().stream()
+                .sorted()
+                .flatMap(permission -> actionsFor(permission).stream())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** For mongosh. Values are written as JSON, so a database's name stays a string. */
+    private List<String> grants() {
+        BsonArray actions =
+                new BsonArray(neededActions().stream().map(BsonString::new).toList());
+        BsonArray privileges = new BsonArray();
+        for (String database : databases.isEmpty() ? List.of("") : databases) {
+            BsonDocument resource =
+                    new BsonDocument("db", new BsonString(database)).append("collection", new BsonString(""));
+            privileges.add(new BsonDocument("resource", resource).append("actions", actions));
+        }
+        BsonDocument role = new BsonDocument("role", new BsonString("sluice"))
+                .append("privileges", privileges)
+                .append("roles", new BsonArray());
+        return List.of(
+                "db.getSiblingDB(\"admin\").createRole(" + role.toJson() + ")",
+                "db.getSiblingDB(\"admin\").createUser({\"user\": \"sluice\", \"pwd\": passwordPrompt(), \"roles\": [\"sluice\"]})");
+    }
+
+    private String home() {
+        return databases.isEmpty() ? "test" : databases.getFirst();
+    }
+
+    /** The driver does not show its sockets, but the context remembers their sessions. */
+    private @Nullable String tls() {
+        SSLContext context = exchange.dialed.tls();
+        if (context == null) {
+            return null;
+        }
+        SSLSessionContext sessions = context.getClientSessionContext();
+        return Collections.list(sessions.getIds()).stream()
+                .map(sessions::getSession)
+                .filter(Objects::nonNull)
+                .map(SSLSession::getProtocol)
+                .findFirst()
+                .orElse("TLS");
+    }
+}

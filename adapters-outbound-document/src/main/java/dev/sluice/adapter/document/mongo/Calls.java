@@ -1,0 +1,85 @@
+package dev.sluice.adapter.document.mongo;
+
+import com.mongodb.MongoSecurityException;
+import dev.sluice.application.port.ConnectionLost;
+import dev.sluice.application.port.Deadline;
+import dev.sluice.application.port.Password;
+import dev.sluice.domain.connection.ConnectionSpec;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/**
+ * Runs each call within its deadline. The driver cannot be cancelled, but interrupting a virtual thread closes the socket
+ * that it waits on. So the work runs on one, and the caller's own thread is never interrupted.
+ */
+final class Calls {
+    /** How long a stopped call may take to have the server stop too, before it is answered. */
+    private static final Duration GRACE = Duration.ofMillis(500);
+
+    private final Clients clients;
+    private final Password password;
+    private final int width;
+    private final Semaphore turns;
+
+    Calls(ConnectionSpec connection, Password password) {
+        this.clients = new Clients(new Dialer(connection, password));
+        this.password = password;
+        this.width = connection.limits().maxConnections();
+        this.turns = new Semaphore(width, true);
+    }
+
+    <T> T run(Deadline deadline, Function<Exchange, T> work) {
+        Progress progress = new Progress(deadline);
+        FutureTask<T> task = new FutureTask<>(() -> inTurn(progress, work));
+        CountDownLatch ended = new CountDownLatch(1);
+        Thread worker = Thread.ofVirtual().start(() -> {
+            task.run();
+            ended.countDown();
+        });
+        try (Deadline.Watch _ = deadline.onOver(ended::countDown)) {
+            ended.await();
+            if (!task.isDone()) {
+                progress.stop(worker);
+                var _ = worker.join(GRACE);
+            }
+        } catch (InterruptedException shuttingDown) {
+            progress.stop(worker);
+            Thread.currentThread().interrupt();
+        }
+        return switch (task.state()) {
+            case SUCCESS -> task.resultNow();
+            case FAILED -> throw Errors.of(task.exceptionNow(), progress);
+            case RUNNING, CANCELLED -> throw progress.stopped();
+        };
+    }
+
+    void close() {
+        try {
+            var _ = turns.tryAcquire(width, GRACE.toMillis(), TimeUnit.MILLISECONDS);
+            clients.close(GRACE);
+        } catch (InterruptedException shuttingDown) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private <T> T inTurn(Progress progress, Function<Exchange, T> work) throws InterruptedException {
+        turns.acquire();
+        try {
+            Clients.Loan loan = clients.borrow();
+            try (Exchange exchange = new Exchange(loan.dialed, progress)) {
+                return work.apply(exchange);
+            } catch (MongoSecurityException rotated) {
+                loan.retire();
+                throw password.rejected() && !progress.mayHaveWritten() ? new ConnectionLost() : rotated;
+            } finally {
+                loan.giveBack();
+            }
+        } finally {
+            turns.release();
+        }
+    }
+}

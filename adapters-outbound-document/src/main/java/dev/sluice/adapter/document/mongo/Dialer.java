@@ -1,0 +1,199 @@
+package dev.sluice.adapter.document.mongo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.mongodb.ConnectionString;
+import com.mongodb.MongoClientSettings;
+import com.mongodb.MongoException;
+import com.mongodb.MongoSecurityException;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import com.mongodb.connection.ClusterConnectionMode;
+import com.mongodb.connection.ClusterDescription;
+import com.mongodb.connection.ServerDescription;
+import com.mongodb.connection.ServerMonitoringMode;
+import com.mongodb.event.ClusterDescriptionChangedEvent;
+import com.mongodb.event.ClusterListener;
+import dev.sluice.application.port.Password;
+import dev.sluice.application.port.TlsMaterial;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Endpoint;
+import dev.sluice.domain.connection.Limits;
+import dev.sluice.domain.connection.Tls;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.secret.Secret;
+import java.net.InetAddress;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Collectors;
+import javax.net.ssl.SSLContext;
+import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+import org.bson.codecs.BsonValueCodecProvider;
+import org.bson.codecs.configuration.CodecRegistries;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a client that has reached a server and logged in, or says why it cannot. */
+final class Dialer {
+    private static final long IDLE_MILLIS = 60_000;
+    private static final long RECHECK_MILLIS = 100;
+
+    /** A client, with its TLS context if it has one. */
+    record Dialed(
+            MongoClient client,
+            MongoClientSettings settings,
+            @Nullable SSLContext tls) {}
+
+    private final Endpoint endpoint;
+    private final Limits limits;
+    private final Password password;
+
+    Dialer(ConnectionSpec connection, Password password) {
+        this.endpoint = connection.endpoint();
+        this.limits = connection.limits();
+        this.password = password;
+    }
+
+    long idleMillis() {
+        String configured = UrlOptions.get(endpoint, "maxIdleTimeMS");
+        return configured == null ? IDLE_MILLIS : Long.parseLong(configured);
+    }
+
+    Dialed dial() throws InterruptedException {
+        try {
+            return inEitherMode();
+        } catch (MongoSecurityException rejected) {
+            if (!password.rejected()) {
+                throw rejected;
+            }
+            return inEitherMode();
+        }
+    }
+
+    /** MongoDB does not negotiate TLS, so {@code allow} and {@code prefer} each take a second attempt. */
+    private Dialed inEitherMode() throws InterruptedException {
+        Tls.Mode mode = endpoint.tls().mode();
+        boolean encrypted = mode != Tls.Mode.DISABLE && mode != Tls.Mode.ALLOW;
+        try {
+            return logIn(encrypted);
+        } catch (Refusal unreachable) {
+            if (mode != Tls.Mode.ALLOW && mode != Tls.Mode.PREFER) {
+                throw unreachable;
+            }
+            return logIn(!encrypted);
+        }
+    }
+
+    private Dialed logIn(boolean encrypted) throws InterruptedException {
+        SSLContext tls =
+                encrypted ? new TlsMaterial(endpoint.tls(), path -> Files.readAllBytes(Path.of(path))).context() : null;
+        CountDownLatch settled = new CountDownLatch(1);
+        MongoClientSettings settings = settings(tls, new ClusterListener() {
+            @Override
+            public void clusterDescriptionChanged(ClusterDescriptionChangedEvent event) {
+                if (isSettled(event.getNewDescription())) {
+                    settled.countDown();
+                }
+            }
+        });
+        MongoClient client = MongoClients.create(settings);
+        try {
+            // The driver would go on trying a closed port until its timeout.
+            var _ = settled.await(limits.connectTimeoutMs(), MILLISECONDS);
+            ClusterDescription cluster = client.getClusterDescription();
+            if (cluster.getServerDescriptions().stream().noneMatch(ServerDescription::isOk)) {
+                throw Errors.unreachable(cluster);
+            }
+            client.getDatabase("admin")
+                    .runCommand(
+                            new BsonDocument("ping", new BsonInt32(1)),
+                            settings.getReadPreference(),
+                            BsonDocument.class);
+            return new Dialed(client, settings, tls);
+        } catch (InterruptedException | RuntimeException failure) {
+            client.close();
+            throw failure;
+        }
+    }
+
+    private static boolean isSettled(ClusterDescription cluster) {
+        List<ServerDescription> servers = cluster.getServerDescriptions();
+        return cluster.getSrvResolutionException() != null
+                || servers.stream().anyMatch(ServerDescription::isOk)
+                || (!servers.isEmpty() && servers.stream().allMatch(server -> server.getException() != null));
+    }
+
+    private MongoClientSettings settings(@Nullable SSLContext tls, ClusterListener listener) {
+        MongoClientSettings.Builder builder = MongoClientSettings.builder()
+                .applicationName("sluice")
+                .applyConnectionString(connectionString())
+                .codecRegistry(CodecRegistries.fromProviders(new BsonValueCodecProvider()))
+                .retryReads(false)
+                .retryWrites(false)
+                .maxAdaptiveRetries(0)
+                .applyToClusterSettings(
+                        cluster -> cluster.serverSelectionTimeout(limits.connectTimeoutMs(), MILLISECONDS)
+                                .addClusterListener(listener))
+                .applyToSocketSettings(socket -> socket.connectTimeout(limits.connectTimeoutMs(), MILLISECONDS))
+                .applyToConnectionPoolSettings(
+                        pool -> pool.maxSize(limits.maxConnections()).maxConnectionIdleTime(idleMillis(), MILLISECONDS))
+                // Streaming would hold a second monitoring connection to each server.
+                .applyToServerSettings(server -> server.serverMonitoringMode(ServerMonitoringMode.POLL)
+                        .minHeartbeatFrequency(RECHECK_MILLIS, MILLISECONDS))
+                .applyToSslSettings(ssl -> ssl.enabled(tls != null));
+        if (tls != null) {
+            builder.applyToSslSettings(ssl ->
+                    ssl.context(tls).invalidHostNameAllowed(endpoint.tls().mode() != Tls.Mode.VERIFY_FULL));
+        }
+        String hostaddr = endpoint.hostaddr();
+        if (hostaddr != null) {
+            // The other members' addresses lie beyond the tunnel.
+            builder.applyToClusterSettings(cluster -> cluster.mode(ClusterConnectionMode.SINGLE))
+                    .inetAddressResolver(host -> List.of(InetAddress.getByAddress(
+                            host, InetAddress.getByName(hostaddr).getAddress())));
+        }
+        return builder.build();
+    }
+
+    /** The driver's own parser knows how the options combine, and reads the TXT record of a {@code +srv} name. */
+    private ConnectionString connectionString() {
+        StringBuilder url = new StringBuilder(endpoint.srv() ? "mongodb+srv://" : "mongodb://");
+        String user = endpoint.user();
+        if (user != null) {
+            Secret secret = password.get();
+            boolean byCertificate = "MONGODB-X509".equals(UrlOptions.get(endpoint, "authMechanism"));
+            if (secret == null && !byCertificate) {
+                throw Code.UNAVAILABLE.refusal(
+                        "The connection names a user but has no password. A person must add one.");
+            }
+            url.append(encode(user))
+                    .append(secret == null ? "" : ":" + encode(secret.reveal()))
+                    .append('@');
+        }
+        url.append(endpoint.hosts().stream()
+                .map(host -> (host.name().contains(":") ? "[" + host.name() + "]" : host.name())
+                        + (host.port() == null ? "" : ":" + host.port()))
+                .collect(Collectors.joining(",")));
+        url.append('/').append(encode(endpoint.database()));
+        StringJoiner options = new StringJoiner("&", "?", "").setEmptyValue("");
+        endpoint.options().forEach((name, value) -> options.add(name + "=" + encode(value)));
+        try {
+            return new ConnectionString(url.toString() + options);
+        } catch (IllegalArgumentException quotesTheUrl) {
+            throw Code.UNAVAILABLE.refusal("The driver rejects this combination of URL options: "
+                    + String.join(", ", endpoint.options().keySet()) + ". A person must correct the URL.");
+        } catch (MongoException noRecord) {
+            throw Errors.noSrvRecord();
+        }
+    }
+
+    private static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+}

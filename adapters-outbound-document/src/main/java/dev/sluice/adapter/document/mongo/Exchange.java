@@ -1,0 +1,153 @@
+package dev.sluice.adapter.document.mongo;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.mongodb.ClientSessionOptions;
+import com.mongodb.MongoException;
+import com.mongodb.ReadPreference;
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoCursor;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.MongoIterable;
+import com.mongodb.connection.ServerDescription;
+import dev.sluice.domain.name.TableName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.bson.BsonArray;
+import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+import org.bson.BsonReader;
+import org.bson.BsonString;
+import org.bson.codecs.configuration.CodecRegistries;
+
+/** One call's session on the server. Whatever the call leaves running there ends with it. */
+final class Exchange implements AutoCloseable {
+    private static final int KILL_MILLIS = 1_000;
+
+    final Dialer.Dialed dialed;
+    final Progress progress;
+    final ClientSession session;
+
+    private ReadPreference readPreference;
+
+    Exchange(Dialer.Dialed dialed, Progress progress) {
+        this.dialed = dialed;
+        this.progress = progress;
+        this.readPreference = dialed.settings().getReadPreference();
+        this.session = dialed.client()
+                .startSession(
+                        ClientSessionOptions.builder().causallyConsistent(false).build());
+    }
+
+    /** A write counts and checks where it will write. */
+    void usePrimary() {
+        readPreference = ReadPreference.primary();
+    }
+
+    List<ServerDescription> servers() {
+        return dialed.client().getClusterDescription().getServerDescriptions().stream()
+                .filter(ServerDescription::isOk)
+                .toList();
+    }
+
+    /** The server adds up the time of a cursor's batches against this. */
+    int millisLeft() {
+        return progress.deadline.remainingMillis();
+    }
+
+    BsonDocument command(String database, BsonDocument command) {
+        return database(database)
+                .runCommand(
+                        session,
+                        command.append("maxTimeMS", new BsonInt32(millisLeft())),
+                        readPreference,
+                        BsonDocument.class);
+    }
+
+    MongoCollection<BsonDocument> collection(TableName name) {
+        return database(Objects.requireNonNull(name.schema())).getCollection(name.name(), BsonDocument.class);
+    }
+
+    /**
+     * Shows each result to the visitor straight from the reply's buffer, so a batch is never built in memory.
+     *
+     * @param visitor reads or skips one value, and says whether it wants another
+     */
+    void stream(
+            TableName name,
+            Function<MongoCollection<Visit>, MongoIterable<Visit>> query,
+            Predicate<BsonReader> visitor) {
+        Visit visit = new Visit(visitor);
+        MongoCollection<BsonDocument> plain = collection(name);
+        MongoCollection<Visit> visited = plain.withDocumentClass(Visit.class)
+                .withCodecRegistry(
+                        CodecRegistries.fromRegistries(CodecRegistries.fromCodecs(visit), plain.getCodecRegistry()));
+        try (MongoCursor<Visit> cursor = query.apply(visited).cursor()) {
+            while (visit.wantsMore() && cursor.hasNext()) {
+                cursor.next();
+            }
+        }
+    }
+
+    /** The number of documents that the stages give. */
+    long count(TableName name, List<BsonDocument> stages) {
+        List<BsonDocument> counting = new ArrayList<>(stages);
+        counting.add(new BsonDocument("$count", new BsonString("n")));
+        BsonDocument counted = collection(name)
+                .aggregate(session, counting)
+                .maxTime(millisLeft(), MILLISECONDS)
+                .first();
+        return counted == null ? 0 : counted.getNumber("n").longValue();
+    }
+
+    List<BsonDocument> indexes(TableName name) {
+        return collection(name)
+                .listIndexes(session, BsonDocument.class)
+                .maxTime(millisLeft(), MILLISECONDS)
+                .into(new ArrayList<>());
+    }
+
+    MongoDatabase database(String name) {
+        return dialed.client().getDatabase(name).withReadPreference(readPreference);
+    }
+
+    String version() {
+        return command("admin", new BsonDocument("buildInfo", new BsonInt32(1)))
+                .getString("version")
+                .getValue();
+    }
+
+    /** Once time is up, closing the exchange does this instead. */
+    void abortAnyTransaction() {
+        if (session.hasActiveTransaction() && !progress.isOver()) {
+            session.abortTransaction();
+        }
+    }
+
+    @Override
+    public void close() {
+        if (progress.finish()) {
+            kill();
+            // Closing would try to abort a transaction again, over a link that may be stalled.
+            Thread.currentThread().interrupt();
+        }
+        session.close();
+    }
+
+    /** Stops the session's operation, cursors and transaction. Any account may do this to its own sessions. */
+    private void kill() {
+        session.getServerSession().markDirty();
+        BsonArray sessions = new BsonArray(List.of(session.getServerSession().getIdentifier()));
+        try {
+            database("admin")
+                    .withTimeout(KILL_MILLIS, MILLISECONDS)
+                    .runCommand(new BsonDocument("killSessions", sessions), readPreference, BsonDocument.class);
+        } catch (MongoException unreachable) {
+            // The server stops by itself at maxTimeMS.
+        }
+    }
+}

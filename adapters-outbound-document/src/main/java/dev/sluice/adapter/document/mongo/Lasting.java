@@ -1,0 +1,43 @@
+package dev.sluice.adapter.document.mongo;
+
+import com.mongodb.MongoCommandException;
+import com.mongodb.WriteConcern;
+import java.util.Objects;
+import java.util.Set;
+import org.bson.BsonDocument;
+
+/** Sends a write outside any transaction, where nothing can undo it. */
+final class Lasting {
+    /** Interrupted, MaxTimeMSExpired, ExceededTimeLimit, and failures between a router and its shards. */
+    private static final Set<Integer> CUT_SHORT = Set.of(6, 7, 50, 89, 91, 189, 262, 9001, 11600, 11601, 11602);
+
+    private Lasting() {}
+
+    /** {@code atomic}: whether the server applies all of the command or none of it. */
+    static BsonDocument send(Task task, BsonDocument command, boolean atomic) {
+        Exchange exchange = task.exchange;
+        WriteConcern concern = exchange.dialed.settings().getWriteConcern();
+        if (!concern.isServerDefault()) {
+            command.put("writeConcern", concern.asDocument());
+        }
+        exchange.progress.beginLastingChange();
+        BsonDocument reply;
+        try {
+            reply = exchange.command(Objects.requireNonNull(task.target.schema()), command);
+        } catch (MongoCommandException error) {
+            if (error.getErrorCode() == Errors.UNAUTHORIZED || (atomic && wasRejected(error.getErrorCode()))) {
+                exchange.progress.changedNothing();
+            }
+            throw error;
+        }
+        if (reply.containsKey("writeConcernError")) {
+            throw Errors.outcomeUnknown("The primary took the write, but the replicas did not confirm it.");
+        }
+        return reply;
+    }
+
+    /** Whether an error means that the server declined the work, and not that it was stopped in the middle. */
+    static boolean wasRejected(int code) {
+        return !CUT_SHORT.contains(code);
+    }
+}

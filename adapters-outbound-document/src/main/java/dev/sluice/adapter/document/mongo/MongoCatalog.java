@@ -1,0 +1,237 @@
+package dev.sluice.adapter.document.mongo;
+
+import dev.sluice.application.catalog.Catalog;
+import dev.sluice.application.catalog.TableDetail;
+import dev.sluice.domain.document.mongo.Namespaces;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.bson.BsonArray;
+import org.bson.BsonBoolean;
+import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+import org.bson.BsonNumber;
+import org.bson.BsonString;
+import org.bson.BsonValue;
+import org.jspecify.annotations.Nullable;
+
+/** Databases, collections and views, with the fields of a sample. */
+final class MongoCatalog implements Catalog {
+    /** MongoDB has no catalog of sizes, so each costs a round trip. A longer listing goes without. */
+    private static final int MOST_SIZED = 200;
+
+    private static final int DESCRIBED_SAMPLE = 50;
+    private static final int SEARCHED_SAMPLE = 10;
+
+    private final Exchange exchange;
+    private final CollectionInfo info;
+    private final @Nullable String database;
+    private final List<String> covered;
+    private final Masking masking;
+
+    /** {@code covered}: the databases that listings draw on; empty for all that the account can see. */
+    MongoCatalog(Exchange exchange, @Nullable String database, List<String> covered, Masking masking) {
+        this.exchange = exchange;
+        this.info = new CollectionInfo(exchange);
+        this.database = database;
+        this.covered = covered;
+        this.masking = masking;
+    }
+
+    static Refusal noDatabase() {
+        return Code.BAD_ARGUMENT.refusal(
+                "This connection has no default database. Name one with schema; db_schema lists them.");
+    }
+
+    /** A view is its owner's decision, and stands for itself alone. */
+    @Override
+    public Facts facts(Set<TableName> names) {
+        Map<TableName, List<Facts.Table>> tables = new HashMap<>();
+        for (TableName name : names) {
+            TableName full = qualified(name);
+            if (!info.isMissing(full)) {
+                tables.put(name, List.of(new Facts.Table(full, false, List.of(), List.of())));
+            }
+        }
+        return new Facts(database, tables);
+    }
+
+    @Override
+    public Overview overview() {
+        Map<String, Value.Obj> databases = new TreeMap<>();
+        Long size = null;
+        for (BsonDocument listed : databases(false)) {
+            String name = listed.getString("name").getValue();
+            Long bytes = CollectionInfo.number(listed, "sizeOnDisk");
+            databases.put(name, new Fields().put("bytes", bytes).build());
+            size = name.equals(database) ? bytes : size;
+        }
+        BsonDocument hello = exchange.command("admin", new BsonDocument("isMaster", new BsonInt32(1)));
+        String deployment =
+                hello.containsKey("setName") ? "replica set" : hello.containsKey("msg") ? "sharded" : "standalone";
+        return new Overview(
+                new Fields()
+                        .put("version", exchange.version())
+                        .put("deployment", deployment)
+                        .put(
+                                "replica",
+                                hello.getBoolean("secondary", BsonBoolean.FALSE).getValue())
+                        .put("bytes", size)
+                        .build(),
+                databases);
+    }
+
+    @Override
+    public List<TableSummary> tables() {
+        List<TableSummary> tables = tablesWithoutEstimates();
+        return tables.size() > MOST_SIZED
+                ? tables
+                : tables.stream().map(table -> sized(table, statistics(table))).toList();
+    }
+
+    @Override
+    public List<TableSummary> tablesWithoutEstimates() {
+        Stream<String> names = covered.isEmpty()
+                ? databases(true).stream()
+                        .map(listed -> listed.getString("name").getValue())
+                : covered.stream().map(Namespaces::database);
+        return names.flatMap(name -> info.list(name, null).stream()).toList();
+    }
+
+    /** A view's sample could take as long as its pipeline, so a search leaves views out. */
+    @Override
+    public List<ColumnMatch> columnsMatching(List<Glob> patterns) {
+        List<ColumnMatch> matches = new ArrayList<>();
+        for (TableSummary table : tablesWithoutEstimates()) {
+            if (!isView(table)) {
+                for (TableDetail.ColumnDetail field :
+                        sample(table, SEARCHED_SAMPLE).fields()) {
+                    if (Glob.anyMatches(patterns, field.column().name())) {
+                        matches.add(new ColumnMatch(table.name(), field.column().name(), field.type(), null));
+                    }
+                }
+            }
+        }
+        return matches;
+    }
+
+    @Override
+    public Optional<TableDetail> describe(TableName name) {
+        TableName full = qualified(name);
+        return info.list(Objects.requireNonNull(full.schema()), full.name()).stream()
+                .findFirst()
+                .map(this::detail);
+    }
+
+    private TableDetail detail(TableSummary table) {
+        CollectionInfo.Statistics statistics = statistics(table);
+        FieldSample sample = sample(table, DESCRIBED_SAMPLE);
+        BsonDocument options = info.options(table.name());
+        Fields extras =
+                new Fields().put("index_bytes", statistics.indexBytes()).put("sampled_documents", sample.size());
+        if (options.containsKey("capped")) {
+            extras.put("capped", true);
+        }
+        String definition = options.get("viewOn") instanceof BsonString source
+                ? new BsonDocument("viewOn", source)
+                        .append("pipeline", options.getArray("pipeline", new BsonArray()))
+                        .toJson()
+                : null;
+        List<TableDetail.Index> indexes = isView(table)
+                ? List.of()
+                : CollectionInfo.ifAuthorized(() -> exchange.indexes(table.name())).orElse(List.of()).stream()
+                        .map(MongoCatalog::index)
+                        .toList();
+        return new TableDetail(
+                sized(table, statistics),
+                sample.fields(),
+                table.kind().equals("collection") ? List.of("_id") : List.of(),
+                indexes,
+                List.of(),
+                extras.build(),
+                definition);
+    }
+
+    private static TableDetail.Index index(BsonDocument index) {
+        String name = index.getString("name").getValue();
+        List<String> columns = new ArrayList<>();
+        Set<String> kinds = new LinkedHashSet<>();
+        index.getDocument("key").forEach((field, form) -> {
+            if (form instanceof BsonString kind) {
+                kinds.add(kind.getValue());
+            }
+            if (field.equals("_fts")) {
+                columns.addAll(index.getDocument("weights", new BsonDocument()).keySet());
+            } else if (!field.equals("_ftsx")) {
+                columns.add(form instanceof BsonNumber order && order.doubleValue() < 0 ? field + " DESC" : field);
+            }
+        });
+        for (List<String> option : List.of(
+                List.of("sparse", "sparse"),
+                List.of("partialFilterExpression", "partial"),
+                List.of("expireAfterSeconds", "ttl"))) {
+            if (isSet(index, option.getFirst())) {
+                kinds.add(option.getLast());
+            }
+        }
+        boolean unique = name.equals("_id_") || isSet(index, "unique");
+        return new TableDetail.Index(name, columns, unique, kinds.isEmpty() ? null : String.join(", ", kinds), null);
+    }
+
+    private static boolean isSet(BsonDocument index, String option) {
+        return index.containsKey(option) && !BsonBoolean.FALSE.equals(index.get(option));
+    }
+
+    private FieldSample sample(TableSummary table, int fromEachEnd) {
+        FieldSample sample = new FieldSample(masking, table.name());
+        var _ = CollectionInfo.ifAuthorized(
+                () -> sample.take(exchange, fromEachEnd, table.kind().equals("collection")));
+        return sample;
+    }
+
+    private CollectionInfo.Statistics statistics(TableSummary table) {
+        return isView(table) ? CollectionInfo.Statistics.UNKNOWN : info.statistics(table.name());
+    }
+
+    private static boolean isView(TableSummary table) {
+        return table.kind().equals("view");
+    }
+
+    private static TableSummary sized(TableSummary table, CollectionInfo.Statistics statistics) {
+        return new TableSummary(table.name(), table.kind(), statistics.documents(), statistics.bytes(), null);
+    }
+
+    private List<BsonDocument> databases(boolean nameOnly) {
+        BsonDocument command = new BsonDocument("listDatabases", new BsonInt32(1))
+                .append("authorizedDatabases", BsonBoolean.TRUE)
+                .append("nameOnly", BsonBoolean.valueOf(nameOnly));
+        return exchange.command("admin", command).getArray("databases").stream()
+                .map(BsonValue::asDocument)
+                .filter(listed ->
+                        !Namespaces.isInternalDatabase(listed.getString("name").getValue()))
+                .toList();
+    }
+
+    private TableName qualified(TableName name) {
+        String schema = name.schema() == null ? database : Namespaces.database(name.schema());
+        if (schema == null) {
+            throw noDatabase();
+        }
+        return new TableName(schema, name.name());
+    }
+}

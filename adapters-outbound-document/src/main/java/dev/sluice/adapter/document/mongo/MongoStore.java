@@ -1,0 +1,99 @@
+package dev.sluice.adapter.document.mongo;
+
+import dev.sluice.application.catalog.Catalog;
+import dev.sluice.application.pipeline.Approved;
+import dev.sluice.application.pipeline.Store;
+import dev.sluice.application.port.Checkup;
+import dev.sluice.application.port.Deadline;
+import dev.sluice.application.port.Password;
+import dev.sluice.application.port.Probe;
+import dev.sluice.application.port.Sink;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.document.mongo.MongoOperation;
+import dev.sluice.domain.document.mongo.Namespaces;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One MongoDB deployment. */
+final class MongoStore implements Store {
+    private final ConnectionSpec connection;
+    private final Json json;
+    private final Calls calls;
+
+    MongoStore(ConnectionSpec connection, Password password, Json json) {
+        this.connection = connection;
+        this.json = json;
+        this.calls = new Calls(connection, password);
+    }
+
+    @Override
+    public <T> T withCatalog(@Nullable String schema, boolean onlySchema, Deadline deadline, Function<Catalog, T> use) {
+        String database = database(schema);
+        List<String> covered = onlySchema || connection.tables().schemas().isEmpty()
+                ? Optional.ofNullable(database).stream().toList()
+                : connection.tables().schemas();
+        return calls.run(
+                deadline, exchange -> use.apply(new MongoCatalog(exchange, database, covered, connection.masking())));
+    }
+
+    @Override
+    public void read(Approved request, Sink sink) {
+        TableName target = target(request);
+        calls.run(request.deadline(), exchange -> {
+            Task task = new Task(exchange, request, target, sink, connection, json);
+            return task.screened(new Reading(task)::run);
+        });
+    }
+
+    @Override
+    public OptionalLong write(Approved request, Sink sink) {
+        TableName target = target(request);
+        return calls.run(request.deadline(), exchange -> {
+            exchange.usePrimary();
+            Task task = new Task(exchange, request, target, sink, connection, json);
+            return task.screened(new Writing(task)::run);
+        });
+    }
+
+    @Override
+    public void connect(Deadline deadline) {
+        calls.run(deadline, Exchange::servers);
+    }
+
+    @Override
+    public Checkup examine(Deadline deadline) {
+        return calls.run(deadline, exchange -> new Account(exchange, connection, database(null)).examine());
+    }
+
+    @Override
+    public List<Probe> probeReadPath(Deadline deadline) {
+        return calls.run(deadline, exchange -> new Account(exchange, connection, database(null)).probe());
+    }
+
+    @Override
+    public void close() {
+        calls.close();
+    }
+
+    private TableName target(Approved request) {
+        String database = database(request.schema());
+        if (database == null) {
+            throw MongoCatalog.noDatabase();
+        }
+        return new TableName(database, request.operation(MongoOperation.class).collection());
+    }
+
+    /** A URL often ends in {@code /admin} only to say where the account is kept. */
+    private @Nullable String database(@Nullable String schema) {
+        if (schema != null) {
+            return Namespaces.database(schema);
+        }
+        String inUrl = connection.endpoint().database();
+        return inUrl.isEmpty() || Namespaces.isInternalDatabase(inUrl) ? null : Namespaces.database(inUrl);
+    }
+}

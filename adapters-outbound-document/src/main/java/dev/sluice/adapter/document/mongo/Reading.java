@@ -1,0 +1,222 @@
+package dev.sluice.adapter.document.mongo;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.mongodb.ExplainVerbosity;
+import com.mongodb.client.AggregateIterable;
+import com.mongodb.client.FindIterable;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoIterable;
+import dev.sluice.application.port.Sink;
+import dev.sluice.domain.document.mongo.Query;
+import dev.sluice.domain.document.mongo.Screened;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.bson.BsonDocument;
+import org.bson.BsonInt64;
+import org.bson.BsonString;
+
+/** Runs one read. MongoDB has no read-only mode, so this class has no way to send anything else. */
+final class Reading {
+    /** Names of servers, the command again, and the engine's internals. */
+    private static final Set<String> NOT_OF_THE_PLAN = Set.of(
+            "serverInfo",
+            "serverParameters",
+            "host",
+            "connectionString",
+            "command",
+            "ok",
+            "$clusterTime",
+            "operationTime",
+            "rejectedPlans",
+            "slotBasedPlan",
+            "parsedQuery",
+            "explainVersion",
+            "queryShapeHash");
+
+    private final Task task;
+    private final Exchange exchange;
+    private final Sink sink;
+
+    /** The items given to the sink. A run that follows a tripwire continues after them. */
+    private int taken;
+
+    Reading(Task task) {
+        this.task = task;
+        this.exchange = task.exchange;
+        this.sink = task.sink;
+    }
+
+    /** Returns how many items it gave the sink. */
+    int run(Screened screened) {
+        Query query = screened.query();
+        if (screened.output().isPresent()) {
+            throw notARead();
+        }
+        if (task.operation.explain()) {
+            task.requireTarget();
+            sink.put("plan", plan(task.fromBson.document(explain(query))));
+            return 0;
+        }
+        long found = switch (query.op()) {
+            case FIND ->
+                position() < query.number("limit", Long.MAX_VALUE)
+                        ? documents(collection -> find(collection, query))
+                        : nothingLeft();
+            case AGGREGATE -> documents(collection -> aggregate(collection, query));
+            case COUNT -> count(query);
+            case DISTINCT -> distinct(screened);
+            case INSERT, UPDATE, DELETE, CREATE_INDEX, DROP_INDEX, CREATE_COLLECTION, DROP_COLLECTION ->
+                throw notARead();
+        };
+        if (found == 0) {
+            task.requireTarget();
+        }
+        return taken;
+    }
+
+    private long position() {
+        return task.request.offset() + taken;
+    }
+
+    /** One more than the sink takes, which is how it learns that more follow. */
+    private int wanted() {
+        return task.request.limit() - taken + 1;
+    }
+
+    private long nothingLeft() {
+        sink.beginList("documents");
+        return 0;
+    }
+
+    private long documents(Function<MongoCollection<Visit>, MongoIterable<Visit>> query) {
+        sink.beginList("documents");
+        exchange.stream(task.target, query, reader -> offer(task.fromBson.read(reader)));
+        return taken;
+    }
+
+    private boolean offer(Value item) {
+        if (!sink.add(item)) {
+            return false;
+        }
+        if (task.fromBson.lostParts()) {
+            sink.note("A document has too many values to read whole. Ask for a part of it with a projection.");
+        }
+        taken++;
+        return true;
+    }
+
+    private <T> FindIterable<T> find(MongoCollection<T> collection, Query query) {
+        long skip = query.number("skip", 0) + position();
+        if (skip > Integer.MAX_VALUE) {
+            throw Code.BAD_ARGUMENT.refusal("This page lies too far in. Filter on _id or on the sort key instead.");
+        }
+        int limit = (int) Math.min(wanted(), query.number("limit", Long.MAX_VALUE) - position());
+        BsonDocument projection = task.toBson.document(query.object("projection"));
+        BsonDocument sort = task.toBson.document(query.object("sort"));
+        return collection
+                .find(exchange.session, filter(query))
+                .projection(projection.isEmpty() ? null : projection)
+                .sort(sort.isEmpty() ? null : sort)
+                .skip((int) skip)
+                .limit(limit)
+                .batchSize(limit + 1)
+                .maxTime(exchange.millisLeft(), MILLISECONDS);
+    }
+
+    private <T> AggregateIterable<T> aggregate(MongoCollection<T> collection, Query query) {
+        List<BsonDocument> stages = new ArrayList<>(task.toBson.documents(query.list("pipeline")));
+        if (position() > 0) {
+            stages.add(new BsonDocument("$skip", new BsonInt64(position())));
+        }
+        stages.add(new BsonDocument("$limit", new BsonInt64(wanted())));
+        // With room to spare in the batch, the server closes the cursor itself.
+        return collection
+                .aggregate(exchange.session, stages)
+                .batchSize(wanted() + 1)
+                .maxTime(exchange.millisLeft(), MILLISECONDS);
+    }
+
+    private long count(Query query) {
+        long count = exchange.count(task.target, List.of(new BsonDocument("$match", filter(query))));
+        sink.put("count", Value.of(count));
+        return count;
+    }
+
+    private long distinct(Screened screened) {
+        Query query = screened.query();
+        AtomicLong seen = new AtomicLong();
+        AtomicBoolean room = new AtomicBoolean(true);
+        long first = position();
+        sink.beginList("values");
+        exchange.stream(
+                task.target,
+                collection -> collection
+                        .distinct(exchange.session, query.text("field"), filter(query), Visit.class)
+                        .maxTime(exchange.millisLeft(), MILLISECONDS),
+                reader -> {
+                    Value value = task.fromBson.read(reader);
+                    if (task.fromBson.lostParts()) {
+                        throw Code.TOO_LARGE.refusal("A value is too large to list. Name a field inside it.");
+                    }
+                    screened.checkDistinct(value);
+                    if (seen.getAndIncrement() >= first && room.get()) {
+                        room.set(offer(value));
+                    }
+                    return true;
+                });
+        return seen.get();
+    }
+
+    /** Only the planner's verbosity leaves the query unrun. */
+    private BsonDocument explain(Query query) {
+        MongoCollection<BsonDocument> collection = exchange.collection(task.target);
+        BsonString name = new BsonString(task.target.name());
+        return switch (query.op()) {
+            case FIND -> find(collection, query).explain(BsonDocument.class, ExplainVerbosity.QUERY_PLANNER);
+            case AGGREGATE -> aggregate(collection, query).explain(BsonDocument.class, ExplainVerbosity.QUERY_PLANNER);
+            case COUNT -> explain(new BsonDocument("count", name), query);
+            case DISTINCT ->
+                explain(new BsonDocument("distinct", name).append("key", new BsonString(query.text("field"))), query);
+            case INSERT, UPDATE, DELETE, CREATE_INDEX, DROP_INDEX, CREATE_COLLECTION, DROP_COLLECTION ->
+                throw notARead();
+        };
+    }
+
+    private BsonDocument explain(BsonDocument command, Query query) {
+        return exchange.command(
+                Objects.requireNonNull(task.target.schema()),
+                new BsonDocument("explain", command.append("query", filter(query)))
+                        .append("verbosity", new BsonString("queryPlanner")));
+    }
+
+    private static Value plan(Value explained) {
+        return switch (explained) {
+            case Value.Obj check when Screened.isCheck(check) -> Value.of("(checked for masked fields)");
+            case Value.Obj(List<Value.Field> fields) ->
+                new Value.Obj(fields.stream()
+                        .filter(field -> !NOT_OF_THE_PLAN.contains(field.name()))
+                        .map(field -> new Value.Field(field.name(), plan(field.value())))
+                        .toList());
+            case Value.Arr(List<Value> items) ->
+                new Value.Arr(items.stream().map(Reading::plan).toList());
+            case Value.Null _, Value.Bool _, Value.Num _, Value.Text _, Value.JsonText _ -> explained;
+        };
+    }
+
+    private BsonDocument filter(Query query) {
+        return task.toBson.document(query.object("filter"));
+    }
+
+    private static Refusal notARead() {
+        return Code.STATEMENT_REFUSED.refusal("This operation writes, and cannot run on the read path.");
+    }
+}

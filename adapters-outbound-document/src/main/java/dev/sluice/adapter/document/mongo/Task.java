@@ -1,0 +1,86 @@
+package dev.sluice.adapter.document.mongo;
+
+import com.mongodb.MongoCommandException;
+import dev.sluice.application.pipeline.Approved;
+import dev.sluice.application.port.Sink;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.document.mongo.MongoOperation;
+import dev.sluice.domain.document.mongo.Screened;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.Value;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.bson.BsonDocument;
+
+/** An approved operation on its way to the server, with what reading and writing both need. */
+final class Task {
+    final Exchange exchange;
+    final Approved request;
+    final MongoOperation operation;
+    final TableName target;
+    final Sink sink;
+    final ToBson toBson;
+    final FromBson fromBson;
+
+    private final Masking masking;
+
+    Task(Exchange exchange, Approved request, TableName target, Sink sink, ConnectionSpec connection, Json json) {
+        this.exchange = exchange;
+        this.request = request;
+        this.operation = request.operation(MongoOperation.class);
+        this.target = target;
+        this.sink = sink;
+        this.toBson = new ToBson(json);
+        this.fromBson = new FromBson(json, connection.limits().maxChars());
+        this.masking = connection.masking();
+    }
+
+    /** Runs the operation, and again whenever a tripwire stops it over keys that turn out not to be masked. */
+    <T> T screened(Function<Screened, T> run) {
+        Screened screened = operation.screened(masking, target.schema());
+        while (true) {
+            try {
+                checkIndexes(screened);
+                return run.apply(screened);
+            } catch (MongoCommandException error) {
+                if (exchange.progress.mayHaveWritten()) {
+                    throw error;
+                }
+                screened = screened.after(error.getErrorMessage()).orElseThrow(() -> error);
+            }
+        }
+    }
+
+    TableName qualified(TableName name) {
+        return name.schema() == null ? new TableName(target.schema(), name.name()) : name;
+    }
+
+    /** The server answers for a misspelt collection as for an empty one. */
+    void requireTarget() {
+        if (new CollectionInfo(exchange).isMissing(target)) {
+            throw Errors.noCollection(target);
+        }
+    }
+
+    /** Runs stages for their errors alone. */
+    void tryOut(TableName collection, List<BsonDocument> before, List<Value> stages) {
+        if (!stages.isEmpty()) {
+            var _ = exchange.count(
+                    collection,
+                    Stream.concat(before.stream(), toBson.documents(stages).stream())
+                            .toList());
+        }
+    }
+
+    private void checkIndexes(Screened screened) {
+        for (Screened.IndexUse use : screened.indexUses()) {
+            TableName collection = qualified(use.collection());
+            for (BsonDocument index : exchange.indexes(collection)) {
+                tryOut(collection, List.of(), screened.checkIndex(use, fromBson.document(index)));
+            }
+        }
+    }
+}

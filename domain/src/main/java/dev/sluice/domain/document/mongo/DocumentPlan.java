@@ -1,0 +1,33 @@
+package dev.sluice.domain.document.mongo;
+
+import dev.sluice.domain.mask.KeyMask;
+import dev.sluice.domain.mask.MaskPlan;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.Value;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Masks what the connection's own entries would miss in documents that were moved or joined.
+ *
+ * @param widened null if they miss nothing
+ */
+record DocumentPlan(TableName table, @Nullable Masking widened, Json json) implements MaskPlan {
+    private static final Pattern QUOTED_VALUE = Pattern.compile("[{\\[]|" + Tripwires.REPORT);
+
+    @Override
+    public Value apply(String key, Value value, Consumer<String> masked) {
+        return widened == null ? value : new KeyMask(widened, table, json, masked).apply(value);
+    }
+
+    /** No operator is ever given a masked value alone, but the server quotes the documents and arrays around one. */
+    @Override
+    public String screenError(String message) {
+        Matcher quoted = QUOTED_VALUE.matcher(message);
+        return quoted.find() ? message.substring(0, quoted.start()) + "(value withheld)" : message;
+    }
+}

@@ -1,0 +1,291 @@
+package dev.sluice.domain.document.mongo;
+
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads aggregation expressions, and returns each as it must be sent. Documents may travel, since they are masked by key
+ * on the way out. Wherever a value would leave its name behind or be looked into, it gets a tripwire.
+ */
+final class Expressions {
+    private static final String USE = "used in an expression";
+
+    private enum Use {
+        /** Only its type, size or truth matters. */
+        GLANCE,
+        CARRY,
+        INSPECT
+    }
+
+    /** {@code unchecked}: whether it can give a stored document that no tripwire has seen. */
+    private record Read(Value expression, boolean unchecked) {}
+
+    private final Walk walk;
+    private final MaskedFields fields;
+
+    /** The innermost {@code $lookup}'s variables that are plain fields, and not shadowed. */
+    private Map<String, FieldPath> joinVariables = Map.of();
+
+    private List<FieldPath> joinKeys = new ArrayList<>();
+
+    Expressions(Walk walk) {
+        this.walk = walk;
+        this.fields = walk.fields;
+    }
+
+    Value tested(Value expression) {
+        return read(expression, Use.GLANCE).expression();
+    }
+
+    Value carried(Value expression) {
+        return read(expression, Use.CARRY).expression();
+    }
+
+    Value inspected(Value expression) {
+        return read(expression, Use.INSPECT).expression();
+    }
+
+    /**
+     * Reads a {@code $lookup}'s pipeline. A tripwire inside its comparisons would keep the server from using an index, so
+     * this returns the outer fields to check beforehand instead.
+     */
+    List<FieldPath> joining(Map<String, FieldPath> variables, Runnable readPipeline) {
+        Map<String, FieldPath> outerVariables = joinVariables;
+        List<FieldPath> outerKeys = joinKeys;
+        List<FieldPath> keys = new ArrayList<>();
+        joinVariables = variables;
+        joinKeys = keys;
+        readPipeline.run();
+        joinVariables = outerVariables;
+        joinKeys = outerKeys;
+        return keys;
+    }
+
+    /** The path that {@code "$a.b"} or {@code "$$ROOT.a.b"} reads in the current document. */
+    static Optional<FieldPath> plainField(@Nullable Value expression) {
+        return expression instanceof Value.Text(String text)
+                        && text.startsWith("$")
+                        && (!text.startsWith("$$") || Set.of("ROOT", "CURRENT").contains(variableOf(text)))
+                ? Optional.of(pathOf(text))
+                : Optional.empty();
+    }
+
+    private Read read(Value expression, Use use) {
+        String operator = Trees.operatorOf(expression);
+        if (operator != null) {
+            Value.Obj call = (Value.Obj) expression;
+            if (call.fields().size() > 1) {
+                throw Code.BAD_ARGUMENT.refusal("An expression with " + operator + " can have no other key.");
+            }
+            Read result = operator(operator, call.fields().getFirst().value());
+            return use == Use.INSPECT ? checked(result, FieldPath.ROOT) : result;
+        }
+        return switch (expression) {
+            case Value.Text(String text)
+            when text.startsWith("$") -> {
+                if (plainField(expression).isEmpty()) {
+                    fields.move();
+                }
+                yield field(expression, pathOf(Trees.asText(expression, text)), use);
+            }
+            case Value.Arr array -> {
+                List<Read> items =
+                        array.items().stream().map(item -> read(item, use)).toList();
+                yield new Read(
+                        new Value.Arr(items.stream().map(Read::expression).toList()),
+                        items.stream().anyMatch(Read::unchecked));
+            }
+            case Value.Obj object
+            when !ExtendedJson.isScalar(object) -> {
+                List<Read> parts = new ArrayList<>();
+                Value built = Trees.mapFields(object, (_, value) -> {
+                    parts.add(read(value, use));
+                    return parts.getLast().expression();
+                });
+                yield new Read(built, parts.stream().anyMatch(Read::unchecked));
+            }
+            case Value.Obj _, Value.Text _, Value.Null _, Value.Bool _, Value.Num _, Value.JsonText _ ->
+                new Read(expression, false);
+        };
+    }
+
+    private Read field(Value reference, FieldPath path, Use use) {
+        if (use == Use.CARRY) {
+            fields.move();
+        }
+        fields.requireOpenAbove(path, USE);
+        if (fields.masks(path)) {
+            return new Read(walk.tripwires.ofSparedType(reference, path, USE), false);
+        }
+        Read stored = new Read(reference, true);
+        return use == Use.INSPECT || (use == Use.CARRY && fields.isNamedParent(path)) ? checked(stored, path) : stored;
+    }
+
+    private Read checked(Read read, FieldPath path) {
+        return read.unchecked()
+                ? new Read(walk.tripwires.withNothingMaskedInside(read.expression(), path), false)
+                : read;
+    }
+
+    private Read operator(String name, Value operand) {
+        Read read = switch (name) {
+            case "$literal" -> new Read(operand, false);
+            case "$meta" -> {
+                Operators.requireHarmlessMeta(operand);
+                yield new Read(operand, false);
+            }
+            case "$top", "$topN", "$bottom", "$bottomN" -> ranked(name, operand);
+            case "$sortArray" -> sortedArray(operand);
+            case "$getField" -> getField(operand);
+            case "$type" -> new Read(isMaskedField(operand) ? operand : tested(operand), false);
+            default ->
+                switch (Operators.effectOf(name)) {
+                    case IGNORES -> new Read(tested(operand), false);
+                    case CARRIES -> carrying(operand);
+                    case COMPARES -> new Read(compared(Trees.asList(operand, name)), false);
+                    case INSPECTS -> new Read(inspected(operand), false);
+                };
+        };
+        Read call = new Read(Trees.object(name, read.expression()), read.unchecked());
+        return name.equals("$getField") ? gotField(call, operand) : call;
+    }
+
+    /** Some of these operators bind variables, which may shadow a join's or rebind the current document. */
+    private Read carrying(Value operand) {
+        fields.move();
+        Map<String, FieldPath> outer = joinVariables;
+        joinVariables = Map.of();
+        Read read = read(operand, Use.CARRY);
+        joinVariables = outer;
+        return read;
+    }
+
+    /** A comparison reaches a masked value only if both sides hold one under the same name, so one safe side is enough. */
+    private Value compared(List<Value> sides) {
+        if (sides.size() == 2 && sides.contains(Value.NULL)) {
+            return Trees.mapItems(sides, side -> isMaskedField(side) ? presenceOf(side) : tested(side));
+        }
+        if (sides.stream().anyMatch(Expressions::isScalar)) {
+            return Trees.mapItems(sides, this::tested);
+        }
+        for (Value side : sides) {
+            if (side instanceof Value.Text(String text) && text.startsWith("$$")) {
+                FieldPath outer = joinVariables.get(variableOf(text));
+                if (outer != null) {
+                    joinKeys.add(outer.resolve(pathOf(text).toString()));
+                    return Trees.mapItems(sides, this::carried);
+                }
+            }
+        }
+        return Trees.mapItems(sides, this::inspected);
+    }
+
+    /** Whether the expression gives no document, as far as its outermost part shows. */
+    private static boolean isScalar(Value expression) {
+        String operator = Trees.operatorOf(expression);
+        return switch (expression) {
+            case Value.Text(String text) -> !text.startsWith("$") || text.equals("$$NOW");
+            case Value.Arr array ->
+                array.items().stream().allMatch(item -> !(item instanceof Value.Arr) && isPlain(item));
+            case Value.Obj object ->
+                operator == null ? ExtendedJson.isScalar(object) : Operators.givesScalars(operator);
+            case Value.Null _, Value.Bool _, Value.Num _, Value.JsonText _ -> true;
+        };
+    }
+
+    private static boolean isPlain(Value item) {
+        return Trees.operatorOf(item) == null && isScalar(item);
+    }
+
+    private boolean isMaskedField(Value expression) {
+        Optional<FieldPath> path = plainField(expression).filter(fields::masks);
+        path.ifPresent(masked -> fields.requireOpenAbove(masked, USE));
+        return path.isPresent();
+    }
+
+    /** Compares with null as the field does. Being no plain path, it draws in no index and so no order. */
+    private static Value presenceOf(Value field) {
+        Value absent = Trees.call("$in", Trees.object("$type", field), Value.texts(List.of("null", "missing")));
+        return Trees.call("$cond", absent, field, Value.of(true));
+    }
+
+    private Read ranked(String name, Value operand) {
+        Value.Obj arguments = Trees.withKeys(operand, name, List.of("sortBy", "output", "n"));
+        walk.checkSort(Trees.asObject(arguments.get("sortBy"), "sortBy"));
+        return new Read(
+                Trees.mapFields(arguments, (key, value) -> key.equals("sortBy") ? value : carried(value)), true);
+    }
+
+    private Read sortedArray(Value operand) {
+        Value.Obj arguments = Trees.withKeys(operand, "$sortArray", List.of("input", "sortBy"));
+        Value input = Objects.requireNonNullElse(arguments.get("input"), Value.NULL);
+        if (!(arguments.get("sortBy") instanceof Value.Obj keys) || fields.isOff()) {
+            return new Read(Trees.with(arguments, "input", inspected(input)), false);
+        }
+        Value array = Value.of("$$array");
+        List<Value> checks = new ArrayList<>();
+        for (Value.Field key : keys.fields()) {
+            FieldPath path = FieldPath.of(key.name());
+            FieldPath reachable = path.beforeAnyPosition();
+            checks.add(Tripwires.asCondition(inspected(reachable.isRoot() ? array : Value.of("$$array." + reachable))));
+        }
+        Value checked = new Fields()
+                .put("vars", Trees.object("array", carried(input)))
+                .put("in", Trees.call("$cond", Trees.object("$and", new Value.Arr(checks)), array, Value.NULL))
+                .build();
+        return new Read(Trees.with(arguments, "input", Trees.object("$let", checked)), true);
+    }
+
+    /** With a computed name, any field of the input could be taken. */
+    private Read getField(Value operand) {
+        Value.Obj arguments = getFieldArguments(operand);
+        boolean named = constantName(arguments).isPresent();
+        Value input = Objects.requireNonNullElse(arguments.get("input"), Value.of("$$CURRENT"));
+        Value name = Objects.requireNonNullElse(arguments.get("field"), Value.NULL);
+        return new Read(
+                new Fields()
+                        .put("field", tested(name))
+                        .put("input", named ? carried(input) : inspected(input))
+                        .build(),
+                false);
+    }
+
+    private Read gotField(Read call, Value operand) {
+        return constantName(getFieldArguments(operand))
+                .map(name -> field(call.expression(), FieldPath.ROOT.child(name), Use.CARRY))
+                .orElse(call);
+    }
+
+    private static Value.Obj getFieldArguments(Value operand) {
+        return operand instanceof Value.Obj && Trees.operatorOf(operand) == null
+                ? Trees.withKeys(operand, "$getField", List.of("field", "input"))
+                : Trees.object("field", operand);
+    }
+
+    private static Optional<String> constantName(Value.Obj arguments) {
+        Value name = arguments.get("field");
+        if (name instanceof Value.Obj quoted && quoted.get("$literal") instanceof Value.Text(String text)) {
+            return Optional.of(text);
+        }
+        return name instanceof Value.Text(String text) && !text.startsWith("$") ? Optional.of(text) : Optional.empty();
+    }
+
+    private static String variableOf(String reference) {
+        int dot = reference.indexOf('.');
+        return reference.substring(2, dot < 0 ? reference.length() : dot);
+    }
+
+    /** The path below the document or the variable. */
+    private static FieldPath pathOf(String reference) {
+        int start = reference.startsWith("$$") ? variableOf(reference).length() + 3 : 1;
+        return FieldPath.of(reference.substring(Math.min(start, reference.length())));
+    }
+}

@@ -1,0 +1,180 @@
+package dev.sluice.domain.document.mongo;
+
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads query filters. It returns each as it must be sent. */
+final class Filters {
+    private static final String USE = "filtered on";
+    private static final Set<String> JOINS = Set.of("$and", "$or", "$nor");
+
+    /** Matches nothing, and no index can tell. An {@code $or} with it changes a plan, and never a result. */
+    private static final Value NEVER = Trees.object("_id", Trees.object("$size", Value.of(Integer.MAX_VALUE)));
+
+    private final Walk walk;
+    private final MaskedFields fields;
+    private final Expressions expressions;
+    private final boolean ordersResult;
+    private final List<FieldPath> locations = new ArrayList<>();
+
+    /** {@code ordersResult}: whether the caller will see the matches in the order in which the server finds them. */
+    Filters(Walk walk, Expressions expressions, boolean ordersResult) {
+        this.walk = walk;
+        this.fields = walk.fields;
+        this.expressions = expressions;
+        this.ordersResult = ordersResult;
+    }
+
+    static Value.Obj allOf(Value.Obj filter, List<Value> more) {
+        if (more.isEmpty()) {
+            return filter;
+        }
+        List<Value> all =
+                new ArrayList<>(filter.get("$and") == null ? List.of() : Trees.asList(filter.get("$and"), "$and"));
+        all.addAll(more);
+        return Trees.with(filter, "$and", new Value.Arr(all));
+    }
+
+    Value.Obj read(@Nullable Value filter) {
+        Value.Obj read = within(FieldPath.ROOT, filter);
+        // A shape test takes any subdocument's first two numbers as a point. The server tries an $or before it, so the
+        // tripwire springs wherever the point lies, and being refused says nothing about the numbers.
+        List<Value> checks = locations.stream()
+                .map(FieldPath::beforeAnyPosition)
+                .<Value>map(path -> Trees.call(
+                        "$or",
+                        Tripwires.asFilter(walk.tripwires.withNothingMaskedInside(path.reference(), path)),
+                        NEVER))
+                .toList();
+        locations.clear();
+        return allOf(read, checks);
+    }
+
+    /** A condition on the elements of an array, as {@code $elemMatch} and {@code $pull} take. */
+    Value onElements(FieldPath array, Value condition) {
+        fields.requireOpen(array, USE);
+        String first = Trees.operatorOf(condition);
+        boolean onFields = first == null
+                ? condition instanceof Value.Obj object && !ExtendedJson.isScalar(object)
+                : JOINS.contains(first);
+        return onFields ? within(array, condition) : condition(array, condition);
+    }
+
+    /** For a filter that is sent as it was written. */
+    void checkOnly(Value filter) {
+        if (!read(filter).equals(filter)) {
+            throw Code.STATEMENT_REFUSED.refusal("This condition cannot be checked for masked fields here. Compare"
+                    + " fields with plain values, or move it to filter.");
+        }
+    }
+
+    /** For a condition that has no place for a tripwire. */
+    void requireNoShapeTests() {
+        if (!locations.isEmpty()) {
+            throw Code.STATEMENT_REFUSED.refusal("$geoWithin and $geoIntersects belong in filter or $match.");
+        }
+    }
+
+    private Value.Obj within(FieldPath parent, @Nullable Value filter) {
+        List<Value.Field> kept = new ArrayList<>();
+        List<Value> unindexed = new ArrayList<>();
+        for (Value.Field field : Trees.asObject(filter, "A filter").fields()) {
+            String key = field.name();
+            if (key.startsWith("$") && !Set.of("$ref", "$id", "$db").contains(key)) {
+                kept.add(new Value.Field(key, clause(parent, key, field.value())));
+                continue;
+            }
+            FieldPath path = parent.resolve(key);
+            fields.requireOpenAbove(path, USE);
+            Value condition = condition(path, field.value());
+            if (ordersResult && fields.masks(path) && !selectsSparedValues(condition)) {
+                // Through an index on the field, the matches would come in the order of its values.
+                unindexed.add(Trees.call("$or", Trees.object(key, condition), NEVER));
+            } else {
+                kept.add(new Value.Field(key, condition));
+            }
+        }
+        return allOf(new Value.Obj(kept), unindexed);
+    }
+
+    private Value clause(FieldPath parent, String operator, Value operand) {
+        if (JOINS.contains(operator)) {
+            return Trees.mapItems(Trees.asList(operand, operator), branch -> within(parent, branch));
+        }
+        switch (operator) {
+            case "$expr" -> {
+                return expressions.tested(operand);
+            }
+            case "$text" -> walk.indexUses.add(new Screened.IndexUse(walk.source, true));
+            case "$jsonSchema" -> JsonSchemas.check(fields, parent, operand);
+            case "$comment", "$sampleRate" -> {}
+            default -> throw Trees.unknown("a filter clause", operator);
+        }
+        return operand;
+    }
+
+    private Value condition(FieldPath path, Value condition) {
+        if (Trees.operatorOf(condition) == null) {
+            return literal(path, condition);
+        }
+        return Trees.mapFields((Value.Obj) condition, (operator, operand) -> test(path, operator, operand));
+    }
+
+    private Value test(FieldPath path, String operator, Value operand) {
+        switch (operator) {
+            case "$eq", "$ne", "$gt", "$gte", "$lt", "$lte" -> literal(path, operand);
+            case "$in", "$nin" -> Trees.asList(operand, operator).forEach(item -> literal(path, item));
+            case "$all" -> {
+                return Trees.mapItems(Trees.asList(operand, operator), item -> condition(path, item));
+            }
+            case "$not" -> {
+                return condition(path, operand);
+            }
+            case "$elemMatch" -> {
+                return onElements(path, operand);
+            }
+            case "$exists" -> {}
+            case "$type", "$size", "$mod", "$regex", "$options" -> fields.requireOpen(path, USE);
+            case "$bitsAllSet", "$bitsAllClear", "$bitsAnySet", "$bitsAnyClear" -> fields.requireOpen(path, USE);
+            case "$near", "$nearSphere", "$minDistance", "$maxDistance" -> location(path);
+            case "$geoWithin", "$geoIntersects" -> {
+                location(path);
+                if (!fields.isOff()) {
+                    locations.add(path);
+                }
+            }
+            default -> throw Trees.unknown("a filter operator", operator);
+        }
+        return operand;
+    }
+
+    private void location(FieldPath path) {
+        fields.requireOpenThroughout(path, USE);
+        fields.requireOpen(path.child("coordinates"), USE);
+    }
+
+    /**
+     * The server compares types, then names, then values. So a literal meets a masked value only if it has a value of the
+     * same type under the same name, and so would be masked itself.
+     */
+    private Value literal(FieldPath path, Value value) {
+        fields.requireOpenValue(path, value, USE);
+        return value;
+    }
+
+    /** Whether a condition that passed on a masked name can match only booleans, dates or numbers that are shown. */
+    private static boolean selectsSparedValues(Value condition) {
+        if (Trees.operatorOf(condition) == null) {
+            return !(condition instanceof Value.Null);
+        }
+        return ((Value.Obj) condition)
+                .fields().stream()
+                        .anyMatch(test ->
+                                Set.of("$eq", "$gt", "$gte", "$lt", "$lte").contains(test.name())
+                                        && !(test.value() instanceof Value.Null));
+    }
+}

@@ -1,0 +1,99 @@
+package dev.sluice.domain.document.mongo;
+
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.guard.Needs;
+import dev.sluice.domain.guard.Operation;
+import dev.sluice.domain.mask.MaskPlan;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A judged MongoDB operation. */
+public final class MongoOperation implements Operation {
+    private static final Masking NO_MASKING = new Masking(List.of(), List.of(new Glob("*")));
+
+    private final Json json;
+    private final TableName target;
+    private final Query query;
+    private final boolean explain;
+    private final Needs needs;
+
+    MongoOperation(Json json, TableName target, Query query, boolean explain) {
+        this.json = json;
+        this.target = target;
+        this.query = query;
+        this.explain = explain;
+        Walk walk = new Walk(json, NO_MASKING, target, Set.of());
+        walk.collections.add(target);
+        new Reader(walk).read(query);
+        this.needs = new Needs(walk.permissions, walk.collections);
+    }
+
+    public String collection() {
+        return target.name();
+    }
+
+    public boolean explain() {
+        return explain;
+    }
+
+    /** The form in which a store sends it. */
+    public Screened screened(Masking masking, @Nullable String database) {
+        return new Screened(this, masking, new TableName(database, target.name()), Set.of(), 1);
+    }
+
+    @Override
+    public Needs needs() {
+        return needs;
+    }
+
+    /** Only an entry of the form {@code database.collection.field} needs to know the call's database. */
+    @Override
+    public Set<TableName> factsWanted(Masking masking) {
+        boolean mayNameDatabase = Stream.concat(masking.mask().stream(), masking.unmask().stream())
+                .map(Glob::pattern)
+                .anyMatch(entry ->
+                        entry.contains(".") && (entry.contains("*") || entry.indexOf('.') < entry.lastIndexOf('.')));
+        return mayNameDatabase ? Set.of(target) : Set.of();
+    }
+
+    @Override
+    public MaskPlan maskPlan(Masking masking, Facts facts) {
+        return screened(masking, facts.defaultSchema()).plan();
+    }
+
+    @Override
+    public List<String> literals() {
+        List<String> texts = new ArrayList<>();
+        collectTexts(query.body(), texts);
+        return texts;
+    }
+
+    Json json() {
+        return json;
+    }
+
+    Query query() {
+        return query;
+    }
+
+    private static void collectTexts(Value value, List<String> texts) {
+        switch (value) {
+            case Value.Text(String text) -> texts.add(text);
+            case Value.Arr array -> array.items().forEach(item -> collectTexts(item, texts));
+            case Value.Obj object ->
+                object.fields().forEach(field -> {
+                    texts.add(field.name());
+                    collectTexts(field.value(), texts);
+                });
+            case Value.Null _, Value.Bool _, Value.Num _, Value.JsonText _ -> {}
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.sluice.domain.document.mongo;
+
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Value;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the stages that write. What they store may hold nothing that is masked, under any name. */
+final class Outputs {
+    private final Walk walk;
+    private final Expressions expressions;
+    private final UnaryOperator<Value> updates;
+
+    Outputs(Walk walk, Expressions expressions, UnaryOperator<Value> updates) {
+        this.walk = walk;
+        this.expressions = expressions;
+        this.updates = updates;
+    }
+
+    /** It creates a collection, or replaces one with all its documents. */
+    Value out(Value body) {
+        writeTo(Namespaces.of(body, "$out"));
+        walk.permissions.addAll(List.of(Permission.INSERT, Permission.DELETE, Permission.DDL));
+        return body;
+    }
+
+    Value merge(Value body) {
+        Value.Obj merge = body instanceof Value.Obj
+                ? Trees.withKeys(body, "$merge", List.of("into", "on", "let", "whenMatched", "whenNotMatched"))
+                : Trees.object("into", body);
+        boolean inserts = !isOneOf(merge.get("whenNotMatched"), "discard", "fail");
+        if (inserts) {
+            walk.permissions.add(Permission.INSERT);
+        }
+        if (!inserts || !isOneOf(merge.get("whenMatched"), "keepExisting", "fail")) {
+            walk.permissions.add(Permission.UPDATE);
+        }
+        writeTo(Namespaces.of(merge.get("into"), "into"));
+        return Trees.mapFields(merge, (key, value) -> {
+            if (key.equals("on")) {
+                Trees.asTexts(value, key).forEach(path -> walk.fields.requireOpen(FieldPath.of(path), "joined on"));
+            }
+            if (key.equals("let")) {
+                return Joins.variables(value, expressions::inspected);
+            }
+            return key.equals("whenMatched") && value instanceof Value.Arr ? updates.apply(value) : value;
+        });
+    }
+
+    private void writeTo(TableName collection) {
+        walk.outputs.add(collection);
+        walk.join(collection);
+        walk.check(FieldPath.ROOT, "copied");
+    }
+
+    private static boolean isOneOf(@Nullable Value value, String... modes) {
+        return value instanceof Value.Text(String mode) && List.of(modes).contains(mode);
+    }
+}

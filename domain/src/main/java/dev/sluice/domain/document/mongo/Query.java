@@ -1,0 +1,130 @@
+package dev.sluice.domain.document.mongo;
+
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.Value;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A query whose shape is right: a known operation, with known keys of the right types. */
+public record Query(Op op, Value.Obj body) {
+    private static final String EXAMPLE = "{\"op\":\"find\",\"filter\":{\"status\":\"open\"},\"limit\":10}";
+    private static final Value.Obj EMPTY = new Value.Obj(List.of());
+    private static final Pattern SHELL_FORM = Pattern.compile("\\s*+(db\\s*+[.\\[]|show\\s|use\\s|[\\w.]++\\s*+\\()");
+    private static final Pattern SHELL_TYPE =
+            Pattern.compile("(ObjectId|ISODate|Date|NumberLong|NumberDecimal|UUID)\\(");
+
+    /** No text at all pages through the collection. */
+    static Query parse(@Nullable String text, Json json) {
+        if (text == null) {
+            return new Query(Op.FIND, EMPTY);
+        }
+        Value tree = tree(text, json);
+        Op op = Op.labelled(tree instanceof Value.Obj object ? object.get("op") : null)
+                .orElseThrow(() -> Code.BAD_ARGUMENT.refusal("query must be an object whose \"op\" is one of: "
+                        + Stream.of(Op.values()).map(Op::label).collect(Collectors.joining(", "))
+                        + ". For example " + EXAMPLE + "."));
+        requireDistinctKeys(tree);
+        Value.Obj body = Trees.withKeys(tree, op.label(), op.keys());
+        for (String key : op.required()) {
+            if (body.get(key) == null) {
+                throw Code.BAD_ARGUMENT.refusal(op.label() + " requires \"" + key + "\"."
+                        + (key.equals("filter") ? " To mean every document, pass {} with \"many\": true." : ""));
+            }
+        }
+        body.fields().forEach(field -> requireType(field.name(), field.value()));
+        return new Query(op, body);
+    }
+
+    /** Empty when the key is absent. */
+    public Value.Obj object(String key) {
+        return body.get(key) instanceof Value.Obj object ? object : EMPTY;
+    }
+
+    public List<Value> list(String key) {
+        return Trees.asList(body.get(key), key);
+    }
+
+    public String text(String key) {
+        return Trees.asText(body.get(key), key);
+    }
+
+    public boolean flag(String key) {
+        return body.get(key) instanceof Value.Bool(boolean set) && set;
+    }
+
+    public long number(String key, long ifAbsent) {
+        return body.get(key) instanceof Value.Num(String digits) ? Long.parseLong(digits) : ifAbsent;
+    }
+
+    Query with(String key, Value value) {
+        return new Query(op, Trees.with(body, key, value));
+    }
+
+    private static Value tree(String text, Json json) {
+        if (SHELL_FORM.matcher(text).lookingAt()) {
+            throw Code.BAD_ARGUMENT.refusal("query is JSON, not shell code. For db.orders.find({status: \"open\"})"
+                    + ".limit(10), set target to \"orders\" and query to " + EXAMPLE + ".");
+        }
+        try {
+            return json.parse(text);
+        } catch (Refusal malformed) {
+            throw SHELL_TYPE.matcher(text).find()
+                    ? malformed
+                            .code()
+                            .refusal(malformed.getMessage() + " Write typed values as Extended JSON: {\"$oid\":\"…\"},"
+                                    + " {\"$date\":\"2024-05-01T00:00:00Z\"}, {\"$numberLong\":\"…\"}.")
+                    : malformed;
+        }
+    }
+
+    /** The server honours sometimes the first of two equal keys, sometimes the last, and sometimes both. */
+    private static void requireDistinctKeys(Value value) {
+        if (value instanceof Value.Arr array) {
+            array.items().forEach(Query::requireDistinctKeys);
+        } else if (value instanceof Value.Obj object) {
+            Set<String> seen = new HashSet<>();
+            for (Value.Field field : object.fields()) {
+                if (field.name().indexOf('\0') >= 0) {
+                    throw Code.BAD_ARGUMENT.refusal("A key in query holds a NUL character, which BSON cannot store.");
+                }
+                if (!seen.add(field.name())) {
+                    throw Code.BAD_ARGUMENT.refusal("The key \"" + field.name() + "\" occurs twice in one object. Merge"
+                            + " the two, or join the conditions with $and.");
+                }
+                requireDistinctKeys(field.value());
+            }
+        }
+    }
+
+    private static void requireType(String key, Value value) {
+        switch (key) {
+            case "filter", "projection", "sort", "keys", "partialFilterExpression" -> Trees.asObject(value, key);
+            case "pipeline", "arrayFilters", "documents" ->
+                Trees.asList(value, key).forEach(item -> Trees.asObject(item, "Each item of " + key));
+            case "field", "name" -> Trees.asText(value, key);
+            case "limit" -> requireWhole(key, value, 1);
+            case "skip", "expireAfterSeconds" -> requireWhole(key, value, 0);
+            case "many", "upsert", "unique", "sparse" -> {
+                if (!(value instanceof Value.Bool)) {
+                    throw Code.BAD_ARGUMENT.refusal(key + " must be true or false.");
+                }
+            }
+            default -> {}
+        }
+    }
+
+    private static void requireWhole(String key, Value value, int least) {
+        if (!(value instanceof Value.Num(String digits)
+                && digits.matches("[0-9]{1,9}")
+                && Long.parseLong(digits) >= least)) {
+            throw Code.BAD_ARGUMENT.refusal(key + " must be a whole number from " + least + " to 999999999.");
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package dev.sluice.domain.document.mongo;
+
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.mask.MaskPlan;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** An operation in the form in which it is sent under one connection's masking, and the checks that go with it. */
+public final class Screened {
+    static final String LISTED = "listed by distinct";
+
+    /** Each run reports up to a hundred new keys, and subdocuments that are maps have no end of them. */
+    private static final int MOST_RUNS = 25;
+
+    /** A search that names no field: it reads whatever the collection's text or geospatial index covers. */
+    public record IndexUse(TableName collection, boolean text) {}
+
+    private final MongoOperation operation;
+    private final Masking masking;
+    private final Set<String> cleared;
+    private final int run;
+    private final Walk walk;
+    private final Query query;
+    private final List<Value> trial;
+
+    Screened(MongoOperation operation, Masking masking, TableName home, Set<String> cleared, int run) {
+        this.operation = operation;
+        this.masking = masking;
+        this.cleared = cleared;
+        this.run = run;
+        this.walk = new Walk(operation.json(), masking, home, cleared);
+        Reader reader = new Reader(walk);
+        this.query = reader.read(operation.query());
+        this.trial = reader.trial();
+        if (walk.outputs.size() > (endsInOutput() ? 1 : 0)) {
+            throw Code.STATEMENT_REFUSED.refusal(
+                    "$out or $merge can only be the last stage of the outermost pipeline.");
+        }
+    }
+
+    public Query query() {
+        return query;
+    }
+
+    /** Stages to run first on the documents that a write will touch, for their errors alone. Mostly empty. */
+    public List<Value> trial() {
+        return trial;
+    }
+
+    /** Where the last stage writes. */
+    public Optional<TableName> output() {
+        return walk.outputs.stream().findFirst();
+    }
+
+    public Set<IndexUse> indexUses() {
+        return masking.isOff() ? Set.of() : walk.indexUses;
+    }
+
+    /**
+     * Checks one index, as {@code listIndexes} describes it, for a search that may use it.
+     *
+     * @return a pipeline to run on the collection first, for its errors alone. Mostly empty.
+     */
+    public List<Value> checkIndex(IndexUse use, Value.Obj index) {
+        List<Value> checks = new ArrayList<>();
+        if (index.get(use.text() ? "weights" : "key") instanceof Value.Obj keys) {
+            for (Value.Field key : keys.fields()) {
+                FieldPath path = FieldPath.of(key.name());
+                if (use.text() && key.name().endsWith("$**")) {
+                    walk.check(path.first(path.steps().size() - 1), "searched through a text index");
+                    walk.takeChecks().forEach(check -> checks.add(Trees.object("$match", check)));
+                } else if (use.text()) {
+                    walk.fields.requireOpen(path, "searched through a text index");
+                } else if (key.value() instanceof Value.Text(String kind) && kind.startsWith("2d")) {
+                    walk.fields.requireOpenThroughout(path, "measured by $geoNear");
+                    walk.fields.requireOpen(path.child("coordinates"), "measured by $geoNear");
+                }
+            }
+        }
+        return checks;
+    }
+
+    /** Every value must pass, shown or not: each takes a place in the list. */
+    public void checkDistinct(Value value) {
+        walk.fields.requireOpenValue(FieldPath.of(query.text("field")), value, LISTED);
+    }
+
+    /**
+     * Reads a server's error.
+     *
+     * @return the operation to run instead, if the error is a tripwire's and nothing that it found is masked
+     * @throws Refusal if the tripwire found a masked field
+     */
+    public Optional<Screened> after(String error) {
+        return Tripwires.read(error, walk.fields).map(found -> {
+            Set<String> more = new HashSet<>(cleared);
+            if (!more.addAll(found) || run == MOST_RUNS) {
+                throw Code.MASKED_COLUMN.refusal("The query compares, takes apart or copies subdocuments with too many"
+                        + " different keys, or too deep, to show that none is masked. Use their fields by name.");
+            }
+            return new Screened(operation, masking, walk.fields.home(), more, run + 1);
+        });
+    }
+
+    /** Whether a part of a query plan is one of the checks that masking added. */
+    public static boolean isCheck(Value.Obj expression) {
+        return expression.get("$let") instanceof Value.Obj let
+                && let.get("vars") instanceof Value.Obj variables
+                && variables.get(Tripwires.VARIABLE) != null;
+    }
+
+    MaskPlan plan() {
+        return new DocumentPlan(walk.fields.home(), walk.fields.widened().orElse(null), operation.json());
+    }
+
+    private boolean endsInOutput() {
+        List<Value> stages = query.op() == Op.AGGREGATE ? query.list("pipeline") : List.of();
+        String last = stages.isEmpty() ? null : Trees.operatorOf(stages.getLast());
+        return "$out".equals(last) || "$merge".equals(last);
+    }
+}

@@ -1,0 +1,192 @@
+package dev.sluice.domain.document.mongo;
+
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a pipeline to any depth, and returns it as it must be sent. A stage that is not here is refused. */
+final class Stages {
+    private static final Set<String> IN_UPDATES =
+            Set.of("$addFields", "$set", "$project", "$unset", "$replaceRoot", "$replaceWith");
+
+    private final Walk walk;
+    private final Expressions expressions;
+    private final Filters filters;
+    private final Projections projections;
+    private final Joins joins;
+    private final Outputs outputs;
+
+    Stages(Walk walk, Expressions expressions) {
+        this.walk = walk;
+        this.expressions = expressions;
+        this.filters = new Filters(walk, expressions, true);
+        this.projections = new Projections(walk, expressions, filters, false);
+        this.joins = new Joins(walk, expressions, filters, this::read);
+        this.outputs = new Outputs(walk, expressions, this::ofUpdate);
+    }
+
+    Value.Arr read(@Nullable Value pipeline) {
+        List<Value> read = new ArrayList<>();
+        Set<String> checkedFields = Set.of();
+        for (Value item : Trees.asList(pipeline, "pipeline")) {
+            Value.Field stage = only(item);
+            Value body = stage.name().equals("$sort") ? sort(stage.value(), checkedFields) : stage(stage);
+            List<Value> checks = walk.takeChecks();
+            if (!checks.isEmpty()) {
+                read.add(Trees.object("$match", Trees.object("$and", new Value.Arr(checks))));
+            }
+            read.add(Trees.object(stage.name(), body));
+            checkedFields = switch (stage.name()) {
+                case "$group", "$bucket", "$bucketAuto", "$sortByCount" -> Set.of("_id");
+                case "$match", "$sort", "$limit", "$skip" -> checkedFields;
+                default -> Set.of();
+            };
+        }
+        return new Value.Arr(read);
+    }
+
+    /** The pipeline form of an update. */
+    Value.Arr ofUpdate(Value pipeline) {
+        Projections storing = new Projections(walk, expressions, filters, true);
+        return Trees.mapItems(Trees.asList(pipeline, "update"), item -> {
+            Value.Field stage = only(item);
+            if (!IN_UPDATES.contains(stage.name())) {
+                throw Trees.unknown("a stage of an update", stage.name());
+            }
+            return Trees.object(stage.name(), reshaping(stage, storing));
+        });
+    }
+
+    private static Value.Field only(Value stage) {
+        List<Value.Field> keys = Trees.asObject(stage, "Each stage").fields();
+        if (keys.size() != 1) {
+            throw Code.BAD_ARGUMENT.refusal("Each stage is an object with one key, such as {\"$match\":{…}}.");
+        }
+        return keys.getFirst();
+    }
+
+    private Value stage(Value.Field stage) {
+        String name = stage.name();
+        Value body = stage.value();
+        if (IN_UPDATES.contains(name)) {
+            return reshaping(stage, projections);
+        }
+        return switch (name) {
+            case "$limit", "$skip", "$sample", "$count" -> body;
+            case "$match" -> filters.read(body);
+            case "$group" -> group(Trees.asObject(body, name));
+            case "$sortByCount" -> expressions.inspected(body);
+            case "$bucket" -> options(name, body, "groupBy", "output", "boundaries", "default");
+            case "$bucketAuto" -> options(name, body, "groupBy", "output", "buckets", "granularity");
+            case "$setWindowFields" -> options(name, body, "partitionBy", "sortBy", "output");
+            case "$densify" -> options(name, body, "field", "partitionByFields", "range");
+            case "$fill" -> options(name, body, "partitionBy", "partitionByFields", "sortBy", "output");
+            case "$unwind" -> unwind(body);
+            case "$facet" -> Trees.mapFields(Trees.asObject(body, name), (_, pipeline) -> read(pipeline));
+            case "$documents" -> expressions.carried(body);
+            case "$redact" -> {
+                // It evaluates its expression inside every subdocument, masked ones too.
+                walk.check(FieldPath.ROOT, "redacted");
+                yield expressions.tested(body);
+            }
+            case "$geoNear" -> geoNear(body);
+            case "$lookup" -> joins.lookup(body);
+            case "$graphLookup" -> joins.graphLookup(body);
+            case "$unionWith" -> joins.unionWith(body);
+            case "$out" -> outputs.out(body);
+            case "$merge" -> outputs.merge(body);
+            default -> throw Trees.unknown("a pipeline stage", name);
+        };
+    }
+
+    private static Value reshaping(Value.Field stage, Projections projections) {
+        return switch (stage.name()) {
+            case "$unset" -> stage.value();
+            case "$replaceWith" -> projections.value(stage.value());
+            case "$replaceRoot" ->
+                Trees.mapFields(
+                        Trees.withKeys(stage.value(), stage.name(), List.of("newRoot")),
+                        (_, root) -> projections.value(root));
+            default -> projections.read(stage.value(), stage.name());
+        };
+    }
+
+    /** A group's key was checked as it was made. */
+    private Value sort(Value body, Set<String> checkedFields) {
+        walk.checkSort(new Value.Obj(Trees.asObject(body, "$sort").fields().stream()
+                .filter(key -> !checkedFields.contains(key.name()))
+                .toList()));
+        return body;
+    }
+
+    private Value group(Value.Obj body) {
+        Value key = body.get("_id");
+        Value.Obj accumulators = projections.accumulators(Trees.without(body, "_id"), "$group");
+        return key == null ? accumulators : Trees.with(accumulators, "_id", expressions.inspected(key));
+    }
+
+    /** The stages that partition, order and accumulate share these options. */
+    private Value options(String stage, Value body, String... keys) {
+        return Trees.mapFields(Trees.withKeys(body, stage, List.of(keys)), (key, value) -> {
+            switch (key) {
+                case "groupBy", "partitionBy" -> {
+                    return expressions.inspected(value);
+                }
+                case "output" -> {
+                    return stage.equals("$fill") ? fillings(value) : projections.accumulators(value, key);
+                }
+                case "boundaries", "default" -> {
+                    return expressions.inspected(value);
+                }
+                case "sortBy" -> walk.checkSort(Trees.asObject(value, key));
+                case "field", "partitionByFields" ->
+                    Trees.asTexts(value, key).forEach(path -> walk.check(FieldPath.of(path), "grouped or ordered by"));
+                default -> {}
+            }
+            return value;
+        });
+    }
+
+    private Value fillings(Value output) {
+        return Trees.mapFields(Trees.asObject(output, "output"), (name, filling) -> {
+            walk.fields.requireOpenAbove(FieldPath.of(name), "filled");
+            return Trees.mapFields(
+                    Trees.withKeys(filling, name, List.of("value", "method")),
+                    (_, value) -> expressions.carried(value));
+        });
+    }
+
+    private Value unwind(Value body) {
+        Value path = body instanceof Value.Obj
+                ? Trees.withKeys(body, "$unwind", List.of("path", "includeArrayIndex", "preserveNullAndEmptyArrays"))
+                        .get("path")
+                : body;
+        walk.fields.requireOpen(
+                Expressions.plainField(path)
+                        .orElseThrow(() -> Code.BAD_ARGUMENT.refusal("$unwind takes a field, such as \"$items\".")),
+                "unwound");
+        return body;
+    }
+
+    private Value geoNear(Value body) {
+        List<String> keys = List.of(
+                "near",
+                "distanceField",
+                "distanceMultiplier",
+                "includeLocs",
+                "key",
+                "minDistance",
+                "maxDistance",
+                "query",
+                "spherical");
+        walk.indexUses.add(new Screened.IndexUse(walk.source, false));
+        return Trees.mapFields(Trees.withKeys(body, "$geoNear", keys), (key, value) -> switch (key) {
+            case "query" -> filters.read(value);
+            case "near", "minDistance", "maxDistance" -> expressions.inspected(value);
+            default -> value;
+        });
+    }
+}

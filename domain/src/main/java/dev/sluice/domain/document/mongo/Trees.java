@@ -1,0 +1,105 @@
+package dev.sluice.domain.document.mongo;
+
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and builds the value trees of MongoDB's query language. */
+final class Trees {
+    private Trees() {}
+
+    static Value.Obj object(String key, Value value) {
+        return new Value.Obj(List.of(new Value.Field(key, value)));
+    }
+
+    /** An operator with a list of operands. */
+    static Value.Obj call(String operator, Value... operands) {
+        return object(operator, new Value.Arr(List.of(operands)));
+    }
+
+    static Value.Obj asObject(@Nullable Value value, String what) {
+        if (value instanceof Value.Obj object && !ExtendedJson.isScalar(object)) {
+            return object;
+        }
+        throw Code.BAD_ARGUMENT.refusal(what + " must be a JSON object.");
+    }
+
+    static List<Value> asList(@Nullable Value value, String what) {
+        if (value instanceof Value.Arr(List<Value> items)) {
+            return items;
+        }
+        throw Code.BAD_ARGUMENT.refusal(what + " must be a JSON array.");
+    }
+
+    static String asText(@Nullable Value value, String what) {
+        if (value instanceof Value.Text(String text) && !text.isEmpty() && text.indexOf('\0') < 0) {
+            return text;
+        }
+        throw Code.BAD_ARGUMENT.refusal(what + " must be a name, as a string.");
+    }
+
+    /** One name, or a list of names. */
+    static List<String> asTexts(Value value, String what) {
+        List<Value> items = value instanceof Value.Arr array ? array.items() : List.of(value);
+        return items.stream().map(item -> asText(item, what)).toList();
+    }
+
+    /** The first key, if it starts with a dollar sign. That is how the server tells operators from a document. */
+    static @Nullable String operatorOf(Value value) {
+        if (value instanceof Value.Obj object && !object.fields().isEmpty() && !ExtendedJson.isScalar(object)) {
+            String first = object.fields().getFirst().name();
+            return first.startsWith("$") && !Set.of("$ref", "$id", "$db").contains(first) ? first : null;
+        }
+        return null;
+    }
+
+    static Value.Obj mapFields(Value.Obj object, BiFunction<String, Value, Value> change) {
+        List<Value.Field> fields = new ArrayList<>(object.fields().size());
+        for (Value.Field field : object.fields()) {
+            fields.add(new Value.Field(field.name(), change.apply(field.name(), field.value())));
+        }
+        return new Value.Obj(fields);
+    }
+
+    static Value.Arr mapItems(List<Value> items, UnaryOperator<Value> change) {
+        return new Value.Arr(items.stream().map(change).toList());
+    }
+
+    static Value.Obj with(Value.Obj object, String key, Value value) {
+        List<Value.Field> fields = new ArrayList<>(without(object, key).fields());
+        fields.add(new Value.Field(key, value));
+        return new Value.Obj(fields);
+    }
+
+    static Value.Obj without(Value.Obj object, String key) {
+        return new Value.Obj(object.fields().stream()
+                .filter(field -> !field.name().equals(key))
+                .toList());
+    }
+
+    /** A key that the guard has not read could mean anything to the server, so it is never passed on or dropped. */
+    static Value.Obj withKeys(@Nullable Value value, String what, List<String> keys) {
+        Value.Obj object = asObject(value, what);
+        for (Value.Field field : object.fields()) {
+            if (!keys.contains(field.name())) {
+                throw Code.BAD_ARGUMENT.refusal(
+                        what + " has no key \"" + field.name() + "\". Its keys are: " + String.join(", ", keys) + ".");
+            }
+        }
+        return object;
+    }
+
+    static Refusal unknown(String kind, String name) {
+        return Code.STATEMENT_REFUSED.refusal(
+                Set.of("$where", "$function", "$accumulator").contains(name)
+                        ? name + " runs JavaScript on the server, which is never allowed. Use query or aggregation"
+                                + " operators, with $expr in a filter."
+                        : name + " is not " + kind + " that Sluice allows. Check its spelling and its place.");
+    }
+}
