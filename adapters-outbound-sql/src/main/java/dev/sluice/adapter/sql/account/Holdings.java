@@ -4,6 +4,7 @@ import dev.sluice.application.port.Checkup;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Permission;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers an account's privileges, and sorts out those that its connection has no use for. */
 final class Holdings {
-    private static final int EXAMPLES = 3;
+    private static final int EXAMPLES = 5;
 
     private final Set<Permission> access;
     private final Set<Permission> held = EnumSet.noneOf(Permission.class);
@@ -36,9 +37,7 @@ final class Holdings {
     void add(String privilege, String object, Set<Permission> gives, boolean inBounds) {
         held.addAll(gives);
         if (!inBounds || !access.containsAll(gives)) {
-            String label =
-                    access.containsAll(gives) ? privilege + " beyond the connection's schemas and tables," : privilege;
-            objectsByPrivilege.computeIfAbsent(label, _ -> new TreeSet<>()).add(object);
+            objectsByPrivilege.computeIfAbsent(privilege, _ -> new TreeSet<>()).add(object);
         }
     }
 
@@ -53,10 +52,18 @@ final class Holdings {
     }
 
     Checkup checkup(String version, @Nullable String tls, List<String> grants) {
+        Map<Set<String>, List<String>> privilegesByObjects = new LinkedHashMap<>();
+        objectsByPrivilege.forEach((privilege, objects) -> privilegesByObjects
+                .computeIfAbsent(objects, _ -> new ArrayList<>())
+                .add(privilege));
         List<String> excess = new ArrayList<>(powers);
-        objectsByPrivilege.forEach((privilege, objects) -> excess.add(privilege + " on "
-                + objects.stream().limit(EXAMPLES).collect(Collectors.joining(", "))
-                + (objects.size() > EXAMPLES ? " and " + (objects.size() - EXAMPLES) + " more" : "")));
+        privilegesByObjects.forEach(
+                (objects, privileges) -> excess.add(String.join(", ", privileges) + " on " + examples(objects)));
         return new Checkup(version, tls, held, excess, grants);
+    }
+
+    static String examples(Collection<String> names) {
+        String first = names.stream().limit(EXAMPLES).collect(Collectors.joining(", "));
+        return names.size() > EXAMPLES ? first + " and " + (names.size() - EXAMPLES) + " more" : first;
     }
 }

@@ -69,7 +69,7 @@ final class MysqlAccount {
             }
         }
         if (!powers.isEmpty()) {
-            holdings.addPower(String.join(", ", powers) + " on " + object);
+            holdings.addPower(Holdings.examples(powers) + " on " + object);
         }
     }
 

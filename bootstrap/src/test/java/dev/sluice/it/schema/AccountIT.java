@@ -1,0 +1,82 @@
+package dev.sluice.it.schema;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.testing.Backend;
+import dev.sluice.testing.Database;
+import dev.sluice.testing.Server;
+import dev.sluice.testing.Sluice;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What doctor says of SQL accounts, and whether the grants that it prints really fit. */
+@ParameterizedClass
+@EnumSource(
+        value = Backend.class,
+        names = {"POSTGRESQL", "MYSQL", "MARIADB"})
+class AccountIT {
+    @Parameter
+    Backend backend;
+
+    @Test
+    void thePrintedGrantsMakeAnAccountWithNothingToSpare() {
+        Database db = backend.newDatabase();
+        String odd = backend == Backend.POSTGRESQL ? "\"it's \"\"odd\"\"; --\"" : "`it's ``odd``; --`";
+        db.execute("CREATE TABLE " + odd + " (a int)", "CREATE TABLE payroll (a int)");
+        String whole = db.config("whole_" + db.name(), "dev", "read", "insert", "ddl", "call");
+        String ruled = db.config("ruled_" + db.name(), "dev", "read") + "deny_tables = [\"payroll\"]\n";
+
+        String asAdministrator = doctor(whole + ruled);
+        assertThat(asAdministrator).contains(backend == Backend.POSTGRESQL ? "SUPERUSER" : "GRANT OPTION", BEYOND);
+        db.execute(asAdministrator
+                .lines()
+                .map(String::strip)
+                .filter(line -> line.matches("(CREATE|GRANT|ALTER) .*;"))
+                .map(line -> line.replace("<password>", "'" + Server.PASSWORD + "'"))
+                .toArray(String[]::new));
+
+        String fitted =
+                Accounts.as("sluice_whole_" + db.name(), whole) + Accounts.as("sluice_ruled_" + db.name(), ruled);
+        assertThat(doctor(fitted)).doesNotContain(BEYOND, LACKS);
+        assertThat(Sluice.with(fitted)
+                        .run("call", "db_query", "connection=ruled_" + db.name(), "query=SELECT * FROM " + odd)
+                        .status())
+                .isZero();
+    }
+
+    @Test
+    void privilegesHeldThroughARoleAndOnDeniedTablesAreExcess() {
+        Database db = backend.newDatabase();
+        db.execute("CREATE TABLE orders (a int)", "CREATE TABLE payroll (a int)");
+        String reader = Accounts.selectOnly(backend, db);
+        String role = "editor_" + db.name();
+        db.execute("CREATE ROLE " + role, "GRANT UPDATE (a) ON orders TO " + role, "GRANT " + role + " TO " + reader);
+        switch (backend) {
+            case POSTGRESQL -> db.execute("GRANT pg_read_server_files TO " + role);
+            case MYSQL -> db.execute("GRANT FILE ON *.* TO " + role, "SET DEFAULT ROLE " + role + " TO " + reader);
+            default -> db.execute("GRANT FILE ON *.* TO " + role, "SET DEFAULT ROLE " + role + " FOR " + reader);
+        }
+
+        String report = doctor(
+                Accounts.as(reader, db.config("shop", "dev", "read", "delete")) + "deny_tables = [\"payroll\"]\n");
+
+        assertThat(report)
+                .containsPattern("UPDATE on \\S+orders")
+                .containsPattern("pg_read_server_files|FILE on")
+                .containsPattern("SELECT on \\S+(payroll|\\*)")
+                .contains(LACKS);
+    }
+
+    private static final String BEYOND = "beyond";
+    private static final String LACKS = "lacks";
+
+    private static String doctor(String config) {
+        var result = Sluice.with(config).run("doctor");
+        assertThat(result.out() + result.err())
+                .doesNotContain(Server.PASSWORD)
+                .containsPattern("(PostgreSQL|MySQL|MariaDB) \\d");
+        return result.out();
+    }
+}
