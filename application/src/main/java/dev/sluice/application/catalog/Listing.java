@@ -40,15 +40,13 @@ final class Listing {
         if (visible.engine() == Engine.REDIS) {
             return;
         }
+        long bytes = tables.stream().mapToLong(table -> orZero(table.bytes())).sum();
         page.put(new Fields()
                 .put("default_schema", visible.engine().speaksSql() ? visible.defaultSchema() : null)
                 .put(
                         "bytes",
-                        overview.facts().get("bytes") == null
-                                        && visible.engine().speaksSql()
-                                ? Value.of(tables.stream()
-                                        .mapToLong(table -> orZero(table.bytes()))
-                                        .sum())
+                        visible.engine().speaksSql() && overview.facts().get("bytes") == null && bytes > 0
+                                ? Value.of(bytes)
                                 : null)
                 .put("table_count", tables.size())
                 .put("layout", LAYOUT)

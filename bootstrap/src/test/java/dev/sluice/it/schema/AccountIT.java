@@ -17,6 +17,9 @@ import org.junit.jupiter.params.provider.EnumSource;
         value = Backend.class,
         names = {"POSTGRESQL", "MYSQL", "MARIADB"})
 class AccountIT {
+    private static final String BEYOND = "can do more than access lists";
+    private static final String LACKS = "was not seen to hold";
+
     @Parameter
     Backend backend;
 
@@ -68,9 +71,6 @@ class AccountIT {
                 .containsPattern("SELECT on \\S+(payroll|\\*)")
                 .contains(LACKS);
     }
-
-    private static final String BEYOND = "beyond";
-    private static final String LACKS = "lacks";
 
     private static String doctor(String config) {
         var result = Sluice.with(config).run("doctor");

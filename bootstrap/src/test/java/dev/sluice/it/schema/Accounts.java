@@ -1,7 +1,7 @@
 package dev.sluice.it.schema;
 
-import dev.sluice.application.pipeline.Database;
 import dev.sluice.testing.Backend;
+import dev.sluice.testing.Database;
 import dev.sluice.testing.Server;
 
 /** Accounts other than the administrator, all with the fixture's password. */

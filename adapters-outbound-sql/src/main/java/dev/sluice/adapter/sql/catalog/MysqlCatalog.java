@@ -11,7 +11,10 @@ import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,9 @@ final class MysqlCatalog extends SqlCatalog {
     private static final String THE_TABLE = "TABLE_SCHEMA = ? AND TABLE_NAME = ?";
     private static final String KIND = "IF(TABLE_TYPE = 'BASE TABLE', 'table', LOWER(TABLE_TYPE))";
     private static final String COMMENT = "IF(TABLE_TYPE = 'VIEW' AND TABLE_COMMENT = 'VIEW', NULL, TABLE_COMMENT)";
+
+    /** information_schema opens a table to estimate it, and thousands would push the busy ones out of the server's cache. */
+    private static final int MOST_TABLES_TO_OPEN = 1_000;
 
     private final boolean mariadb;
     private final List<String> schemas;
@@ -98,14 +104,49 @@ final class MysqlCatalog extends SqlCatalog {
         String channels = mariadb
                 ? "SELECT VARIABLE_VALUE > 0 FROM information_schema.GLOBAL_STATUS WHERE VARIABLE_NAME = 'SLAVES_RUNNING'"
                 : "SELECT COUNT(*) > 0 FROM performance_schema.replication_connection_configuration";
+        return ifPermitted(Sql.of(channels))
+                .map(rows -> Value.of(Row.column(rows, 0).contains("1")))
+                .orElse(null);
+    }
+
+    private Optional<List<Row>> ifPermitted(Sql sql) {
         try {
-            return Value.of(queries.texts(channels).contains("1"));
+            return Optional.of(sql.rows(queries));
         } catch (Refusal refusal) {
             if (refusal.code() != Code.DATABASE_ERROR && refusal.code() != Code.PERMISSION_DENIED) {
                 throw refusal;
             }
-            return null;
+            return Optional.empty();
         }
+    }
+
+    @Override
+    public List<TableSummary> tables() {
+        List<TableSummary> tables = tablesWithoutEstimates();
+        if (tables.size() <= MOST_TABLES_TO_OPEN) {
+            return super.tables();
+        }
+        // InnoDB's own statistics have a row for each partition, named table#p#partition.
+        Sql statistics = inEachSchema("database_name", covered -> Sql.fill("""
+                        SELECT database_name, SUBSTRING_INDEX(table_name, '#', 1), n_rows,
+                          (clustered_index_size + sum_of_other_index_sizes) * @@innodb_page_size
+                        FROM mysql.innodb_table_stats WHERE %s""", covered));
+        Map<TableName, List<Row>> parts =
+                ifPermitted(statistics).orElse(List.of()).stream().collect(Collectors.groupingBy(row -> row.table(0)));
+        return tables.stream()
+                .map(table -> new TableSummary(
+                        table.name(),
+                        table.kind(),
+                        sum(parts.get(table.name()), 2),
+                        sum(parts.get(table.name()), 3),
+                        table.comment()))
+                .toList();
+    }
+
+    private static @Nullable Long sum(@Nullable List<Row> rows, int cell) {
+        return rows == null
+                ? null
+                : rows.stream().mapToLong(row -> Long.parseLong(row.text(cell))).sum();
     }
 
     @Override

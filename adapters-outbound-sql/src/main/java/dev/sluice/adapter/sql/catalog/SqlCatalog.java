@@ -77,7 +77,7 @@ abstract sealed class SqlCatalog implements Catalog permits PostgresCatalog, Mys
     }
 
     @Override
-    public final List<TableSummary> tables() {
+    public List<TableSummary> tables() {
         return list(true);
     }
 
