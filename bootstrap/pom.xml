@@ -53,6 +53,13 @@
       <artifactId>testcontainers</artifactId>
       <version>2.0.5</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- Its older version would win, in target/lib too, and Jackson cannot start on it. -->
+        <exclusion>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>jackson-annotations</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
