@@ -1,10 +1,10 @@
 package dev.sluice.bootstrap.config;
 
-import java.util.Comparator;
+import dev.sluice.domain.name.Nearest;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 
 /** What to say about a key that does not belong where it is. */
 final class KeyAdvice {
@@ -33,29 +33,10 @@ final class KeyAdvice {
         if (ConnectionReader.KEYS.contains(key)) {
             return "It belongs under [connections.NAME].";
         }
-        return valid.stream()
-                .filter(candidate -> isNear(folded, fold(candidate)))
-                .min(Comparator.comparingInt(candidate -> distance(folded, fold(candidate))))
+        return Nearest.to(key, valid, Function.identity()).stream()
+                .findFirst()
                 .map(nearest -> "Did you mean " + nearest + "?")
                 .orElse("The keys here are " + String.join(", ", valid) + ".");
-    }
-
-    private static boolean isNear(String key, String candidate) {
-        return distance(key, candidate) <= Math.max(2, candidate.length() / 3)
-                || (key.length() > 2 && (key.startsWith(candidate) || candidate.startsWith(key)));
-    }
-
-    private static int distance(String a, String b) {
-        int[] row = IntStream.rangeClosed(0, b.length()).toArray();
-        for (int i = 1; i <= a.length(); i++) {
-            int diagonal = row[0]++;
-            for (int j = 1; j <= b.length(); j++) {
-                int replace = diagonal + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
-                diagonal = row[j];
-                row[j] = Math.min(replace, Math.min(row[j], row[j - 1]) + 1);
-            }
-        }
-        return row[b.length()];
     }
 
     private static String fold(String key) {
