@@ -37,11 +37,12 @@ public final class SluiceCommand {
                 .addSubcommand(new DemoCommand(terminal))
                 .addSubcommand(new InitCommand(terminal))
                 .addSubcommand(new RegisterCommand(terminal))
-                .addSubcommand(new DoctorCommand(terminal))
-                .addSubcommand(new VerifyCommand(terminal))
+                .addSubcommand(new CheckCommand.DoctorCommand(terminal))
+                .addSubcommand(new CheckCommand.VerifyCommand(terminal))
                 .addSubcommand(new ApproveCommand(terminal))
                 .addSubcommand(new AuditCommand(terminal))
                 .addSubcommand(new CallCommand(terminal))
+                .addSubcommand(new TrainCommand(terminal))
                 .addSubcommand("completion", new AutoComplete.GenerateCompletion());
         line.getCommandSpec().version("sluice " + Wiring.version());
         line.getCommandSpec()

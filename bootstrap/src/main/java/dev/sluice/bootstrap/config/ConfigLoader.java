@@ -141,7 +141,7 @@ public final class ConfigLoader {
 
     private static Path auditFolder(ConfigSource source, Section audit) {
         String dir = audit.string("dir");
-        if (dir != null && (dir.isBlank() || dir.indexOf('\0') >= 0)) {
+        if (dir != null && dir.isBlank()) {
             audit.mistake("dir", "dir is not a folder's path. Give one, or remove the key.");
             dir = null;
         }

@@ -89,6 +89,14 @@ final class Variables {
     /** Null if a reference has a mistake. */
     @Nullable
     Text expand(String template, Mistakes.Place place) {
+        if (template.indexOf('\0') >= 0) {
+            mistakes.add(place, "a value holds a NUL character. Remove it.");
+            return null;
+        }
+        if (template.startsWith("$") && has(template.substring(1))) {
+            mistakes.add(place, "a variable needs braces. Write ${" + template.substring(1) + "}.");
+            return null;
+        }
         return template.contains("${") ? expand(template, place, false, Integer.MAX_VALUE) : new Text(template, 0);
     }
 

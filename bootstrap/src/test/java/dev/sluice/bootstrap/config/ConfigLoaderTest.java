@@ -120,6 +120,8 @@ class ConfigLoaderTest {
             limits = { max_rows = 99999999999 } => whole number
             budget = 5 => must be a table
             max_affected_rows = -1 => whole number
+            user = "$HOME" => Write ${HOME}
+            password_command = ["./a\\u0000"] => NUL
             approval = "never" => sluice or client
             api_key = "${HOME}" => for Elasticsearch
             description = "${a-b}" => does not start a variable
@@ -154,6 +156,16 @@ class ConfigLoaderTest {
         assertThat(home.config(SHOP + line + "\n").mistakes())
                 .isNotEmpty()
                 .noneMatch(mistake -> mistake.contains("s3cret"));
+    }
+
+    @Test
+    void theUserMayBeItsOwnKey() {
+        assertThat(home.config(SHOP.replace("app@", "") + "user = 'me@corp'\n")
+                        .spec()
+                        .endpoint()
+                        .user())
+                .isEqualTo("me@corp");
+        assertThat(home.config(SHOP + "user = 'other'\n").mistake()).contains("different users");
     }
 
     @Test
