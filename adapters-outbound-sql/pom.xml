@@ -61,5 +61,12 @@
       <artifactId>jcc</artifactId>
       <version>12.1.4.0</version>
     </dependency>
+    <!-- The compiler reads these annotations on pgjdbc's classes. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

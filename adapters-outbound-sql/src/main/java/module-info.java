@@ -9,6 +9,18 @@ module dev.sluice.adapter.sql {
     requires org.mariadb.jdbc;
     requires org.postgresql.jdbc;
     requires org.xerial.sqlitejdbc;
+    requires static org.checkerframework.checker.qual;
 
     exports dev.sluice.adapter.sql;
+
+    // Drivers make socket factories by name.
+    opens dev.sluice.adapter.sql.mysql to
+            mysql.connector.j;
+    opens dev.sluice.adapter.sql.postgres to
+            org.postgresql.jdbc;
+    opens dev.sluice.adapter.sql.wire to
+            org.mariadb.jdbc;
+
+    provides org.mariadb.jdbc.plugin.TlsSocketPlugin with
+            dev.sluice.adapter.sql.mysql.MariaDbTls;
 }

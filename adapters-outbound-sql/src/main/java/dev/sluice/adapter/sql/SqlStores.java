@@ -1,24 +1,44 @@
 package dev.sluice.adapter.sql;
 
+import dev.sluice.adapter.sql.db2.Db2Vendor;
+import dev.sluice.adapter.sql.mysql.MariaDbVendor;
+import dev.sluice.adapter.sql.mysql.MySqlVendor;
+import dev.sluice.adapter.sql.postgres.PostgresVendor;
+import dev.sluice.adapter.sql.session.Options;
+import dev.sluice.adapter.sql.session.Vendor;
+import dev.sluice.adapter.sql.sqlite.SqliteVendor;
 import dev.sluice.application.pipeline.Store;
 import dev.sluice.application.pipeline.StoreFactory;
 import dev.sluice.application.port.Password;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Endpoint;
-import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.connection.Engine;
 import java.util.List;
 
 /** The adapter's entry point. */
 public final class SqlStores implements StoreFactory {
+
     public SqlStores() {}
 
     @Override
     public List<String> mistakesIn(Endpoint endpoint) {
-        return List.of();
+        return new Options(vendor(endpoint.engine()), endpoint).mistakes();
     }
 
     @Override
     public Store open(ConnectionSpec connection, Password password) {
-        throw Code.UNAVAILABLE.refusal("This engine has no store.");
+        Vendor vendor = vendor(connection.engine());
+        return new SqlStore(connection, vendor, new Dialer(connection, vendor, password));
+    }
+
+    private static Vendor vendor(Engine engine) {
+        return switch (engine) {
+            case POSTGRESQL -> new PostgresVendor();
+            case MYSQL -> new MySqlVendor();
+            case MARIADB -> new MariaDbVendor();
+            case SQLITE -> new SqliteVendor();
+            case DB2 -> new Db2Vendor();
+            case REDIS, MONGODB, ELASTICSEARCH -> throw new IllegalArgumentException(engine + " does not speak SQL");
+        };
     }
 }

@@ -1,0 +1,38 @@
+package dev.sluice.adapter.sql;
+
+import dev.sluice.adapter.sql.session.Rows;
+import dev.sluice.application.port.Sink;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.value.Value;
+import java.util.List;
+
+/** Passes a statement's rows to the answer. */
+final class Page implements Rows {
+    private final Sink sink;
+    private int taken;
+    private boolean full;
+
+    Page(Sink sink) {
+        this.sink = sink;
+    }
+
+    @Override
+    public void begin(List<Column> columns) {
+        sink.beginRows(columns);
+    }
+
+    @Override
+    public boolean add(List<Value> cells) {
+        full = !sink.add(new Value.Arr(cells));
+        taken += full ? 0 : 1;
+        return !full;
+    }
+
+    int taken() {
+        return taken;
+    }
+
+    boolean isFull() {
+        return full;
+    }
+}

@@ -1,0 +1,189 @@
+package dev.sluice.adapter.sql;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.pool.HikariPool;
+import dev.sluice.adapter.sql.session.Diagnosis;
+import dev.sluice.adapter.sql.session.Fault;
+import dev.sluice.adapter.sql.session.Session;
+import dev.sluice.adapter.sql.session.Vendor;
+import dev.sluice.application.port.Deadline;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Lends sessions under a deadline. It starts on first use, and keeps no connection that has been idle for long. */
+final class SessionPool {
+    /** How often a waiting call looks for a failure to connect, or the end of its time. */
+    private static final int POLL_MS = 10;
+
+    private static final Duration IDLE_READER = Duration.ofSeconds(60);
+    private static final Duration IDLE_WRITER = Duration.ofSeconds(10);
+
+    static {
+        // HikariCP would ping a connection that rested for half a second, as an agent's always has, and outside the
+        // call's deadline. The first statement shows a dead connection just as well. It has no other switch for this.
+        System.setProperty("com.zaxxer.hikari.aliveBypassWindowMs", Long.toString(Long.MAX_VALUE));
+    }
+
+    private final ConnectionSpec connection;
+    private final Vendor vendor;
+    private final boolean writes;
+    private final SessionSource source;
+    private final Set<Session> lent = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable HikariPool pool;
+    private volatile boolean closed;
+
+    interface Work<T> {
+        T with(Session session) throws SQLException;
+    }
+
+    private record Loan(Connection pooled, Session session) {}
+
+    SessionPool(ConnectionSpec connection, Vendor vendor, Dialer dialer, boolean writes) {
+        this.connection = connection;
+        this.vendor = vendor;
+        this.writes = writes;
+        this.source = new SessionSource(() -> dialer.dial(writes));
+    }
+
+    /** Whatever the work does, the session is left with nothing open or running, or else closed. */
+    <T> T lend(@Nullable String schema, Deadline deadline, Work<T> work) {
+        Loan loan = borrow(schema, deadline);
+        Session session = loan.session();
+        lent.add(session);
+        try (var _ = deadline.onOver(session::stop)) {
+            try {
+                return work.with(session);
+            } catch (SQLException e) {
+                Diagnosis diagnosis = diagnose(session, e);
+                throw deadline.isOver() ? deadline.refusal() : diagnosis.refusal();
+            } catch (Refusal refusal) {
+                throw refusal;
+            } catch (RuntimeException | Error fault) {
+                // The driver may have stopped in the middle of a message.
+                session.stop();
+                throw fault;
+            } finally {
+                session.finish();
+            }
+        } finally {
+            lent.remove(session);
+            if (deadline.isOver()) {
+                session.retire();
+            }
+            giveBack(loan);
+        }
+    }
+
+    /** Classifies a failure, and retires whatever it shows to be unusable. */
+    Diagnosis diagnose(Session session, SQLException failure) {
+        if (session.overflowed()) {
+            session.stop();
+            return new Diagnosis(Fault.TOO_LARGE, Diagnosis.TOO_LARGE);
+        }
+        Diagnosis diagnosis = vendor.diagnose(failure);
+        if (diagnosis.fault() == Fault.LOST && !session.isSpent()) {
+            session.retire();
+            // After a restart the idle ones are dead too, and the call gets only one more try.
+            pool().softEvictConnections();
+        }
+        return diagnosis;
+    }
+
+    void close() {
+        closed = true;
+        lent.stream()
+                .map(session -> Thread.startVirtualThread(session::stop))
+                .toList()
+                .forEach(SessionPool::await);
+        HikariPool started = pool;
+        if (started != null) {
+            await(Thread.ofPlatform().daemon().start(() -> {
+                try {
+                    started.shutdown();
+                } catch (InterruptedException _) {
+                    Thread.currentThread().interrupt();
+                }
+            }));
+        }
+    }
+
+    private Loan borrow(@Nullable String schema, Deadline deadline) {
+        long ticket = source.ticket();
+        while (true) {
+            deadline.check();
+            if (closed) {
+                throw Code.UNAVAILABLE.refusal("Sluice is shutting down.");
+            }
+            try {
+                Connection pooled = pool().getConnection(POLL_MS);
+                Loan loan = new Loan(pooled, source.sessionOf(pooled));
+                if (loan.session().suits(schema)) {
+                    return loan;
+                }
+                loan.session().retire();
+                giveBack(loan);
+            } catch (SQLException noneYet) {
+                Refusal failure = source.failureSince(ticket);
+                // A server that will take no more connections still serves those that it has.
+                if (failure != null && lent.isEmpty()) {
+                    throw failure;
+                }
+                if (Thread.currentThread().isInterrupted()) {
+                    throw deadline.refusal();
+                }
+            }
+        }
+    }
+
+    private void giveBack(Loan loan) {
+        try {
+            if (!loan.session().isSpent()) {
+                loan.pooled().close();
+                return;
+            }
+        } catch (SQLException _) {
+            // Then it is not fit to keep.
+        }
+        pool().evictConnection(loan.pooled());
+    }
+
+    private HikariPool pool() {
+        HikariPool started = pool;
+        return started != null ? started : start();
+    }
+
+    private synchronized HikariPool start() {
+        HikariPool started = pool;
+        if (started == null) {
+            HikariConfig config = new HikariConfig();
+            config.setPoolName(connection.name() + (writes ? "-write" : "-read"));
+            config.setDataSource(source);
+            config.setReadOnly(!writes && vendor.opensReadOnly());
+            config.setMaximumPoolSize(connection.limits().maxConnections());
+            config.setMinimumIdle(0);
+            config.setIdleTimeout((writes ? IDLE_WRITER : IDLE_READER).toMillis());
+            config.setKeepaliveTime(0);
+            config.setInitializationFailTimeout(-1);
+            config.validate();
+            started = new HikariPool(config);
+            pool = started;
+        }
+        return started;
+    }
+
+    /** A stalled network must not hold up the end of the process. */
+    private static void await(Thread thread) {
+        try {
+            thread.join(Duration.ofMillis(600));
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

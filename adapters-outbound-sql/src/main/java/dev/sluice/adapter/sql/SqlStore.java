@@ -1,0 +1,153 @@
+package dev.sluice.adapter.sql;
+
+import dev.sluice.adapter.sql.account.SqlAccounts;
+import dev.sluice.adapter.sql.catalog.Queries;
+import dev.sluice.adapter.sql.catalog.Row;
+import dev.sluice.adapter.sql.catalog.SqlCatalogs;
+import dev.sluice.adapter.sql.session.BatchTooLarge;
+import dev.sluice.adapter.sql.session.Diagnosis;
+import dev.sluice.adapter.sql.session.Read;
+import dev.sluice.adapter.sql.session.Rows;
+import dev.sluice.adapter.sql.session.Session;
+import dev.sluice.adapter.sql.session.Sql;
+import dev.sluice.adapter.sql.session.Vendor;
+import dev.sluice.adapter.sql.session.WriteAttempt;
+import dev.sluice.application.catalog.Catalog;
+import dev.sluice.application.pipeline.Approved;
+import dev.sluice.application.pipeline.Store;
+import dev.sluice.application.port.Checkup;
+import dev.sluice.application.port.ConnectionLost;
+import dev.sluice.application.port.Deadline;
+import dev.sluice.application.port.Probe;
+import dev.sluice.application.port.Sink;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.sql.SqlOperation;
+import dev.sluice.domain.sql.SqlStatement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The store of every SQL engine. Reads and writes have a pool each, since read-only mode can belong to the session. */
+final class SqlStore implements Store {
+    private final ConnectionSpec connection;
+    private final Vendor vendor;
+    private final SessionPool readers;
+    private final SessionPool writers;
+
+    SqlStore(ConnectionSpec connection, Vendor vendor, Dialer dialer) {
+        this.connection = connection;
+        this.vendor = vendor;
+        this.readers = new SessionPool(connection, vendor, dialer, false);
+        this.writers = new SessionPool(connection, vendor, dialer, true);
+    }
+
+    @Override
+    public <T> T withCatalog(@Nullable String schema, boolean onlySchema, Deadline deadline, Function<Catalog, T> use) {
+        return use.apply(SqlCatalogs.open(connection, schema, onlySchema, queries(schema, deadline)));
+    }
+
+    @Override
+    public void read(Approved request, Sink sink) {
+        List<SqlStatement> statements = request.operation(SqlOperation.class).statements();
+        if (statements.size() > 1) {
+            throw Code.STATEMENT_REFUSED.refusal("A query tool runs one statement. Send each in a call of its own.");
+        }
+        SqlStatement statement = statements.getFirst();
+        boolean ordered = statement.is(SqlStatement.Trait.ORDERED) || statement.kind() == SqlStatement.Kind.EXPLAIN;
+        long offset = request.offset();
+        Page page = new Page(sink);
+        try {
+            read(
+                    new Read(statement.text(), request.schema(), offset, request.limit() + 1, ordered, false),
+                    request.deadline(),
+                    page);
+        } catch (Refusal refusal) {
+            if (refusal.code() != Code.TOO_LARGE || page.taken() == 0) {
+                throw refusal;
+            }
+            sink.resumeAt(Long.toString(offset + page.taken()));
+            sink.note("The next row is too large to fetch.");
+        }
+        if (!ordered && (page.isFull() || offset > 0)) {
+            sink.note("Without ORDER BY, pages may skip or repeat rows.");
+        }
+    }
+
+    @Override
+    public OptionalLong write(Approved request, Sink sink) {
+        Write write = new Write(request, sink, writers);
+        try {
+            return writers.lend(request.schema(), request.deadline(), write::run);
+        } catch (ConnectionLost lost) {
+            if (write.hasBegun()) {
+                throw lost;
+            }
+            // An idle connection had died. Nothing of the write was sent, so this is no retry of it.
+            return writers.lend(request.schema(), request.deadline(), write::run);
+        }
+    }
+
+    @Override
+    public void connect(Deadline deadline) {
+        readers.lend(null, deadline, session -> session);
+    }
+
+    @Override
+    public Checkup examine(Deadline deadline) {
+        return SqlAccounts.examine(connection, queries(null, deadline));
+    }
+
+    @Override
+    public List<Probe> probeReadPath(Deadline deadline) {
+        return vendor.harmlessWrites(queries(null, deadline)).stream()
+                .map(attempt -> readers.lend(null, deadline, session -> probe(session, attempt)))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        writers.close();
+        readers.close();
+    }
+
+    private void read(Read read, Deadline deadline, Rows rows) {
+        try {
+            readers.lend(read.schema(), deadline, session -> {
+                session.read(read, rows);
+                // On MySQL an interrupted function can return as if it had finished.
+                deadline.check();
+                return rows;
+            });
+        } catch (BatchTooLarge _) {
+            read(read.slowly(), deadline, rows);
+        }
+    }
+
+    private Queries queries(@Nullable String schema, Deadline deadline) {
+        return (sql, params, consumer) -> read(
+                Read.whole(Sql.of(sql, params), schema),
+                deadline,
+                Rows.asText(cells -> consumer.accept(new Row(cells))));
+    }
+
+    private Probe probe(Session session, WriteAttempt attempt) throws SQLException {
+        try {
+            session.read(Read.whole(Sql.of(attempt.sql()), null), Rows.IGNORED);
+            return new Probe(attempt.description(), Probe.Layer.NOTHING, "It ran, and was rolled back.");
+        } catch (SQLException e) {
+            Diagnosis diagnosis = vendor.diagnose(e);
+            Probe.Layer layer = switch (diagnosis.fault()) {
+                case READ_ONLY, OTHER -> Probe.Layer.ENGINE;
+                case PRIVILEGE, LOGIN -> Probe.Layer.ACCOUNT;
+                // It got as far as looking for its table.
+                case UNKNOWN_TABLE, UNKNOWN_COLUMN -> Probe.Layer.NOTHING;
+                case LOST, TIMEOUT, LOCKED, TOO_LARGE -> throw e;
+            };
+            return new Probe(attempt.description(), layer, diagnosis.message());
+        }
+    }
+}

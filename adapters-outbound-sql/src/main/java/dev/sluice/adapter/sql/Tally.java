@@ -1,0 +1,87 @@
+package dev.sluice.adapter.sql;
+
+import dev.sluice.adapter.sql.session.Fault;
+import dev.sluice.adapter.sql.session.Rows;
+import dev.sluice.adapter.sql.session.Session;
+import dev.sluice.application.pipeline.Approved;
+import dev.sluice.application.port.Sink;
+import dev.sluice.domain.sql.SqlStatement;
+import dev.sluice.domain.sql.SqlStatement.Kind;
+import dev.sluice.domain.sql.SqlStatement.Trait;
+import dev.sluice.domain.sql.SqlText;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** Counts the rows that a write touches, by the best means that its engine has, and holds them to the cap. */
+final class Tally {
+    private final Session session;
+    private final SessionPool pool;
+    private final Approved request;
+    private long rows;
+    private long indirect;
+    private boolean complete = true;
+
+    /** The session's running total after the previous statement, while it still holds. */
+    private OptionalLong baseline = OptionalLong.empty();
+
+    Tally(Session session, SessionPool pool, Approved request) {
+        this.session = session;
+        this.pool = pool;
+        this.request = request;
+    }
+
+    void run(SqlStatement statement, Rows result, boolean last) throws SQLException {
+        boolean defines = statement.kind() == Kind.DDL;
+        // A running total forgets a table that is dropped or emptied, so it says nothing of DDL.
+        OptionalLong before = defines ? OptionalLong.empty() : baseline.isPresent() ? baseline : session.changes();
+        boolean hidden =
+                statement.is(Trait.NESTED_CHANGE) || statement.kind() == Kind.CALL || statement.kind() == Kind.SCRIPT;
+        boolean precounted = statement.is(Trait.EMPTIES_TABLES) || (hidden && before.isEmpty());
+        if (precounted) {
+            countBeforehand(statement);
+        }
+        long reported = session.run(statement.text(), result);
+        if (last) {
+            session.settle();
+        }
+        long direct = !precounted && (defines || statement.kind() == Kind.CHANGE) ? reported : 0;
+        baseline = before.isPresent() ? session.changes() : before;
+        long measured = baseline.isPresent() ? baseline.getAsLong() - before.orElseThrow() : 0;
+        indirect += hidden ? 0 : Math.max(0, measured - direct);
+        add(Math.max(direct, measured));
+    }
+
+    void countBeforehand(SqlStatement statement) throws SQLException {
+        List<SqlText> counts = session.counts(statement);
+        if (counts.isEmpty() && (statement.kind() != Kind.DDL || statement.is(Trait.EMPTIES_TABLES))) {
+            complete = false;
+        }
+        for (SqlText count : counts) {
+            try {
+                add(session.count(count));
+            } catch (SQLException e) {
+                // DROP TABLE IF EXISTS may name a table that is not there. If it should be, the statement will say so.
+                if (statement.kind() != Kind.DDL || pool.diagnose(session, e).fault() != Fault.UNKNOWN_TABLE) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    OptionalLong report(Sink sink) {
+        if (indirect > 0) {
+            sink.note("affected includes " + indirect + " changed by cascades, triggers or functions.");
+        }
+        if (!complete) {
+            sink.note("How many rows it changes cannot be known beforehand.");
+            return OptionalLong.empty();
+        }
+        return OptionalLong.of(rows);
+    }
+
+    private void add(long count) {
+        rows += count;
+        request.checkAffected(rows);
+    }
+}

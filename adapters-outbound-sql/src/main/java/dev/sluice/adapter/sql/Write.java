@@ -1,0 +1,168 @@
+package dev.sluice.adapter.sql;
+
+import dev.sluice.adapter.sql.session.Diagnosis;
+import dev.sluice.adapter.sql.session.Rows;
+import dev.sluice.adapter.sql.session.Session;
+import dev.sluice.application.pipeline.Approved;
+import dev.sluice.application.port.Sink;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.sql.SqlOperation;
+import dev.sluice.domain.sql.SqlStatement;
+import dev.sluice.domain.sql.SqlStatement.Kind;
+import dev.sluice.domain.sql.SqlStatement.Trait;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+
+/** One write or dry run, from its transaction's start to a true account of how it ended. */
+final class Write {
+    private static final Pattern SETS_SEQUENCE = Pattern.compile("(?i)\\bsetval\\b");
+
+    private final Approved request;
+    private final List<SqlStatement> statements;
+    private final Sink sink;
+    private final SessionPool pool;
+    private boolean begun;
+
+    private interface Step {
+        long take() throws SQLException;
+    }
+
+    Write(Approved request, Sink sink, SessionPool pool) {
+        this.request = request;
+        this.statements = request.operation(SqlOperation.class).statements();
+        this.sink = sink;
+        this.pool = pool;
+    }
+
+    boolean hasBegun() {
+        return begun;
+    }
+
+    OptionalLong run(Session session) throws SQLException {
+        session.begin(request.schema(), request.dryRun(), statements);
+        begun = true;
+        Tally tally = new Tally(session, pool, request);
+        Optional<String> obstacle = obstacle(session);
+        if (obstacle.isPresent() && request.dryRun()) {
+            return estimate(tally, obstacle.get());
+        }
+        if (obstacle.isPresent()) {
+            return runAlone(session, tally, obstacle.get());
+        }
+        if (request.dryRun() && statements.stream().anyMatch(Write::mayOutlastRollback)) {
+            return estimate(tally, "a procedure, a script or setval can do what no rollback undoes");
+        }
+        return transact(session, tally);
+    }
+
+    private OptionalLong transact(Session session, Tally tally) throws SQLException {
+        try {
+            for (int i = 0; i < statements.size(); i++) {
+                request.deadline().check();
+                boolean last = i == statements.size() - 1;
+                // The mask plan describes the last statement's rows only.
+                tally.run(statements.get(i), last && !request.dryRun() ? new Page(sink) : Rows.IGNORED, last);
+            }
+            request.deadline().check();
+        } catch (Refusal refusal) {
+            if (refusal.code() == Code.TOO_MANY_AFFECTED) {
+                rollBack(session);
+            }
+            throw refusal;
+        }
+        if (request.dryRun()) {
+            rollBack(session);
+            sink.note("It ran and was rolled back. Triggers ran, and sequences may have advanced.");
+        } else {
+            pastReturn(session, "", () -> {
+                session.commit();
+                return 0;
+            });
+        }
+        return tally.report(sink);
+    }
+
+    private OptionalLong estimate(Tally tally, String obstacle) throws SQLException {
+        for (SqlStatement statement : statements) {
+            tally.countBeforehand(statement);
+        }
+        sink.note("It was not run, because " + obstacle + ". Whether it would succeed is not known, and rows were"
+                + " counted beforehand, without cascades or triggers.");
+        return tally.report(sink);
+    }
+
+    private OptionalLong runAlone(Session session, Tally tally, String obstacle) throws SQLException {
+        SqlStatement statement = statements.getFirst();
+        tally.countBeforehand(statement);
+        request.deadline().check();
+        boolean atomic = statement.kind() == Kind.DDL && !statement.is(Trait.OUTSIDE_TRANSACTION);
+        String caveat = atomic ? "" : " Part of it may remain applied, because " + obstacle + ".";
+        long count = pastReturn(session, caveat, () -> session.runAlone(statement.text(), new Page(sink)));
+        if (statement.kind() == Kind.CHANGE) {
+            sink.note("The cap was checked beforehand, as far as it could be, because " + obstacle + ".");
+            return OptionalLong.of(count);
+        }
+        return tally.report(sink);
+    }
+
+    /** Takes the step after which there is no going back. Only the server's own error shows that it did not happen. */
+    private long pastReturn(Session session, String caveat, Step step) {
+        try {
+            return step.take();
+        } catch (SQLException e) {
+            Diagnosis diagnosis = pool.diagnose(session, e);
+            throw switch (diagnosis.fault()) {
+                case LOST -> unknown(request.deadline().isOver() ? "Time ran out" : "The connection was lost");
+                case TIMEOUT -> unknown("It was interrupted");
+                case TOO_LARGE -> unknown("Its result was too large");
+                case LOGIN, LOCKED, UNKNOWN_TABLE, UNKNOWN_COLUMN, READ_ONLY, PRIVILEGE, OTHER ->
+                    new Diagnosis(diagnosis.fault(), diagnosis.message() + caveat).refusal();
+            };
+        } catch (Refusal refusal) {
+            // A session refuses a statement or its parameters before it sends them. Any other refusal is the sink's.
+            throw refusal.code() == Code.STATEMENT_REFUSED || refusal.code() == Code.BAD_ARGUMENT
+                    ? refusal
+                    : unknown("Its result could not be shown");
+        }
+    }
+
+    private Optional<String> obstacle(Session session) throws SQLException {
+        for (SqlStatement statement : statements) {
+            Optional<String> reason = statement.is(Trait.OUTSIDE_TRANSACTION)
+                    ? Optional.of("it cannot run in a transaction")
+                    : session.irreversible(statement);
+            if (reason.isPresent() && statements.size() > 1) {
+                throw Code.STATEMENT_REFUSED.refusal(
+                        "These statements could not be rolled back together: for statement "
+                                + (statements.indexOf(statement) + 1) + ", " + reason.get()
+                                + ". Send it in a call of its own.");
+            }
+            if (reason.isPresent()) {
+                return reason;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static void rollBack(Session session) throws SQLException {
+        if (!session.rollback()) {
+            throw Code.OUTCOME_UNKNOWN.refusal("The write was rolled back, but a trigger or function changed a table"
+                    + " that has no transactions, and that change remains. Check the data.");
+        }
+    }
+
+    private static boolean mayOutlastRollback(SqlStatement statement) {
+        return statement.kind() == Kind.CALL
+                || statement.kind() == Kind.SCRIPT
+                || SETS_SEQUENCE.matcher(statement.text().sql()).find();
+    }
+
+    private static Refusal unknown(String what) {
+        return Code.OUTCOME_UNKNOWN.refusal(what + " while the write was being applied, so it may or may not have"
+                + " taken effect. Check the data before trying again.");
+    }
+}

@@ -1,0 +1,75 @@
+package dev.sluice.adapter.sql.mysql;
+
+import dev.sluice.adapter.sql.session.Login;
+import dev.sluice.adapter.sql.wire.WireSocketFactory;
+import dev.sluice.domain.connection.Tls;
+import dev.sluice.domain.failure.Code;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.mariadb.jdbc.NonRegisteringDriver;
+
+/** MariaDB, on its own driver. */
+public final class MariaDbVendor extends MySqlFamily {
+    public MariaDbVendor() {}
+
+    @Override
+    Connection open(Login login) throws SQLException {
+        Properties properties = login.credentials();
+        if (!login.endpoint().database().isEmpty()) {
+            properties.setProperty("database", login.endpoint().database());
+        }
+        properties.setProperty("socketFactory", WireSocketFactory.class.getName());
+        properties.setProperty("tlsSocketType", MariaDbTls.TYPE);
+        // The wire checks certificates, so the driver need not.
+        properties.setProperty("sslMode", login.tlsMode() == Tls.Mode.DISABLE ? "disable" : "trust");
+        properties.setProperty(
+                "allowPublicKeyRetrieval", Boolean.toString(!login.options().isOff("allowPublicKeyRetrieval")));
+        properties.setProperty("connectTimeout", "0");
+        properties.setProperty("connectionAttributes", "program_name:sluice");
+        properties.setProperty("timezone", "disable");
+        Stream.of("useServerPrepStmts", "useResetConnection", "useLocalSessionState")
+                .forEach(name -> properties.setProperty(name, "true"));
+        Stream.of(
+                        "allowMultiQueries",
+                        "allowLocalInfile",
+                        "cachePrepStmts",
+                        "jdbcCompliantTruncation",
+                        "permitRedirect",
+                        "tinyInt1isBit",
+                        "yearIsDateType")
+                .forEach(name -> properties.setProperty(name, "false"));
+        return new NonRegisteringDriver().connect("jdbc:mariadb://wire/", properties);
+    }
+
+    @Override
+    void reset(Connection connection) throws SQLException {
+        connection.unwrap(org.mariadb.jdbc.Connection.class).reset();
+    }
+
+    @Override
+    String limits(String version, boolean readOnly, long timeoutMs) {
+        // The variable got MySQL's name in 11.1.
+        boolean renamed = !version.matches("(10\\.|11\\.0\\.).*");
+        return (renamed ? "transaction_read_only = " : "tx_read_only = ") + readOnly + ", max_statement_time = "
+                + BigDecimal.valueOf(timeoutMs, 3);
+    }
+
+    /** This driver always rewrites JDBC escapes in a prepared statement, and finds them by rules of its own. */
+    @Override
+    PreparedStatement prepare(Connection connection, String sql) throws SQLException {
+        if (!connection.nativeSQL(sql).equals(sql)) {
+            throw Code.STATEMENT_REFUSED.refusal(
+                    "The driver would take a brace in this statement for a JDBC escape. Pass that string in params.");
+        }
+        return connection.prepareStatement(sql);
+    }
+
+    @Override
+    int streamingFetchSize() {
+        return 1;
+    }
+}

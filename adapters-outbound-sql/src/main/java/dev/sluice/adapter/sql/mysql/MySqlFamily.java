@@ -1,0 +1,119 @@
+package dev.sluice.adapter.sql.mysql;
+
+import dev.sluice.adapter.sql.catalog.Queries;
+import dev.sluice.adapter.sql.session.Diagnosis;
+import dev.sluice.adapter.sql.session.Fault;
+import dev.sluice.adapter.sql.session.Login;
+import dev.sluice.adapter.sql.session.Option;
+import dev.sluice.adapter.sql.session.Options;
+import dev.sluice.adapter.sql.session.Session;
+import dev.sluice.adapter.sql.session.Sql;
+import dev.sluice.adapter.sql.session.Vendor;
+import dev.sluice.adapter.sql.session.WriteAttempt;
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.failure.Code;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** What MySQL and MariaDB share. */
+abstract sealed class MySqlFamily implements Vendor permits MySqlVendor, MariaDbVendor {
+    private static final Pattern DRIVER_PREFIX = Pattern.compile("^(?:\\(conn=-?\\d+\\) |Data truncation: )");
+    private static final char HANDSHAKE_VERSION = 10;
+
+    /** Connects with multi-statement mode and local files off. */
+    abstract Connection open(Login login) throws SQLException;
+
+    /** Sends COM_RESET_CONNECTION, which rolls back and clears variables, temporary tables and locks. */
+    abstract void reset(Connection connection) throws SQLException;
+
+    /** The assignments that make a session read-only or not, and time its statements out. */
+    abstract String limits(String version, boolean readOnly, long timeoutMs);
+
+    /** Prepares on the server, so that no driver looks for placeholders or pastes values into the text. */
+    PreparedStatement prepare(Connection connection, String sql) throws SQLException {
+        return connection.prepareStatement(sql);
+    }
+
+    abstract int streamingFetchSize();
+
+    @Override
+    public final List<Option> options() {
+        String never = "is always off, since it would get past the guard. Remove it.";
+        return List.of(
+                Option.of(Options.CONNECT_MILLIS, "\\d{1,8}", "must be a number of milliseconds."),
+                Option.of("allowPublicKeyRetrieval", Option.ON + "|" + Option.OFF, "must be true or false."),
+                Option.of("collation connectionCollation", "utf8mb4_\\w+", "must be a collation of utf8mb4."),
+                Option.of("charset characterEncoding encoding", "utf-?8(mb4)?", "can only be utf8mb4. Remove it."),
+                Option.of("useUnicode autoReconnect reconnect tcpKeepAlive", Option.ON, "is always on. Remove it."),
+                // These steer a driver's conversion of dates, and Sluice converts none.
+                Option.anyValue(
+                        "serverTimezone connectionTimeZone useLegacyDatetimeCode zeroDateTimeBehavior parseTime loc"),
+                Option.of("tinyInt1isBit", Option.OFF, "is always off, so that values stay exact. Remove it."),
+                Option.of("allowMultiQueries multiStatements multipleStatements", Option.OFF, never),
+                Option.of(
+                        "allowLoadLocalInfile allowLocalInfile local_infile allowUrlInLocalInfile", Option.OFF, never),
+                Option.refused(
+                        "sessionVariables initSql init_command sql_mode",
+                        "could change how statements are read. Remove it."));
+    }
+
+    @Override
+    public final int standardPort() {
+        return 3306;
+    }
+
+    @Override
+    public final Session connect(Login login) throws SQLException {
+        Connection connection;
+        try {
+            connection = open(login);
+        } catch (SQLException e) {
+            // The other server's driver may not get as far as a query.
+            String greeting = login.wire().greeting();
+            if (greeting.length() > Integer.BYTES && greeting.charAt(Integer.BYTES) == HANDSHAKE_VERSION) {
+                checkKind(login, greeting);
+            }
+            throw e;
+        }
+        MySqlSession session = new MySqlSession(this, login, connection);
+        checkKind(login, session.identify());
+        return session;
+    }
+
+    @Override
+    public final Diagnosis diagnose(SQLException failure) {
+        Fault fault = switch (failure.getErrorCode()) {
+            case 1044, 1142, 1143, 1227, 1370 -> Fault.PRIVILEGE;
+            case 1205, 3572 -> Fault.LOCKED;
+            case 1317, 1969, 3024 -> Fault.TIMEOUT;
+            case 1053, 1927, 4031 -> Fault.LOST;
+            case 1698 -> Fault.LOGIN;
+            // read_only on a replica, and a read-only transaction.
+            case 1290, 1792 -> Fault.READ_ONLY;
+            default -> Fault.ofState(failure.getSQLState());
+        };
+        return new Diagnosis(
+                fault, DRIVER_PREFIX.matcher(Diagnosis.messageOf(failure)).replaceFirst(""));
+    }
+
+    @Override
+    public final List<WriteAttempt> harmlessWrites(Queries queries) {
+        String database = queries.texts("SELECT coalesce(DATABASE(), 'mysql')").getFirst();
+        String table = Sql.quoted(database, "`") + "." + WriteAttempt.absentTable();
+        return List.of(
+                new WriteAttempt("DELETE", "DELETE FROM " + table),
+                new WriteAttempt("DROP TABLE", "DROP TABLE IF EXISTS " + table),
+                new WriteAttempt("a second statement after COMMIT", "SELECT 1; COMMIT; DROP TABLE IF EXISTS " + table));
+    }
+
+    private static void checkKind(Login login, String version) {
+        Engine found = version.contains("MariaDB") ? Engine.MARIADB : Engine.MYSQL;
+        if (found != login.endpoint().engine()) {
+            throw Code.UNAVAILABLE.refusal("The server is " + (found == Engine.MARIADB ? "MariaDB" : "MySQL")
+                    + ", whose SQL is read by other rules. Start the connection's URL with " + found.label() + "://.");
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.sluice.adapter.sql.mysql;
+
+import dev.sluice.adapter.sql.session.Sql;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.SqlText;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+
+/** Finds out whether a write would reach a table, such as a MyISAM one, that a rollback leaves changed. */
+final class StorageEngines {
+    private static final String WITHOUT_TRANSACTIONS = """
+            SELECT t.TABLE_NAME FROM information_schema.TABLES t JOIN information_schema.ENGINES e ON e.ENGINE = t.ENGINE
+            WHERE t.TABLE_SCHEMA = ? AND e.TRANSACTIONS <> 'YES'""";
+
+    private static final String CODE_BEHIND = """
+            SELECT VIEW_DEFINITION FROM information_schema.VIEWS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?
+            UNION ALL
+            SELECT ACTION_STATEMENT FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = ? AND EVENT_OBJECT_TABLE = ?""";
+
+    interface Lookup {
+        List<String> firstColumn(SqlText query) throws SQLException;
+    }
+
+    private StorageEngines() {}
+
+    /** Looks at the table, and at the tables of its schema that its triggers or its view's definition name. */
+    static boolean lackTransactions(TableName table, String currentSchema, Lookup lookup) throws SQLException {
+        String schema = Objects.requireNonNullElse(table.schema(), currentSchema);
+        String name = table.name();
+        if (!lookup.firstColumn(Sql.of(WITHOUT_TRANSACTIONS + " AND t.TABLE_NAME = ?", schema, name))
+                .isEmpty()) {
+            return true;
+        }
+        List<String> code = lookup.firstColumn(Sql.of(CODE_BEHIND, schema, name, schema, name));
+        if (code.isEmpty()) {
+            return false;
+        }
+        for (String other : lookup.firstColumn(Sql.of(WITHOUT_TRANSACTIONS, schema))) {
+            Pattern word = Pattern.compile("(?i)(?<!\\w)" + Pattern.quote(other) + "(?!\\w)");
+            // A definition that the account may not see is empty.
+            if (code.stream()
+                    .anyMatch(text -> text.isEmpty() || word.matcher(text).find())) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,168 @@
+package dev.sluice.adapter.sql.postgres;
+
+import dev.sluice.adapter.sql.session.Login;
+import dev.sluice.adapter.sql.wire.Wire;
+import dev.sluice.domain.sql.SqlText;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.core.NativeQuery;
+import org.postgresql.core.Oid;
+import org.postgresql.core.ParameterList;
+import org.postgresql.core.Query;
+import org.postgresql.core.QueryExecutor;
+import org.postgresql.core.ResultCursor;
+import org.postgresql.core.TransactionState;
+
+/**
+ * Sends statements through pgjdbc's protocol layer, beneath the JDBC that splits on semicolons and rewrites escapes. Each
+ * goes in a Parse message of its own, which the server refuses if it holds two, and several share one round trip.
+ */
+final class Link {
+    private static final int PLAIN = QueryExecutor.QUERY_SUPPRESS_BEGIN | QueryExecutor.QUERY_NO_BINARY_TRANSFER;
+    private static final int ONCE = PLAIN | QueryExecutor.QUERY_ONESHOT;
+    private static final int MOST_PREPARED = 32;
+
+    private final QueryExecutor executor;
+    private final Wire wire;
+    private final List<String> queued = new ArrayList<>();
+    private final Map<List<String>, Query> prepared = new HashMap<>();
+    private volatile boolean overflowed;
+
+    Link(QueryExecutor executor, Login login) {
+        this.executor = executor;
+        this.wire = login.wire();
+    }
+
+    /** Holds a statement of Sluice's own back, to go with the next round trip. */
+    void queue(String sql) {
+        queued.add(sql);
+    }
+
+    void clearQueue() {
+        queued.clear();
+    }
+
+    void flush() throws SQLException {
+        if (!queued.isEmpty()) {
+            execute(wrap(take(), null, List.of()), null, reply(0), 0, 0, ONCE);
+        }
+    }
+
+    /** Sends what is queued, the statement and those that follow it. Zero rows means all. */
+    Reply send(SqlText text, int maxRows, List<String> following) throws SQLException {
+        Numbered statement = typed(text);
+        Reply reply = reply(queued.size());
+        Query query = wrap(take(), statement, following);
+        execute(query, statement.bind(query, Oid.UNSPECIFIED), reply, maxRows, 0, ONCE);
+        return reply;
+    }
+
+    /** The same for a catalog query, whose plan the server keeps: making it costs more than running it. */
+    Reply sendPrepared(SqlText text, List<String> following) throws SQLException {
+        Numbered statement = Numbered.of(text);
+        Reply reply = reply(queued.size());
+        List<String> before = take();
+        if (prepared.size() == MOST_PREPARED) {
+            prepared.values().forEach(Query::close);
+            prepared.clear();
+        }
+        List<String> key = new ArrayList<>(before);
+        key.add(statement.sql());
+        Query query = prepared.computeIfAbsent(key, _ -> wrap(before, statement, following));
+        execute(query, statement.bind(query, Oid.VARCHAR), reply, 0, 0, PLAIN);
+        return reply;
+    }
+
+    /** Starts the statement in a portal that later fetches continue. */
+    Reply open(SqlText text, int rows) throws SQLException {
+        Numbered statement = typed(text);
+        flush();
+        Query query = wrap(List.of(), statement, List.of());
+        Reply reply = reply(0);
+        execute(
+                query,
+                statement.bind(query, Oid.UNSPECIFIED),
+                reply,
+                0,
+                rows,
+                ONCE | QueryExecutor.QUERY_FORWARD_CURSOR);
+        return reply;
+    }
+
+    Reply fetch(ResultCursor cursor, int rows) throws SQLException {
+        Reply reply = reply(0);
+        wire.renew();
+        executor.fetch(cursor, reply, rows, false);
+        return reply;
+    }
+
+    /** Commits, and sends more behind it. Once the server has confirmed the commit, a failure of the rest is returned. */
+    boolean commit(List<String> following) throws SQLException {
+        Reply reply = reply(0);
+        try {
+            execute(wrap(List.of("COMMIT"), null, following), null, reply, 0, 0, ONCE);
+            return true;
+        } catch (SQLException e) {
+            if (reply.completedAs("COMMIT")) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    boolean inTransaction() {
+        return executor.getTransactionState() != TransactionState.IDLE;
+    }
+
+    boolean overflowed() {
+        return overflowed;
+    }
+
+    /** A list can be meant as JSON or as an array, and only the server knows which its placeholder takes. */
+    private Numbered typed(SqlText text) throws SQLException {
+        Numbered statement = Numbered.of(text);
+        if (!statement.hasLists()) {
+            return statement;
+        }
+        flush();
+        Query query = wrap(List.of(), statement, List.of());
+        ParameterList types = statement.bind(query, Oid.UNSPECIFIED);
+        execute(query, types, reply(0), 0, 0, ONCE | QueryExecutor.QUERY_DESCRIBE_ONLY);
+        return statement.withArraysFor(types.getTypeOIDs());
+    }
+
+    private Query wrap(List<String> before, @Nullable Numbered statement, List<String> after) {
+        List<NativeQuery> queries = new ArrayList<>();
+        before.forEach(sql -> queries.add(new Numbered(sql, List.of()).toNative()));
+        if (statement != null) {
+            queries.add(statement.toNative());
+        }
+        after.forEach(sql -> queries.add(new Numbered(sql, List.of()).toNative()));
+        return executor.wrap(queries);
+    }
+
+    private void execute(
+            Query query, @Nullable ParameterList params, Reply reply, int maxRows, int fetchSize, int flags)
+            throws SQLException {
+        wire.renew();
+        executor.execute(
+                query, params == null ? query.createParameterList() : params, reply, maxRows, fetchSize, flags);
+    }
+
+    private List<String> take() {
+        List<String> taken = List.copyOf(queued);
+        queued.clear();
+        return taken;
+    }
+
+    private Reply reply(int position) {
+        return new Reply(position, () -> {
+            overflowed = true;
+            wire.cut();
+        });
+    }
+}

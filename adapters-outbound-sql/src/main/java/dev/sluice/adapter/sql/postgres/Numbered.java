@@ -1,0 +1,117 @@
+package dev.sluice.adapter.sql.postgres;
+
+import dev.sluice.adapter.sql.session.ParameterText;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.sql.SqlText;
+import dev.sluice.domain.value.Value;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.postgresql.core.NativeQuery;
+import org.postgresql.core.Oid;
+import org.postgresql.core.ParameterList;
+import org.postgresql.core.Query;
+import org.postgresql.core.SqlCommand;
+
+/** A statement with PostgreSQL's own placeholders, and a value for each number. */
+record Numbered(String sql, List<Value> params) {
+    private static final Set<Integer> TAKES_JSON = Set.of(Oid.JSON, Oid.JSONB, Oid.TEXT, Oid.VARCHAR);
+
+    /** A {@code $1} stays as it is: the server knows that two of them are one value, as GROUP BY needs. */
+    static Numbered of(SqlText text) {
+        if (text.params().isEmpty()) {
+            return new Numbered(text.sql(), List.of());
+        }
+        StringBuilder sql = new StringBuilder();
+        List<Value> params = new ArrayList<>();
+        Iterator<Value> values = text.params().iterator();
+        int from = 0;
+        for (SqlText.Mark mark : text.marks()) {
+            if (!mark.placeholder()) {
+                continue;
+            }
+            int number = params.size() + 1;
+            if (text.sql().charAt(mark.start()) == '$') {
+                number = Integer.parseInt(text.sql(), mark.start() + 1, mark.end(), 10);
+            } else {
+                // The spaces keep it out of a neighbouring name or number.
+                sql.append(text.sql(), from, mark.start())
+                        .append(" $")
+                        .append(number)
+                        .append(' ');
+                from = mark.end();
+            }
+            while (params.size() < number) {
+                params.add(Value.NULL);
+            }
+            params.set(number - 1, values.next());
+        }
+        return new Numbered(sql.append(text.sql(), from, text.sql().length()).toString(), params);
+    }
+
+    /** The driver needs the positions of parameters only to print them, so their number is enough. */
+    NativeQuery toNative() {
+        return new NativeQuery(sql, new int[params.size()], false, SqlCommand.BLANK);
+    }
+
+    boolean hasLists() {
+        for (Value param : params) {
+            if (param instanceof Value.Arr) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    Numbered withArraysFor(int[] types) {
+        List<Value> typed = new ArrayList<>(params);
+        for (int i = 0; i < typed.size(); i++) {
+            if (typed.get(i) instanceof Value.Arr list && !TAKES_JSON.contains(types[i])) {
+                typed.set(i, Value.of(arrayLiteral(list)));
+            }
+        }
+        return new Numbered(sql, typed);
+    }
+
+    ParameterList bind(Query query, int type) throws SQLException {
+        ParameterList list = query.createParameterList();
+        for (int i = 0; i < params.size(); i++) {
+            Value param = params.get(i);
+            Optional<byte[]> binary = Value.asBinary(param);
+            if (param instanceof Value.Null) {
+                list.setNull(i + 1, type);
+            } else if (binary.isPresent()) {
+                list.setBytea(i + 1, binary.get(), 0, binary.get().length);
+            } else {
+                list.setStringParameter(i + 1, text(param), type);
+            }
+        }
+        return list;
+    }
+
+    private static String arrayLiteral(Value value) {
+        if (value instanceof Value.Arr(List<Value> items)) {
+            return items.stream().map(item -> arrayLiteral(item)).collect(Collectors.joining(",", "{", "}"));
+        }
+        String text = Value.asBinary(value)
+                .map(bytes -> "\\x" + HexFormat.of().formatHex(bytes))
+                .orElseGet(() -> text(value));
+        return value instanceof Value.Null
+                ? "NULL"
+                : '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+    }
+
+    private static String text(Value value) {
+        String text = ParameterText.of(value);
+        if (text.indexOf('\0') >= 0) {
+            throw Code.BAD_ARGUMENT.refusal("PostgreSQL's text cannot hold a NUL character. For bytea, pass {\""
+                    + Value.BASE64 + "\": \"...\"}.");
+        }
+        return text;
+    }
+}

@@ -1,0 +1,262 @@
+package dev.sluice.adapter.sql.postgres;
+
+import dev.sluice.adapter.sql.session.BatchTooLarge;
+import dev.sluice.adapter.sql.session.Login;
+import dev.sluice.adapter.sql.session.Read;
+import dev.sluice.adapter.sql.session.Rows;
+import dev.sluice.adapter.sql.session.Session;
+import dev.sluice.adapter.sql.session.Sql;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.sql.SqlStatement;
+import dev.sluice.domain.sql.SqlText;
+import dev.sluice.domain.value.Value;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.ResultCursor;
+import org.postgresql.core.Tuple;
+
+/** A PostgreSQL session. A first page is one round trip: BEGIN READ ONLY, the statement with a row limit, ROLLBACK. */
+final class PostgresSession extends Session {
+    private static final List<String> ROLLBACK = List.of("ROLLBACK");
+    private static final int FIRST_WITH_JIT = 11_00_00;
+
+    /** These also hold earlier transactions that the server has yet to report, so only a difference means anything. */
+    private static final String CHANGES = """
+            SELECT coalesce(sum(pg_stat_get_xact_tuples_inserted(oid) + pg_stat_get_xact_tuples_updated(oid)
+                + pg_stat_get_xact_tuples_deleted(oid)), 0)
+            FROM pg_catalog.pg_class WHERE oid >= 16384 AND relkind = 'r'
+            HAVING current_setting('track_counts')::boolean""";
+
+    /** A count for each table that TRUNCATE ... CASCADE reaches through foreign keys, partitions and inheritance. */
+    private static final String CASCADE_COUNTS = """
+            WITH RECURSIVE reached(oid) AS (
+                SELECT to_regclass(name)::oid FROM unnest(?::text[]) name
+                UNION
+                SELECT child FROM reached JOIN (
+                    SELECT confrelid, conrelid FROM pg_catalog.pg_constraint WHERE contype = 'f'
+                    UNION ALL SELECT inhparent, inhrelid FROM pg_catalog.pg_inherits) edge(parent, child) ON parent = oid)
+            SELECT 'SELECT count(*) FROM ONLY ' || oid::regclass FROM reached""";
+
+    private final BaseConnection connection;
+    private final Link link;
+    private final Results results;
+    private final String localSettings;
+
+    /** Whether a pooler may hand each transaction to another backend, so that nothing may be set on the session. */
+    private final boolean pooled;
+
+    private @Nullable String writeSchema;
+    private boolean dirty;
+
+    PostgresSession(Login login, BaseConnection connection) throws SQLException {
+        super(login);
+        this.connection = connection;
+        this.link = new Link(connection.getQueryExecutor(), login);
+        this.results = new Results(link);
+        this.localSettings = Settings.select(login, true);
+        // A pooler makes up the process id that it gives at login.
+        String ifDirect = Settings.select(login, login.writes()) + " WHERE pg_catalog.pg_backend_pid() = "
+                + connection.getBackendPID();
+        this.pooled = link.send(Sql.of(ifDirect), 0, List.of()).tuples().isEmpty();
+    }
+
+    @Override
+    public Connection connection() {
+        return connection;
+    }
+
+    @Override
+    public void read(Read read, Rows rows) throws SQLException {
+        queueBegin("BEGIN READ ONLY", pooled, read.schema());
+        if (rows.wantsText() && connection.getQueryExecutor().getServerVersionNum() >= FIRST_WITH_JIT) {
+            link.queue("SET LOCAL jit = off");
+        }
+        try {
+            if (read.offset() > 0 || read.rowByRow()) {
+                readFromPortal(read, rows);
+                return;
+            }
+            Reply reply = rows.wantsText() && !pooled
+                    ? link.sendPrepared(read.text(), ROLLBACK)
+                    : link.send(read.text(), read.wanted(), ROLLBACK);
+            Results.offer(reply, results.begin(reply, rows));
+        } catch (SQLException e) {
+            if (link.overflowed() && !read.rowByRow()) {
+                stop();
+                throw new BatchTooLarge();
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public void begin(@Nullable String schema, boolean rehearsal, List<SqlStatement> statements) throws SQLException {
+        dirty = true;
+        writeSchema = schema;
+        queueBegin("BEGIN", true, schema);
+        if (rehearsal) {
+            link.queue("SET LOCAL lock_timeout = '" + REHEARSAL_LOCK_SECONDS + "s'");
+        }
+        link.flush();
+    }
+
+    @Override
+    public long run(SqlText text, Rows rows) throws SQLException {
+        Reply reply = link.open(text, 2);
+        return reply.fields() == null ? reply.count() : results.drain(reply, results.begin(reply, rows));
+    }
+
+    @Override
+    public long runAlone(SqlText text, Rows rows) throws SQLException {
+        if (pooled && writeSchema != null) {
+            link.queue("SET LOCAL search_path TO DEFAULT");
+            if (!firstColumn(Sql.of("SELECT current_schema()")).contains(writeSchema)) {
+                throw Code.STATEMENT_REFUSED.refusal("Behind a pooler, a statement that runs outside a transaction can"
+                        + " run only in the role's default schema. Use a direct connection for it.");
+            }
+        }
+        link.queue("ROLLBACK");
+        if (!pooled) {
+            link.queue(Settings.select(login, false));
+            queueSchema("SET", writeSchema);
+        }
+        link.flush();
+        return link.send(text, 0, List.of()).count();
+    }
+
+    @Override
+    public OptionalLong changes() throws SQLException {
+        return firstColumn(Sql.of(CHANGES)).stream().mapToLong(Long::parseLong).findFirst();
+    }
+
+    @Override
+    public List<SqlText> counts(SqlStatement statement) throws SQLException {
+        if (!statement.is(SqlStatement.Trait.CASCADES)
+                || !statement.text().sql().regionMatches(true, 0, "TRUNCATE", 0, 8)) {
+            return statement.counts();
+        }
+        Value names = Value.texts(statement.written().stream()
+                .map(table -> (table.schema() == null ? "" : Sql.quoted(table.schema(), "\"") + ".")
+                        + Sql.quoted(table.name(), "\""))
+                .toList());
+        SqlText query = Sql.of(CASCADE_COUNTS, "");
+        return firstColumn(new SqlText(query.sql(), query.marks(), List.of(names))).stream()
+                .map(sql -> Sql.of(sql))
+                .toList();
+    }
+
+    @Override
+    public long count(SqlText query) throws SQLException {
+        link.queue("SAVEPOINT counting");
+        try {
+            long count = super.count(query);
+            link.queue("RELEASE counting");
+            return count;
+        } catch (SQLException e) {
+            link.queue("ROLLBACK TO counting");
+            throw e;
+        }
+    }
+
+    @Override
+    public void settle() throws SQLException {
+        link.queue("SET CONSTRAINTS ALL IMMEDIATE");
+        link.flush();
+    }
+
+    @Override
+    public void commit() throws SQLException {
+        if (link.commit(cleanUp())) {
+            dirty = false;
+        } else {
+            retire();
+        }
+    }
+
+    @Override
+    public boolean rollback() throws SQLException {
+        reset();
+        return true;
+    }
+
+    @Override
+    public boolean overflowed() {
+        return link.overflowed() || super.overflowed();
+    }
+
+    @Override
+    protected void reset() throws SQLException {
+        link.clearQueue();
+        if (link.inTransaction()) {
+            link.queue("ROLLBACK");
+        }
+        if (dirty) {
+            cleanUp().forEach(link::queue);
+            dirty = false;
+        }
+        link.flush();
+    }
+
+    @Override
+    protected void cancel() throws SQLException {
+        connection.getQueryExecutor().sendQueryCancel();
+    }
+
+    /** The server skips to the offset itself, so earlier pages never cross the network again. */
+    private void readFromPortal(Read read, Rows rows) throws SQLException {
+        Reply head = link.open(read.text(), 1);
+        if (read.wanted() == Read.ALL) {
+            results.drain(head, results.begin(head, rows));
+            return;
+        }
+        ResultCursor cursor = head.cursor();
+        if (read.offset() > 1 && cursor != null) {
+            link.queue("MOVE FORWARD " + (read.offset() - 1) + " IN " + Sql.quoted(cursor.toString(), "\""));
+            link.flush();
+        }
+        if (!read.rowByRow()) {
+            Reply page = cursor == null ? null : link.fetch(cursor, read.wanted());
+            Predicate<Tuple> taker = results.begin(head, rows);
+            if (page != null) {
+                Results.offer(page, taker);
+            }
+            return;
+        }
+        Predicate<Tuple> taker = results.begin(head, rows);
+        boolean wanted = read.offset() > 0 || Results.offer(head, taker);
+        while (wanted && cursor != null) {
+            Reply next = link.fetch(cursor, 1);
+            wanted = Results.offer(next, taker);
+            cursor = next.cursor();
+        }
+    }
+
+    private void queueBegin(String begin, boolean withSettings, @Nullable String schema) {
+        link.queue(begin);
+        if (withSettings) {
+            link.queue(localSettings);
+        }
+        queueSchema("SET LOCAL", schema);
+    }
+
+    private void queueSchema(String set, @Nullable String schema) {
+        if (schema != null) {
+            link.queue(set + " search_path TO " + Sql.quoted(schema, "\""));
+        }
+    }
+
+    /**
+     * Sent with the transaction's end, it reaches the same backend even through a pooler. There it also resets the two
+     * settings that the driver insists on.
+     */
+    private List<String> cleanUp() {
+        return pooled
+                ? List.of("DISCARD ALL", "SET client_encoding = 'UTF8'", "SET DateStyle = 'ISO'")
+                : List.of("DISCARD ALL");
+    }
+}

@@ -1,0 +1,82 @@
+package dev.sluice.adapter.sql.postgres;
+
+import dev.sluice.adapter.sql.session.Diagnosis;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.core.Field;
+import org.postgresql.core.Query;
+import org.postgresql.core.ResultCursor;
+import org.postgresql.core.ResultHandlerBase;
+import org.postgresql.core.Tuple;
+
+/** What the server said of the one statement that matters among those sent together. */
+final class Reply extends ResultHandlerBase {
+    private final int position;
+    private final Runnable onOverflow;
+    private int seen;
+    private Field @Nullable [] fields;
+    private List<Tuple> tuples = List.of();
+    private @Nullable ResultCursor cursor;
+    private @Nullable String status;
+    private long count;
+
+    Reply(int position, Runnable onOverflow) {
+        this.position = position;
+        this.onOverflow = onOverflow;
+    }
+
+    @Override
+    public void handleResultRows(Query query, Field[] described, List<Tuple> rows, @Nullable ResultCursor rest) {
+        if (seen++ == position) {
+            fields = described;
+            tuples = rows;
+            cursor = rest;
+        }
+    }
+
+    @Override
+    public void handleCommandStatus(String tag, long updateCount, long insertedOid) {
+        if (seen++ == position) {
+            status = tag;
+            count = Math.max(0, updateCount);
+        }
+    }
+
+    @Override
+    public void handleError(SQLException error) {
+        // Past maxResultBuffer the driver goes on reading, from the middle of the row that it refused.
+        if ("08S01".equals(error.getSQLState()) && Diagnosis.messageOf(error).contains("maxResultBuffer")) {
+            onOverflow.run();
+        }
+        super.handleError(error);
+    }
+
+    /** A notice can quote any value, so none is kept. */
+    @Override
+    public void handleWarning(SQLWarning notice) {}
+
+    /** Null if the statement has no result. */
+    Field @Nullable [] fields() {
+        return fields;
+    }
+
+    List<Tuple> tuples() {
+        return tuples;
+    }
+
+    /** Null once the result is at its end. */
+    @Nullable
+    ResultCursor cursor() {
+        return cursor;
+    }
+
+    boolean completedAs(String tag) {
+        return tag.equals(status);
+    }
+
+    long count() {
+        return count;
+    }
+}

@@ -1,0 +1,120 @@
+package dev.sluice.adapter.sql.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.adapter.sql.session.Rows;
+import dev.sluice.adapter.sql.session.Sql;
+import dev.sluice.adapter.sql.wire.Wire;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.value.Value;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.postgresql.core.Field;
+import org.postgresql.core.ResultCursor;
+import org.postgresql.core.Tuple;
+
+/** Turns replies into rows. It asks the catalog about a type once in a session, and about common ones never. */
+final class Results {
+    private static final String TYPE = """
+            SELECT t.typtype, t.typbasetype, e.oid, e.typdelim
+            FROM pg_catalog.pg_type t LEFT JOIN pg_catalog.pg_type e ON e.oid = t.typelem AND e.typarray = t.oid
+            WHERE t.oid = ?""";
+
+    /** What a fetch aims for, leaving room for rows far larger than those before. */
+    private static final int BATCH_BYTES = Wire.MAX_FETCH_BYTES / 16;
+
+    private static final int MOST_BATCH_ROWS = 2_000;
+
+    private final Link link;
+    private final Map<Integer, PostgresType> known = new HashMap<>();
+
+    Results(Link link) {
+        this.link = link;
+    }
+
+    /** Announces the columns of a reply that has them, and returns what passes on each row. */
+    Predicate<Tuple> begin(Reply reply, Rows rows) throws SQLException {
+        Field[] fields = reply.fields();
+        if (fields == null) {
+            return _ -> false;
+        }
+        PostgresType[] types = new PostgresType[fields.length];
+        List<Column> columns = new ArrayList<>(fields.length);
+        for (int i = 0; i < fields.length; i++) {
+            types[i] = rows.wantsText() ? PostgresType.TEXT : type(fields[i].getOID());
+            columns.add(new Column(fields[i].getColumnLabel(), types[i].kind()));
+        }
+        rows.begin(columns);
+        return tuple -> rows.add(cells(tuple, types));
+    }
+
+    /** Returns whether more are wanted. */
+    static boolean offer(Reply reply, Predicate<Tuple> taker) {
+        for (Tuple tuple : reply.tuples()) {
+            if (!taker.test(tuple)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Fetches a portal to its end, in batches that grow while rows stay small, and returns how many rows it had. */
+    long drain(Reply first, Predicate<Tuple> taker) throws SQLException {
+        Reply reply = first;
+        boolean wanted = offer(reply, taker);
+        long count = reply.tuples().size();
+        for (ResultCursor cursor = reply.cursor(); cursor != null; cursor = reply.cursor()) {
+            int widest = reply.tuples().stream().mapToInt(Tuple::length).max().orElse(0);
+            int most = Math.min(MOST_BATCH_ROWS, Math.max(1, 8 * reply.tuples().size()));
+            reply = link.fetch(cursor, Math.clamp(BATCH_BYTES / (widest + 1), 1, most));
+            wanted = wanted && offer(reply, taker);
+            count += reply.tuples().size();
+        }
+        return count;
+    }
+
+    private PostgresType type(int oid) throws SQLException {
+        PostgresType type = PostgresType.builtIn(oid);
+        type = type != null ? type : known.get(oid);
+        if (type == null) {
+            type = lookUp(oid);
+            known.put(oid, type);
+        }
+        return type;
+    }
+
+    private PostgresType lookUp(int oid) throws SQLException {
+        List<Tuple> found = link.send(Sql.of(TYPE, Integer.toUnsignedString(oid)), 0, List.of())
+                .tuples();
+        if (found.isEmpty()) {
+            throw Code.DATABASE_ERROR.refusal("A column's type was dropped while the statement ran. Try again.");
+        }
+        Tuple row = found.getFirst();
+        if (row.get(2) != null) {
+            return type(Integer.parseUnsignedInt(text(row, 2)))
+                    .array(text(row, 3).charAt(0));
+        }
+        return text(row, 0).equals("d")
+                ? type(Integer.parseUnsignedInt(text(row, 1)))
+                : PostgresType.ofCategory(text(row, 0));
+    }
+
+    private static List<Value> cells(Tuple tuple, PostgresType[] types) {
+        Value[] cells = new Value[types.length];
+        for (int i = 0; i < cells.length; i++) {
+            cells[i] = tuple.get(i) == null ? Value.NULL : types[i].reader().apply(text(tuple, i));
+        }
+        return Arrays.asList(cells);
+    }
+
+    private static String text(Tuple tuple, int cell) {
+        return new String(Objects.requireNonNull(tuple.get(cell)), UTF_8);
+    }
+}

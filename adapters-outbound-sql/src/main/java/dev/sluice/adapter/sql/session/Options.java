@@ -1,0 +1,75 @@
+package dev.sluice.adapter.sql.session;
+
+import dev.sluice.domain.connection.Endpoint;
+import dev.sluice.domain.connection.Limits;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A URL's options, checked against a vendor's list. None is ever passed to a driver as it stands. */
+public final class Options {
+    /** Every vendor's connect timeout is looked up under one of these. */
+    public static final String CONNECT_SECONDS = "connect_timeout";
+
+    public static final String CONNECT_MILLIS = "connectTimeout";
+
+    private static final List<Option> OWNED_BY_LIMITS = List.of(
+            Option.refused(
+                    "socketTimeout statement_timeout readTimeout writeTimeout queryTimeout",
+                    "is set by limits.timeout_ms. Remove it from the URL."),
+            Option.refused(
+                    "connection_limit pool_max_conns maxPoolSize pool_timeout pool",
+                    "is set by limits.max_connections. Remove it from the URL."),
+            Option.refused("readOnly", "is decided by access. Remove it from the URL."));
+
+    private final Map<String, String> values = new HashMap<>();
+    private final List<String> mistakes = new ArrayList<>();
+
+    public Options(Vendor vendor, Endpoint endpoint) {
+        endpoint.options()
+                .forEach((name, value) -> Stream.concat(vendor.options().stream(), OWNED_BY_LIMITS.stream())
+                        .filter(option -> option.isNamed(name))
+                        .findFirst()
+                        .ifPresentOrElse(
+                                option -> take(option, name, value),
+                                () -> mistakes.add("The URL option " + name + " is not one that Sluice applies on "
+                                        + endpoint.engine().label()
+                                        + ". Remove it; docs/engines.md lists those that it does.")));
+        mistakes.addAll(vendor.mistakesIn(endpoint));
+    }
+
+    public List<String> mistakes() {
+        return List.copyOf(mistakes);
+    }
+
+    public Optional<String> get(String name) {
+        return Optional.ofNullable(values.get(name));
+    }
+
+    public boolean isOff(String name) {
+        return get(name)
+                .filter(value -> value.toLowerCase(Locale.ROOT).matches(Option.OFF))
+                .isPresent();
+    }
+
+    /** The URL's connect timeout, which replaces the connection's. Zero, which means none, does not. */
+    public int connectTimeoutMs(Limits limits) {
+        return get(CONNECT_SECONDS)
+                .map(seconds -> Integer.parseInt(seconds) * 1000)
+                .or(() -> get(CONNECT_MILLIS).map(Integer::parseInt))
+                .filter(millis -> millis > 0)
+                .orElse(limits.connectTimeoutMs());
+    }
+
+    private void take(Option option, String name, String value) {
+        if (option.accepts(value)) {
+            values.put(option.names().getFirst(), value);
+        } else {
+            mistakes.add("The URL option " + name + " " + option.advice());
+        }
+    }
+}

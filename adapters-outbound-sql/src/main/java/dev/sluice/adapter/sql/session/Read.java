@@ -1,0 +1,25 @@
+package dev.sluice.adapter.sql.session;
+
+import dev.sluice.domain.sql.SqlText;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One statement for a read session.
+ *
+ * @param offset the rows to skip
+ * @param wanted the most rows that will be taken after those, or {@link #ALL}
+ * @param planSensitive whether telling the planner about the limit would show: in a plan, or in the order of ties
+ * @param rowByRow whether an earlier attempt met {@link BatchTooLarge}
+ */
+public record Read(
+        SqlText text, @Nullable String schema, long offset, int wanted, boolean planSensitive, boolean rowByRow) {
+    public static final int ALL = 0;
+
+    public static Read whole(SqlText text, @Nullable String schema) {
+        return new Read(text, schema, 0, ALL, false, false);
+    }
+
+    public Read slowly() {
+        return new Read(text, schema, offset, wanted, planSensitive, true);
+    }
+}

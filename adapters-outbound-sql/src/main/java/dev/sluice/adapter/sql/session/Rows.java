@@ -1,0 +1,44 @@
+package dev.sluice.adapter.sql.session;
+
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a statement's result. */
+public interface Rows {
+    Rows IGNORED = _ -> false;
+
+    /** Called once before any row, unless the statement has no result. */
+    default void begin(List<Column> columns) {}
+
+    /** Returns whether more are wanted. */
+    boolean add(List<Value> cells);
+
+    /** Whether every cell is wanted as the driver's text, as Sluice's own queries do. */
+    default boolean wantsText() {
+        return false;
+    }
+
+    /** Passes each row on as text, with null for NULL. */
+    static Rows asText(Consumer<List<@Nullable String>> consumer) {
+        return new Rows() {
+            @Override
+            public boolean add(List<Value> cells) {
+                List<@Nullable String> texts = new ArrayList<>(cells.size());
+                for (Value cell : cells) {
+                    texts.add(cell instanceof Value.Text(String text) ? text : null);
+                }
+                consumer.accept(texts);
+                return true;
+            }
+
+            @Override
+            public boolean wantsText() {
+                return true;
+            }
+        };
+    }
+}

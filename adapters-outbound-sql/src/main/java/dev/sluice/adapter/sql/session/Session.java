@@ -1,0 +1,171 @@
+package dev.sluice.adapter.sql.session;
+
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.sql.SqlStatement;
+import dev.sluice.domain.sql.SqlText;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One open connection, which serves one call at a time. It belongs to the read pool or the write pool for life, and
+ * every call ends with {@link #finish}.
+ */
+public abstract class Session {
+    /** How long a dry run waits for a lock. */
+    protected static final int REHEARSAL_LOCK_SECONDS = 1;
+
+    /** How long a cancellation may take before the wire is cut. It goes on trying after that. */
+    private static final Duration CANCEL_PATIENCE = Duration.ofMillis(500);
+
+    protected final Login login;
+    private volatile boolean spent;
+    private volatile boolean stopped;
+
+    protected Session(Login login) {
+        this.login = login;
+    }
+
+    public abstract Connection connection();
+
+    /** Whether it can serve a call in this schema. If not, it is replaced. */
+    public boolean suits(@Nullable String schema) {
+        return true;
+    }
+
+    /** Runs one statement in the engine's read-only mode, until the rows want no more. */
+    public abstract void read(Read read, Rows rows) throws SQLException;
+
+    /** Opens a write's transaction, and so shows that the server is still there. */
+    public abstract void begin(@Nullable String schema, boolean rehearsal, List<SqlStatement> statements)
+            throws SQLException;
+
+    /**
+     * Runs one statement of the transaction to its end, whatever the rows want.
+     *
+     * @return the rows that it returned, or else its update count
+     */
+    public abstract long run(SqlText text, Rows rows) throws SQLException;
+
+    /** Why a rollback could not undo the statement, as in "it is a procedure". */
+    public Optional<String> irreversible(SqlStatement statement) throws SQLException {
+        return Optional.empty();
+    }
+
+    /** Runs and commits a statement that a rollback could not undo, in place of the open transaction. */
+    public long runAlone(SqlText text, Rows rows) throws SQLException {
+        long count = run(text, rows);
+        commit();
+        return count;
+    }
+
+    /** A running total of the rows changed, by cascades and triggers too; empty if the engine keeps none. */
+    public OptionalLong changes() throws SQLException {
+        return OptionalLong.empty();
+    }
+
+    /** Queries that add up to the rows that the statement would change; none if that cannot be known. */
+    public List<SqlText> counts(SqlStatement statement) throws SQLException {
+        return statement.counts();
+    }
+
+    /** Runs one of those. A failure leaves the transaction usable. */
+    public long count(SqlText query) throws SQLException {
+        return Long.parseLong(firstColumn(query).getFirst());
+    }
+
+    /** Runs now what the commit would run: deferred constraints and triggers. */
+    public void settle() throws SQLException {}
+
+    public abstract void commit() throws SQLException;
+
+    /** Returns false if the engine says that some change could not be undone. */
+    public abstract boolean rollback() throws SQLException;
+
+    /** Rolls back what is open, stops what still runs, and clears what the call left in the session. */
+    protected abstract void reset() throws SQLException;
+
+    /** Asks the server to stop the running statement. It is called from another thread, and may block. */
+    protected abstract void cancel() throws SQLException;
+
+    /** Unblocks the calling thread, whatever the network does. */
+    protected void cut() {
+        login.wire().cut();
+    }
+
+    public final void finish() {
+        try {
+            if (!spent) {
+                login.wire().renew();
+                reset();
+            }
+        } catch (SQLException _) {
+            // Closing the connection rolls back and clears just as well.
+            retire();
+        }
+    }
+
+    /** Stops the server's work and ends the session, within half a second. Any thread may call it. */
+    public final void stop() {
+        retire();
+        if (!stopped) {
+            stopped = true;
+            try {
+                Thread.ofPlatform()
+                        .name("sql-cancel")
+                        .daemon()
+                        .start(this::tryCancel)
+                        .join(CANCEL_PATIENCE);
+            } catch (InterruptedException _) {
+                Thread.currentThread().interrupt();
+            }
+            cut();
+        }
+    }
+
+    /** Keeps the session from serving another call. */
+    public final void retire() {
+        spent = true;
+    }
+
+    public final boolean isSpent() {
+        return spent;
+    }
+
+    public final boolean isClosed() {
+        try {
+            return connection().isClosed();
+        } catch (SQLException _) {
+            return true;
+        }
+    }
+
+    /** Whether a failure came of the server sending more than one fetch may hold. */
+    public boolean overflowed() {
+        return login.wire().overflowed();
+    }
+
+    protected final boolean isStopped() {
+        return stopped;
+    }
+
+    /** The first cell of each row of one of Sluice's own queries, less NULLs. */
+    protected final List<String> firstColumn(SqlText query) throws SQLException {
+        List<String> cells = new ArrayList<>();
+        run(query, Rows.asText(row -> Optional.ofNullable(row.getFirst()).ifPresent(cells::add)));
+        return cells;
+    }
+
+    private void tryCancel() {
+        try {
+            cancel();
+        } catch (SQLException | Refusal _) {
+            // The server's own timeout remains.
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package dev.sluice.adapter.sql.session;
+
+import dev.sluice.adapter.sql.catalog.Queries;
+import dev.sluice.domain.connection.Endpoint;
+import dev.sluice.domain.connection.Tls;
+import java.sql.SQLException;
+import java.util.List;
+
+/** What differs between SQL engines before there is a session. It loads no driver until asked to connect. */
+public interface Vendor {
+    /** The URL options that it applies, or refuses for a reason of its own. */
+    List<Option> options();
+
+    /** What else in the URL it cannot apply. */
+    default List<String> mistakesIn(Endpoint endpoint) {
+        return List.of();
+    }
+
+    int standardPort();
+
+    /** The file to connect to, for a host that is a path. */
+    default String socketFile(String path, int port) {
+        return path;
+    }
+
+    /** The modes to try in turn. By default the driver cannot negotiate, so each is plainly on or off. */
+    default List<Tls.Mode> attempts(Tls.Mode mode) {
+        return switch (mode) {
+            case ALLOW -> List.of(Tls.Mode.DISABLE, Tls.Mode.REQUIRE);
+            case PREFER -> List.of(Tls.Mode.REQUIRE, Tls.Mode.DISABLE);
+            case DISABLE, REQUIRE, VERIFY_CA, VERIFY_FULL -> List.of(mode);
+        };
+    }
+
+    /** Whether its read sessions report {@link Connection#isReadOnly}, which the pool must be told. */
+    default boolean opensReadOnly() {
+        return false;
+    }
+
+    Session connect(Login login) throws SQLException;
+
+    Diagnosis diagnose(SQLException failure);
+
+    /** Writes that change nothing, even if they run. */
+    List<WriteAttempt> harmlessWrites(Queries queries);
+}

@@ -1,0 +1,201 @@
+package dev.sluice.adapter.sql.sqlite;
+
+import dev.sluice.adapter.sql.session.CellType;
+import dev.sluice.adapter.sql.session.JdbcSession;
+import dev.sluice.adapter.sql.session.Login;
+import dev.sluice.adapter.sql.session.Read;
+import dev.sluice.adapter.sql.session.Rows;
+import dev.sluice.adapter.sql.wire.Wire;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.sql.SqlStatement;
+import dev.sluice.domain.sql.SqlText;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.BusyHandler;
+import org.sqlite.ProgressHandler;
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteLimits;
+
+/** An open SQLite file. A read session opened it read-only. */
+final class SqliteSession extends JdbcSession {
+    private static final int STEPS_BETWEEN_CHECKS = 20_000;
+    private static final int BUSY_PAUSE_MS = 5;
+
+    private final SQLiteConnection sqlite;
+    private final Path file;
+    private final Optional<Object> fileKey;
+    private boolean inTransaction;
+    private boolean rehearsal;
+    private boolean defined;
+
+    private SqliteSession(Login login, SQLiteConnection sqlite, Path file) {
+        super(login, sqlite);
+        this.sqlite = sqlite;
+        this.file = file;
+        this.fileKey = keyOf(file);
+    }
+
+    static SqliteSession start(Login login, SQLiteConnection sqlite, Path file) throws SQLException {
+        SqliteSession session = new SqliteSession(login, sqlite, file);
+        // The driver's query timeout covers only the wait for a lock.
+        ProgressHandler.setHandler(sqlite, STEPS_BETWEEN_CHECKS, new ProgressHandler() {
+            @Override
+            protected int progress() {
+                return session.isStopped() ? 1 : 0;
+            }
+        });
+        BusyHandler.setHandler(sqlite, new BusyHandler() {
+            @Override
+            protected int callback(int tries) {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(BUSY_PAUSE_MS));
+                boolean waitedEnough = session.rehearsal && tries * BUSY_PAUSE_MS >= REHEARSAL_LOCK_SECONDS * 1000;
+                return session.isStopped() || waitedEnough ? 0 : 1;
+            }
+        });
+        if (!login.writes()) {
+            // Temporary tables live outside the read-only file.
+            session.execute("PRAGMA query_only = on");
+            sqlite.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, Wire.MAX_FETCH_BYTES);
+        }
+        return session;
+    }
+
+    /** An open connection would go on reading a file that has been replaced. */
+    @Override
+    public boolean suits(@Nullable String schema) {
+        return fileKey.equals(keyOf(file));
+    }
+
+    @Override
+    public void read(Read read, Rows rows) throws SQLException {
+        open(read.schema(), "BEGIN");
+        stream(read.text(), read.offset(), rows);
+    }
+
+    @Override
+    public void begin(@Nullable String schema, boolean rehearsal, List<SqlStatement> statements) throws SQLException {
+        this.rehearsal = rehearsal;
+        defined = statements.stream().anyMatch(statement -> statement.kind() == SqlStatement.Kind.DDL);
+        boolean returnsRows = statements.stream()
+                .anyMatch(statement ->
+                        statement.is(SqlStatement.Trait.RETURNING) || statement.kind() == SqlStatement.Kind.QUERY);
+        sqlite.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, returnsRows ? Wire.MAX_FETCH_BYTES : Integer.MAX_VALUE);
+        // A table is altered here by copying and dropping it, and with foreign keys on the drop would cascade.
+        boolean drops = statements.stream().anyMatch(statement -> statement.is(SqlStatement.Trait.EMPTIES_TABLES));
+        execute("PRAGMA foreign_keys = " + !(drops || login.options().isOff("foreign_keys")));
+        open(schema, "BEGIN IMMEDIATE");
+    }
+
+    /** After a statement that changes no row, the driver repeats the count of the one before. */
+    @Override
+    public long run(SqlText text, Rows rows) throws SQLException {
+        long before = sqlite.getDatabase().total_changes();
+        long reported = super.run(text, rows);
+        return Math.min(reported, sqlite.getDatabase().total_changes() - before);
+    }
+
+    @Override
+    public OptionalLong changes() throws SQLException {
+        return OptionalLong.of(sqlite.getDatabase().total_changes());
+    }
+
+    @Override
+    public void commit() throws SQLException {
+        execute("COMMIT");
+        inTransaction = false;
+    }
+
+    @Override
+    public boolean rollback() throws SQLException {
+        inTransaction = false;
+        execute("ROLLBACK");
+        return true;
+    }
+
+    @Override
+    protected void reset() throws SQLException {
+        closeStatement();
+        if (inTransaction) {
+            rollback();
+        }
+        // Only closing the file is sure to clear temporary tables, views and triggers.
+        if (defined) {
+            retire();
+        }
+    }
+
+    /** The progress handler does not run within a single long step, such as counting a table's rows. */
+    @Override
+    protected void cancel() throws SQLException {
+        if (running() != null) {
+            sqlite.getDatabase().interrupt();
+        }
+    }
+
+    /** The driver takes {@code backup to} and {@code restore from} as its own commands, unless they are prepared. */
+    @Override
+    protected boolean preparesAll() {
+        return true;
+    }
+
+    /** SQLite reads up to the end of the first statement, so it overlooks an added mistake only if that end came early. */
+    @Override
+    protected PreparedStatement prepare(String sql) throws SQLException {
+        if (sql.indexOf(';') >= 0 && compiles(sql + "\n)(")) {
+            throw new SQLException("SQLite finds more than one statement in the text");
+        }
+        return super.prepare(sql);
+    }
+
+    @Override
+    protected boolean hasFurtherResults() {
+        return false;
+    }
+
+    @Override
+    protected int streamingFetchSize() {
+        return 0;
+    }
+
+    @Override
+    protected CellType cellType(Statement statement, ResultSetMetaData columns, int column) throws SQLException {
+        return SqliteTypes.of(statement, column);
+    }
+
+    private void open(@Nullable String schema, String begin) throws SQLException {
+        if (schema != null && !schema.equalsIgnoreCase("main")) {
+            throw Code.BAD_ARGUMENT.refusal("A SQLite file has one schema, main. Leave schema out.");
+        }
+        execute(begin);
+        inTransaction = true;
+    }
+
+    private boolean compiles(String sql) {
+        try (var _ = connection.prepareStatement(sql)) {
+            return true;
+        } catch (SQLException _) {
+            return false;
+        }
+    }
+
+    private static Optional<Object> keyOf(Path file) {
+        try {
+            return Optional.ofNullable(
+                    Files.readAttributes(file, BasicFileAttributes.class).fileKey());
+        } catch (IOException _) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.sluice.adapter.sql.sqlite;
+
+import dev.sluice.adapter.sql.catalog.Queries;
+import dev.sluice.adapter.sql.session.Diagnosis;
+import dev.sluice.adapter.sql.session.Fault;
+import dev.sluice.adapter.sql.session.Login;
+import dev.sluice.adapter.sql.session.Option;
+import dev.sluice.adapter.sql.session.Session;
+import dev.sluice.adapter.sql.session.Vendor;
+import dev.sluice.adapter.sql.session.WriteAttempt;
+import dev.sluice.domain.connection.Tls;
+import dev.sluice.domain.failure.Code;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteLimits;
+import org.sqlite.SQLiteOpenMode;
+
+/** A SQLite file that exists already. */
+public final class SqliteVendor implements Vendor {
+    /** The driver puts SQLite's own message in brackets, after its description of the code. */
+    private static final Pattern OWN_MESSAGE = Pattern.compile("\\[SQLITE_\\w+][^(]*\\((.*)\\)", Pattern.DOTALL);
+
+    public SqliteVendor() {}
+
+    @Override
+    public List<Option> options() {
+        return List.of(
+                Option.of("mode", "ro|rw", "must be ro or rw: the file must exist already."),
+                Option.of("foreign_keys fk", Option.ON + "|" + Option.OFF, "must be on or off."),
+                Option.refused("busy_timeout timeout", "is set by limits.timeout_ms. Remove it from the URL."));
+    }
+
+    @Override
+    public int standardPort() {
+        return 0;
+    }
+
+    @Override
+    public List<Tls.Mode> attempts(Tls.Mode mode) {
+        return List.of(Tls.Mode.DISABLE);
+    }
+
+    @Override
+    public boolean opensReadOnly() {
+        return true;
+    }
+
+    @Override
+    public Session connect(Login login) throws SQLException {
+        Path file = Path.of(login.endpoint().database());
+        if (!Files.isRegularFile(file)) {
+            throw Code.UNAVAILABLE.refusal("The SQLite file does not exist. Check the path in the connection's URL.");
+        }
+        if (login.writes()
+                && login.options().get("mode").filter("ro"::equalsIgnoreCase).isPresent()) {
+            throw Code.UNAVAILABLE.refusal("The connection's URL says mode=ro, so the file cannot be written.");
+        }
+        SQLiteConfig config = new SQLiteConfig();
+        config.setReadOnly(!login.writes());
+        config.resetOpenMode(SQLiteOpenMode.CREATE);
+        config.setOpenMode(SQLiteOpenMode.OPEN_URI);
+        config.setGetGeneratedKeys(false);
+        // As a URI, a name with a question mark in it carries no options.
+        SQLiteConnection connection = (SQLiteConnection) config.createConnection("jdbc:sqlite:" + file.toUri());
+        try {
+            // ATTACH and VACUUM INTO could write another file, even from a read-only connection.
+            connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
+            return SqliteSession.start(login, connection, file);
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Diagnosis diagnose(SQLException failure) {
+        Matcher own = OWN_MESSAGE.matcher(Diagnosis.messageOf(failure));
+        String message = own.matches() ? own.group(1) : Diagnosis.messageOf(failure);
+        // The primary result codes of sqlite.org/rescode.html.
+        Fault fault = switch (failure.getErrorCode() & 0xff) {
+            case 5, 6 -> Fault.LOCKED;
+            case 8 -> Fault.READ_ONLY;
+            case 9 -> Fault.TIMEOUT;
+            case 7, 18 -> Fault.TOO_LARGE;
+            default -> {
+                if (message.startsWith("no such table")) {
+                    yield Fault.UNKNOWN_TABLE;
+                }
+                boolean column = message.startsWith("no such column") || message.contains(" has no column named ");
+                yield column ? Fault.UNKNOWN_COLUMN : Fault.ofState(failure.getSQLState());
+            }
+        };
+        return new Diagnosis(fault, message);
+    }
+
+    @Override
+    public List<WriteAttempt> harmlessWrites(Queries queries) {
+        String create = "CREATE TABLE " + WriteAttempt.absentTable() + " (id)";
+        return List.of(
+                new WriteAttempt("CREATE TABLE", create),
+                new WriteAttempt("ATTACH", "ATTACH ':memory:' AS other"),
+                new WriteAttempt("a second statement", "SELECT 1; " + create));
+    }
+}

@@ -1,0 +1,147 @@
+package dev.sluice.adapter.sql.wire;
+
+import dev.sluice.application.port.TlsMaterial;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The socket of one database connection. Sluice opens it and lends it to the driver, so that it can be cut whatever the
+ * driver is waiting for, and so that a reply too large for the heap stops arriving.
+ */
+public final class Wire {
+    /** The most that one fetch from a server, and so one row, may hold. */
+    public static final int MAX_FETCH_BYTES = 16 << 20;
+
+    // Drivers make their socket factories by reflection, on the thread that connects.
+    private static final ScopedValue<Wire> DIALING = ScopedValue.newInstance();
+    private static final ScheduledThreadPoolExecutor ALARMS = alarms();
+
+    private final Route route;
+    private final Meter meter = new Meter();
+    private volatile @Nullable Socket socket;
+    private volatile boolean established;
+    private volatile boolean cut;
+
+    public Wire(Route route) {
+        this.route = route;
+    }
+
+    /** The wire that this thread's driver is connecting over. */
+    public static Wire dialing() {
+        return DIALING.get();
+    }
+
+    public Route route() {
+        return route;
+    }
+
+    /** Lets a driver connect and log in over this wire, and cuts the wire if that takes too long. */
+    public <T> T dial(ScopedValue.CallableOp<T, SQLException> login) throws SQLException {
+        Future<?> alarm = cutAfter(route.timeoutMs());
+        try {
+            T result = ScopedValue.where(DIALING, this).call(login);
+            established = true;
+            return result;
+        } catch (SQLException | RuntimeException e) {
+            closeSocket();
+            throw e;
+        } finally {
+            alarm.cancel(false);
+        }
+    }
+
+    /** A connected socket. After the login, a further one is the driver's way to cancel, and must outlive a cut. */
+    public Socket open() throws IOException {
+        return open(UnaryOperator.identity());
+    }
+
+    /** The same, with a filter on what the driver sends. */
+    public Socket open(UnaryOperator<OutputStream> filter) throws IOException {
+        if (established) {
+            return Sockets.connect(route, new Meter(), filter, _ -> {});
+        }
+        return Sockets.connect(route, meter, filter, opened -> {
+            socket = opened;
+            if (cut) {
+                closeSocket();
+            }
+        });
+    }
+
+    /** Layers TLS over the socket. The handshake is left to the caller. */
+    public SSLSocket secure(Socket plain) throws IOException {
+        SSLSocketFactory factory = new TlsMaterial(route.tls(), path -> Files.readAllBytes(Path.of(path)))
+                .context()
+                .getSocketFactory();
+        String name = route.isUnixSocket() ? "localhost" : route.host();
+        SSLSocket secure = (SSLSocket) factory.createSocket(plain, name, route.port(), true);
+        SSLParameters parameters = secure.getSSLParameters();
+        parameters.setEndpointIdentificationAlgorithm("HTTPS");
+        secure.setSSLParameters(parameters);
+        return secure;
+    }
+
+    /** Starts a fetch: the server may send {@link #MAX_FETCH_BYTES} more. */
+    public void renew() {
+        meter.renew();
+    }
+
+    public boolean overflowed() {
+        return meter.overflowed();
+    }
+
+    /** The first bytes that the server sent, as Latin-1. */
+    public String greeting() {
+        return meter.greeting();
+    }
+
+    /** Whether any server answered at this address. */
+    public boolean reached() {
+        Socket opened = socket;
+        return opened != null && opened.isConnected();
+    }
+
+    public boolean isCut() {
+        return cut;
+    }
+
+    /** Fails whatever the driver is reading or writing. It never blocks. */
+    public void cut() {
+        cut = true;
+        closeSocket();
+    }
+
+    public Future<?> cutAfter(int millis) {
+        return ALARMS.schedule(this::cut, millis, TimeUnit.MILLISECONDS);
+    }
+
+    private void closeSocket() {
+        Socket opened = socket;
+        try {
+            if (opened != null) {
+                opened.close();
+            }
+        } catch (IOException _) {
+            // It is unusable either way.
+        }
+    }
+
+    private static ScheduledThreadPoolExecutor alarms() {
+        ScheduledThreadPoolExecutor alarms = new ScheduledThreadPoolExecutor(
+                1, Thread.ofPlatform().name("sql-alarm").daemon().factory());
+        alarms.setRemoveOnCancelPolicy(true);
+        return alarms;
+    }
+}
