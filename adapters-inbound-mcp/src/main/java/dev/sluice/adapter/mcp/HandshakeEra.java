@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -28,10 +30,9 @@ final class HandshakeEra implements Era {
     private final CompletableFuture<Value> inputClosed = new CompletableFuture<>();
     private volatile boolean offersForms;
 
-    /** A request's id on its way through the session, which hands it back with the response. */
-    private static final class Exchange {
-        private McpSchema.@Nullable JSONRPCResponse response;
-    }
+    // The session gets ids of its own, since it would not echo a client's exactly, and leaves each response here.
+    private final AtomicLong exchanges = new AtomicLong();
+    private final Map<Object, McpSchema.JSONRPCResponse> responses = new ConcurrentHashMap<>();
 
     HandshakeEra(ToolList tools, Outbox outbox, String version) {
         this.outbox = outbox;
@@ -52,9 +53,9 @@ final class HandshakeEra implements Era {
     public Value.Obj answer(Value id, Message request, @Nullable ToolCall call) {
         String method = Objects.requireNonNull(request.method());
         Object params = method.equals(McpSchema.METHOD_INITIALIZE) ? greeting(request) : call;
-        Exchange exchange = new Exchange();
+        Long exchange = exchanges.incrementAndGet();
         session.handle(new McpSchema.JSONRPCRequest(method, exchange, params)).subscribe();
-        McpSchema.JSONRPCResponse response = Objects.requireNonNull(exchange.response);
+        McpSchema.JSONRPCResponse response = Objects.requireNonNull(responses.remove(exchange));
         if (response.error() != null) {
             return Outbox.error(id, response.error().code(), response.error().message(), null);
         }
@@ -140,7 +141,7 @@ final class HandshakeEra implements Era {
         @Override
         public Mono<Void> sendMessage(McpSchema.JSONRPCMessage message) {
             if (message instanceof McpSchema.JSONRPCResponse response) {
-                ((Exchange) response.id()).response = response;
+                responses.put(response.id(), response);
             } else if (message instanceof McpSchema.JSONRPCRequest request) {
                 outbox.send(
                         Outbox.request(Value.of((String) request.id()), request.method(), (Value) request.params()));
