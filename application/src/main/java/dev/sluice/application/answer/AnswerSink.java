@@ -78,13 +78,27 @@ public final class AnswerSink implements Sink {
     }
 
     @Override
+    public Value mask(Value value) {
+        return screen.byKey(value);
+    }
+
+    @Override
+    public boolean addMasked(Value piece) {
+        return add(piece, true);
+    }
+
+    @Override
     public boolean add(Value item) {
+        return add(item, false);
+    }
+
+    private boolean add(Value item, boolean masked) {
         if (full || items.size() >= bounds.items()) {
             full = true;
             return false;
         }
         boolean row = screen.expectsRows();
-        Value safe = row ? screen.row(item) : screen.value(Objects.requireNonNull(listKey), item);
+        Value safe = masked ? item : row ? screen.row(item) : screen.value(Objects.requireNonNull(listKey), item);
         int size = JsonSize.of(safe);
         if (items.isEmpty()) {
             alone = size <= room() ? safe : Cells.fit(safe, room(), row).orElseThrow(AnswerSink::tooWide);

@@ -60,7 +60,12 @@ final class Screen {
     }
 
     Value value(String key, Value value) {
-        return keys.apply(plan.apply(key, value, reporter));
+        Value planned = plan.apply(key, value, reporter);
+        return plan.masksAll(key) ? planned : keys.apply(planned);
+    }
+
+    Value byKey(Value value) {
+        return keys.apply(value);
     }
 
     List<String> names() {

@@ -26,6 +26,12 @@ public interface Sink {
      */
     boolean add(Value item);
 
+    /** Masks by key, for a store that must cut or unwrap a value before it offers it. */
+    Value mask(Value value);
+
+    /** As {@link #add}, for a piece of a value that was masked whole. Masking a piece again would cut it short. */
+    boolean addMasked(Value piece);
+
     /** Says that more follow, from a position that only the store understands. Keep it short: it is the cursor. */
     void resumeAt(String position);
 

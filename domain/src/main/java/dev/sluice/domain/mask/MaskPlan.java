@@ -34,6 +34,11 @@ public interface MaskPlan {
         return value;
     }
 
+    /** Whether {@link #apply} does all the masking under this key, because the keys there are the caller's own labels. */
+    default boolean masksAll(String key) {
+        return false;
+    }
+
     /** The table whose {@code table.column} entries apply to keys; null if the values may come from several. */
     default @Nullable TableName table() {
         return null;
