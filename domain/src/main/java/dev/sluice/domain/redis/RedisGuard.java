@@ -1,22 +1,131 @@
 package dev.sluice.domain.redis;
 
 import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Guard;
+import dev.sluice.domain.guard.Needs;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.StringJoiner;
 
 /** Judges Redis commands. What it cannot classify, it refuses. */
 public final class RedisGuard implements Guard {
+    private static final int MOST_WORDS_AUDITED = 100;
+
+    /** Redis matches a pattern by backtracking, once for every key. */
+    private static final int MOST_WILDCARDS = 12;
+
     public RedisGuard() {}
 
     @Override
     public Operation judge(Request request) {
-        throw Code.STATEMENT_REFUSED.refusal("This kind of request is not known.");
+        if (request.explain()) {
+            throw Code.BAD_ARGUMENT.refusal(
+                    "Redis has no plans. Leave explain out; db_schema shows a key's type and size.");
+        }
+        String target = request.target();
+        if (request.query() == null) {
+            return new RedisOperation.Page(Names.key(Objects.requireNonNull(target)));
+        }
+
+        Command command = CommandReader.read(words(request.query(), request.params()));
+        checkOptions(command);
+        if (target != null && !command.keys().contains(Names.key(target))) {
+            throw Code.BAD_ARGUMENT.refusal("A Redis command names its own keys. Leave target out, or give target"
+                    + " alone to page through that key.");
+        }
+        Set<TableName> keys = new LinkedHashSet<>();
+        command.keys().forEach(key -> keys.add(TableName.of(key.text())));
+        return new RedisOperation.Run(command, new Needs(Permissions.of(command), keys, Set.of(), command.isScript()));
     }
 
     @Override
     public Redacted redact(Request request, Masking masking) {
-        return new Redacted(null, null);
+        KeySecrets secrets = new KeySecrets(masking);
+        String query = request.query();
+        return new Redacted(
+                query == null ? null : redactedLine(query, request.params(), secrets),
+                request.target() == null ? null : redactedTarget(request.target(), secrets));
+    }
+
+    private static List<Bytes> words(String query, List<Value> params) {
+        List<Bytes> words = new ArrayList<>(CommandLine.split(query));
+        params.forEach(param -> words.add(Names.argument(param)));
+        return words;
+    }
+
+    private static void checkOptions(Command command) {
+        if (command.has("BLOCK")) {
+            throw Code.STATEMENT_REFUSED.refusal("Blocking is always refused. Leave BLOCK out, and ask again later.");
+        }
+        if (command.has("DB")) {
+            throw Code.STATEMENT_REFUSED.refusal(
+                    "Nothing moves between databases. Leave DB out, or read the value and write it in a second call.");
+        }
+        if (command.name().startsWith("SORT") && (reachesKeys(command, "BY") || reachesKeys(command, "GET"))) {
+            throw Code.STATEMENT_REFUSED.refusal("BY and GET patterns read keys that the command does not name. Sort"
+                    + " without them (BY nosort and GET # are fine), then fetch those keys with MGET or HGET.");
+        }
+        if (command.has("MATCH")
+                && command.word(command.at("MATCH"))
+                                .text()
+                                .chars()
+                                .filter(c -> c == '*')
+                                .count()
+                        > MOST_WILDCARDS) {
+            throw Code.TOO_LARGE.refusal("A MATCH pattern may hold " + MOST_WILDCARDS + " stars. Use fewer.");
+        }
+    }
+
+    /** Without a star, a pattern looks nothing up. */
+    private static boolean reachesKeys(Command command, String option) {
+        return command.has(option) && command.word(command.at(option)).text().contains("*");
+    }
+
+    private static String redactedLine(String query, List<Value> params, KeySecrets secrets) {
+        try {
+            Command command = CommandReader.read(words(query, params));
+            int written = command.words().size() - params.size();
+            StringJoiner line = new StringJoiner(" ").add(command.name());
+            int shown = Math.min(command.words().size(), MOST_WORDS_AUDITED);
+            for (int i = command.spec().nameWords().size(); i < shown; i++) {
+                line.add(i < written ? redactedWord(command, i, secrets) : "?");
+            }
+            return shown < command.words().size() ? line + " …" : line.toString();
+        } catch (Refusal unreadable) {
+            // Nothing tells its keys from its values, and its first word may be no command at all.
+            Bytes name = Bytes.of(query.strip().split("\\s", 2)[0]);
+            boolean known = CommandTable.find(List.of(name)).isPresent() || RefusedCommands.isKnown(name.keyword());
+            return known ? name.keyword() + " …" : "?";
+        }
+    }
+
+    private static String redactedWord(Command command, int position, KeySecrets secrets) {
+        Bytes word = command.word(position);
+        if (command.keyPositions().contains(position)) {
+            return redactedKey(word, secrets);
+        }
+        Integer argument = command.options().get(word.keyword());
+        return argument != null && argument == position + 1 ? word.keyword() : "?";
+    }
+
+    private static String redactedTarget(String target, KeySecrets secrets) {
+        try {
+            return redactedKey(Names.key(target), secrets);
+        } catch (Refusal unreadable) {
+            return "?";
+        }
+    }
+
+    private static String redactedKey(Bytes key, KeySecrets secrets) {
+        return secrets.masksKey(key.text()) ? secrets.label(key.text()) : key.name();
     }
 }

@@ -1,0 +1,85 @@
+package dev.sluice.domain.redis;
+
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.failure.Code;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A command, taken apart.
+ *
+ * @param words all that is sent, the name included
+ * @param keyPositions where its keys are
+ * @param destination the key that receives what it reads from the others
+ * @param options where each keyword's first argument is
+ * @param dataFrom where data begins, after the name, the first key and any leading keywords
+ */
+public record Command(
+        CommandSpec spec,
+        List<Bytes> words,
+        List<Integer> keyPositions,
+        @Nullable Integer destination,
+        Map<String, Integer> options,
+        int dataFrom) {
+
+    public String name() {
+        return spec.name();
+    }
+
+    public Bytes word(int position) {
+        return words.get(position);
+    }
+
+    public List<Bytes> keys() {
+        return keyPositions.stream().map(words::get).toList();
+    }
+
+    /** The keys that are not its destination. */
+    public List<Bytes> sources() {
+        return keyPositions.stream()
+                .filter(position -> !position.equals(destination))
+                .map(words::get)
+                .toList();
+    }
+
+    /** The first source. */
+    public Bytes key() {
+        return sources().getFirst();
+    }
+
+    public List<Bytes> data() {
+        return words.subList(dataFrom, words.size());
+    }
+
+    public boolean has(String option) {
+        return options.containsKey(option);
+    }
+
+    /** Where the first argument is of an option that the command {@link #has}. */
+    public int at(String option) {
+        return Objects.requireNonNull(options.get(option));
+    }
+
+    public long number(int position) {
+        try {
+            return Long.parseLong(word(position).text());
+        } catch (NumberFormatException e) {
+            throw Code.BAD_ARGUMENT.refusal("Argument " + position + " of " + name() + " must be a whole number.");
+        }
+    }
+
+    public long number(String option, long absent) {
+        return has(option) ? number(at(option)) : absent;
+    }
+
+    public boolean isScript() {
+        return spec.permissions().contains(Permission.CALL);
+    }
+
+    /** Whether its range is one of scores or of members, and not of positions. */
+    public boolean rangesByValue() {
+        return has("BYSCORE") || has("BYLEX") || name().endsWith("BYSCORE") || name().endsWith("BYLEX");
+    }
+}

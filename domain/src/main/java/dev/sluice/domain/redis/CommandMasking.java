@@ -1,0 +1,122 @@
+package dev.sluice.domain.redis;
+
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.mask.MaskPlan;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.redis.CommandSpec.Shape;
+import dev.sluice.domain.redis.CommandSpec.Use;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses a command that a masked value could steer, or that would carry one to where it is not masked. */
+final class CommandMasking {
+    private final Command command;
+    private final KeySecrets secrets;
+
+    private CommandMasking(Command command, KeySecrets secrets) {
+        this.command = command;
+        this.secrets = secrets;
+    }
+
+    static MaskPlan plan(Command command, Masking masking) {
+        return new CommandMasking(command, new KeySecrets(masking)).plan();
+    }
+
+    private MaskPlan plan() {
+        List<Bytes> sources = command.sources();
+        Bytes masked = sources.stream()
+                .filter(key -> secrets.masksKey(key.text()))
+                .findFirst()
+                .orElse(null);
+        Use use = use();
+        if (command.destination() != null) {
+            checkCarrying(command.word(command.destination()), masked, use);
+        }
+        if (masked != null && use != Use.BLIND && use != Use.SHOWS && use != Use.MOVES) {
+            throw KeySecrets.refusal(masked, "compared, measured or computed with, as " + command.name() + " would");
+        }
+        if (use == Use.TESTS_FIELD) {
+            checkField();
+        } else if (use == Use.TESTS && !command.isScript()) {
+            checkOperands();
+        }
+
+        TableName table = sources.size() == 1 ? TableName.of(command.key().text()) : null;
+        if (command.spec().shape() == Shape.BY_KEY) {
+            return new KeyPlans.EachKey(table, secrets);
+        }
+        return masked != null && showsValues()
+                ? new KeyPlans.Hidden(secrets.label(masked.text()))
+                : new KeyPlans.Shown(table, secrets);
+    }
+
+    private Use use() {
+        return command.rangesByValue() || command.has("MATCH")
+                ? Use.TESTS
+                : command.spec().use();
+    }
+
+    private boolean showsValues() {
+        return switch (command.name()) {
+            case "SET" -> command.has("GET");
+            case "RENAME", "RENAMENX", "COPY" -> false;
+            default -> command.spec().use() != Use.BLIND;
+        };
+    }
+
+    private void checkField() {
+        Bytes field = command.word(2);
+        boolean counts = command.name().startsWith("HINCRBY") && KeySecrets.namesCount(field.name());
+        if (secrets.masksField(command.key(), field, counts ? Column.Kind.NUMBER : Column.Kind.TEXT)) {
+            throw Masking.refusal(
+                    null, field.name(), "measured or computed with", "HEXISTS, HSET and HDEL work on the field.");
+        }
+    }
+
+    /** A member that is JSON could have its masked part guessed, or be found letter by letter with a range. */
+    private void checkOperands() {
+        if (command.sources().isEmpty()) {
+            return;
+        }
+        for (Bytes word : command.words()) {
+            Optional<String> name = secrets.maskedJsonKey(command.key(), word.text());
+            if (name.isPresent()) {
+                throw Masking.refusal(
+                        null, name.get(), "compared inside a stored element", "Select elements by position.");
+            }
+        }
+    }
+
+    private void checkCarrying(Bytes destination, @Nullable Bytes masked, Use use) {
+        if (masked != null && !(use == Use.MOVES && secrets.masksKey(destination.text()))) {
+            throw KeySecrets.refusal(masked, "copied or moved to where it would show");
+        }
+        Masking masking = secrets.masking();
+        if (masked != null || masking.isOff() || secrets.masksKey(destination.text())) {
+            return;
+        }
+        for (Bytes source : command.sources()) {
+            checkEntries(masking.mask(), source, destination);
+            checkEntries(masking.unmask(), destination, source);
+        }
+    }
+
+    /** An entry such as {@code user:*.phone} depends on the key's name, so it must cover both keys or neither. */
+    private static void checkEntries(List<Glob> entries, Bytes covered, Bytes other) {
+        for (Glob entry : entries) {
+            String pattern = entry.pattern();
+            for (int dot = pattern.indexOf('.'); dot >= 0; dot = pattern.indexOf('.', dot + 1)) {
+                Glob keys = new Glob(pattern.substring(0, dot));
+                if (keys.matches(covered.text()) && !keys.matches(other.text())) {
+                    throw Code.MASKED_COLUMN.refusal("The masking entry " + pattern + " covers only one of the keys,"
+                            + " so a masked field could show at the destination. Choose a destination that it covers"
+                            + " alike, or ask a person to change the entry.");
+                }
+            }
+        }
+    }
+}

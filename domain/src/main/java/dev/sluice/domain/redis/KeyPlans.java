@@ -1,0 +1,70 @@
+package dev.sluice.domain.redis;
+
+import dev.sluice.domain.mask.KeyMask;
+import dev.sluice.domain.mask.MaskPlan;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The plans for what a key holds. Fields of hashes and streams are masked by name, as everywhere. */
+final class KeyPlans {
+    private KeyPlans() {}
+
+    /** For keys that are not masked themselves. */
+    record Shown(@Nullable TableName table, KeySecrets secrets) implements MaskPlan {
+        /** One stray byte makes JSON binary data, in which masking by key would see nothing. */
+        @Override
+        public Value apply(String key, Value value, Consumer<String> masked) {
+            return switch (value) {
+                case Value.Arr(List<Value> items) ->
+                    new Value.Arr(
+                            items.stream().map(item -> apply(key, item, masked)).toList());
+                case Value.Obj(List<Value.Field> fields)
+                when isBinary(fields) -> {
+                    Optional<String> name = secrets.maskedJsonKey(
+                            table, new Bytes(Value.asBinary(value).orElseThrow()).text());
+                    name.ifPresent(masked);
+                    yield name.isPresent() ? KeyMask.hide(value) : value;
+                }
+                case Value.Obj(List<Value.Field> fields) ->
+                    new Value.Obj(fields.stream()
+                            .map(field -> new Value.Field(field.name(), apply(key, field.value(), masked)))
+                            .toList());
+                case Value.Null _, Value.Bool _, Value.Num _, Value.Text _, Value.JsonText _ -> value;
+            };
+        }
+
+        private static boolean isBinary(List<Value.Field> fields) {
+            return fields.size() == 1 && fields.getFirst().name().equals(Value.BASE64);
+        }
+    }
+
+    /** For a masked key. Its fields' names go too, since a hash of sessions has their IDs as its fields. */
+    record Hidden(String label) implements MaskPlan {
+        @Override
+        public Value apply(String key, Value value, Consumer<String> masked) {
+            boolean empty = value instanceof Value.Obj(List<Value.Field> fields) && fields.isEmpty();
+            if (empty || key.equals("type") || key.equals("length")) {
+                return value;
+            }
+            masked.accept(label);
+            return KeyMask.hide(value);
+        }
+    }
+
+    /** For MGET. The store offers each value as an object whose one field is named by the key. */
+    record EachKey(@Nullable TableName table, KeySecrets secrets) implements MaskPlan {
+        @Override
+        public Value apply(String key, Value value, Consumer<String> masked) {
+            Value.Field named = ((Value.Obj) value).fields().getFirst();
+            if (!secrets.masksKey(named.name())) {
+                return new Shown(table, secrets).apply(key, named.value(), masked);
+            }
+            masked.accept(secrets.label(named.name()));
+            return KeyMask.hide(named.value());
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package dev.sluice.domain.redis;
+
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.mask.SecretNames;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a connection's masking means for Redis keys, and for JSON that is stored under them. */
+public record KeySecrets(Masking masking) {
+    private static final Set<String> SESSION_WORDS = Set.of("session", "sessions", "sess");
+    private static final Pattern SEPARATOR = Pattern.compile("[:/.|#{}]");
+    private static final Pattern FAMILY = Pattern.compile("[^*?\\[\\\\]*:\\*|\\*");
+    private static final Pattern ONE_WORD = Pattern.compile("(?:\\*:?|[^*?\\[\\\\]*:)?([A-Za-z_]+):?\\*");
+    private static final Pattern ESCAPE = Pattern.compile("\\\\++(?:u(\\p{XDigit}{4})|([nrtbf]))?");
+    private static final Pattern JSON_KEY = Pattern.compile("\"([^\"]{1,200}+)(?=\"\\s*+:\\s*+(.?))");
+
+    /** Whether all that is under the key is masked, and the key's name is a secret too. */
+    public boolean masksKey(String key) {
+        if (Glob.anyMatches(masking.unmask(), key)) {
+            return false;
+        }
+        return Glob.anyMatches(masking.mask(), key) || isSecretName(key);
+    }
+
+    /** Names a masked key in an answer or the audit trail, as a pattern that holds nothing particular to the key. */
+    public String label(String key) {
+        Stream<String> entries =
+                masking.mask().stream().filter(entry -> entry.matches(key)).map(Glob::pattern);
+        Stream<String> words = SecretNames.segments(key).stream()
+                .filter(word -> word.length() <= "credentials".length() && isSecretName(word))
+                .map(word -> "*" + word + "*");
+        return Stream.concat(entries, words).findFirst().orElse("<secret key>");
+    }
+
+    /**
+     * Whether a scan may say how many masked keys match. Counts for {@code session:a*}, then {@code session:ab*}, would
+     * spell out a name, so the pattern must stop at a colon or at the secret word itself.
+     */
+    public boolean mayCount(String pattern) {
+        Matcher word = ONE_WORD.matcher(pattern);
+        return FAMILY.matcher(pattern).matches()
+                || (word.matches() && isSecretName(word.group(1)) && !isSecretName(stem(word.group(1))));
+    }
+
+    public boolean masksField(Bytes key, Bytes field, Column.Kind kind) {
+        return masking.masks(TableName.of(key.text()), new Column(field.name(), kind));
+    }
+
+    /** Redis stores numbers as text. A field such as {@code prompt_tokens} that holds digits is a count. */
+    public static boolean namesCount(String field) {
+        return field.regionMatches(true, field.length() - "tokens".length(), "tokens", 0, "tokens".length());
+    }
+
+    /**
+     * The first masked name that stands as a JSON key in the text. It goes by quotes and colons alone, so it works on a
+     * part of a document, and on JSON inside JSON, and finds too much rather than too little.
+     */
+    public Optional<String> maskedJsonKey(Bytes key, String text) {
+        return maskedJsonKey(TableName.of(key.text()), text);
+    }
+
+    Optional<String> maskedJsonKey(@Nullable TableName table, String text) {
+        if (masking.isOff() || text.indexOf('"') < 0) {
+            return Optional.empty();
+        }
+
+        Set<Column> seen = new HashSet<>();
+        Matcher found = JSON_KEY.matcher(unescaped(text));
+        while (found.find()) {
+            Column column = new Column(found.group(1), kindStartingWith(found.group(2)));
+            boolean mayEndMaskedPath = !SecretNames.isSecret(column.name(), column.kind());
+            if (seen.add(column)
+                    && (masking.masks(table, column) || (mayEndMaskedPath && masking.masks(null, column)))) {
+                return Optional.of(column.name());
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The refusal for a use of a masked key, with the entry that a person could add. */
+    static Refusal refusal(Bytes key, String use) {
+        return Masking.refusal(null, key.text(), use, "It can be overwritten, expired or deleted by name.");
+    }
+
+    private static boolean isSecretName(String key) {
+        return SecretNames.segments(key).stream().anyMatch(SESSION_WORDS::contains)
+                || SEPARATOR.splitAsStream(key).anyMatch(part -> SecretNames.isSecret(part, Column.Kind.TEXT));
+    }
+
+    /** The word less its last letter and any plural, which is still a secret name only if more follows that name. */
+    private static String stem(String word) {
+        String singular = word.endsWith("s") && !word.endsWith("ss") ? word.substring(0, word.length() - 1) : word;
+        return singular.substring(0, Math.max(0, singular.length() - 1));
+    }
+
+    private static String unescaped(String text) {
+        return ESCAPE.matcher(text).replaceAll(escape -> {
+            String hex = escape.group(1);
+            if (hex != null) {
+                return Matcher.quoteReplacement(Character.toString(HexFormat.fromHexDigits(hex)));
+            }
+            return escape.group(2) == null ? "" : " ";
+        });
+    }
+
+    private static Column.Kind kindStartingWith(String first) {
+        return switch (first) {
+            case "t", "f" -> Column.Kind.BOOLEAN;
+            case "-", "0", "1", "2", "3", "4", "5", "6", "7", "8", "9" -> Column.Kind.NUMBER;
+            default -> Column.Kind.TEXT;
+        };
+    }
+}

@@ -1,0 +1,43 @@
+package dev.sluice.domain.redis;
+
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.guard.Needs;
+import dev.sluice.domain.guard.Operation;
+import dev.sluice.domain.mask.MaskPlan;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.TableName;
+import java.util.List;
+import java.util.Set;
+
+/** A judged Redis request. */
+public sealed interface RedisOperation extends Operation {
+    /** One command of the table. */
+    record Run(Command command, Needs needs) implements RedisOperation {
+        @Override
+        public MaskPlan maskPlan(Masking masking, Facts facts) {
+            return CommandMasking.plan(command, masking);
+        }
+
+        @Override
+        public List<String> literals() {
+            return command.words().stream().map(Bytes::text).toList();
+        }
+    }
+
+    /** A page of one key's contents, whatever its type. */
+    record Page(Bytes key) implements RedisOperation {
+        @Override
+        public Needs needs() {
+            return new Needs(Set.of(Permission.READ), Set.of(TableName.of(key.text())));
+        }
+
+        @Override
+        public MaskPlan maskPlan(Masking masking, Facts facts) {
+            KeySecrets secrets = new KeySecrets(masking);
+            return secrets.masksKey(key.text())
+                    ? new KeyPlans.Hidden(secrets.label(key.text()))
+                    : new KeyPlans.Shown(TableName.of(key.text()), secrets);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.sluice.domain.redis;
+
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Says why a command that is not in the table does not run, and what to do instead. */
+final class RefusedCommands {
+    private static final Map<String, String> REASONS = reasons("""
+            KEYS: it holds the server while it walks every key. Use SCAN 0 MATCH pattern.
+            SELECT: calls share no state. Give the database number as schema.
+            MOVE SWAPDB MIGRATE: nothing moves between databases. Read the value, and write it in a second call.
+            MULTI EXEC DISCARD WATCH UNWATCH: calls share no state. Send each command by itself.
+            AUTH HELLO CLIENT RESET QUIT READONLY READWRITE ASKING: it concerns the connection, which Sluice manages.
+            SUBSCRIBE PSUBSCRIBE SSUBSCRIBE UNSUBSCRIBE PUNSUBSCRIBE SUNSUBSCRIBE PUBLISH SPUBLISH PUBSUB MONITOR: \
+            only stored data is reached, not messages. A stream can be read with XRANGE.
+            BLPOP BRPOP BLMOVE BLMPOP BRPOPLPUSH BZPOPMIN BZPOPMAX BZMPOP: it blocks. Use the command without the B.
+            WAIT WAITAOF: it blocks. INFO replication shows how far replicas have come.
+            FLUSHDB FLUSHALL: it empties whole databases. Find keys with SCAN, and DEL them by name.
+            CONFIG ACL DEBUG SHUTDOWN SAVE BGSAVE BGREWRITEAOF MODULE LATENCY PFDEBUG PFSELFTEST XSETID SENTINEL: \
+            it administers the server, which a person must do. INFO shows the server's state.
+            REPLICAOF SLAVEOF SYNC PSYNC REPLCONF FAILOVER ROLE: it concerns replication. INFO replication shows that.
+            RESTORE: its payload cannot be checked. Use COPY, or write the value with its type's commands.
+            GEORADIUS GEORADIUSBYMEMBER: it may also write. Use GEOSEARCH or GEOSEARCHSTORE.
+            """);
+
+    private RefusedCommands() {}
+
+    static boolean isKnown(String name) {
+        return REASONS.containsKey(name) || !CommandTable.subcommandsOf(name).isEmpty();
+    }
+
+    static Refusal refusal(String name) {
+        String reason = REASONS.get(name);
+        if (reason != null) {
+            return Code.STATEMENT_REFUSED.refusal(name + " is always refused: " + reason);
+        }
+        List<String> subcommands = CommandTable.subcommandsOf(name);
+        if (!subcommands.isEmpty()) {
+            return Code.STATEMENT_REFUSED.refusal(
+                    name + " runs only with one of these subcommands: " + String.join(", ", subcommands) + ".");
+        }
+        return Code.STATEMENT_REFUSED.refusal(name + " is not a Redis command that Sluice knows. Check its spelling;"
+                + " commands of modules do not run. Find keys with SCAN 0 MATCH pattern, and read one by giving it as"
+                + " target.");
+    }
+
+    private static Map<String, String> reasons(String lines) {
+        Map<String, String> reasons = new HashMap<>();
+        lines.lines().forEach(line -> {
+            int colon = line.indexOf(':');
+            for (String name : line.substring(0, colon).split(" ", -1)) {
+                reasons.put(name, line.substring(colon + 2));
+            }
+        });
+        return reasons;
+    }
+}
