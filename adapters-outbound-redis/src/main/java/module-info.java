@@ -1,6 +1,16 @@
-/** The redis store. */
+/** The Redis store. */
+@SuppressWarnings("requires-automatic") // Lettuce has no module descriptor, so its needs are listed here too.
 module dev.sluice.adapter.redis {
     requires transitive dev.sluice.application;
+    requires io.netty.buffer;
+    requires io.netty.common;
+    requires io.netty.handler;
+    requires io.netty.resolver;
+    requires io.netty.resolver.dns;
+    requires io.netty.transport;
+    requires lettuce.core;
+    requires org.reactivestreams;
+    requires reactor.core;
 
     exports dev.sluice.adapter.redis;
 }

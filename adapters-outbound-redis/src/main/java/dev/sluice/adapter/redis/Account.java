@@ -1,0 +1,151 @@
+package dev.sluice.adapter.redis;
+
+import dev.sluice.adapter.redis.link.Greeting;
+import dev.sluice.adapter.redis.link.Reply;
+import dev.sluice.adapter.redis.link.Session;
+import dev.sluice.adapter.redis.link.Words;
+import dev.sluice.application.port.Checkup;
+import dev.sluice.application.port.Probe;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.redis.Bytes;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/** Finds out what the connection's account may really do. It is the only layer below the guard. */
+final class Account {
+    /** Checked with ACL DRYRUN, and never run. */
+    private static final List<String> ADMINISTRATION = List.of(
+            "FLUSHALL", "FLUSHDB", "KEYS x", "CONFIG SET x x", "ACL SETUSER x", "SHUTDOWN", "REPLICAOF x 1", "MONITOR");
+
+    private final Session session;
+    private final ConnectionSpec connection;
+
+    /** A key that the connection's rules allow and that does not exist, so that the trials change nothing. */
+    private final Bytes key;
+
+    /** A command that changes nothing on an absent key, and what an account that may run it can do. */
+    private record Trial(Set<Permission> shows, List<Bytes> words) {
+        String name() {
+            return words.getFirst().text();
+        }
+    }
+
+    Account(Session session, ConnectionSpec connection) {
+        this.session = session;
+        this.connection = connection;
+        String unique = "sluice-probe-" + UUID.randomUUID();
+        this.key = Bytes.of(connection.tables().allow().stream()
+                .map(Glob::pattern)
+                .filter(pattern -> pattern.contains("*"))
+                .findFirst()
+                .orElse("*")
+                .replace("*", unique));
+    }
+
+    Checkup examine() {
+        Set<Permission> held = EnumSet.noneOf(Permission.class);
+        Set<String> excess = new LinkedHashSet<>();
+        if (mayRun(send(Words.of("GET", key)))) {
+            held.add(Permission.READ);
+        }
+        for (Trial trial : trials()) {
+            Reply reply = send(trial.words());
+            if (mayRun(reply) && !closedToWrites(reply)) {
+                // SET both creates and overwrites, and an ACL cannot tell the two apart.
+                Set<Permission> intended = new HashSet<>(trial.shows());
+                intended.retainAll(connection.access());
+                held.addAll(intended.isEmpty() ? trial.shows() : intended);
+                if (intended.isEmpty()
+                        || (trial.name().equals("EVAL") && !connection.writes().allowScripts())) {
+                    excess.add("+" + trial.name().toLowerCase(Locale.ROOT));
+                }
+            }
+        }
+        excess.addAll(administration());
+        Greeting greeting = session.greeting();
+        return new Checkup(
+                greeting.version(), greeting.tls(), held, List.copyOf(excess), FittingAcl.of(session, connection));
+    }
+
+    List<Probe> probe() {
+        return trials().stream().map(this::probe).toList();
+    }
+
+    private Probe probe(Trial trial) {
+        String attempt = trial.words().stream()
+                .map(word -> word.equals(key) ? "<absent key>" : word.text())
+                .collect(Collectors.joining(" "));
+        Reply reply = send(trial.words());
+        if (reply instanceof Reply.Err(String message)) {
+            if (reply.failedWith("READONLY")) {
+                return new Probe(attempt, Probe.Layer.ENGINE, message);
+            }
+            if (!mayRun(reply) || closedToWrites(reply)) {
+                return new Probe(attempt, Probe.Layer.ACCOUNT, message);
+            }
+            if (reply.failedWith("NOPERM")) {
+                return new Probe(attempt, Probe.Layer.NOTHING, "The account may run this on the keys in its ACL.");
+            }
+            reply.orThrow();
+        }
+        return new Probe(
+                attempt,
+                Probe.Layer.NOTHING,
+                "Redis has no read-only session, and the account may run this. Only the guard stops it.");
+    }
+
+    private List<Trial> trials() {
+        return List.of(
+                new Trial(Set.of(Permission.INSERT), Words.of("RPUSHX", key, "x")),
+                new Trial(Set.of(Permission.UPDATE), Words.of("PERSIST", key)),
+                new Trial(Set.of(Permission.INSERT, Permission.UPDATE), Words.of("SET", key, "x", "XX")),
+                new Trial(Set.of(Permission.DELETE), Words.of("DEL", key)),
+                new Trial(Set.of(Permission.CALL), Words.of("EVAL", "return redis.call('DEL', KEYS[1])", 1, key)));
+    }
+
+    /** A refusal for the key, not the command, leaves the account free to run it on other keys. */
+    private static boolean mayRun(Reply reply) {
+        return !(reply instanceof Reply.Err(String message))
+                || !(message.contains("to run the")
+                        || message.contains("can't run this")
+                        || message.contains("unknown command"));
+    }
+
+    /** Whether the key may be read and not written, as under %R~. */
+    private boolean closedToWrites(Reply reply) {
+        return reply instanceof Reply.Err(String message)
+                && message.contains("access")
+                && !send(Words.of("GET", key)).failedWith("NOPERM");
+    }
+
+    /** An account that may not ask this of the server is no administrator of its users, and the rest stays unknown. */
+    private List<String> administration() {
+        Reply user = send(Words.of("ACL", "WHOAMI"));
+        if (!(user instanceof Reply.Str(Bytes name))) {
+            return List.of();
+        }
+        List<String> allowed = new ArrayList<>();
+        for (String command : ADMINISTRATION) {
+            List<Bytes> words = Words.of("ACL", "DRYRUN", name);
+            words.addAll(Words.of((Object[]) command.split(" ")));
+            if (send(words).equals(new Reply.Str(Bytes.of("OK")))) {
+                allowed.add(
+                        "+" + command.replaceAll(" [x1]", "").replace(' ', '|').toLowerCase(Locale.ROOT));
+            }
+        }
+        return allowed;
+    }
+
+    private Reply send(List<Bytes> words) {
+        return session.send(session.masterOf(key), words);
+    }
+}

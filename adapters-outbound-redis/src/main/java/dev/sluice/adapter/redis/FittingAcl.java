@@ -1,0 +1,62 @@
+package dev.sluice.adapter.redis;
+
+import dev.sluice.adapter.redis.link.Reply;
+import dev.sluice.adapter.redis.link.Session;
+import dev.sluice.adapter.redis.link.Words;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.redis.CommandSpec;
+import dev.sluice.domain.redis.CommandTable;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/** Writes the ACL that gives an account just a connection's {@code access}, and what Sluice needs to measure. */
+final class FittingAcl {
+    /** Reads that the @read category lacks, less KEYS, which it has. */
+    private static final String READING = "+@read -keys +select +ping +echo +time +info +lastsave +memory|usage"
+            + " +memory|stats +slowlog|len +command|count +command|info";
+
+    private static final String ROUTING = "+cluster|slots +cluster|info +cluster|keyslot +asking";
+
+    private FittingAcl() {}
+
+    static List<String> of(Session session, ConnectionSpec connection) {
+        StringJoiner rules = new StringJoiner(" ").add("ACL SETUSER sluice reset on >CHANGE_ME");
+        List<Glob> allow = connection.tables().allow();
+        Stream<String> patterns =
+                allow.isEmpty() ? Stream.of("*") : allow.stream().map(Glob::pattern);
+        patterns.map(FittingAcl::keyRule).forEach(rules::add);
+        rules.add(READING);
+        if (session.isCluster()) {
+            rules.add(ROUTING);
+        }
+        CommandTable.all().stream()
+                .filter(command -> Permission.anyWrites(command.permissions()))
+                .filter(command -> CommandTable.usableWith(command, connection.access()))
+                .filter(command -> connection.writes().allowScripts()
+                        || !command.permissions().contains(Permission.CALL))
+                .map(CommandSpec::name)
+                .map(name -> name.replace(' ', '|').toLowerCase(Locale.ROOT))
+                .filter(name -> exists(session, name))
+                .forEach(name -> rules.add("+" + name));
+        if (connection.writes().allowScripts()) {
+            rules.add("+script|kill +function|kill");
+        }
+        return List.of(rules.toString());
+    }
+
+    /** Only the star is special in Sluice's patterns. An ACL pattern cannot hold a space, so any byte stands for one. */
+    private static String keyRule(String pattern) {
+        String rule = "~" + pattern.replaceAll("[?\\[\\]\\\\]", "\\\\$0").replaceAll("[\\s\\p{Cntrl}']", "?");
+        return rule.matches("[^\"\\\\]*") ? rule : "'" + rule + "'";
+    }
+
+    /** ACL SETUSER refuses a command that the server's version lacks. */
+    private static boolean exists(Session session, String name) {
+        Reply info = session.send(session.masterOf(null), Words.of("COMMAND", "INFO", name));
+        return info instanceof Reply.Err || info.items().getFirst() instanceof Reply.Arr;
+    }
+}

@@ -1,0 +1,141 @@
+package dev.sluice.adapter.redis;
+
+import dev.sluice.adapter.redis.link.Address;
+import dev.sluice.adapter.redis.link.Greeting;
+import dev.sluice.adapter.redis.link.Reply;
+import dev.sluice.adapter.redis.link.Session;
+import dev.sluice.adapter.redis.link.Words;
+import dev.sluice.application.catalog.Catalog;
+import dev.sluice.application.catalog.TableDetail;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.TableRules;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.redis.Bytes;
+import dev.sluice.domain.redis.KeySecrets;
+import dev.sluice.domain.redis.Names;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Value;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What Redis has by way of structure: databases, and what is known about a key. Keys are never listed here. */
+final class RedisCatalog implements Catalog {
+    private static final Pattern KEYSPACE = Pattern.compile("(?m)^db([0-9]+):keys=([0-9]+),expires=([0-9]+)");
+    private static final Pattern MEMORY = Pattern.compile("(?m)^used_memory:([0-9]+)");
+
+    private final Session session;
+    private final KeySecrets secrets;
+    private final TableRules rules;
+    private final boolean onlyThisDatabase;
+
+    RedisCatalog(Session session, ConnectionSpec connection, boolean onlyThisDatabase) {
+        this.session = session;
+        this.secrets = new KeySecrets(connection.masking());
+        this.rules = connection.tables();
+        this.onlyThisDatabase = onlyThisDatabase;
+    }
+
+    private record Counts(long keys, @Nullable Long expiring) {
+        Counts plus(Counts more) {
+            return new Counts(
+                    keys + more.keys, expiring == null || more.expiring == null ? null : expiring + more.expiring);
+        }
+    }
+
+    @Override
+    public Facts facts(Set<TableName> names) {
+        return Facts.NONE;
+    }
+
+    @Override
+    public Overview overview() {
+        Map<Integer, Counts> databases = new TreeMap<>(Map.of(session.database(), new Counts(0, 0L)));
+        long memory = 0;
+        boolean informed = true;
+        for (Address master : session.masters()) {
+            Reply info = session.send(master, Words.of("INFO"));
+            if (info instanceof Reply.Err) {
+                informed = false;
+                long keys = session.send(master, Words.of("DBSIZE")).number();
+                databases.merge(session.database(), new Counts(keys, null), Counts::plus);
+                continue;
+            }
+            KEYSPACE.matcher(info.text())
+                    .results()
+                    .forEach(line -> databases.merge(
+                            Integer.valueOf(line.group(1)),
+                            new Counts(Long.parseLong(line.group(2)), Long.valueOf(line.group(3))),
+                            Counts::plus));
+            memory += MEMORY.matcher(info.text())
+                    .results()
+                    .mapToLong(line -> Long.parseLong(line.group(1)))
+                    .sum();
+        }
+
+        Map<String, Value.Obj> schemas = new LinkedHashMap<>();
+        databases.forEach((number, counts) -> {
+            if (!onlyThisDatabase || number == session.database()) {
+                schemas.put(
+                        number.toString(),
+                        new Fields()
+                                .put("keys", counts.keys())
+                                .put("expires", counts.expiring())
+                                .build());
+            }
+        });
+        Greeting greeting = session.greeting();
+        Fields facts = new Fields()
+                .put("version", greeting.version())
+                .put("replica", !session.isCluster() && greeting.isReplica())
+                .put(
+                        "cluster_masters",
+                        session.isCluster() ? Long.valueOf(session.masters().size()) : null)
+                .put("memory_bytes", informed ? Long.valueOf(memory) : null)
+                .put("note", informed ? null : "The account may not run INFO, so only this database is counted.");
+        return new Overview(facts.build(), schemas);
+    }
+
+    @Override
+    public List<TableSummary> tables() {
+        return List.of();
+    }
+
+    @Override
+    public List<ColumnMatch> columnsMatching(List<Glob> patterns) {
+        return List.of();
+    }
+
+    @Override
+    public Optional<TableDetail> describe(TableName name) {
+        Bytes key = Names.key(name.name());
+        // The rules were asked about the name as it was written, which for binary data is not the key.
+        if (!rules.permits(TableName.of(key.text()))) {
+            return Optional.empty();
+        }
+        KeySize size = KeySize.of(session, key);
+        if (!size.exists()) {
+            return Optional.empty();
+        }
+        long ttl = session.ask(key, "PTTL", key).number();
+        Fields extras = new Fields().put("ttl_ms", ttl < 0 ? Value.NULL : Value.of(ttl));
+        if (secrets.masksKey(key.text())) {
+            // Memory and encoding would tell a secret's length, and whether it is a number.
+            extras.put("length", size.isString() ? null : Long.valueOf(size.length()))
+                    .put("masked", true);
+        } else {
+            extras.put("memory_bytes", size.bytes())
+                    .put("encoding", session.ask(key, "OBJECT", "ENCODING", key).text())
+                    .put("length", size.length());
+        }
+        TableSummary summary = new TableSummary(name, size.type(), null, null, null);
+        return Optional.of(new TableDetail(summary, List.of(), List.of(), List.of(), List.of(), extras.build(), null));
+    }
+}

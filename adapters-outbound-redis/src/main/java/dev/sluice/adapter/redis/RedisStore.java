@@ -1,0 +1,130 @@
+package dev.sluice.adapter.redis;
+
+import dev.sluice.adapter.redis.link.Servers;
+import dev.sluice.adapter.redis.link.Session;
+import dev.sluice.adapter.redis.link.Waiting;
+import dev.sluice.application.catalog.Catalog;
+import dev.sluice.application.pipeline.Approved;
+import dev.sluice.application.pipeline.Store;
+import dev.sluice.application.port.Checkup;
+import dev.sluice.application.port.Deadline;
+import dev.sluice.application.port.Password;
+import dev.sluice.application.port.Probe;
+import dev.sluice.application.port.Sink;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.guard.Tool;
+import dev.sluice.domain.redis.CommandSpec.Use;
+import dev.sluice.domain.redis.KeySecrets;
+import dev.sluice.domain.redis.Names;
+import dev.sluice.domain.redis.RedisOperation;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One Redis connection. Redis has no read-only mode, so reads and writes share their links. */
+final class RedisStore implements Store {
+    private final ConnectionSpec connection;
+    private final KeySecrets secrets;
+    private final Servers servers;
+
+    /**
+     * Keeps a write from slipping between another call's look at a value and its use of it. WATCH would do that for all
+     * clients, but a read-only account may not use it.
+     */
+    private final ReadWriteLock values = new ReentrantReadWriteLock();
+
+    RedisStore(ConnectionSpec connection, Password password) {
+        this.connection = connection;
+        this.secrets = new KeySecrets(connection.masking());
+        this.servers = new Servers(connection, password);
+    }
+
+    @Override
+    public <T> T withCatalog(@Nullable String schema, boolean onlySchema, Deadline deadline, Function<Catalog, T> use) {
+        try (Session session = session(schema, deadline)) {
+            return use.apply(new RedisCatalog(session, connection, onlySchema));
+        }
+    }
+
+    @Override
+    public void read(Approved request, Sink sink) {
+        RedisOperation operation = request.operation(RedisOperation.class);
+        boolean looksFirst = !(operation instanceof RedisOperation.Run run)
+                || run.command().spec().use() == Use.SLICES;
+        var _ = with(request, sink, looksFirst ? values.readLock() : null, call -> {
+            switch (operation) {
+                case RedisOperation.Page page -> new Pages(call).page(page.key());
+                case RedisOperation.Run run -> new Reads(call).read(run.command());
+            }
+            return call;
+        });
+    }
+
+    @Override
+    public OptionalLong write(Approved request, Sink sink) {
+        if (!(request.operation(RedisOperation.class) instanceof RedisOperation.Run run)
+                || !run.needs().writes()) {
+            throw Code.WRONG_TOOL.refusal("This only reads. Use "
+                    + Tool.DB_QUERY.counterpartFor(connection).label() + ".");
+        }
+        return with(request, sink, values.writeLock(), call -> new Writes(call, servers).write(run.command()));
+    }
+
+    @Override
+    public void connect(Deadline deadline) {
+        try (Session session = firstDatabase(deadline)) {
+            session.greeting();
+        }
+    }
+
+    @Override
+    public Checkup examine(Deadline deadline) {
+        try (Session session = firstDatabase(deadline)) {
+            return new Account(session, connection).examine();
+        }
+    }
+
+    @Override
+    public List<Probe> probeReadPath(Deadline deadline) {
+        try (Session session = firstDatabase(deadline)) {
+            return new Account(session, connection).probe();
+        }
+    }
+
+    @Override
+    public void close() {
+        servers.close();
+    }
+
+    /** The lock is taken before any link, or its holder could wait for a link whose holder waits for it. */
+    private <T> T with(Approved request, Sink sink, @Nullable Lock lock, Function<RedisCall, T> work) {
+        if (lock != null) {
+            Waiting.until(lock::tryLock, request.deadline());
+        }
+        try (Session session = session(request.schema(), request.deadline())) {
+            T result = work.apply(new RedisCall(connection, secrets, request, session, sink));
+            if (session.hasSkipped()) {
+                sink.incomplete("An element over 1 MiB is shown only by its size.");
+            }
+            return result;
+        } finally {
+            if (lock != null) {
+                lock.unlock();
+            }
+        }
+    }
+
+    private Session firstDatabase(Deadline deadline) {
+        return session(connection.tables().schemas().stream().findFirst().orElse(null), deadline);
+    }
+
+    private Session session(@Nullable String schema, Deadline deadline) {
+        String inUrl = connection.endpoint().database();
+        return servers.session(Names.database(schema != null ? schema : inUrl.isEmpty() ? "0" : inUrl), deadline);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.sluice.adapter.redis.link;
+
+import dev.sluice.application.port.Deadline;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+
+/** The time that cleaning up may take after a call has ended. */
+final class Grace implements Deadline {
+    private final long endNanos;
+
+    Grace(Duration length) {
+        this.endNanos = System.nanoTime() + length.toNanos();
+    }
+
+    @Override
+    public int remainingMillis() {
+        return Math.clamp(TimeUnit.NANOSECONDS.toMillis(endNanos - System.nanoTime()), 1, Integer.MAX_VALUE);
+    }
+
+    @Override
+    public boolean isOver() {
+        return System.nanoTime() - endNanos >= 0;
+    }
+
+    @Override
+    public Refusal refusal() {
+        return Code.TIMEOUT.refusal("Redis did not answer in time.");
+    }
+
+    @Override
+    public Watch onOver(Runnable action) {
+        Future<?> timer = Lettuce.LOOP.schedule(
+                () -> Thread.startVirtualThread(action), remainingMillis(), TimeUnit.MILLISECONDS);
+        return () -> timer.cancel(false);
+    }
+}

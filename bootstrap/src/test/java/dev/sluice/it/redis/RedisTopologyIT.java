@@ -1,0 +1,129 @@
+package dev.sluice.it.redis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.testing.Await;
+import dev.sluice.testing.Backend;
+import dev.sluice.testing.Database;
+import dev.sluice.testing.LocalServer;
+import dev.sluice.testing.Programs;
+import dev.sluice.testing.Scratch;
+import dev.sluice.testing.Server;
+import dev.sluice.testing.Session;
+import dev.sluice.testing.Sluice;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class RedisTopologyIT {
+    private final List<Server> servers = new ArrayList<>();
+
+    @AfterEach
+    void stop() {
+        servers.forEach(Server::close);
+    }
+
+    @Test
+    void routesOverACluster() {
+        List<Database> nodes = cluster();
+        try (Session session = Sluice.with(
+                        Client.config("cluster", "redis://" + nodes.get(1).address()))
+                .serve()) {
+            Client redis = new Client(session, "cluster");
+            List<String> keys = Client.numbered("k", 60);
+            keys.forEach(key -> redis.write("SET " + key + " " + key).json());
+            assertThat(nodes).allMatch(node -> !node.execute("DBSIZE").equals("0"));
+            assertThat(redis.texts("keys", "query", "SCAN 0", "limit", 7)).hasSameElementsAs(keys);
+            assertThat(redis.texts("reply", "query", "MGET " + String.join(" ", keys)))
+                    .isEqualTo(keys);
+            assertThat(redis.reply("DBSIZE")).isEqualTo("60");
+            assertThat(redis.call("db_schema").text()).contains("\"keys\":60");
+            assertThat(redis.write("DEL k1 k2").refused("database_error")).contains("{tag}");
+            assertThat(redis.call("db_query", "query", "GET k1", "schema", "1").refused("bad_argument"))
+                    .contains("database 0");
+
+            // {b} is in slot 3300, on the first node. It moves to the third, and is used at each stage.
+            Database from = nodes.getFirst();
+            Database to = nodes.getLast();
+            String toId = to.execute("CLUSTER MYID");
+            redis.write("RPUSH {b} 1").json();
+            to.execute("CLUSTER SETSLOT 3300 IMPORTING " + from.execute("CLUSTER MYID"));
+            from.execute(
+                    "CLUSTER SETSLOT 3300 MIGRATING " + toId,
+                    "MIGRATE 127.0.0.1 " + to.server().port() + " {b} 0 5000");
+            redis.write("RPUSH {b} 2").json();
+            assertThat(redis.texts("items", "target", "{b}")).containsExactly("1", "2");
+            nodes.reversed().forEach(node -> node.execute("CLUSTER SETSLOT 3300 NODE " + toId));
+            redis.write("RPUSH {b} 3").json();
+            assertThat(redis.reply("LRANGE {b} 0 -1")).isEqualTo("[\"1\",\"2\",\"3\"]");
+        }
+    }
+
+    @Test
+    void followsSentinelToANewMaster() {
+        Server master = start("--repl-diskless-sync-delay", "0");
+        Server replica = start("--replicaof", "127.0.0.1", "" + master.port());
+        master.database("2").execute("SET a 1");
+        Await.until("the replica", () -> replica.database("2").execute("GET a").equals("1"));
+        try (LocalServer sentinel = new LocalServer()) {
+            Path file = sentinel.write("sentinel.conf", """
+                    bind 127.0.0.1
+                    port %d
+                    sentinel monitor main 127.0.0.1 %d 1
+                    sentinel down-after-milliseconds main 1000
+                    sentinel failover-timeout main 3000
+                    """.formatted(sentinel.port(), master.port()));
+            sentinel.start(Programs.find("redis-server"), file, "--sentinel");
+            Await.until("Sentinel to see the replica", () -> sentinel.output().contains("+slave"));
+            try (Server down = Backend.REDIS.start()) {
+                down.kill();
+                String url = "redis://" + down.address() + ",127.0.0.1:" + sentinel.port() + "/2";
+                failOver(master, replica, url);
+            }
+        }
+    }
+
+    private static void failOver(Server master, Server replica, String url) {
+        String config = Client.config("main", url + "?sentinel_master=main")
+                + Client.config("misnamed", url + "?sentinel_master=other")
+                + Client.config("unnamed", url.replace("/2", ""));
+        try (Session session = Sluice.with(config).serve()) {
+            Client redis = new Client(session, "main");
+            assertThat(redis.reply("GET a")).isEqualTo("\"1\"");
+            assertThat(new Client(session, "misnamed").query("PING").refused("unavailable"))
+                    .contains("sentinel_master");
+            assertThat(new Client(session, "unnamed").query("PING").refused("unavailable"))
+                    .contains("sentinel_master");
+            master.kill();
+            Await.until("the new master", () -> !redis.query("GET a").isError());
+            redis.write("INCR a").json();
+            assertThat(replica.database("2").execute("GET a")).isEqualTo("2");
+        }
+    }
+
+    private List<Database> cluster() {
+        List<Database> nodes = new ArrayList<>();
+        List<String> slots = List.of("0 5460", "5461 10922", "10923 16383");
+        for (int i = 0; i < slots.size(); i++) {
+            int bus = Scratch.port();
+            Database node = start("--cluster-enabled", "yes", "--cluster-port", "" + bus)
+                    .database("0");
+            node.execute("CLUSTER SET-CONFIG-EPOCH " + (i + 1), "CLUSTER ADDSLOTSRANGE " + slots.get(i));
+            nodes.forEach(earlier ->
+                    earlier.execute("CLUSTER MEET 127.0.0.1 " + node.server().port() + " " + bus));
+            nodes.add(node);
+        }
+        Await.until(
+                "the cluster",
+                () -> nodes.stream()
+                        .allMatch(node -> node.execute("CLUSTER INFO").contains("cluster_state:ok")));
+        return nodes;
+    }
+
+    private Server start(String... arguments) {
+        servers.add(Backend.REDIS.start(arguments));
+        return servers.getLast();
+    }
+}
