@@ -1,6 +1,7 @@
 package dev.sluice.adapter.sql.mysql;
 
 import dev.sluice.adapter.sql.session.Login;
+import dev.sluice.adapter.sql.wire.Wire;
 import dev.sluice.adapter.sql.wire.WireSocketFactory;
 import dev.sluice.domain.connection.Tls;
 import dev.sluice.domain.failure.Code;
@@ -42,7 +43,7 @@ public final class MariaDbVendor extends MySqlFamily {
                         "tinyInt1isBit",
                         "yearIsDateType")
                 .forEach(name -> properties.setProperty(name, "false"));
-        return new NonRegisteringDriver().connect("jdbc:mariadb://wire/", properties);
+        return new NonRegisteringDriver().connect("jdbc:mariadb://" + Wire.STAND_IN + "/", properties);
     }
 
     @Override

@@ -5,6 +5,7 @@ import com.mysql.cj.exceptions.CJException;
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.NonRegisteringDriver;
 import dev.sluice.adapter.sql.session.Login;
+import dev.sluice.adapter.sql.wire.Wire;
 import dev.sluice.domain.connection.Tls;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -56,7 +57,7 @@ public final class MySqlVendor extends MySqlFamily {
                         "tinyInt1isBit",
                         "yearIsDateType")
                 .forEach(name -> properties.setProperty(name, "false"));
-        return new NonRegisteringDriver().connect("jdbc:mysql://wire/", properties);
+        return new NonRegisteringDriver().connect("jdbc:mysql://" + Wire.STAND_IN + "/", properties);
     }
 
     @Override

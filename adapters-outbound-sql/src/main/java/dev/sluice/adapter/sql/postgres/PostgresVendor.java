@@ -99,7 +99,8 @@ public final class PostgresVendor implements Vendor {
         properties.setProperty("binaryTransfer", "false");
         properties.setProperty("logServerErrorDetail", "false");
         properties.setProperty("maxResultBuffer", Integer.toString(Wire.MAX_FETCH_BYTES));
-        Connection connection = Objects.requireNonNull(new Driver().connect("jdbc:postgresql://wire/?", properties));
+        Connection connection =
+                Objects.requireNonNull(new Driver().connect("jdbc:postgresql://" + Wire.STAND_IN + "/?", properties));
         return new PostgresSession(login, connection.unwrap(BaseConnection.class));
     }
 

@@ -24,6 +24,9 @@ public final class Wire {
     /** The most that one fetch from a server, and so one row, may hold. */
     public static final int MAX_FETCH_BYTES = 16 << 20;
 
+    /** The host to name to a driver. It connects to none itself, and an address spares it a DNS look-up. */
+    public static final String STAND_IN = "127.0.0.1";
+
     // Drivers make their socket factories by reflection, on the thread that connects.
     private static final ScopedValue<Wire> DIALING = ScopedValue.newInstance();
     private static final ScheduledThreadPoolExecutor ALARMS = alarms();
