@@ -79,11 +79,15 @@ public final class ConfigLoader {
         Section root = root(file, variables, mistakes).withOnly(KEYS);
         List<Config.Entry> connections = connections(root);
         List<String> names = root.section("connections").keys();
-        String standard = root.string("default_connection");
-        if (standard != null && !names.contains(standard)) {
+        String written = root.string("default_connection");
+        String standard = names.stream()
+                .filter(name -> name.equalsIgnoreCase(written))
+                .findFirst()
+                .orElse(null);
+        if (written != null && standard == null) {
             root.mistake(
                     "default_connection",
-                    "default_connection " + Section.shown(standard) + " is not a connection. Use one of: "
+                    "default_connection " + Section.shown(written) + " is not a connection. Use one of: "
                             + String.join(", ", names) + ".");
         }
         Config.Audit audit = audit(root, connections);

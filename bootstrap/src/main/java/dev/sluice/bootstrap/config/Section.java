@@ -1,5 +1,6 @@
 package dev.sluice.bootstrap.config;
 
+import dev.sluice.domain.value.Visible;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -93,11 +94,15 @@ final class Section {
     /** A list of names or patterns. One that could match nothing would leave unguarded what it was meant to guard. */
     List<String> names(String key, boolean orNumbers) {
         List<String> names = strings(key, orNumbers);
-        if (names.stream().anyMatch(name -> name.isEmpty() || !name.equals(name.strip()) || name.contains(","))) {
+        if (names.stream()
+                .anyMatch(name -> name.isEmpty()
+                        || !name.equals(name.strip())
+                        || name.contains(",")
+                        || !name.equals(Visible.line(name)))) {
             mistake(
                     key,
-                    "an entry of " + key + " is empty, or has a comma or surrounding space. Give each name its"
-                            + " own quotes, as in [\"a\", \"b\"]; * matches any character.");
+                    "an entry of " + key + " is empty, or has a comma, surrounding space or an invisible character."
+                            + " Give each name its own quotes, as in [\"a\", \"b\"]; * matches any character.");
         }
         return names;
     }

@@ -22,6 +22,10 @@ final class TomlSyntax {
         if (!result.hasErrors()) {
             return result;
         }
+        if (file.text().replace("\r\n", "").contains("\r")) {
+            mistakes.add(file.at(0), "has lines that end in CR alone. Save it with LF or CRLF line ends.");
+            throw mistakes.exception();
+        }
         List<String> lines = file.text().lines().toList();
         Set<Integer> reported = new HashSet<>();
         for (TomlParseError error : result.errors()) {
@@ -44,6 +48,9 @@ final class TomlSyntax {
         }
         if (line.matches("[^=]*=[\\s\\[]*[\u201C\u201D\u2018\u2019].*")) {
             return "Replace the curly quotes with straight ones.";
+        }
+        if (line.startsWith("```")) {
+            return "Remove the ``` lines, which are Markdown and not part of the config.";
         }
         if (line.contains("\u00A0")) {
             return "Replace the no-break spaces with ordinary ones.";

@@ -113,6 +113,7 @@ class ConfigLoaderTest {
             deny_tables = "a" => must be a list
             deny_tables = ["a, b"] => own quotes
             deny_tables = [["a"]] => must be a string
+            deny_tables = ["pay\\u00A0"] => invisible character
             schemas = ["a*"] => exact names
             require_opt_in = "yes" => true or false
             limits = { default_rows = 9, max_rows = 8 } => above max_rows
@@ -219,6 +220,11 @@ class ConfigLoaderTest {
     void takesWhatEditorsSave() throws IOException {
         assertThat(home.config("\uFEFF" + SHOP.replace("\n", "\r\n")).spec().env())
                 .isEqualTo(Env.DEV);
+
+        assertThat(home.config("default_connection = 'SHOP'\n" + SHOP).load().defaultConnection())
+                .isEqualTo("shop");
+        assertThat(home.config(SHOP.replace("\n", "\r")).mistake()).contains("CR alone");
+        assertThat(home.config("```toml\n" + SHOP).mistake()).contains(":1:", "Markdown");
 
         Files.writeString(home.file("config.toml"), SHOP, UTF_16);
         assertThat(home.mistake()).contains("Save it as UTF-8");
