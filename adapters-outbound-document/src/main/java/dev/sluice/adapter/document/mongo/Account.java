@@ -214,7 +214,8 @@ final class Account {
                 .append("roles", new BsonArray());
         return List.of(
                 "db.getSiblingDB(\"admin\").createRole(" + role.toJson() + ")",
-                "db.getSiblingDB(\"admin\").createUser({\"user\": \"sluice\", \"pwd\": passwordPrompt(), \"roles\": [\"sluice\"]})");
+                "db.getSiblingDB(\"admin\").createUser({\"user\": \"sluice\", \"pwd\": passwordPrompt(),"
+                        + " \"roles\": [\"sluice\"]})");
     }
 
     private String home() {

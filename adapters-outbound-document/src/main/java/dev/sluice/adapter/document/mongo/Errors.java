@@ -75,7 +75,8 @@ final class Errors {
             case MongoTimeoutException _ ->
                 Code.UNAVAILABLE.refusal(
                         "No suitable server answered within connect_timeout_ms: the deployment is down, or"
-                                + " has no primary, or its members' own addresses cannot be reached from here. Try again shortly.");
+                                + " has no primary, or its members' own addresses cannot be reached from"
+                                + " here. Try again shortly.");
             case MongoIncompatibleDriverException _ ->
                 Code.UNAVAILABLE.refusal("The server's version is too old or too new for Sluice's MongoDB driver.");
             case MongoCommandException error -> fromServer(error.getErrorCode(), error.getErrorMessage());

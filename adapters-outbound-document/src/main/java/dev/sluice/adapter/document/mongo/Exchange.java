@@ -10,6 +10,7 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoCursor;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.MongoIterable;
+import com.mongodb.connection.ClusterConnectionMode;
 import com.mongodb.connection.ServerDescription;
 import dev.sluice.domain.name.TableName;
 import java.util.ArrayList;
@@ -52,6 +53,18 @@ final class Exchange implements AutoCloseable {
         return dialed.client().getClusterDescription().getServerDescriptions().stream()
                 .filter(ServerDescription::isOk)
                 .toList();
+    }
+
+    BsonDocument hello() {
+        return command("admin", new BsonDocument("isMaster", new BsonInt32(1)));
+    }
+
+    /** The driver's picture of the server can be some seconds old, so bad news is confirmed. */
+    boolean isBoundToSecondary() {
+        return dialed.settings().getClusterSettings().getMode() == ClusterConnectionMode.SINGLE
+                && servers().stream().anyMatch(ServerDescription::isReplicaSetMember)
+                && servers().stream().noneMatch(ServerDescription::isPrimary)
+                && !hello().getBoolean("ismaster").getValue();
     }
 
     /** The server adds up the time of a cursor's batches against this. */

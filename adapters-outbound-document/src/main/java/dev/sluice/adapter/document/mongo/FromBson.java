@@ -3,15 +3,19 @@ package dev.sluice.adapter.document.mongo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.domain.connection.Limits;
+import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.bson.BsonBinaryReader;
 import org.bson.BsonDocument;
 import org.bson.BsonDocumentReader;
@@ -24,50 +28,54 @@ import org.bson.io.BsonInputMark;
 
 /** Reads BSON as relaxed Extended JSON, leaving in the buffer what no answer could hold. */
 final class FromBson {
-    /** A 16 MB document can have millions of values, and each takes far more room here than there. */
-    private static final int MOST_VALUES = 100_000;
-
     private static final long LAST_ISO_MILLI = 253_402_300_799_999L;
+    private static final int MOST_REMEMBERED = 10_000;
     private static final Value CUT = Value.of(Value.CUT);
 
     private final Json json;
-    private final int mostValues;
-    private final int mostBytes;
-    private final int shownBytes;
-    private int values;
-    private boolean cut;
+    private final int maxChars;
+    private final Masking masking;
+    private final Map<String, Boolean> mayBeMasked = new HashMap<>();
+    private Allowance allowance;
+    private boolean lostParts;
 
-    FromBson(Json json, int maxChars) {
+    FromBson(Json json, int maxChars, Masking masking) {
         this.json = json;
-        this.mostValues = Math.clamp(2L * maxChars, MOST_VALUES, Integer.MAX_VALUE);
-        this.shownBytes = (int) Math.min(Integer.MAX_VALUE, 4L * maxChars);
-        // Up to this length, text that holds JSON is masked as a tree, so it must arrive whole.
-        this.mostBytes = Math.max(Limits.MAX_STATEMENT_CHARS, shownBytes);
+        this.maxChars = maxChars;
+        this.masking = masking;
+        this.allowance = new Allowance(maxChars);
     }
 
+    /** Reads all of a document that is already in memory. */
     Value.Obj document(BsonDocument document) {
         try (BsonReader reader = new BsonDocumentReader(document)) {
             reader.readBsonType();
-            return (Value.Obj) read(reader);
+            allowance = new Allowance(Integer.MAX_VALUE);
+            return (Value.Obj) value(reader);
         }
     }
 
     /** Reads the value at which the reader stands. */
     Value read(BsonReader reader) {
-        values = 0;
-        cut = false;
-        return value(reader);
+        allowance = new Allowance(maxChars);
+        lostParts = false;
+        return reader.getCurrentBsonType() == BsonType.DOCUMENT ? object(reader, allowance::nextField) : value(reader);
     }
 
     /** Whether the last value read lost fields or elements. */
     boolean lostParts() {
-        return cut;
+        return lostParts;
+    }
+
+    /** Whether it may have lost something that the answer had room for. */
+    boolean ranShort() {
+        return allowance.isShort();
     }
 
     private Value value(BsonReader reader) {
-        values++;
+        allowance.spend(0);
         return switch (reader.getCurrentBsonType()) {
-            case DOCUMENT -> object(reader);
+            case DOCUMENT -> object(reader, () -> allowance.left() > 0);
             case ARRAY -> array(reader);
             case STRING ->
                 prefix(reader, 0)
@@ -106,13 +114,16 @@ final class FromBson {
         };
     }
 
-    private Value object(BsonReader reader) {
+    private Value object(BsonReader reader, BooleanSupplier hasRoom) {
         List<Value.Field> fields = new ArrayList<>();
         boolean whole = true;
         reader.readStartDocument();
         while (reader.readBsonType() != BsonType.END_OF_DOCUMENT) {
-            if (values < mostValues) {
-                fields.add(new Value.Field(reader.readName(), value(reader)));
+            if (hasRoom.getAsBoolean()) {
+                String name = reader.readName();
+                allowance.spend(name.length());
+                fields.add(new Value.Field(
+                        name, mayBeMasked(name) ? allowance.aside(() -> value(reader)) : value(reader)));
             } else {
                 whole = false;
                 reader.skipName();
@@ -121,20 +132,24 @@ final class FromBson {
         }
         reader.readEndDocument();
         if (!whole) {
-            cut = true;
+            lostParts = true;
             fields.add(new Value.Field(Value.CUT, CUT));
         }
         return new Value.Obj(fields);
     }
 
-    /** One long array may spend only half of what is left, so that the fields after it are still read. */
+    private boolean mayBeMasked(String name) {
+        return mayBeMasked.size() < MOST_REMEMBERED
+                ? mayBeMasked.computeIfAbsent(name, masking::mayMask)
+                : masking.mayMask(name);
+    }
+
     private Value array(BsonReader reader) {
         List<Value> items = new ArrayList<>();
-        int last = values + (mostValues - values) / 2;
         boolean whole = true;
         reader.readStartArray();
         while (reader.readBsonType() != BsonType.END_OF_DOCUMENT) {
-            if (values < last) {
+            if (allowance.left() > 0) {
                 items.add(value(reader));
             } else {
                 whole = false;
@@ -143,7 +158,7 @@ final class FromBson {
         }
         reader.readEndArray();
         if (!whole) {
-            cut = true;
+            lostParts = true;
             items.add(CUT);
         }
         return new Value.Arr(items);
@@ -167,16 +182,28 @@ final class FromBson {
         }
         BsonInput input = binary.getBsonInput();
         BsonInputMark start = input.getMark(Integer.MAX_VALUE);
-        if (input.readInt32() <= mostBytes) {
+        int length = input.readInt32();
+        input.skip(bytesAfterLength);
+        int wanted = (int) Math.min(length, Math.max(0, allowance.left()) + 1);
+        if (wanted >= length - 1 || (bytesAfterLength == 0 && mayBeMaskedAsJson(length, input))) {
+            allowance.spend(length);
             start.reset();
             return Optional.empty();
         }
-        byte[] bytes = new byte[shownBytes];
-        input.skip(bytesAfterLength);
+        allowance.spend(wanted);
+        byte[] bytes = new byte[wanted];
         input.readBytes(bytes);
         start.reset();
         reader.skipValue();
         return Optional.of(bytes);
+    }
+
+    /** Up to a length, text that holds JSON is masked as a tree, and so must arrive whole. */
+    private static boolean mayBeMaskedAsJson(int length, BsonInput text) {
+        BsonInputMark start = text.getMark(1);
+        int first = Byte.toUnsignedInt(text.readByte());
+        start.reset();
+        return length <= Limits.MAX_STATEMENT_CHARS && !Character.isLetterOrDigit(first);
     }
 
     private static Value date(long millis) {

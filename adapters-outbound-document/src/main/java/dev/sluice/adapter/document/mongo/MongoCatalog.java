@@ -81,7 +81,7 @@ final class MongoCatalog implements Catalog {
             databases.put(name, new Fields().put("bytes", bytes).build());
             size = name.equals(database) ? bytes : size;
         }
-        BsonDocument hello = exchange.command("admin", new BsonDocument("isMaster", new BsonInt32(1)));
+        BsonDocument hello = exchange.hello();
         String deployment =
                 hello.containsKey("setName") ? "replica set" : hello.containsKey("msg") ? "sharded" : "standalone";
         return new Overview(

@@ -11,6 +11,7 @@ import dev.sluice.application.port.Sink;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.document.mongo.MongoOperation;
 import dev.sluice.domain.document.mongo.Namespaces;
+import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Json;
 import java.util.List;
@@ -54,6 +55,11 @@ final class MongoStore implements Store {
     public OptionalLong write(Approved request, Sink sink) {
         TableName target = target(request);
         return calls.run(request.deadline(), exchange -> {
+            if (exchange.isBoundToSecondary()) {
+                throw Code.UNAVAILABLE.refusal(
+                        "This server is a secondary, and takes no writes. Nothing was changed. A person can"
+                                + " add replicaSet to the URL, so that Sluice finds the primary.");
+            }
             exchange.usePrimary();
             Task task = new Task(exchange, request, target, sink, connection, json);
             return task.screened(new Writing(task)::run);

@@ -40,7 +40,16 @@ final class Reading {
             "slotBasedPlan",
             "parsedQuery",
             "explainVersion",
-            "queryShapeHash");
+            "queryShapeHash",
+            "queryHash",
+            "planCacheShapeHash",
+            "planCacheKey",
+            "indexFilterSet",
+            "optimizationTimeMillis",
+            "maxIndexedOrSolutionsReached",
+            "maxIndexedAndSolutionsReached",
+            "maxScansToExplodeReached",
+            "prunedSimilarIndexes");
 
     private final Task task;
     private final Exchange exchange;
@@ -48,6 +57,8 @@ final class Reading {
 
     /** The items given to the sink. A run that follows a tripwire continues after them. */
     private int taken;
+
+    private boolean moreFollow;
 
     Reading(Task task) {
         this.task = task;
@@ -80,6 +91,9 @@ final class Reading {
         if (found == 0) {
             task.requireTarget();
         }
+        if (moreFollow && query.mayTie()) {
+            sink.note("Documents that tie in the sort may repeat or be missed between pages. End the sort with _id.");
+        }
         return taken;
     }
 
@@ -105,9 +119,10 @@ final class Reading {
 
     private boolean offer(Value item) {
         if (!sink.add(item)) {
+            moreFollow = true;
             return false;
         }
-        if (task.fromBson.lostParts()) {
+        if (task.fromBson.ranShort()) {
             sink.note("A document has too many values to read whole. Ask for a part of it with a projection.");
         }
         taken++;

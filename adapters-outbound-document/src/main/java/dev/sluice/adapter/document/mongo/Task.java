@@ -4,6 +4,7 @@ import com.mongodb.MongoCommandException;
 import dev.sluice.application.pipeline.Approved;
 import dev.sluice.application.port.Sink;
 import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.document.mongo.IndexUse;
 import dev.sluice.domain.document.mongo.MongoOperation;
 import dev.sluice.domain.document.mongo.Screened;
 import dev.sluice.domain.mask.Masking;
@@ -34,7 +35,7 @@ final class Task {
         this.target = target;
         this.sink = sink;
         this.toBson = new ToBson(json);
-        this.fromBson = new FromBson(json, connection.limits().maxChars());
+        this.fromBson = new FromBson(json, connection.limits().maxChars(), connection.masking());
         this.masking = connection.masking();
     }
 
@@ -76,11 +77,18 @@ final class Task {
     }
 
     private void checkIndexes(Screened screened) {
-        for (Screened.IndexUse use : screened.indexUses()) {
+        for (IndexUse use : screened.indexUses()) {
             TableName collection = qualified(use.collection());
-            for (BsonDocument index : exchange.indexes(collection)) {
-                tryOut(collection, List.of(), screened.checkIndex(use, fromBson.document(index)));
-            }
+            // Unknown indexes make a shape test check more, but would let the other searches check less.
+            List<BsonDocument> indexes = use.kind() == IndexUse.Kind.SHAPE
+                    ? CollectionInfo.ifAuthorized(() -> exchange.indexes(collection))
+                            .orElse(List.of())
+                    : exchange.indexes(collection);
+            tryOut(
+                    collection,
+                    List.of(),
+                    screened.checkIndexes(
+                            use, indexes.stream().map(fromBson::document).toList()));
         }
     }
 }

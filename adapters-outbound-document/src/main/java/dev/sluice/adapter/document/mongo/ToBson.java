@@ -67,7 +67,8 @@ final class ToBson {
             // Refused below, with the forms that work.
         }
         throw Code.BAD_ARGUMENT.refusal("A " + wrapped.fields().getFirst().name() + " value is not valid Extended JSON."
-                + " Write it alone in its object, like {\"$oid\":\"<24 hex digits>\"}, {\"$date\":\"2024-05-01T00:00:00Z\"},"
+                + " Write it alone in its object, like {\"$oid\":\"<24 hex digits>\"},"
+                + " {\"$date\":\"2024-05-01T00:00:00Z\"},"
                 + " {\"$numberLong\":\"42\"} or {\"$numberDecimal\":\"9.90\"}.");
     }
 

@@ -10,6 +10,9 @@ import java.util.stream.Stream;
 record FieldPath(List<String> steps) {
     static final FieldPath ROOT = new FieldPath(List.of());
 
+    /** A path is matched once for each value below it, so its length multiplies the guard's work. */
+    private static final int LONGEST = 1_000;
+
     static FieldPath of(String dotted) {
         return ROOT.resolve(dotted);
     }
@@ -55,10 +58,13 @@ record FieldPath(List<String> steps) {
     }
 
     private FieldPath plus(List<String> more) {
-        if (steps.size() + more.size() > Limits.MAX_NESTING) {
-            throw Code.TOO_LARGE.refusal("A field path has more than " + Limits.MAX_NESTING + " parts.");
+        List<String> longer = Stream.concat(steps.stream(), more.stream()).toList();
+        if (longer.size() > Limits.MAX_NESTING
+                || longer.stream().mapToInt(String::length).sum() > LONGEST) {
+            throw Code.TOO_LARGE.refusal(
+                    "A field path has more than " + Limits.MAX_NESTING + " parts or " + LONGEST + " characters.");
         }
-        return new FieldPath(Stream.concat(steps.stream(), more.stream()).toList());
+        return new FieldPath(longer);
     }
 
     private static boolean isPosition(String step) {

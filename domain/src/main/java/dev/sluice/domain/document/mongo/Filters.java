@@ -1,6 +1,7 @@
 package dev.sluice.domain.document.mongo;
 
 import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,14 +13,10 @@ final class Filters {
     private static final String USE = "filtered on";
     private static final Set<String> JOINS = Set.of("$and", "$or", "$nor");
 
-    /** Matches nothing, and no index can tell. An {@code $or} with it changes a plan, and never a result. */
-    private static final Value NEVER = Trees.object("_id", Trees.object("$size", Value.of(Integer.MAX_VALUE)));
-
     private final Walk walk;
     private final MaskedFields fields;
     private final Expressions expressions;
     private final boolean ordersResult;
-    private final List<FieldPath> locations = new ArrayList<>();
 
     /** {@code ordersResult}: whether the caller will see the matches in the order in which the server finds them. */
     Filters(Walk walk, Expressions expressions, boolean ordersResult) {
@@ -40,18 +37,7 @@ final class Filters {
     }
 
     Value.Obj read(@Nullable Value filter) {
-        Value.Obj read = within(FieldPath.ROOT, filter);
-        // A shape test takes any subdocument's first two numbers as a point. The server tries an $or before it, so the
-        // tripwire springs wherever the point lies, and being refused says nothing about the numbers.
-        List<Value> checks = locations.stream()
-                .map(FieldPath::beforeAnyPosition)
-                .<Value>map(path -> Trees.call(
-                        "$or",
-                        Tripwires.asFilter(walk.tripwires.withNothingMaskedInside(path.reference(), path)),
-                        NEVER))
-                .toList();
-        locations.clear();
-        return allOf(read, checks);
+        return within(FieldPath.ROOT, filter);
     }
 
     /** A condition on the elements of an array, as {@code $elemMatch} and {@code $pull} take. */
@@ -72,33 +58,46 @@ final class Filters {
         }
     }
 
-    /** For a condition that has no place for a tripwire. */
-    void requireNoShapeTests() {
-        if (!locations.isEmpty()) {
-            throw Code.STATEMENT_REFUSED.refusal("$geoWithin and $geoIntersects belong in filter or $match.");
-        }
-    }
-
     private Value.Obj within(FieldPath parent, @Nullable Value filter) {
         List<Value.Field> kept = new ArrayList<>();
         List<Value> unindexed = new ArrayList<>();
         for (Value.Field field : Trees.asObject(filter, "A filter").fields()) {
             String key = field.name();
             if (key.startsWith("$") && !Set.of("$ref", "$id", "$db").contains(key)) {
-                kept.add(new Value.Field(key, clause(parent, key, field.value())));
+                Value clause = clause(parent, key, field.value());
+                // Its "required" is a test of presence on any field.
+                if (key.equals("$jsonSchema") && ordersResult && !fields.isOff()) {
+                    unindexed.add(withoutIndex(Trees.object(key, clause)));
+                } else {
+                    kept.add(new Value.Field(key, clause));
+                }
                 continue;
             }
             FieldPath path = parent.resolve(key);
             fields.requireOpenAbove(path, USE);
             Value condition = condition(path, field.value());
             if (ordersResult && fields.masks(path) && !selectsSparedValues(condition)) {
-                // Through an index on the field, the matches would come in the order of its values.
-                unindexed.add(Trees.call("$or", Trees.object(key, condition), NEVER));
+                unindexed.add(withoutIndex(Trees.object(key, condition)));
             } else {
                 kept.add(new Value.Field(key, condition));
             }
         }
         return allOf(new Value.Obj(kept), unindexed);
+    }
+
+    /**
+     * Through an index on a masked field, the matches would come in the order of its values. This adds tests that no array
+     * can pass and no index can answer, so that the condition uses none, even when it is negated.
+     */
+    private static Value withoutIndex(Value condition) {
+        return new Fields()
+                .put("$or", new Value.Arr(List.of(condition, impossible(Integer.MAX_VALUE))))
+                .put("$nor", new Value.Arr(List.of(impossible(Integer.MAX_VALUE - 1))))
+                .build();
+    }
+
+    private static Value impossible(int size) {
+        return Trees.object("_id", Trees.object("$size", Value.of(size)));
     }
 
     private Value clause(FieldPath parent, String operator, Value operand) {
@@ -109,7 +108,7 @@ final class Filters {
             case "$expr" -> {
                 return expressions.tested(operand);
             }
-            case "$text" -> walk.indexUses.add(new Screened.IndexUse(walk.source, true));
+            case "$text" -> walk.indexUses.add(new IndexUse(walk.source, IndexUse.Kind.TEXT, ""));
             case "$jsonSchema" -> JsonSchemas.check(fields, parent, operand);
             case "$comment", "$sampleRate" -> {}
             default -> throw Trees.unknown("a filter clause", operator);
@@ -138,23 +137,34 @@ final class Filters {
                 return onElements(path, operand);
             }
             case "$exists" -> {}
-            case "$type", "$size", "$mod", "$regex", "$options" -> fields.requireOpen(path, USE);
-            case "$bitsAllSet", "$bitsAllClear", "$bitsAnySet", "$bitsAnyClear" -> fields.requireOpen(path, USE);
-            case "$near", "$nearSphere", "$minDistance", "$maxDistance" -> location(path);
-            case "$geoWithin", "$geoIntersects" -> {
-                location(path);
-                if (!fields.isOff()) {
-                    locations.add(path);
+            case "$size" -> {
+                fields.requireOpen(path, USE);
+                // The planner would cancel an impossible test against its negation.
+                if (!(operand instanceof Value.Num(String digits) && digits.matches("[0-9]{1,8}(\\.0)?"))) {
+                    throw Code.BAD_ARGUMENT.refusal("$size takes a whole number that an array's length could be.");
                 }
             }
+            case "$type", "$mod", "$regex", "$options" -> fields.requireOpen(path, USE);
+            case "$bitsAllSet", "$bitsAllClear", "$bitsAnySet", "$bitsAnyClear" -> fields.requireOpen(path, USE);
+            case "$near", "$nearSphere", "$minDistance", "$maxDistance" -> fields.requireOpenLocation(path);
+            case "$geoWithin", "$geoIntersects" -> shapeTest(path);
             default -> throw Trees.unknown("a filter operator", operator);
         }
         return operand;
     }
 
-    private void location(FieldPath path) {
-        fields.requireOpenThroughout(path, USE);
-        fields.requireOpen(path.child("coordinates"), USE);
+    /**
+     * A shape test takes any subdocument's first two numbers as a point. A tripwire beside it might be reached only if
+     * the point is inside, which would itself be the answer, so the collection is checked beforehand.
+     */
+    private void shapeTest(FieldPath path) {
+        fields.requireOpenLocation(path);
+        if (fields.hasMoved() && !fields.isOff()) {
+            throw Code.MASKED_COLUMN.refusal(
+                    "Once documents are reshaped or joined, a shape could be tested against masked numbers."
+                            + " Put $geoWithin or $geoIntersects in the pipeline's first $match.");
+        }
+        walk.indexUses.add(new IndexUse(walk.source, IndexUse.Kind.SHAPE, path.toString()));
     }
 
     /**

@@ -47,6 +47,10 @@ final class MaskedFields {
         return home;
     }
 
+    boolean hasMoved() {
+        return moved;
+    }
+
     /** Notes that a value may now be somewhere other than where it is stored. */
     void move() {
         if (!moved) {
@@ -116,6 +120,12 @@ final class MaskedFields {
         if (isNamedParent(path)) {
             throw refusal(path.child("*"), use);
         }
+    }
+
+    void requireOpenLocation(FieldPath path) {
+        String use = "used as a location";
+        requireOpenThroughout(path, use);
+        requireOpen(path.child("coordinates"), use);
     }
 
     /** Refuses a value that is, or holds, something that would be masked at this path. */

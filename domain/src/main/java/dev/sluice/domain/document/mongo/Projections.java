@@ -52,9 +52,7 @@ final class Projections {
                 }
                 Value condition = object.get("$elemMatch");
                 if (condition != null && object.fields().size() == 1) {
-                    Value read = filters.onElements(path, condition);
-                    filters.requireNoShapeTests();
-                    return Trees.object("$elemMatch", read);
+                    return Trees.object("$elemMatch", filters.onElements(path, condition));
                 }
             }
             return keepsItsName(path, value) ? value : value(value);

@@ -63,6 +63,11 @@ public record Query(Op op, Value.Obj body) {
         return body.get(key) instanceof Value.Num(String digits) ? Long.parseLong(digits) : ifAbsent;
     }
 
+    /** Whether it sorts by keys that two documents may share. The server orders those differently from page to page. */
+    public boolean mayTie() {
+        return PageOrder.mayTie(this);
+    }
+
     Query with(String key, Value value) {
         return new Query(op, Trees.with(body, key, value));
     }

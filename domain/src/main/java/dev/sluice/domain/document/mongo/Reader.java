@@ -30,7 +30,9 @@ final class Reader {
             case AGGREGATE ->
                 query.with(
                         "pipeline",
-                        new Stages(walk, expressions).read(query.body().get("pipeline")));
+                        PageOrder.settled(new Stages(walk, expressions)
+                                .read(query.body().get("pipeline"))
+                                .items()));
             case COUNT, DELETE -> filtered(query, new Filters(walk, expressions, false));
             case DISTINCT -> distinct(query);
             case UPDATE -> update(query);

@@ -5,7 +5,6 @@ import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Value;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -17,9 +16,6 @@ public final class Screened {
 
     /** Each run reports up to a hundred new keys, and subdocuments that are maps have no end of them. */
     private static final int MOST_RUNS = 25;
-
-    /** A search that names no field: it reads whatever the collection's text or geospatial index covers. */
-    public record IndexUse(TableName collection, boolean text) {}
 
     private final MongoOperation operation;
     private final Masking masking;
@@ -63,27 +59,15 @@ public final class Screened {
     }
 
     /**
-     * Checks one index, as {@code listIndexes} describes it, for a search that may use it.
+     * Checks a search against the collection's indexes, as {@code listIndexes} describes them.
      *
      * @return a pipeline to run on the collection first, for its errors alone. Mostly empty.
      */
-    public List<Value> checkIndex(IndexUse use, Value.Obj index) {
-        List<Value> checks = new ArrayList<>();
-        if (index.get(use.text() ? "weights" : "key") instanceof Value.Obj keys) {
-            for (Value.Field key : keys.fields()) {
-                FieldPath path = FieldPath.of(key.name());
-                if (use.text() && key.name().endsWith("$**")) {
-                    walk.check(path.first(path.steps().size() - 1), "searched through a text index");
-                    walk.takeChecks().forEach(check -> checks.add(Trees.object("$match", check)));
-                } else if (use.text()) {
-                    walk.fields.requireOpen(path, "searched through a text index");
-                } else if (key.value() instanceof Value.Text(String kind) && kind.startsWith("2d")) {
-                    walk.fields.requireOpenThroughout(path, "measured by $geoNear");
-                    walk.fields.requireOpen(path.child("coordinates"), "measured by $geoNear");
-                }
-            }
-        }
-        return checks;
+    public List<Value> checkIndexes(IndexUse use, List<Value.Obj> indexes) {
+        use.check(walk, indexes);
+        return walk.takeChecks().stream()
+                .<Value>map(check -> Trees.object("$match", check))
+                .toList();
     }
 
     /** Every value must pass, shown or not: each takes a place in the list. */

@@ -182,7 +182,7 @@ final class Stages {
                 "maxDistance",
                 "query",
                 "spherical");
-        walk.indexUses.add(new Screened.IndexUse(walk.source, false));
+        walk.indexUses.add(new IndexUse(walk.source, IndexUse.Kind.NEAR, ""));
         return Trees.mapFields(Trees.withKeys(body, "$geoNear", keys), (key, value) -> switch (key) {
             case "query" -> filters.read(value);
             case "near", "minDistance", "maxDistance" -> expressions.inspected(value);

@@ -11,6 +11,8 @@ import java.util.Set;
 
 /** Reads an update's operators. A masked field may be given a new value, but its old one may decide nothing. */
 final class Updates {
+    private static final int MOST_ARRAYS = 20;
+
     private final Walk walk;
     private final MaskedFields fields;
     private final Filters filters;
@@ -38,7 +40,6 @@ final class Updates {
             }
         }
         arrayFilters.forEach(this::arrayFilter);
-        filters.requireNoShapeTests();
     }
 
     private void change(String operator, FieldPath path, Value operand) {
@@ -98,6 +99,10 @@ final class Updates {
             if (named == null) {
                 throw Code.BAD_ARGUMENT.refusal("arrayFilters tests " + field.name() + ", but no path in update has $["
                         + steps.getFirst() + "].");
+            }
+            if (named.size() > MOST_ARRAYS) {
+                throw Code.TOO_LARGE.refusal(
+                        "One name in arrayFilters may stand in at most " + MOST_ARRAYS + " arrays.");
             }
             for (FieldPath array : named) {
                 fields.requireOpen(array, "filtered on");

@@ -20,7 +20,7 @@ final class Walk {
     final Tripwires tripwires;
     final Set<Permission> permissions = EnumSet.noneOf(Permission.class);
     final Set<TableName> collections = new LinkedHashSet<>();
-    final Set<Screened.IndexUse> indexUses = new LinkedHashSet<>();
+    final Set<IndexUse> indexUses = new LinkedHashSet<>();
 
     /** The collection that the stage being read draws on. */
     TableName source;
