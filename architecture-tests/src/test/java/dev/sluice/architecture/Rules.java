@@ -23,10 +23,8 @@ import dev.sluice.application.pipeline.Pipeline;
 import dev.sluice.application.pipeline.Store;
 import dev.sluice.domain.secret.Redactor;
 import dev.sluice.domain.secret.Secret;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.NullMarked;
 
 /** The rules. Each has its reason, and at least one deliberate violation in {@code violations.txt}. */
@@ -148,48 +146,36 @@ enum Rules {
     }
 
     private static ArchRule libraries() {
-        Map<String, List<String>> homes = Map.of(
-                SQL,
-                List.of(
-                        "java.sql..",
-                        "javax.sql..",
-                        "com.zaxxer..",
-                        "org.postgresql..",
-                        "com.mysql..",
-                        "org.mariadb..",
-                        "org.sqlite..",
-                        "com.ibm.."),
-                REDIS,
-                List.of("io.lettuce..", "io.netty.."),
-                "dev.sluice.adapter.document.mongo..",
-                List.of("com.mongodb..", "org.bson.."),
-                "dev.sluice.adapter.document.search..",
-                List.of("java.net.http.."),
-                MCP,
-                List.of(
-                        "io.modelcontextprotocol..",
-                        "reactor..",
-                        "org.reactivestreams..",
-                        "tools.jackson..",
-                        "com.fasterxml.."),
-                "dev.sluice.bootstrap.command..",
-                List.of("picocli.."),
-                "dev.sluice.bootstrap.config..",
-                List.of("org.tomlj.."));
-        List<ArchRule> rules = new ArrayList<>();
-        homes.forEach((home, libraries) -> rules.add(noClasses()
-                .that()
-                .resideOutsideOfPackage(home)
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(libraries.toArray(String[]::new))));
+        List<Library> libraries = List.of(
+                new Library("java.sql.. javax.sql.. com.zaxxer..", SQL),
+                new Library("org.postgresql.. com.mysql.. org.mariadb.. org.sqlite.. com.ibm..", SQL),
+                new Library("io.lettuce.. io.netty..", REDIS),
+                new Library("com.mongodb.. org.bson..", "dev.sluice.adapter.document.mongo.."),
+                new Library("java.net.http..", "dev.sluice.adapter.document.search.."),
+                new Library("io.modelcontextprotocol.. tools.jackson.. com.fasterxml..", MCP),
+                // Lettuce's own interfaces are written in Reactor's types.
+                new Library("reactor.. org.reactivestreams..", MCP + " dev.sluice.adapter.redis.link"),
+                new Library("picocli..", "dev.sluice.bootstrap.command.."),
+                new Library("org.tomlj..", "dev.sluice.bootstrap.config.."));
         // A new library has no home until it is given one above.
-        String[] known = Stream.concat(
-                        Stream.of("dev.sluice..", "java..", "javax..", "jdk..", "org.jspecify.."),
-                        homes.values().stream().flatMap(List::stream))
-                .toArray(String[]::new);
-        rules.add(classes().should().onlyDependOnClassesThat().resideInAnyPackage(known));
-        return CompositeArchRule.of(rules);
+        String known = libraries.stream()
+                .map(Library::packages)
+                .collect(Collectors.joining(" ", "dev.sluice.. java.. javax.. jdk.. org.jspecify.. ", ""));
+        return CompositeArchRule.of(libraries.stream().map(Library::staysHome).toList())
+                .and(classes().should().onlyDependOnClassesThat().resideInAnyPackage(known.split(" ")))
+                .as("each library stays in its own package");
+    }
+
+    /** Both are lists of package patterns, with spaces between. */
+    private record Library(String packages, String homes) {
+        ArchRule staysHome() {
+            return noClasses()
+                    .that()
+                    .resideOutsideOfPackages(homes.split(" "))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(packages.split(" "));
+        }
     }
 
     private static boolean isHidden(JavaClass type) {
