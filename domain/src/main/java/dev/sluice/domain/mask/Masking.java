@@ -54,6 +54,11 @@ public record Masking(List<Glob> mask, List<Glob> unmask) {
         return masks(null, new Column(name, Column.Kind.OTHER));
     }
 
+    /** As {@link #mayMask}, for an engine that would resolve the name to a column spelt in another case. */
+    public boolean mayMaskInAnyCase(String name) {
+        return !isOff() && (SecretNames.hasSecretStem(name) || namedForSomeTable(name));
+    }
+
     /** The refusal for a use of a masked column, with the entry that a person could add to allow it. */
     public static Refusal refusal(@Nullable TableName table, String column, String use, String instead) {
         String entry = table == null ? column : table.name() + "." + column;

@@ -59,6 +59,17 @@ public final class SecretNames {
                 && (hasSecretWord(segments) || (kind != Column.Kind.NUMBER && isToken(segments)));
     }
 
+    /** Whether some way of putting capitals in the name would make it a secret's, as {@code userSsn} is for {@code userssn}. */
+    public static boolean hasSecretStem(String name) {
+        String letters = String.join("", segments(name));
+        for (String word : WORDS) {
+            if (letters.contains(word)) {
+                return true;
+            }
+        }
+        return letters.contains("token");
+    }
+
     /** The lower-case parts of a name, split at punctuation, at digits and at camelCase humps. */
     public static List<String> segments(String name) {
         List<String> segments = new ArrayList<>(4);
