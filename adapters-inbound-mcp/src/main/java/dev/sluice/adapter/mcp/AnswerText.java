@@ -28,7 +28,9 @@ public final class AnswerText {
         if (unit == null) {
             return Character.toUpperCase(extent.charAt(0)) + extent.substring(1);
         }
-        boolean singular = data.count() == 1 && unit.endsWith("s") && !unit.endsWith("es");
-        return data.count() + " " + (singular ? unit.substring(0, unit.length() - 1) : unit) + "; " + extent;
+        // The list's key names its items, unless it is a word such as "reply".
+        String items = unit.endsWith("s") && !unit.endsWith("ches") ? unit : "items";
+        return data.count() + " " + (data.count() == 1 ? items.substring(0, items.length() - 1) : items) + "; "
+                + extent;
     }
 }

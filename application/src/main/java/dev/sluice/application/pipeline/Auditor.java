@@ -85,7 +85,9 @@ final class Auditor {
                 .put(
                         "env",
                         Value.of(connection == null ? null : connection.env().label()))
-                .put("schema", Truncation.cut(Value.of(request.schema()), LONGEST_NAME))
+                .put(
+                        "schema",
+                        Truncation.cut(Value.of(connection == null ? request.schema() : call.schema()), LONGEST_NAME))
                 .put("target", Truncation.cut(Value.of(text.target()), LONGEST_NAME))
                 .put("statement", Truncation.cut(Value.of(text.statement()), longest))
                 .put("param_count", request.params().size())
