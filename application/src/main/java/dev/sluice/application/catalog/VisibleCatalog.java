@@ -70,9 +70,10 @@ final class VisibleCatalog {
         List<TableSummary> permitted =
                 tables.stream().filter(table -> rules().permits(table.name())).toList();
 
-        // An alias, a data stream or a child table is denied with whatever it shares rows with.
+        if (!engine().speaksSql()) { return permitted; }
+// An alias, a child table or a full-text index is denied with whatever it shares rows with.
         Set<TableName> hidden = hidden(permitted.stream()
-                .filter(table -> !standsAlone(table.kind()))
+                .filter(table -> !table.kind().equals("table") && !table.kind().endsWith("view"))
                 .map(TableSummary::name)
                 .collect(Collectors.toSet()));
         return permitted.stream()
@@ -80,11 +81,7 @@ final class VisibleCatalog {
                 .toList();
     }
 
-    private boolean standsAlone(String kind) {
-        return engine().speaksSql()
-                ? kind.equals("table") || kind.endsWith("view")
-                : kind.equals("index") || kind.equals("collection");
-    }
+    
 
     List<TableName> tableNames() {
         return filter(catalog.tablesWithoutEstimates()).stream()
