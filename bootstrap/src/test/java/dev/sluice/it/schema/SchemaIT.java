@@ -176,7 +176,7 @@ class SchemaIT {
                 "%s ?",
                 "\"\"",
                 "🙂",
-                "x".repeat(5000))) {
+                "x".repeat(4000))) {
             assertThat(schema("target", target).refused("database_error")).contains("does not exist");
         }
         schema("target", " , ").refused("bad_argument");

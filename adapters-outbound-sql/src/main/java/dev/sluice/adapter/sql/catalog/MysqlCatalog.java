@@ -63,8 +63,9 @@ final class MysqlCatalog extends SqlCatalog {
     }
 
     // information_schema and its tables are the only names that ignore case on every server.
-    private static Sql naming(TableName name) {
-        String schema = name.schema();
+    private static Sql naming(TableName typed) {
+String schema = typed.schema() == null ? null : storable(typed.schema());
+TableName name = new TableName(schema, storable(typed.name()));
         String upper = name.name().toUpperCase(Locale.ROOT);
         if (schema == null) {
             return Sql.of(
@@ -77,8 +78,12 @@ final class MysqlCatalog extends SqlCatalog {
                 : Sql.about(name, THE_TABLE);
     }
 
-    @Override
-    Column.Kind kind(String type) {
+    // Names are utf8mb3. The server turns any wider character in one into a question mark, and refuses it in a parameter.
+private static String storable(String name) {
+  return name.replaceAll("[^\\x{0}-\\x{FFFF}]", "?");
+}
+
+@Override Column.Kind kind(String type) {
         return TypeNames.kind(type);
     }
 
