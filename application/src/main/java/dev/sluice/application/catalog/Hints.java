@@ -42,7 +42,7 @@ public final class Hints {
                 yield missing.isEmpty() ? "" : nearestTables(missing, visible.tableNames(), visible);
             }
             case COLUMN ->
-                named.flatMap(name -> facts.resolve(name).stream())
+                named.flatMap(name -> facts.resolve(name).stream().limit(1))
                         .filter(table ->
                                 visible.shows(table) && !table.columns().isEmpty())
                         .distinct()

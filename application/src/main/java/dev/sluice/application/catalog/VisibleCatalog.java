@@ -70,8 +70,10 @@ final class VisibleCatalog {
         List<TableSummary> permitted =
                 tables.stream().filter(table -> rules().permits(table.name())).toList();
 
-        if (!engine().speaksSql()) { return permitted; }
-// An alias, a child table or a full-text index is denied with whatever it shares rows with.
+        if (!engine().speaksSql()) {
+            return permitted;
+        }
+        // An alias, a child table or a full-text index is denied with whatever it shares rows with.
         Set<TableName> hidden = hidden(permitted.stream()
                 .filter(table -> !table.kind().equals("table") && !table.kind().endsWith("view"))
                 .map(TableSummary::name)
@@ -80,8 +82,6 @@ final class VisibleCatalog {
                 .filter(table -> !hidden.contains(table.name()))
                 .toList();
     }
-
-    
 
     List<TableName> tableNames() {
         return filter(catalog.tablesWithoutEstimates()).stream()

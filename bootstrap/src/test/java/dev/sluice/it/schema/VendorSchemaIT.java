@@ -129,15 +129,17 @@ class VendorSchemaIT {
     }
 
     @Test
-void mysqlReadsAWideCharacterInANameAsAQuestionMark() {
- Database db = Backend.MYSQL.newDatabase();
- db.execute("CREATE TABLE `pay?` (a int)");
- try (Session session = Sluice.with(db.config("denying", "dev", "read") + "deny_tables = [\"pay?\"]\n").serve()) {
-   session.call("db_query", "query", "SELECT * FROM `pay🙂`").refused("table_denied");
- }
-}
+    void mysqlReadsAWideCharacterInANameAsAQuestionMark() {
+        Database db = Backend.MYSQL.newDatabase();
+        db.execute("CREATE TABLE `pay?` (a int)");
+        try (Session session = Sluice.with(db.config("denying", "dev", "read") + "deny_tables = [\"pay?\"]\n")
+                .serve()) {
+            session.call("db_query", "query", "SELECT * FROM `pay🙂`").refused("table_denied");
+        }
+    }
 
-@Test void namesFollowLowerCaseTableNames() {
+    @Test
+    void namesFollowLowerCaseTableNames() {
         try (Server server = Backend.MARIADB.start("--lower-case-table-names=1")) {
             Database db = server.newDatabase();
             db.execute("CREATE TABLE People (id int, phone text)", "INSERT INTO People VALUES (1, 'planted')");

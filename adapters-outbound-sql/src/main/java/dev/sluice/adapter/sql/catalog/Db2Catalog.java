@@ -48,8 +48,9 @@ final class Db2Catalog extends SqlCatalog {
               SELECT n, i.INDSCHEMA, i.INDNAME, i.TABSCHEMA, i.TABNAME FROM asked, SYSCAT.INDEXES i
               WHERE i.INDSCHEMA = COALESCE(NULLIF(asked.owner, ''), CURRENT SCHEMA) AND i.INDNAME = asked.name
                 AND n NOT IN (SELECT n FROM chain))
-            SELECT n, CASE WHEN owner IN ('SYSIBM', 'SYSCAT', 'SYSSTAT', 'SYSIBMADM') THEN 'system' ELSE 'table' END,
-              RTRIM(owner), name, CASE WHEN c.HIDDEN = ' ' THEN c.COLNAME END, %s, c.COLNO
+            SELECT n, CASE WHEN owner IN ('SYSIBM', 'SYSCAT', 'SYSSTAT', 'SYSIBMADM') THEN 'system'
+                WHEN c.HIDDEN = 'I' THEN 'invisible' ELSE 'table' END,
+              RTRIM(owner), name, CASE WHEN c.HIDDEN <> 'S' THEN c.COLNAME END, %s, c.COLNO
             FROM chain JOIN SYSCAT.COLUMNS c ON c.TABSCHEMA = owner AND c.TABNAME = name WHERE type <> 'A'
             UNION ALL SELECT n, 'relative', RTRIM(owner), name, '', '', 0 FROM chain WHERE type = 'A'
             UNION ALL SELECT n, 'relative', RTRIM(other.SUB_SCHEMA), other.SUB_NAME, '', '', 0

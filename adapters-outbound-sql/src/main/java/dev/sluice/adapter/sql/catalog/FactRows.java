@@ -4,6 +4,7 @@ import dev.sluice.domain.guard.Facts;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +48,10 @@ final class FactRows {
                 .map(row -> row.table(2))
                 .distinct()
                 .toList();
-        return Row.grouped(roles.getOrDefault(false, List.of()), row -> row.table(2)).stream()
+        // Columns that SELECT * leaves out can still be named, so they follow as a second table of the same name.
+        return Row.grouped(roles.getOrDefault(false, List.of()), row -> List.of(row.table(2), row.text(1))).stream()
+                .sorted(Comparator.comparing(
+                        columns -> columns.getFirst().text(1).equals("invisible")))
                 .map(columns -> new Facts.Table(
                         columns.getFirst().table(2),
                         columns.getFirst().text(1).equals("system"),

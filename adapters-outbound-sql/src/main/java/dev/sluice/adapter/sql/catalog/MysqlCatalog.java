@@ -54,8 +54,9 @@ final class MysqlCatalog extends SqlCatalog {
     Sql resolving(List<TableName> names) {
         Stream<Sql> branches =
                 Sql.numbered(names, (n, name) -> Sql.fill("""
-                SELECT %s, IF(CAST(TABLE_SCHEMA AS BINARY) IN %s, 'system', 'table'), TABLE_SCHEMA, TABLE_NAME,
-                  IF(EXTRA LIKE '%%INVISIBLE%%', NULL, COLUMN_NAME), LEFT(COLUMN_TYPE, 20), ORDINAL_POSITION
+                SELECT %s, CASE WHEN CAST(TABLE_SCHEMA AS BINARY) IN %s THEN 'system'
+                    WHEN EXTRA LIKE '%%INVISIBLE%%' THEN 'invisible' ELSE 'table' END,
+                  TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, LEFT(COLUMN_TYPE, 20), ORDINAL_POSITION
                 FROM information_schema.COLUMNS WHERE %s""", Sql.of(n.toString()), Sql.of(SYSTEM), naming(name)));
         return Sql.fill(
                 "%s UNION ALL SELECT 0, 'default', DATABASE(), NULL, NULL, NULL, 0 ORDER BY 7",
@@ -64,8 +65,8 @@ final class MysqlCatalog extends SqlCatalog {
 
     // information_schema and its tables are the only names that ignore case on every server.
     private static Sql naming(TableName typed) {
-String schema = typed.schema() == null ? null : storable(typed.schema());
-TableName name = new TableName(schema, storable(typed.name()));
+        String schema = typed.schema() == null ? null : storable(typed.schema());
+        TableName name = new TableName(schema, storable(typed.name()));
         String upper = name.name().toUpperCase(Locale.ROOT);
         if (schema == null) {
             return Sql.of(
@@ -78,12 +79,14 @@ TableName name = new TableName(schema, storable(typed.name()));
                 : Sql.about(name, THE_TABLE);
     }
 
-    // Names are utf8mb3. The server turns any wider character in one into a question mark, and refuses it in a parameter.
-private static String storable(String name) {
-  return name.replaceAll("[^\\x{0}-\\x{FFFF}]", "?");
-}
+    // Names are utf8mb3. The server turns any wider character in one into a question mark, and refuses it in a
+    // parameter.
+    private static String storable(String name) {
+        return name.replaceAll("[^\\x{0}-\\x{FFFF}]", "?");
+    }
 
-@Override Column.Kind kind(String type) {
+    @Override
+    Column.Kind kind(String type) {
         return TypeNames.kind(type);
     }
 

@@ -35,7 +35,8 @@ abstract sealed class SqlCatalog implements Catalog permits PostgresCatalog, Mys
     }
 
     /**
-     * Rows as {@link FactRows} reads them, with the roles {@code table}, {@code system}, {@code relative} and
+     * Rows as {@link FactRows} reads them, with the roles {@code table}, {@code system}, {@code invisible},
+     * {@code relative} and
      * {@code default}.
      *
      * @param names at least one
