@@ -4,7 +4,6 @@ import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Fields;
-import dev.sluice.domain.value.Value;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -121,14 +120,8 @@ final class Db2Catalog extends SqlCatalog {
     }
 
     @Override
-    Value.Obj extras(Row summary) {
-        return new Fields()
-                .put("index_bytes", summary.count(7))
-                .put("storage", summary.optional(8))
-                .put("created", summary.optional(9))
-                .put("altered", summary.optional(10))
-                .put("analyzed", summary.optional(11))
-                .build();
+    List<String> extraNames() {
+        return List.of("index_bytes", "storage", "created", "altered", "analyzed");
     }
 
     @Override

@@ -194,16 +194,8 @@ final class MysqlCatalog extends SqlCatalog {
     }
 
     @Override
-    Value.Obj extras(Row summary) {
-        return new Fields()
-                .put("data_bytes", summary.count(7))
-                .put("index_bytes", summary.count(8))
-                .put("storage", summary.optional(9))
-                .put("created", summary.optional(10))
-                .put("updated", summary.optional(11))
-                .put("partitioned_by", summary.optional(12))
-                .put("partitions", summary.count(13))
-                .build();
+    List<String> extraNames() {
+        return List.of("data_bytes", "index_bytes", "storage", "created", "updated", "partitioned_by", "partitions");
     }
 
     // MariaDB gives a default as SQL, NULL included. MySQL gives a literal bare, and marks an expression in EXTRA.

@@ -6,7 +6,6 @@ import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Fields;
-import dev.sluice.domain.value.Value;
 import java.util.List;
 
 /** Reads pg_catalog, because information_schema hides keys from a role that can only select. */
@@ -175,7 +174,8 @@ final class PostgresCatalog extends SqlCatalog {
                   e.data, e.indexes, (SELECT amname FROM pg_catalog.pg_am WHERE oid = c.relam),
                   GREATEST(pg_stat_get_last_analyze_time(c.oid), pg_stat_get_last_autoanalyze_time(c.oid))::timestamptz(0),
                   GREATEST(pg_stat_get_last_vacuum_time(c.oid), pg_stat_get_last_autovacuum_time(c.oid))::timestamptz(0),
-                  pg_get_partkeydef(c.oid), CASE WHEN c.relkind = 'p' THEN e.parts END, c.relrowsecurity
+                  pg_get_partkeydef(c.oid), CASE WHEN c.relkind = 'p' THEN e.parts END,
+                  CASE WHEN c.relrowsecurity THEN 'on' END
                 FROM %s, LATERAL (SELECT c.oid AS id) root, LATERAL (
                   SELECT sum(%s) AS tuples, sum(pg_table_size(c.oid)) AS data, sum(pg_indexes_size(c.oid)) AS indexes,
                     count(*) AS parts
@@ -185,17 +185,16 @@ final class PostgresCatalog extends SqlCatalog {
     }
 
     @Override
-    Value.Obj extras(Row summary) {
-        return new Fields()
-                .put("data_bytes", summary.count(7))
-                .put("index_bytes", summary.count(8))
-                .put("storage", summary.optional(9))
-                .put("analyzed", summary.optional(10))
-                .put("vacuumed", summary.optional(11))
-                .put("partitioned_by", summary.optional(12))
-                .put("partitions", summary.count(13))
-                .put("row_security", summary.flag(14) ? Value.of(true) : null)
-                .build();
+    List<String> extraNames() {
+        return List.of(
+                "data_bytes",
+                "index_bytes",
+                "storage",
+                "analyzed",
+                "vacuumed",
+                "partitioned_by",
+                "partitions",
+                "row_security");
     }
 
     @Override

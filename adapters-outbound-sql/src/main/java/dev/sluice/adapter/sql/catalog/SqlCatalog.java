@@ -51,10 +51,10 @@ abstract sealed class SqlCatalog implements Catalog permits PostgresCatalog, Mys
     /** Schema, table, column, type, comment. */
     abstract Sql searching(List<Glob> patterns);
 
-    /** As in {@link #listing}, then the definition, then the cells for {@link #extras}. */
+    /** As in {@link #listing}, then the definition, then a number or text for each of {@link #extraNames}. */
     abstract Sql summaryOf(TableName table);
 
-    abstract Value.Obj extras(Row summary);
+    abstract List<String> extraNames();
 
     /** Column, type, type for {@link #kind}, nullable, default, comment. */
     abstract Sql columnsOf(TableName table);
@@ -154,6 +154,18 @@ abstract sealed class SqlCatalog implements Catalog permits PostgresCatalog, Mys
                         .toList();
         return new TableDetail(
                 summary(summary), columns, primaryKey, indexes, foreignKeys, extras(summary), summary.optional(6));
+    }
+
+    private Value.Obj extras(Row summary) {
+        Fields extras = new Fields();
+        int cell = 7;
+        for (String name : extraNames()) {
+            String text = summary.optional(cell++);
+            if (text != null) {
+                extras.put(name, text.matches("[0-9]+") ? new Value.Num(text) : Value.of(text));
+            }
+        }
+        return extras.build();
     }
 
     /** Reads rows of a schema and its comment. */

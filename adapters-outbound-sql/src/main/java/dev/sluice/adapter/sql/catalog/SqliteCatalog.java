@@ -5,7 +5,6 @@ import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Fields;
-import dev.sluice.domain.value.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -139,7 +138,7 @@ final class SqliteCatalog extends SqlCatalog {
                 """
                 SELECT t.schema, t.name, %s, e.tuples, NULL, NULL,
                   (SELECT sql FROM sqlite_schema WHERE t.type IN ('view', 'virtual') AND type <> 'trigger' AND name = t.name),
-                  t.wr, t.strict
+                  iif(t.wr, 'without rowid', NULL), iif(t.strict, 'on', NULL)
                 FROM %s t %s WHERE %s""",
                 Sql.of(KIND),
                 Sql.of("pragma_table_list(?)", table.name()),
@@ -148,11 +147,8 @@ final class SqliteCatalog extends SqlCatalog {
     }
 
     @Override
-    Value.Obj extras(Row summary) {
-        return new Fields()
-                .put("storage", summary.flag(7) ? "without rowid" : null)
-                .put("strict", summary.flag(8) ? Value.of(true) : null)
-                .build();
+    List<String> extraNames() {
+        return List.of("storage", "strict");
     }
 
     /** The table as {@code t}, and its columns as {@code c}. */
