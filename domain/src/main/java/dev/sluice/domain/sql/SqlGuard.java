@@ -1,23 +1,113 @@
 package dev.sluice.domain.sql;
 
 import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.Guard;
+import dev.sluice.domain.guard.Needs;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.lex.Batch;
+import dev.sluice.domain.sql.lex.Dialect;
+import dev.sluice.domain.sql.lex.Redaction;
+import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.read.Parsed;
+import dev.sluice.domain.sql.tree.Statement;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 
 /** Judges SQL. What it cannot classify, it refuses. */
 public final class SqlGuard implements Guard {
-    public SqlGuard(Engine engine) {}
+    private final Dialect dialect;
+    private final RefusedFunctions functions;
+
+    public SqlGuard(Engine engine) {
+        this.dialect = Dialect.of(engine);
+        this.functions = new RefusedFunctions(engine);
+    }
 
     @Override
     public Operation judge(Request request) {
-        throw Code.STATEMENT_REFUSED.refusal("This kind of request is not known.");
+        List<Tokens> batch = split(request);
+        List<SqlStatement> statements = new ArrayList<>();
+        List<SqlOperation.Part> parts = new ArrayList<>();
+        Set<Permission> permissions = EnumSet.noneOf(Permission.class);
+        Set<TableName> tables = new LinkedHashSet<>();
+        Set<String> schemas = new LinkedHashSet<>();
+        boolean runsScript = false;
+        for (Tokens tokens : batch) {
+            Placeholders values = new Placeholders(tokens, request.params());
+            Parsed parsed = Parsed.read(tokens);
+            functions.check(parsed);
+            TableReferences.refuseCatalogWrites(parsed, request.schema());
+            TableReferences.collect(parsed, values, tables, schemas);
+            SqlStatement statement = new SqlStatement(
+                    values.whole(),
+                    Traits.kind(parsed),
+                    Permissions.of(parsed),
+                    Traits.of(parsed),
+                    parsed.mentions().written(),
+                    RowCounts.of(parsed, values));
+            if (batch.size() > 1 && statement.is(SqlStatement.Trait.OUTSIDE_TRANSACTION)) {
+                throw Code.STATEMENT_REFUSED.refusal(
+                        "A statement with CONCURRENTLY cannot run in a transaction. Send it alone.");
+            }
+            statements.add(statement);
+            parts.add(new SqlOperation.Part(parsed, values));
+            permissions.addAll(statement.permissions());
+            runsScript |= parsed.statement() instanceof Statement.Script;
+        }
+        return new SqlOperation(List.copyOf(statements), parts, new Needs(permissions, tables, schemas, runsScript));
     }
 
     @Override
     public Redacted redact(Request request, Masking masking) {
-        return new Redacted(null, null);
+        String query = request.query();
+        return new Redacted(query == null ? null : Redaction.of(query, dialect), request.target());
+    }
+
+    private List<Tokens> split(Request request) {
+        String sql = text(request);
+        List<Tokens> batch = Batch.split(sql, dialect);
+        if (batch.isEmpty()) {
+            throw Code.BAD_ARGUMENT.refusal("query holds no statement. Give the SQL to run.");
+        }
+        if (batch.size() > 1 && !request.tool().writes()) {
+            throw Code.STATEMENT_REFUSED.refusal("A query tool takes one statement, and this is " + batch.size()
+                    + ". Send each in a call of its own.");
+        }
+        if (batch.size() > 1 && !request.params().isEmpty()) {
+            throw Code.BAD_ARGUMENT.refusal(
+                    "Several statements cannot take params. Write the values into the SQL, or send one statement.");
+        }
+        return request.explain() && !batch.getFirst().at("EXPLAIN") ? Batch.split(explain() + sql, dialect) : batch;
+    }
+
+    private String text(Request request) {
+        String query = request.query();
+        String target = request.target();
+        if (query != null) {
+            return query;
+        }
+        if (target == null || request.tool().writes()) {
+            throw Code.BAD_ARGUMENT.refusal("query is missing. Give the SQL to run.");
+        }
+        return Target.query(target, dialect);
+    }
+
+    private String explain() {
+        if (dialect.is(Engine.SQLITE)) {
+            return "EXPLAIN QUERY PLAN ";
+        }
+        if (dialect.is(Engine.DB2)) {
+            return "EXPLAIN PLAN FOR ";
+        }
+        // The other formats can print stored values. Naming the options also keeps the query from adding ANALYZE.
+        return dialect.isMysqlFamily() ? "EXPLAIN FORMAT=TRADITIONAL " : "EXPLAIN (COSTS) ";
     }
 }

@@ -5,15 +5,24 @@ import dev.sluice.domain.guard.Needs;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.sql.lex.Quirk;
+import dev.sluice.domain.sql.lex.Token;
+import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.read.Parsed;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Judged SQL: one statement from a query tool, or several from a write tool that share a transaction. */
 public final class SqlOperation implements Operation {
     private final List<SqlStatement> statements;
+    private final List<Part> parts;
     private final Needs needs;
 
-    SqlOperation(List<SqlStatement> statements, Needs needs) {
+    record Part(Parsed parsed, Placeholders values) {}
+
+    SqlOperation(List<SqlStatement> statements, List<Part> parts, Needs needs) {
         this.statements = statements;
+        this.parts = parts;
         this.needs = needs;
     }
 
@@ -30,5 +39,22 @@ public final class SqlOperation implements Operation {
     @Override
     public MaskPlan maskPlan(Masking masking, Facts facts) {
         return MaskPlan.BY_KEY;
+    }
+
+    @Override
+    public List<String> literals() {
+        List<String> literals = new ArrayList<>();
+        for (Part part : parts) {
+            Tokens tokens = part.parsed().tokens();
+            for (int at = 0; at < tokens.size(); at++) {
+                Token token = tokens.get(at);
+                // SQLite takes a double-quoted name that it does not know for a string.
+                if (token.is(Token.Kind.STRING)
+                        || (token.is(Token.Kind.QUOTED_NAME) && tokens.dialect().has(Quirk.STRINGS_AS_NAMES))) {
+                    literals.add(token.text());
+                }
+            }
+        }
+        return literals;
     }
 }

@@ -47,6 +47,8 @@ public record SqlStatement(
         OUTSIDE_TRANSACTION,
         /** It removes every row of the tables it writes: TRUNCATE or DROP TABLE. */
         EMPTIES_TABLES,
+        /** It calls {@code setval}, which no rollback undoes. */
+        SETS_SEQUENCE,
         /** It says CASCADE, so it may reach tables that it does not name. */
         CASCADES
     }

@@ -23,13 +23,16 @@ public record SqlText(String sql, List<Mark> marks, List<Value> params) {
         int from = 0;
         for (Mark mark : marks) {
             text.append(sql, from, mark.start());
-            // Without a space, the driver would pair this mark with the one before it.
-            if (from > 0 && from == mark.start()) {
-                text.append(' ');
-            }
-            text.append(mark.placeholder() ? "?" : "??");
+            // A driver puts $1 or a literal in a placeholder's place, which must not fuse with its neighbours.
+            boolean fusesLeft = mark.start() > 0 && fuses(sql.charAt(mark.start() - 1));
+            boolean fusesRight = mark.end() < sql.length() && fuses(sql.charAt(mark.end()));
+            text.append(mark.placeholder() ? (fusesLeft ? " ?" : "?") + (fusesRight ? " " : "") : "??");
             from = mark.end();
         }
         return text.append(sql, from, sql.length()).toString();
+    }
+
+    private static boolean fuses(char neighbour) {
+        return " \n(),=".indexOf(neighbour) < 0;
     }
 }

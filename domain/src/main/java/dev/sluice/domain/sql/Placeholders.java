@@ -1,0 +1,104 @@
+package dev.sluice.domain.sql;
+
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.sql.lex.Quirk;
+import dev.sluice.domain.sql.lex.Token;
+import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.tree.Reach;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Pairs a statement's placeholders with the call's params. */
+final class Placeholders {
+    private final Tokens tokens;
+    private final Map<Integer, Value> bound = new HashMap<>();
+
+    Placeholders(Tokens tokens, List<Value> params) {
+        this.tokens = tokens;
+        boolean numbered = false;
+        for (int at = 0; at < tokens.size(); at++) {
+            numbered |= tokens.get(at).is(Token.Kind.PLACEHOLDER)
+                    && !tokens.get(at).text().equals("?");
+        }
+        if (!numbered && !params.isEmpty()) {
+            tokens.takeQuestionMarksAsPlaceholders();
+        }
+        Set<Integer> used = new HashSet<>();
+        for (int at = 0; at < tokens.size(); at++) {
+            if (tokens.get(at).is(Token.Kind.PLACEHOLDER)) {
+                int number = numbered ? number(tokens.get(at)) : used.size() + 1;
+                used.add(number);
+                if (number >= 1 && number <= params.size()) {
+                    bound.put(at, params.get(number - 1));
+                }
+            }
+        }
+        if (used.size() != params.size() || used.stream().anyMatch(number -> number < 1 || number > params.size())) {
+            throw Code.BAD_ARGUMENT.refusal("The SQL has " + used.size() + " placeholders and params has "
+                    + params.size() + " values. Give one value for each"
+                    + (tokens.dialect().has(Quirk.DOLLAR_STRINGS)
+                            ? ", numbering from $1 with no gaps. To use the ? operator beside params, write the placeholders as $1, $2."
+                            : "."));
+        }
+    }
+
+    private static int number(Token placeholder) {
+        return placeholder.text().length() > 9
+                ? 0
+                : Integer.parseInt(placeholder.text().substring(1));
+    }
+
+    /** The string at a token, whether it is written there or bound to it. */
+    @Nullable
+    String text(int at) {
+        if (tokens.get(at).is(Token.Kind.STRING)) {
+            return tokens.get(at).text();
+        }
+        return bound.get(at) instanceof Value.Text(String text) ? text : null;
+    }
+
+    SqlText whole() {
+        return new Builder().tokens(new Reach.Span(0, tokens.size())).build();
+    }
+
+    Builder builder() {
+        return new Builder();
+    }
+
+    /** Joins fixed text and parts of the statement, keeping each placeholder with its value. */
+    final class Builder {
+        private final StringBuilder sql = new StringBuilder();
+        private final List<SqlText.Mark> marks = new ArrayList<>();
+        private final List<Value> params = new ArrayList<>();
+
+        Builder text(String text) {
+            sql.append(text);
+            return this;
+        }
+
+        Builder tokens(Reach.Span span) {
+            int shift = sql.length() - tokens.get(span.from()).start();
+            for (int at = span.from(); at < span.to(); at++) {
+                Token token = tokens.get(at);
+                if (token.is(Token.Kind.PLACEHOLDER)) {
+                    params.add(Objects.requireNonNull(bound.get(at)));
+                }
+                if (token.is(Token.Kind.PLACEHOLDER) || token.is("?")) {
+                    marks.add(new SqlText.Mark(token.start() + shift, token.end() + shift, !token.is("?")));
+                }
+            }
+            return text(tokens.source(span.from(), span.to()));
+        }
+
+        SqlText build() {
+            return new SqlText(sql.toString(), List.copyOf(marks), List.copyOf(params));
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.sluice.domain.sql;
+
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.lex.Batch;
+import dev.sluice.domain.sql.lex.Dialect;
+import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.lex.Words;
+import dev.sluice.domain.sql.read.Forbidden;
+import dev.sluice.domain.sql.read.Parsed;
+import dev.sluice.domain.sql.tree.Mentions;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The tables and schemas that a statement names, in its structure or inside a string. */
+final class TableReferences {
+    private static final Set<String> SYSTEM_SCHEMAS = Words.of(
+            "pg_catalog pg_toast information_schema mysql performance_schema sys sysibm sysibmadm syscat sysstat sysproc sysfun");
+    private static final Set<String> TAKE_A_TABLE = Words.of("""
+            regclass to_regclass pg_relation_size pg_total_relation_size pg_table_size pg_indexes_size pg_get_viewdef
+            pg_get_serial_sequence pg_relation_filepath pg_partition_tree pgstattuple pgstattuple_approx""");
+    private static final Set<String> PRAGMAS_OF_A_TABLE = Words.of("""
+            pragma_table_info pragma_table_xinfo pragma_table_list pragma_index_list pragma_foreign_key_list
+            pragma_foreign_key_check""");
+    private static final Set<String> TAKE_A_SEQUENCE = Words.of("NEXTVAL CURRVAL SETVAL");
+
+    private TableReferences() {}
+
+    static void collect(Parsed parsed, Placeholders values, Set<TableName> tables, Set<String> schemas) {
+        Tokens tokens = parsed.tokens();
+        tables.addAll(parsed.mentions().tables());
+        schemas.addAll(parsed.mentions().schemas());
+        for (Mentions.Call call : parsed.mentions().calls()) {
+            String schema = call.schema();
+            if (schema != null && !isSystem(schema)) {
+                schemas.add(schema);
+            }
+            String argument = call.open() < 0 ? null : values.text(call.open() + 1);
+            if (argument != null && PRAGMAS_OF_A_TABLE.contains(call.name())) {
+                tables.add(TableName.of(argument));
+            } else if (argument != null && TAKE_A_TABLE.contains(call.name())) {
+                spelt(argument, tokens.dialect()).ifPresent(tables::add);
+            }
+        }
+        for (int at = 0; tokens.dialect().is(Engine.POSTGRESQL) && at < tokens.size(); at++) {
+            if (tokens.get(at).isName() && tokens.get(at).text().equals("regclass")) {
+                castTo(at, tokens, values).ifPresent(tables::add);
+            }
+        }
+    }
+
+    /** Writing to a catalog would change settings, accounts or the names that masking goes by. */
+    static void refuseCatalogWrites(Parsed parsed, @Nullable String callSchema) {
+        Dialect dialect = parsed.tokens().dialect();
+        for (TableName table : parsed.mentions().written()) {
+            String schema = table.schema() == null ? callSchema : table.schema();
+            String name = table.name().toLowerCase(Locale.ROOT);
+            boolean catalog = switch (dialect.engine()) {
+                case POSTGRESQL -> (table.schema() == null && name.startsWith("pg_")) || "pg_catalog".equals(schema);
+                case SQLITE -> name.startsWith("sqlite_") && !name.equals("sqlite_sequence");
+                case MYSQL, MARIADB, DB2, REDIS, MONGODB, ELASTICSEARCH -> schema != null && isSystem(schema);
+            };
+            if (catalog) {
+                throw Forbidden.ADMINISTRATION.refusal("Changing the catalog " + table);
+            }
+            if (schema != null
+                    && (dialect.is(Engine.SQLITE) ? schema.equalsIgnoreCase("temp") : schema.startsWith("pg_temp"))) {
+                throw Forbidden.SESSION.refusal("A temporary table");
+            }
+        }
+    }
+
+    private static boolean isSystem(String schema) {
+        return SYSTEM_SCHEMAS.contains(schema.toLowerCase(Locale.ROOT));
+    }
+
+    // 't'::regclass, CAST('t' AS regclass) or regclass 't'
+    private static Optional<TableName> castTo(int type, Tokens tokens, Placeholders values) {
+        int cast = tokens.get(type - 1).is(".") ? type - 3 : type - 1;
+        int operand = tokens.get(cast).is("::") || tokens.get(cast).is("AS") ? cast - 1 : type + 1;
+        String text = values.text(operand);
+        return text == null || tokens.get(operand - 2).in(TAKE_A_SEQUENCE)
+                ? Optional.empty()
+                : spelt(text, tokens.dialect());
+    }
+
+    private static Optional<TableName> spelt(String text, Dialect dialect) {
+        try {
+            List<Tokens> name = Batch.split(text, dialect);
+            return name.size() == 1 && name.getFirst().peek().isName()
+                    ? Optional.of(name.getFirst().tableName())
+                    : Optional.empty();
+        } catch (Refusal notAName) {
+            return Optional.empty();
+        }
+    }
+}

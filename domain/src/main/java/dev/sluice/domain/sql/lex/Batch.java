@@ -1,0 +1,86 @@
+package dev.sluice.domain.sql.lex;
+
+import dev.sluice.domain.connection.Limits;
+import dev.sluice.domain.failure.Code;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Cuts a request's text into statements. */
+public final class Batch {
+    private static final Set<String> ROUTINES = Words.of("FUNCTION PROCEDURE TRIGGER EVENT");
+    private static final Set<String> OTHER_OBJECTS =
+            Words.of("TABLE VIEW INDEX SEQUENCE TYPE DOMAIN SCHEMA STATISTICS");
+    private static final Set<String> UNCOUNTED_BLOCKS = Words.of("IF LOOP WHILE REPEAT FOR");
+    private static final int LONGEST_ROUTINE_PREFIX = 12;
+
+    private Batch() {}
+
+    /** The statements, without comments or the semicolons between them. */
+    public static List<Tokens> split(String sql, Dialect dialect) {
+        refuseWhatCannotBeSent(sql);
+        List<Token> all = new ArrayList<>();
+        Lexer lexer = new Lexer(sql, dialect);
+        for (Token token = lexer.next(); !token.is(Token.Kind.END); token = lexer.next()) {
+            if (!token.is(Token.Kind.COMMENT)) {
+                all.add(token);
+            }
+        }
+        List<Tokens> statements = new ArrayList<>(1);
+        for (int start = 0; start < all.size(); ) {
+            int end = endOfStatement(all, start);
+            if (end > start) {
+                statements.add(new Tokens(sql, dialect, all.subList(start, end)));
+            }
+            start = end + 1;
+        }
+        return statements;
+    }
+
+    private static void refuseWhatCannotBeSent(String sql) {
+        if (sql.length() > Limits.MAX_STATEMENT_CHARS) {
+            throw Code.TOO_LARGE.refusal("The SQL is longer than 1 MiB. Send it in smaller parts.");
+        }
+        for (int i = 0; i < sql.length(); ) {
+            int c = sql.codePointAt(i);
+            // Engines stop reading at NUL, and half a surrogate pair would be sent as a question mark.
+            if (c == 0 || (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE)) {
+                throw Characters.refusal(i, "a NUL or half a surrogate pair", "Pass such a value in params.");
+            }
+            i += Character.charCount(c);
+        }
+    }
+
+    // A routine's body keeps its semicolons, up to the END that matches its BEGIN.
+    private static int endOfStatement(List<Token> all, int start) {
+        boolean routine = definesRoutine(all, start);
+        int depth = 0;
+        for (int i = start; i < all.size(); i++) {
+            Token token = all.get(i);
+            if (token.is(";") && depth <= 0) {
+                return i;
+            }
+            if (routine
+                    && (token.is("BEGIN")
+                            || (token.is("CASE") && !all.get(i - 1).is("END")))) {
+                depth++;
+            } else if (routine
+                    && token.is("END")
+                    && !(i + 1 < all.size() && all.get(i + 1).in(UNCOUNTED_BLOCKS))) {
+                depth--;
+            }
+        }
+        return all.size();
+    }
+
+    private static boolean definesRoutine(List<Token> all, int start) {
+        if (all.get(start).is("CREATE")) {
+            for (Token token : all.subList(start, Math.min(all.size(), start + LONGEST_ROUTINE_PREFIX))) {
+                if (token.in(ROUTINES) || token.in(OTHER_OBJECTS) || token.is(";")) {
+                    return token.in(ROUTINES);
+                }
+            }
+        }
+        return false;
+    }
+}

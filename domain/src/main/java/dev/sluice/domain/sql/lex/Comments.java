@@ -1,0 +1,54 @@
+package dev.sluice.domain.sql.lex;
+
+import java.util.List;
+
+/** Finds where comments end. */
+final class Comments {
+    private static final List<String> SETTING_HINTS =
+            List.of("SET_VAR", "MAX_EXECUTION_TIME", "RESOURCE_GROUP", "'", "\"", "`");
+
+    private Comments() {}
+
+    /** Moves past a comment, if one starts here. */
+    static boolean skip(Characters in, Dialect dialect) {
+        char first = in.peek(0);
+        boolean hashes = dialect.has(Quirk.HASH_COMMENTS);
+        boolean dashes = first == '-' && in.peek(1) == '-' && (!hashes || in.peek(2) <= ' ' || in.peek(2) == 0x7f);
+        if (dashes || (hashes && first == '#')) {
+            boolean returnEnds = dialect.has(Quirk.RETURN_ENDS_COMMENT);
+            in.skipWhile(c -> c != '\n' && !(returnEnds && c == '\r'));
+            return true;
+        }
+        if (first == '/' && in.peek(1) == '*') {
+            skipBlock(in, dialect);
+            return true;
+        }
+        return false;
+    }
+
+    private static void skipBlock(Characters in, Dialect dialect) {
+        int start = in.at;
+        in.at += 2;
+        for (int depth = 1; depth > 0; ) {
+            if (in.ended()) {
+                throw Characters.refusal(start, "a comment that never ends", "Close it with */.");
+            }
+            int step = in.sees("*/") ? -1 : dialect.has(Quirk.NESTED_COMMENTS) && in.sees("/*") ? 1 : 0;
+            depth += step;
+            in.at += step == 0 ? 1 : 2;
+        }
+        if (dialect.has(Quirk.EXECUTABLE_COMMENTS)) {
+            refuseCode(Dialect.upperAscii(in.since(start)), start);
+        }
+    }
+
+    private static void refuseCode(String comment, int start) {
+        if (comment.startsWith("/*!") || comment.startsWith("/*M!")) {
+            throw Characters.refusal(start, "an executable comment", "Write its content as plain SQL.");
+        }
+        // Inside a hint the server honours quotes, so one could move the comment's end.
+        if (comment.startsWith("/*+") && SETTING_HINTS.stream().anyMatch(comment::contains)) {
+            throw Characters.refusal(start, "a hint that changes a setting or holds a quote", "Leave the hint out.");
+        }
+    }
+}

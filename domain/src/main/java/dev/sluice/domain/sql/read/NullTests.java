@@ -1,0 +1,81 @@
+package dev.sluice.domain.sql.read;
+
+import dev.sluice.domain.sql.lex.Token;
+import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.lex.Words;
+import dev.sluice.domain.sql.tree.Expr;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells a column that is only tested for NULL from one that is an operand of the thing tested. In {@code 1 / a IS NULL}
+ * and {@code x BETWEEN NULL AND a IS NULL}, the answer depends on the value of a.
+ */
+final class NullTests {
+    private static final Set<String> LOOSER_THAN_IS = Words.of("( , OR WHEN THEN ELSE WHERE");
+    private static final int UNCOUNTABLE = Integer.MAX_VALUE / 2;
+
+    private final Tokens in;
+    private final int start;
+    private @Nullable Deque<Integer> outerBetweens;
+    private int openBetweens;
+    private int lastLogicalAnd = -1;
+
+    NullTests(Tokens in) {
+        this.in = in;
+        this.start = in.position();
+    }
+
+    /** Follows which AND belongs to a BETWEEN. */
+    void see(int at) {
+        switch (in.get(at).key()) {
+            case "BETWEEN" -> openBetweens++;
+            case "CASE" -> openBetweens = openBetweens > 0 ? UNCOUNTABLE : 0;
+            case "AND" -> {
+                if (openBetweens > 0) {
+                    openBetweens--;
+                } else {
+                    lastLogicalAnd = at;
+                }
+            }
+            case "(", "[" -> {
+                outerBetweens = outerBetweens == null ? new ArrayDeque<>() : outerBetweens;
+                outerBetweens.push(openBetweens);
+                openBetweens = 0;
+            }
+            case ")", "]" -> openBetweens = outerBetweens == null || outerBetweens.isEmpty() ? 0 : outerBetweens.pop();
+            default -> {}
+        }
+    }
+
+    /** How the name that started at this index, and has just been read, is used. */
+    Expr.Use use(int at) {
+        boolean counted = in.at(")") && in.get(at - 1).is("(") && in.get(at - 2).is("COUNT");
+        return counted || (testFollows() && startsOperand(at)) ? Expr.Use.PRESENCE : Expr.Use.VALUE;
+    }
+
+    private boolean testFollows() {
+        int length;
+        if (in.at("IS", "NULL")) {
+            length = 2;
+        } else if (in.at("IS", "NOT") && in.peek(2).is("NULL")) {
+            length = 3;
+        } else if ((in.at("ISNULL") || in.at("NOTNULL")) && !in.dialect().isMysqlFamily()) {
+            length = 1;
+        } else {
+            return false;
+        }
+        // SQLite's IS takes any expression, such as NULL + 1.
+        Token next = in.peek(length);
+        return !next.is(Token.Kind.SYMBOL) || next.is(")") || next.is(",");
+    }
+
+    private boolean startsOperand(int at) {
+        int first = at > start && in.get(at - 1).is("NOT") ? at - 1 : at;
+        return first == start
+                || first - 1 == lastLogicalAnd
+                || in.get(first - 1).in(LOOSER_THAN_IS);
+    }
+}

@@ -1,0 +1,197 @@
+package dev.sluice.domain.sql.read;
+
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.sql.lex.Token;
+import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.lex.Words;
+import dev.sluice.domain.sql.tree.Expr;
+import dev.sluice.domain.sql.tree.Item;
+import dev.sluice.domain.sql.tree.Mentions;
+import dev.sluice.domain.sql.tree.Query;
+import dev.sluice.domain.sql.tree.Source;
+import dev.sluice.domain.sql.tree.Term;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Reads queries: WITH, terms, set operations and the clauses that follow them. */
+final class QueryReader {
+    static final Set<String> CHANGES = Words.of("INSERT REPLACE UPDATE DELETE MERGE");
+    private static final Set<String> TRAILERS = Words.of("LIMIT OFFSET FETCH FOR LOCK WITH OPTIMIZE SKIP");
+    private static final Set<String> LOCKS = Words.of("UPDATE SHARE NO KEY");
+    private static final Set<String> QUANTIFIERS = Words.of("ALL DISTINCT");
+
+    private final Reading reading;
+    private final Tokens in;
+
+    QueryReader(Reading reading) {
+        this.reading = reading;
+        this.in = reading.in;
+    }
+
+    Query bracketed() {
+        in.expect("(");
+        Query query = query();
+        in.expect(")");
+        return query;
+    }
+
+    Query query() {
+        return query(true);
+    }
+
+    /** The rows of an INSERT, which cannot be another change. */
+    Query input() {
+        return query(false);
+    }
+
+    private Query query(boolean mayChange) {
+        boolean with = in.accept("WITH");
+        List<Query.Cte> ctes = with ? reading.ctes.enter() : List.of();
+        Query query = mayChange && in.peek().in(CHANGES)
+                ? new Query(ctes, List.of(new ChangeReader(reading).change()), false, List.of(), List.of())
+                : setOperations(ctes);
+        if (with) {
+            reading.ctes.leave();
+        }
+        return query;
+    }
+
+    private Query setOperations(List<Query.Cte> ctes) {
+        List<Term> terms = new ArrayList<>(1);
+        terms.add(term());
+        boolean comparesRows = false;
+        while (in.peek().in(Boundaries.SET_OPERATORS) || reading.boundaries.atMinus()) {
+            comparesRows |= !in.at("UNION", "ALL");
+            in.take();
+            in.acceptAny(QUANTIFIERS);
+            terms.add(term());
+        }
+        List<Query.Key> order = in.accept("ORDER", "BY") ? reading.items.keys() : List.of();
+        List<Expr> limits = trailers();
+        into();
+        return new Query(ctes, terms, comparesRows, order, limits);
+    }
+
+    /** Reads LIMIT, locking and isolation clauses. A comma passes only where it cannot start another table. */
+    List<Expr> trailers() {
+        List<Expr> limits = new ArrayList<>(0);
+        while (in.peek().in(TRAILERS)) {
+            int from = in.position();
+            Token first = in.take();
+            boolean locks = first.is("LOCK") || (first.is("FOR") && in.peek().in(LOCKS));
+            if (first.is("FOR") && !locks) {
+                in.accept("FETCH");
+            }
+            limits.add(reading.expressions.read());
+            if ((locks && first.is("FOR")) || (first.is("LIMIT") && !reading.dialect.is(Engine.DB2))) {
+                while (in.accept(",")) {
+                    limits.add(reading.expressions.read());
+                }
+            }
+            if (locks
+                    || (first.is("WITH")
+                            && in.position() > from + 2
+                            && in.peek(-1).is("LOCKS"))) {
+                reading.mentions.clauses().add(Mentions.Clause.ROW_LOCK);
+            }
+        }
+        return limits;
+    }
+
+    private Term term() {
+        if (in.at("(")) {
+            return new Term.Nested(bracketed());
+        }
+        if (in.accept("TABLE")) {
+            return Term.Select.allOf(reading.sources.unaliased());
+        }
+        if (in.accept("VALUES") || (reading.dialect.isMysqlFamily() && in.accept("VALUE"))) {
+            return values();
+        }
+        in.expect("SELECT");
+        return select();
+    }
+
+    private Term values() {
+        int from = in.position();
+        int rows = 0;
+        int width = 1;
+        do {
+            in.accept("ROW");
+            if (in.at("(")) {
+                width = rows == 0 ? width(in.position()) : width;
+                in.skip();
+            }
+            // Db2 needs no brackets around a row of one value.
+            while (reading.dialect.is(Engine.DB2) && !reading.boundaries.endsExpression()) {
+                in.skip();
+            }
+            rows++;
+        } while (in.accept(","));
+        int to = in.position();
+        in.seek(from);
+        return new Term.Values(rows, width, reading.expressions.readUntil(to));
+    }
+
+    private int width(int open) {
+        int width = 1;
+        for (int at = open + 1; at < in.partner(open); at = in.after(at)) {
+            width += in.get(at).is(",") ? 1 : 0;
+        }
+        return width;
+    }
+
+    private Term select() {
+        List<Query.Key> groups = new ArrayList<>(0);
+        boolean distinct = false;
+        if (in.accept("DISTINCT", "ON", "(")) {
+            groups.addAll(reading.items.keys());
+            in.expect(")");
+        }
+        while (in.peek().in(reading.dialect.isMysqlFamily() ? Keywords.SELECT_OPTIONS : QUANTIFIERS)) {
+            distinct |= in.take().key().startsWith("DISTINCT");
+        }
+        List<Item> items = reading.items.items();
+        into();
+        List<Source> from = in.accept("FROM") ? reading.sources.list() : List.of();
+        List<Expr> conditions = new ArrayList<>(1);
+        if (in.accept("WHERE")) {
+            conditions.add(reading.expressions.read());
+        }
+        if (in.accept("GROUP", "BY")) {
+            in.acceptAny(QUANTIFIERS);
+            groups.addAll(reading.items.keys());
+        }
+        if (in.accept("HAVING")) {
+            conditions.add(reading.expressions.read());
+        }
+        if (in.at("WINDOW") && reading.boundaries.endsExpression()) {
+            do {
+                in.take();
+                in.name();
+                in.expect("AS");
+                conditions.add(reading.expressions.readUntil(in.after(in.position())));
+            } while (in.at(","));
+        }
+        return new Term.Select(distinct, items, from, groups, conditions);
+    }
+
+    private void into() {
+        if (!in.accept("INTO")) {
+            return;
+        }
+        if (!reading.dialect.is(Engine.POSTGRESQL)) {
+            throw in.at("OUTFILE") || in.at("DUMPFILE")
+                    ? Forbidden.OUTSIDE.refusal("INTO " + in.peek().key())
+                    : Forbidden.SESSION.refusal("SELECT INTO a variable");
+        }
+        if (in.peek().in(DefinitionReader.TEMPORARY) && !in.peek(1).is("FROM")) {
+            throw Forbidden.SESSION.refusal("A temporary table");
+        }
+        in.accept("UNLOGGED");
+        in.accept("TABLE");
+        reading.mentions.writes(in.tableName());
+        reading.mentions.clauses().add(Mentions.Clause.SELECT_INTO);
+    }
+}

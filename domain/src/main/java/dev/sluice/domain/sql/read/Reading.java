@@ -1,0 +1,46 @@
+package dev.sluice.domain.sql.read;
+
+import dev.sluice.domain.sql.lex.Dialect;
+import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.tree.Mentions;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The readers of one statement, which call each other as its parts nest. */
+final class Reading {
+    final Tokens in;
+    final Dialect dialect;
+    final Mentions mentions = new Mentions();
+    final Boundaries boundaries;
+    final ExpressionReader expressions;
+    final ItemReader items;
+    final SourceReader sources;
+    final CteReader ctes;
+    final QueryReader queries;
+
+    Reading(Tokens in) {
+        this.in = in;
+        this.dialect = in.dialect();
+        this.boundaries = new Boundaries(in);
+        this.expressions = new ExpressionReader(this);
+        this.items = new ItemReader(this);
+        this.sources = new SourceReader(this);
+        this.ctes = new CteReader(this);
+        this.queries = new QueryReader(this);
+    }
+
+    /** Reads {@code (a, b)} if it comes next. Whatever follows a name, such as its type, is passed over. */
+    List<String> nameList() {
+        if (!in.accept("(")) {
+            return List.of();
+        }
+        List<String> names = new ArrayList<>();
+        while (!in.accept(")")) {
+            names.add(in.name());
+            while (!in.at(")") && !in.accept(",")) {
+                in.skip();
+            }
+        }
+        return names;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.sluice.domain.sql.tree;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An expression, reduced to what it reads. Any word that might be a column is listed as one. */
+public record Expr(List<Ref> columns, List<Subquery> subqueries) {
+    public static final Expr EMPTY = new Expr(List.of(), List.of());
+
+    /**
+     * A name that may be a column.
+     *
+     * @param name null for {@code table.*}
+     * @param at the index of its first token
+     */
+    public record Ref(@Nullable String table, @Nullable String name, Use use, int at) {}
+
+    public enum Use {
+        VALUE,
+        /** Only whether it is NULL matters: {@code IS NULL} or {@code count(column)}. */
+        PRESENCE
+    }
+
+    /** A query inside an expression.
+     *
+     * @param exists whether only the existence of its rows matters */
+    public record Subquery(Query query, boolean exists) {}
+}

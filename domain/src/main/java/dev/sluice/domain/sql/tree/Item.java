@@ -1,0 +1,25 @@
+package dev.sluice.domain.sql.tree;
+
+import org.jspecify.annotations.Nullable;
+
+/** An entry of a select list or of RETURNING. */
+public sealed interface Item {
+    record Star(@Nullable String table) implements Item {}
+
+    /** A column and nothing else. */
+    record Plain(Expr.Ref column, @Nullable String alias) implements Item {}
+
+    /** {@code left(column, n)}, which keeps the start of a text. */
+    record Prefix(Expr.Ref column, @Nullable String alias) implements Item {}
+
+    /** A subquery and nothing else. */
+    record Scalar(Query query, @Nullable String alias) implements Item {}
+
+    /** A call with no alias, whose result takes the function's name. */
+    record Called(Expr expr, String function) implements Item {}
+
+    /** {@code (expr).*}, which gives any number of columns. */
+    record Expanded(Expr expr) implements Item {}
+
+    record Computed(Expr expr, @Nullable String alias) implements Item {}
+}

@@ -1,0 +1,46 @@
+package dev.sluice.domain.sql.tree;
+
+import dev.sluice.domain.name.TableName;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One statement. INSERT, UPDATE, DELETE and MERGE are a {@link Query} whose only term is a {@link Term.Change}. */
+public sealed interface Statement {
+    /** A query or a change. */
+    record Data(Query query) implements Statement {}
+
+    /** A plan.
+     *
+     * @param format as the statement names it, in upper case; empty for the engine's default */
+    record Explain(Statement inner, boolean analyzes, String format) implements Statement {}
+
+    /**
+     * SHOW or DESCRIBE.
+     *
+     * @param view the catalog whose columns it shows, where those need masking
+     */
+    record Listing(@Nullable TableName view, Expr filter) implements Statement {}
+
+    record Call(Expr arguments) implements Statement {}
+
+    /** Code that the guard cannot see into, to be stored or run at once. */
+    record Script(boolean stored) implements Statement {}
+
+    /**
+     * A change of definitions.
+     *
+     * @param steps what it does that could expose a column
+     * @param emptied the tables that lose all their rows
+     */
+    record Definition(List<Step> steps, List<TableName> emptied, Set<Flag> flags) implements Statement {
+        public enum Flag {
+            /** It removes rows, from whole tables or from partitions. */
+            DELETES,
+            /** The tables it writes are new, gone or renamed, so earlier facts about those names no longer hold. */
+            REBINDS_NAMES,
+            OUTSIDE_TRANSACTION,
+            CASCADES
+        }
+    }
+}
