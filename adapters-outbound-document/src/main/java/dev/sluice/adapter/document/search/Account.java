@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the connection's account may do. HTTP has no read-only mode, so the account is the only layer below the guard. */
 final class Account {
+    private static final String OPENSEARCH = "OpenSearch ";
     private static final Set<String> READING = Set.of("read", "view_index_metadata", "monitor", "none");
 
     private static final Set<Permission> EVERYTHING =
@@ -54,33 +55,45 @@ final class Account {
         this.deadline = deadline;
     }
 
-    static @Nullable String version(@Nullable Value root) {
+    /** Null where the account may not monitor. A build of Elasticsearch without its root page still describes its nodes. */
+    static @Nullable String version(Http http, Deadline deadline) {
+        Value root = http.fetchIfAllowed("/", deadline).orElse(null);
         String number = Trees.text(root, "version", "number");
-        return number == null ? null : (isOpenSearch(root) ? "OpenSearch " : "Elasticsearch ") + number;
+        if (number != null) {
+            return ("opensearch".equals(Trees.text(root, "version", "distribution")) ? OPENSEARCH : "Elasticsearch ")
+                    + number;
+        }
+        Value nodes = http.fetchIfAllowed("/_nodes/_local/process?filter_path=nodes.*.version", deadline)
+                .orElse(null);
+        return Trees.fields(nodes, "nodes").stream()
+                .map(node -> "Elasticsearch " + Trees.text(node.value(), "version"))
+                .findFirst()
+                .orElse(null);
     }
 
     Checkup examine() {
-        Said root = ask(Http.Call.get("/"));
-        if (root.status() != 403 && version(root.body()) == null) {
-            throw root.status() == 200 ? Errors.notTheServer() : Errors.of(root.status(), root.body());
+        Said health = ask(Http.Call.get("/_cluster/health?local=true"));
+        if (health.status() != 403 && Trees.text(health.body(), "cluster_name") == null) {
+            throw Errors.of(health.status(), health.body());
         }
+        String known = version(http, deadline);
         Said elastic = ask(Http.Call.get("/_security/user/_privileges"));
-        boolean openSearch = isOpenSearch(root.body()) || (root.status() == 403 && elastic.status() != 200);
+        boolean openSearch = known == null ? elastic.status() != 200 : known.startsWith(OPENSEARCH);
         Said security = openSearch ? ask(Http.Call.get("/_plugins/_security/authinfo")) : elastic;
-        String version = Objects.requireNonNullElse(version(root.body()), "unknown (the account may not monitor)");
+        String version = Objects.requireNonNullElse(known, "unknown (the account may not monitor)");
         List<String> grants = grants(openSearch);
         if (security.status() == 403) {
-            return new Checkup(version, root.tls(), null, List.of(), grants);
+            return new Checkup(version, health.tls(), null, List.of(), grants);
         }
         if (security.status() != 200) {
             return new Checkup(
-                    version, root.tls(), EVERYTHING, List.of("all (the server does no access control)"), grants);
+                    version, health.tls(), EVERYTHING, List.of("all (the server does no access control)"), grants);
         }
         if (openSearch) {
             // Only an administrator may read what a role holds.
             boolean all = Trees.texts(security.body(), "roles").contains("all_access");
             return new Checkup(
-                    version, root.tls(), all ? EVERYTHING : null, all ? List.of("all_access") : List.of(), grants);
+                    version, health.tls(), all ? EVERYTHING : null, all ? List.of("all_access") : List.of(), grants);
         }
         Set<Permission> held = EnumSet.noneOf(Permission.class);
         List<String> excess = new ArrayList<>();
@@ -95,7 +108,7 @@ final class Account {
                 }
             }
         }
-        return new Checkup(version, root.tls(), held, excess, grants);
+        return new Checkup(version, health.tls(), held, excess, grants);
     }
 
     List<Probe> probe() {
@@ -106,9 +119,11 @@ final class Account {
                 .filter(index -> !index.isSystem() && connection.tables().permits(index.table(), index.relatives()))
                 .min(Comparator.comparing(index -> index.dataStream() != null))
                 .ifPresent(index -> {
-                    String document = "/" + Routes.encode(index.name()) + "/_doc/" + absent + NEVER;
+                    String document = Routes.path(index.name(), "/_doc/" + absent + NEVER);
+                    // An ingest pipeline could send the document to another index.
                     probes.add(probe(
-                            "Overwrite a document in " + index.name(), new Http.Call("PUT", document, Trees.EMPTY)));
+                            "Overwrite a document in " + index.name(),
+                            new Http.Call("PUT", document + "&pipeline=_none", Trees.EMPTY)));
                     probes.add(
                             probe("Delete a document from " + index.name(), new Http.Call("DELETE", document, null)));
                 });
@@ -159,9 +174,5 @@ final class Account {
 
     private Said ask(Http.Call call) {
         return http.send(call, deadline, reply -> new Said(reply.status(), reply.tls(), reply.tree()));
-    }
-
-    private static boolean isOpenSearch(@Nullable Value root) {
-        return "opensearch".equals(Trees.text(root, "version", "distribution"));
     }
 }

@@ -1,14 +1,18 @@
 package dev.sluice.adapter.document.search;
 
+import dev.sluice.application.port.ConnectionLost;
 import dev.sluice.application.port.UnknownName;
 import dev.sluice.domain.document.search.Trees;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.value.Value;
+import java.net.ConnectException;
+import java.net.http.HttpConnectTimeoutException;
 import java.util.LinkedHashSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** Words the server's failures. */
@@ -36,12 +40,41 @@ final class Errors {
         if ("index_not_found_exception".equals(Trees.text(error, "type"))) {
             return unknownIndex(Objects.requireNonNullElse(Trees.text(error, "index"), "that name"));
         }
+        if (Trees.items(error, "root_cause").stream().anyMatch(Errors::isTimeout)) {
+            return Code.TIMEOUT.refusal("The search timed out on the server before any shard had results. Narrow it.");
+        }
         Set<String> reasons = new LinkedHashSet<>();
         Trees.items(error, "root_cause").forEach(cause -> collect(cause, reasons));
         Trees.items(error, "failed_shards").forEach(shard -> collect(Trees.at(shard, "reason"), reasons));
         collect(error, reasons);
         String said = reasons.stream().limit(MOST_REASONS).collect(Collectors.joining("; "));
         return Code.DATABASE_ERROR.refusal((said.isEmpty() ? "HTTP " + status : said) + "." + advice(status));
+    }
+
+    static Refusal unreachable(@Nullable Throwable failure, boolean everWorked) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof HttpConnectTimeoutException) {
+                return Code.UNAVAILABLE.refusal(
+                        "The server did not accept a connection within connect_timeout_ms. Check that it is reachable.");
+            }
+            if (cause instanceof ConnectException) {
+                return Code.UNAVAILABLE.refusal(
+                        "The server cannot be reached. Check that it is running, and the host and port in the url.");
+            }
+            if (cause instanceof SSLException) {
+                return Code.UNAVAILABLE.refusal("TLS failed: " + cause.getMessage()
+                        + ". Check sslmode and sslrootcert, and that the server speaks HTTPS on this port.");
+            }
+        }
+        return everWorked
+                ? new ConnectionLost()
+                : Code.UNAVAILABLE.refusal(
+                        "The server closed the connection without answering. It does so if it expects HTTPS (start the url with elasticsearch+https://) or a client certificate.");
+    }
+
+    /** OpenSearch reports a shard that runs out of time while it prepares a query as one that failed. */
+    static boolean isTimeout(@Nullable Value cause) {
+        return "time_exceeded_exception".equals(Trees.text(cause, "type"));
     }
 
     static UnknownName unknownIndex(String name) {
@@ -62,7 +95,10 @@ final class Errors {
     private static void collect(@Nullable Value error, Set<String> reasons) {
         for (Value cause = error; cause != null; cause = Trees.at(cause, "caused_by")) {
             String reason = cause instanceof Value.Text(String text) ? text : Trees.text(cause, "reason");
-            if (reason != null && !reason.isEmpty() && !reason.equals("all shards failed")) {
+            // Each level of a failure tends to quote the one below it.
+            if (reason != null
+                    && !reason.equals("all shards failed")
+                    && reasons.stream().noneMatch(said -> said.contains(reason))) {
                 reasons.add(reason.replaceFirst("\\.$", ""));
             }
         }

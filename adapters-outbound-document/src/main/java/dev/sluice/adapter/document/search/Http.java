@@ -14,8 +14,6 @@ import dev.sluice.domain.value.Value;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.ConnectException;
-import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.Base64;
@@ -26,7 +24,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
@@ -179,7 +176,7 @@ final class Http implements AutoCloseable {
                 throw e;
             }
         }
-        throw unreachable(failure);
+        throw Errors.unreachable(failure, known.everWorked());
     }
 
     private HttpRequest request(Routes.Route route, Call call) {
@@ -216,24 +213,6 @@ final class Http implements AutoCloseable {
             routes = new Routes(connection.endpoint(), connection.limits().connectTimeoutMs());
         }
         return routes;
-    }
-
-    private static Refusal unreachable(@Nullable Throwable failure) {
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof HttpConnectTimeoutException) {
-                return Code.UNAVAILABLE.refusal(
-                        "The server did not accept a connection within connect_timeout_ms. Check that it is reachable.");
-            }
-            if (cause instanceof ConnectException) {
-                return Code.UNAVAILABLE.refusal(
-                        "The server cannot be reached. Check that it is running, and the host and port in the url.");
-            }
-            if (cause instanceof SSLException) {
-                return Code.UNAVAILABLE.refusal("TLS failed: " + cause.getMessage()
-                        + ". Check sslmode and sslrootcert, and that the server speaks HTTPS on this port.");
-            }
-        }
-        return new ConnectionLost();
     }
 
     private static String base64(String text) {

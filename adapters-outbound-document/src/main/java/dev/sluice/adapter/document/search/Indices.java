@@ -56,7 +56,7 @@ final class Indices {
         if (!IndexNames.isWellFormed(target)) {
             return List.of();
         }
-        String path = "/" + Routes.encode(target) + "?filter_path=" + PARTS + (withMappings ? ",*.mappings" : "");
+        String path = Routes.path(target, "?filter_path=" + PARTS + (withMappings ? ",*.mappings" : ""));
         return http.send(Http.Call.get(path), deadline, reply -> {
             if (reply.isSuccess()) {
                 return read(reply.body());

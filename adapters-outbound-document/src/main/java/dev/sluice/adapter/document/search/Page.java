@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** One page of a search: how many hits to ask for, and the body that asks. */
 final class Page {
-    private static final Value.Obj MATCH_ALL = Trees.object("match_all", Trees.EMPTY);
+    static final Value.Obj MATCH_ALL = Trees.object("match_all", Trees.EMPTY);
 
     private final SearchOperation.Prepared search;
     private final Position start;
@@ -24,13 +24,13 @@ final class Page {
     private final int size;
     private final boolean first;
 
-    Page(SearchOperation.Prepared search, Approved request, Json json) {
+    Page(SearchOperation.Prepared search, Approved request, Json json, DocumentSizes sizes) {
         this.search = search;
         this.first = request.position() == null;
         this.start = Position.of(search.body(), request.position(), json);
         // The body's own size bounds all pages together, as LIMIT does.
         this.left = Math.max(0, count(search.body(), "size", Long.MAX_VALUE) - start.given());
-        long wanted = Math.min(left, request.limit() + 1L);
+        long wanted = sizes.fitting(search, Math.min(left, request.limit() + 1L), request.deadline());
         this.size = (int) (start.skip() < Position.WINDOW ? Math.min(wanted, Position.WINDOW - start.skip()) : wanted);
     }
 
@@ -55,8 +55,11 @@ final class Page {
     }
 
     /** Whether a reply with this many new hits may have left some out. */
-    boolean mayContinuePast(int hits) {
-        return hits == size && size < left;
+    boolean mayContinuePast(int hits, Value.Obj summary) {
+        boolean allCounted = start.after() == null
+                && "eq".equals(Trees.text(summary, "total", "relation"))
+                && Long.toString(start.skip() + hits).equals(Trees.text(summary, "total", "value"));
+        return hits == size && size < left && !allCounted;
     }
 
     /** Whether the caller asked for an order, and so has a use for each hit's sort values. */

@@ -32,7 +32,7 @@ final class Routes implements AutoCloseable {
     private final Endpoint endpoint;
     private final HttpClient client;
     private final List<Route> all = new ArrayList<>();
-    private volatile Route preferred;
+    private volatile @Nullable Route preferred;
 
     /** @param host the Host header, where it is not the address's own */
     record Route(String base, @Nullable String host) {
@@ -51,7 +51,7 @@ final class Routes implements AutoCloseable {
             case REQUIRE, VERIFY_CA, VERIFY_FULL -> List.of("https");
         };
         endpoint.hosts().forEach(host -> schemes.forEach(scheme -> all.add(route(scheme, host))));
-        preferred = all.getFirst();
+
         SSLContext tls = new TlsMaterial(endpoint.tls(), path -> Files.readAllBytes(Path.of(path))).context();
         client = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
@@ -63,8 +63,12 @@ final class Routes implements AutoCloseable {
                 .build();
     }
 
-    /** Percent-encodes one segment of a path. */
-    static String encode(String segment) {
+    /** A request's path, in which the target stays one segment whatever it holds. */
+    static String path(String target, String rest) {
+        return "/" + encode(target) + rest;
+    }
+
+    private static String encode(String segment) {
         return URLEncoder.encode(segment, UTF_8).replace("+", "%20").replace("%2C", ",");
     }
 
@@ -74,7 +78,13 @@ final class Routes implements AutoCloseable {
 
     /** The route that worked last, then the others. */
     List<Route> inOrder() {
-        return Stream.concat(Stream.of(preferred), all.stream()).distinct().toList();
+        return Stream.concat(Stream.ofNullable(preferred), all.stream())
+                .distinct()
+                .toList();
+    }
+
+    boolean everWorked() {
+        return preferred != null;
     }
 
     void worked(Route route) {

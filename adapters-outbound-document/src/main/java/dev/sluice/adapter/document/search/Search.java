@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,11 @@ final class Search {
             Map.entry("highlight", SearchOperation.HIGHLIGHTS),
             Map.entry("inner_hits", SearchOperation.INNER_HITS),
             Map.entry("_explanation", "_explanation"));
+
+    /** A stored field may have one of these names, and must not pass for the server's word. */
+    private static final Set<String> OWN_KEYS = Stream.concat(
+                    Stream.of("_score", "_sort"), EXTRAS.stream().map(Map.Entry::getValue))
+            .collect(Collectors.toUnmodifiableSet());
 
     private final Http http;
     private final Json json;
@@ -50,7 +56,7 @@ final class Search {
         this.search = operation.prepare(connection.masking(), request.facts());
     }
 
-    void run() {
+    void run(DocumentSizes sizes) {
         Optional<TableName> unknown = operation.unknown(request.facts());
         if (unknown.isPresent()) {
             throw Errors.unknownIndex(unknown.get().name());
@@ -62,20 +68,23 @@ final class Search {
             explain();
             return;
         }
-        Page page = new Page(search, request, json);
+        Page page = new Page(search, request, json, sizes);
         // A fixed preference keeps every page on the same replicas, which order ties differently.
         Http.Call call = new Http.Call("POST", path("_search?preference=sluice"), page.body(request.deadline()));
         int maxChars = connection.limits().maxChars();
         SearchReply reply =
                 http.send(call, request.deadline(), sent -> new SearchReply(sent.successfulBody(), page, maxChars));
+        if (reply.hitCount() > 0) {
+            sizes.seen(search, reply.bytesPerHit());
+        }
         summarize(reply.summary());
         list(reply, page);
     }
 
     /** {@code rewrite} stays off, since it would run part of the query and print terms from the index. */
     private void explain() {
-        Value query = search.body().get("query");
-        Value body = query == null ? Trees.EMPTY : Trees.object("query", query);
+        Value body =
+                Trees.object("query", Objects.requireNonNullElse(search.body().get("query"), Page.MATCH_ALL));
         Value reply = http.fetch(new Http.Call("POST", path("_validate/query?explain=true"), body), request.deadline());
         if (!"true".equals(Trees.text(reply, "valid"))) {
             String reason = Stream.concat(Stream.of(reply), Trees.items(reply, "explanations").stream())
@@ -101,7 +110,9 @@ final class Search {
         if (summary.get("_shards") == null) {
             throw Errors.notTheServer();
         }
-        if ("true".equals(Trees.text(summary, "timed_out"))) {
+        if ("true".equals(Trees.text(summary, "timed_out"))
+                || Trees.items(summary, "_shards", "failures").stream()
+                        .anyMatch(failure -> Errors.isTimeout(Trees.at(failure, "reason")))) {
             sink.incomplete("The search timed out on the server, so documents, total and aggregations cover only part"
                     + " of the data. Narrow it.");
         }
@@ -149,7 +160,7 @@ final class Search {
                 break;
             }
         }
-        if (taken < reply.hitCount() || reply.leftHits() || page.mayContinuePast(taken)) {
+        if (taken < reply.hitCount() || reply.leftHits() || page.mayContinuePast(taken, reply.summary())) {
             Position next = page.start().past(taken, sorts);
             if (next.skip() < Position.WINDOW || page.start().skip() >= Position.WINDOW) {
                 sink.resumeAt(next.encode(json));
@@ -170,12 +181,14 @@ final class Search {
         }
         Value score = reply.part(hit, "_score");
         document.put("_score", score instanceof Value.Null ? null : score);
-        Trees.fields(reply.part(hit, "_source")).forEach(field -> document.put(field.name(), field.value()));
+        Trees.fields(reply.part(hit, "_source"))
+                .forEach(field -> document.put(
+                        OWN_KEYS.contains(field.name()) ? "_" + field.name() : field.name(), field.value()));
         EXTRAS.forEach(extra -> document.put(extra.getValue(), reply.part(hit, extra.getKey())));
         return document.put("_sort", sort).build();
     }
 
     private String path(String endpoint) {
-        return "/" + Routes.encode(search.indices()) + "/" + endpoint;
+        return Routes.path(search.indices(), "/" + endpoint);
     }
 }

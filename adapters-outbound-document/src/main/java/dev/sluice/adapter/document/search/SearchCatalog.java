@@ -73,10 +73,7 @@ final class SearchCatalog implements Catalog {
 
     @Override
     public Overview overview() {
-        Fields facts = new Fields()
-                .put(
-                        "version",
-                        Account.version(http.fetchIfAllowed("/", deadline).orElse(null)));
+        Fields facts = new Fields().put("version", Account.version(http, deadline));
         http.fetchIfAllowed("/_cluster/health?local=true", deadline)
                 .ifPresent(health -> facts.put("health", Trees.at(health, "status"))
                         .put("nodes", Trees.at(health, "number_of_nodes")));
@@ -191,8 +188,10 @@ final class SearchCatalog implements Catalog {
 
     /** Empty where the account may not monitor. The count is Lucene's, so it includes nested objects. */
     private Map<String, Size> sizes(String target) {
-        String path = "/" + Routes.encode(target) + "/_stats/docs,store"
-                + "?filter_path=indices.*.primaries.docs.count,indices.*.primaries.store.size_in_bytes";
+        String path = Routes.path(
+                target,
+                "/_stats/docs,store"
+                        + "?filter_path=indices.*.primaries.docs.count,indices.*.primaries.store.size_in_bytes");
         Map<String, Size> sizes = new HashMap<>();
         for (Value.Field index :
                 Trees.fields(http.fetchIfAllowed(path, deadline).orElse(null), "indices")) {

@@ -28,6 +28,7 @@ final class SearchReply {
     private final int longest;
     private final int budget;
     private boolean leftHits;
+    private long hitBytes;
 
     SearchReply(JsonStream in, Page page, int maxChars) throws IOException {
         this.in = in;
@@ -53,6 +54,11 @@ final class SearchReply {
 
     int hitCount() {
         return hits.size();
+    }
+
+    /** The bytes that a hit took to send, on average. There must be one. */
+    long bytesPerHit() {
+        return hitBytes / hits.size();
     }
 
     /** Whether the reply had more hits than were kept. */
@@ -93,7 +99,9 @@ final class SearchReply {
                 leftHits = true;
                 return false;
             } else {
+                long before = in.bytesRead();
                 kept += readHit();
+                hitBytes += in.bytesRead() - before;
             }
         }
         return true;

@@ -21,11 +21,13 @@ final class SearchStore implements Store {
     private final ConnectionSpec connection;
     private final Json json;
     private final Http http;
+    private final DocumentSizes sizes;
 
     SearchStore(ConnectionSpec connection, Password password, Json json) {
         this.connection = connection;
         this.json = json;
         this.http = new Http(connection, password, json);
+        this.sizes = new DocumentSizes(http);
     }
 
     @Override
@@ -35,7 +37,7 @@ final class SearchStore implements Store {
 
     @Override
     public void read(Approved request, Sink sink) {
-        new Search(http, json, connection, request, sink).run();
+        new Search(http, json, connection, request, sink).run(sizes);
     }
 
     @Override
@@ -45,7 +47,7 @@ final class SearchStore implements Store {
 
     @Override
     public void connect(Deadline deadline) {
-        var _ = http.fetchIfAllowed("/", deadline);
+        var _ = http.fetchIfAllowed("/_cluster/health?local=true", deadline);
     }
 
     @Override

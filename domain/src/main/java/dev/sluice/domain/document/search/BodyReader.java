@@ -143,8 +143,10 @@ final class BodyReader {
 
     /** The defaults are those of indexed_shape. A terms lookup has none, and the server says so. */
     private Value lookUp(Value.Obj lookup) {
-        lookups.add(IndexNames.ofLookup(Objects.requireNonNullElse(Trees.text(lookup, "index"), "shapes")));
-        fields.requireStoredValue(Objects.requireNonNullElse(Trees.text(lookup, "path"), "shape"), "looked up", true);
+        TableName index = IndexNames.ofLookup(Objects.requireNonNullElse(Trees.text(lookup, "index"), "shapes"));
+        lookups.add(index);
+        fields.requireStoredValue(
+                index, Objects.requireNonNullElse(Trees.text(lookup, "path"), "shape"), "looked up", true);
         if (lookup.fields().stream().anyMatch(field -> field.value() instanceof Value.Arr)) {
             throw Code.BAD_ARGUMENT.refusal("A lookup takes one index, one id and one path, and no arrays.");
         }
@@ -158,7 +160,7 @@ final class BodyReader {
             throw Code.STATEMENT_REFUSED.refusal(
                     "A runtime field needs one of the types " + new TreeSet<>(RUNTIME_TYPES) + ".");
         }
-        fields.requireStoredValue(runtime.name(), "read by a runtime field", type.equals("keyword"));
+        fields.requireStoredValue(null, runtime.name(), "read by a runtime field", type.equals("keyword"));
     }
 
     private static String scalar(Value value, Place place) {

@@ -67,7 +67,7 @@ final class FieldLists {
             for (String text : Trees.texts(query, "query")) {
                 for (String name : QueryStrings.fieldsIn(text)) {
                     requireOpenInText(name);
-                    Trees.texts(query, "quote_field_suffix").forEach(suffix -> requireOpenWhenQuoted(name, suffix));
+                    requireOpenWhenQuoted(name, query);
                 }
             }
         }
@@ -105,7 +105,7 @@ final class FieldLists {
         for (String entry : wanted) {
             int caret = entry.indexOf('^');
             String name = caret < 0 ? entry : entry.substring(0, caret);
-            Trees.texts(query, "quote_field_suffix").forEach(suffix -> requireOpenWhenQuoted(name, suffix));
+            requireOpenWhenQuoted(name, query);
             if ((named.isEmpty() || name.contains("*")) && fields.coversHidden(name)) {
                 open(name, anyTerms).forEach(field -> kept.add(field + entry.substring(name.length())));
                 changed = true;
@@ -122,7 +122,9 @@ final class FieldLists {
                 "fields",
                 Value.texts(kept.isEmpty() ? Set.of(NO_FIELD) : kept));
         // The server forgives a word that does not fit a number or a date only while it searches all fields by itself.
-        return anyTerms && wanted.contains("*") && query.get("lenient") == null
+        return anyTerms
+                        && wanted.stream().anyMatch(entry -> entry.equals("*") || entry.startsWith("*^"))
+                        && query.get("lenient") == null
                 ? Trees.with(spelled, "lenient", Value.of(true))
                 : spelled;
     }
@@ -154,15 +156,17 @@ final class FieldLists {
     }
 
     /** For a quoted phrase, the server searches the field whose name is this one's plus the suffix, if there is one. */
-    private void requireOpenWhenQuoted(String name, String suffix) {
-        for (Mapping.Field field : fields.matching(name + suffix)) {
-            String plain = field.path().substring(0, Math.max(0, field.path().length() - suffix.length()));
-            if (!name.contains("*") || !fields.isHidden(plain)) {
-                fields.requireOpen(field.path(), "searched", false);
-            }
+    private void requireOpenWhenQuoted(String name, Value.Obj query) {
+        String suffix = Trees.text(query, "quote_field_suffix");
+        if (suffix == null) {
+            return;
         }
-        if (!name.contains("*")) {
-            fields.requireOpen(name + suffix, "searched", false);
-        }
+        List<String> searched = name.contains("*")
+                ? fields.matching(name).stream()
+                        .map(Mapping.Field::path)
+                        .filter(path -> !fields.isHidden(path))
+                        .toList()
+                : List.of(name);
+        searched.forEach(path -> fields.requireOpen(path + suffix, "searched", false));
     }
 }

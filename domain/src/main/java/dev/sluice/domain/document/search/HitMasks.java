@@ -2,40 +2,48 @@ package dev.sluice.domain.document.search;
 
 import dev.sluice.domain.mask.KeyMask;
 import dev.sluice.domain.mask.MaskPlan;
+import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Masks what a key's name does not show: paths inside hits at any depth, entries that name one of several indices or an
- * alias, and fetched fields that are another view of a masked one.
+ * Masks a whole reply. Most of its keys are not stored names but the caller's labels, as in an aggregation called
+ * {@code total_tokens}, so the hits are found first, at any depth. Their documents are masked by path and by key, and
+ * their fetched fields by what the mapping says is behind each name.
  */
 final class HitMasks implements MaskPlan {
     private final SearchedFields fields;
+    private final Masking masking;
+    private final Json json;
     private final boolean fetchesHidden;
+    private final Map<Consumer<String>, Walk> walks = new HashMap<>();
 
-    HitMasks(SearchedFields fields, boolean fetchesHidden) {
+    HitMasks(SearchedFields fields, Masking masking, Json json, boolean fetchesHidden) {
         this.fields = fields;
+        this.masking = masking;
+        this.json = json;
         this.fetchesHidden = fetchesHidden;
     }
 
     @Override
+    public boolean masksAll(String key) {
+        return true;
+    }
+
+    @Override
     public Value apply(String key, Value value, Consumer<String> masked) {
-        if (!key.equals(SearchOperation.DOCUMENTS)) {
-            return inReply(value, masked);
-        }
-        return each(value, field -> switch (field.name()) {
-            case SearchOperation.FETCHED -> inFields(field.value(), "", false, masked);
-            case SearchOperation.INNER_HITS -> inReply(field.value(), masked);
-            // Highlights come from open fields only, under their own names.
-            case SearchOperation.HIGHLIGHTS -> field.value();
-            default -> field(field, "", true, masked);
-        });
+        // One walk serves a whole answer, so that each key is decided once.
+        Walk walk = walks.computeIfAbsent(masked, Walk::new);
+        return key.equals(SearchOperation.DOCUMENTS) ? walk.document(value) : walk.reply(value);
     }
 
     @Override
@@ -51,61 +59,87 @@ final class HitMasks implements MaskPlan {
                 : message;
     }
 
-    /** Looks for hits as the server writes them, in aggregations, suggestions and inner hits. */
-    private Value inReply(Value reply, Consumer<String> masked) {
-        StringBuilder nested = new StringBuilder();
-        for (Value level = Trees.at(reply, "_nested"); level != null; level = Trees.at(level, "_nested")) {
-            nested.append(Trees.text(level, "field")).append('.');
+    private final class Walk {
+        private final Consumer<String> masked;
+        private final KeyMask keys;
+
+        Walk(Consumer<String> masked) {
+            this.masked = masked;
+            this.keys = new KeyMask(masking, fields.table(), json, masked);
         }
-        // The caller may call an aggregation anything, but its result is always an object.
-        boolean hit = Stream.of("_index", "_score")
-                .map(key -> Trees.at(reply, key))
-                .anyMatch(value -> value != null && !(value instanceof Value.Obj));
-        if (reply instanceof Value.Arr(List<Value> items)) {
-            return new Value.Arr(
-                    items.stream().map(item -> inReply(item, masked)).toList());
+
+        /** The store gives a stored field that is named like one of these keys another underscore. */
+        Value document(Value document) {
+            return each(document, field -> switch (field.name()) {
+                case SearchOperation.FETCHED, SearchOperation.HIGHLIGHTS -> byPath(field.value(), "", false);
+                case SearchOperation.INNER_HITS -> reply(field.value());
+                default ->
+                    Trees.fields(source(new Value.Obj(List.of(field)), ""))
+                            .getFirst()
+                            .value();
+            });
         }
-        return each(hit ? withoutIgnored(reply) : reply, field -> {
-            if (hit && field.name().equals("_source")) {
-                return inFields(field.value(), nested.toString(), true, masked);
+
+        /** Looks for hits as the server writes them, in aggregations, suggestions and inner hits. */
+        Value reply(Value reply) {
+            if (reply instanceof Value.Arr(List<Value> items)) {
+                return new Value.Arr(items.stream().map(this::reply).toList());
             }
-            if (hit && field.name().equals("fields")) {
-                return inFields(field.value(), "", false, masked);
+            // The caller may call an aggregation anything, but its result is always an object.
+            boolean hit = Stream.of("_index", "_score")
+                    .map(key -> Trees.at(reply, key))
+                    .anyMatch(value -> value != null && !(value instanceof Value.Obj));
+            return hit ? hit(reply) : each(reply, field -> reply(field.value()));
+        }
+
+        private Value hit(Value hit) {
+            StringBuilder nested = new StringBuilder();
+            for (Value level = Trees.at(hit, "_nested"); level != null; level = Trees.at(level, "_nested")) {
+                nested.append(Trees.text(level, "field")).append('.');
             }
-            return inReply(field.value(), masked);
-        });
-    }
-
-    /** These tell which values were too long or malformed to index, and what they were. */
-    private static Value withoutIgnored(Value hit) {
-        return Trees.with(Trees.with(hit, "_ignored", null), "ignored_field_values", null);
-    }
-
-    /** @param stored whether this is the stored document, rather than what the index holds under each name */
-    private Value inFields(Value value, String prefix, boolean stored, Consumer<String> masked) {
-        if (value instanceof Value.Arr(List<Value> items)) {
-            return new Value.Arr(items.stream()
-                    .map(item -> inFields(item, prefix, stored, masked))
-                    .toList());
+            Value kept = hit;
+            // These repeat stored values under no field's name, or tell which were too long to index.
+            for (String key : List.of("_routing", "_ignored", "ignored_field_values")) {
+                kept = Trees.with(kept, key, null);
+            }
+            return each(kept, field -> switch (field.name()) {
+                case "_source" -> source(field.value(), nested.toString());
+                case "fields", "highlight" -> byPath(field.value(), "", false);
+                default -> reply(field.value());
+            });
         }
-        return each(value, field -> field(field, prefix, stored, masked));
-    }
 
-    private Value field(Value.Field field, String prefix, boolean stored, Consumer<String> masked) {
-        String path = prefix + field.name();
-        if (stored ? fields.masksStored(path, kindOf(field.value())) : fields.isHidden(path)) {
-            masked.accept(path);
-            return KeyMask.hide(field.value());
+        private Value source(Value source, String prefix) {
+            return keys.apply(byPath(source, prefix, true));
         }
-        return inFields(field.value(), path + ".", stored, masked);
-    }
 
-    private static Value each(Value value, Function<Value.Field, Value> change) {
-        return value instanceof Value.Obj(List<Value.Field> fields)
-                ? new Value.Obj(fields.stream()
-                        .map(field -> new Value.Field(field.name(), change.apply(field)))
-                        .toList())
-                : value;
+        /** @param stored whether this is the stored document, rather than what the index holds under each name */
+        private Value byPath(Value value, String prefix, boolean stored) {
+            if (value instanceof Value.Arr(List<Value> items)) {
+                return new Value.Arr(
+                        items.stream().map(item -> byPath(item, prefix, stored)).toList());
+            }
+            if (stored && !(value instanceof Value.Obj)) {
+                return value;
+            }
+            return each(value, field -> {
+                String path = prefix + field.name();
+                if (stored ? fields.masksStored(path, kindOf(field.value())) : fields.isHidden(path)) {
+                    masked.accept(path);
+                    return KeyMask.hide(field.value());
+                }
+                return byPath(field.value(), path + ".", stored);
+            });
+        }
+
+        /** Changes each field of an object. A scalar may be text that holds JSON, with masked keys of its own. */
+        private Value each(Value value, Function<Value.Field, Value> change) {
+            return value instanceof Value.Obj(List<Value.Field> members)
+                    ? new Value.Obj(members.stream()
+                            .map(field -> new Value.Field(field.name(), change.apply(field)))
+                            .toList())
+                    : keys.apply(value);
+        }
     }
 
     private static Column.Kind kindOf(Value value) {

@@ -18,18 +18,19 @@ final class MaskedPaths {
     private static final TableName NO_INDEX = TableName.of("");
 
     /** Deeper than the server lets a mapping be. The work grows with the square of a path's length. */
-    private static final int MOST_SEGMENTS = 64;
+    private static final int MOST_SEGMENTS = 32;
 
     private final Masking masking;
+    private final boolean dotted;
     private final Set<TableName> tables = new LinkedHashSet<>();
     private final Set<TableName> otherNames = new LinkedHashSet<>();
     private final Map<Column, Optional<String>> decided = new HashMap<>();
 
     MaskedPaths(Masking masking, List<Facts.Table> indices) {
         this.masking = masking;
-        boolean byTable = Stream.concat(masking.mask().stream(), masking.unmask().stream())
+        this.dotted = Stream.concat(masking.mask().stream(), masking.unmask().stream())
                 .anyMatch(entry -> entry.pattern().contains("."));
-        for (Facts.Table table : byTable ? indices : List.<Facts.Table>of()) {
+        for (Facts.Table table : dotted ? indices : List.<Facts.Table>of()) {
             IndexDefinition definition = IndexDefinition.of(table);
             tables.add(table.name());
             otherNames.add(TableName.of(definition.index()));
@@ -51,8 +52,10 @@ final class MaskedPaths {
         List<String> segments = List.of(column.name().split("\\.", MOST_SEGMENTS));
         for (int end = 1; end <= segments.size(); end++) {
             String path = String.join(".", segments.subList(0, end));
-            Column.Kind kind = end == segments.size() ? column.kind() : Column.Kind.OTHER;
-            for (int start = end - 1; start >= 0; start--) {
+            // A number is no token, under whatever object: tokens.input is a count.
+            Column.Kind kind =
+                    end == segments.size() || column.kind() == Column.Kind.NUMBER ? column.kind() : Column.Kind.OTHER;
+            for (int start = end - 1; start >= (dotted ? 0 : Math.max(0, end - 2)); start--) {
                 List<String> run = segments.subList(start, end);
                 if (masks(path, new Column(String.join(".", run), mayBeBuiltIn(run) ? kind : Column.Kind.BOOLEAN))) {
                     return Optional.of(path);

@@ -37,7 +37,7 @@ public final class SearchGuard implements Guard {
         if (target == null) {
             throw Code.BAD_ARGUMENT.refusal("target is required: " + FORM + " db_schema lists the indices.");
         }
-        return new SearchOperation(IndexNames.ofTarget(target), body(request.query()), request.explain());
+        return new SearchOperation(IndexNames.ofTarget(target), body(request.query()), request.explain(), json);
     }
 
     @Override

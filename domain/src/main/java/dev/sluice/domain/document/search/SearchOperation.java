@@ -7,6 +7,7 @@ import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
 import java.util.Collection;
 import java.util.Collections;
@@ -30,6 +31,7 @@ public final class SearchOperation implements Operation {
     private final List<TableName> targets;
     private final Value.Obj body;
     private final boolean explain;
+    private final Json json;
     private final Set<TableName> tables;
 
     /**
@@ -41,11 +43,12 @@ public final class SearchOperation implements Operation {
      */
     public record Prepared(String indices, List<String> judged, Value.Obj body, boolean narrowed) {}
 
-    SearchOperation(List<TableName> targets, Value.Obj body, boolean explain) {
+    SearchOperation(List<TableName> targets, Value.Obj body, boolean explain, Json json) {
         BodyReader reader = new BodyReader(SearchedFields.unmasked());
         this.targets = targets;
         this.body = reader.read(body);
         this.explain = explain;
+        this.json = json;
         this.tables = new LinkedHashSet<>(targets);
         tables.addAll(reader.lookups());
     }
@@ -75,10 +78,10 @@ public final class SearchOperation implements Operation {
         if (masking.isOff()) {
             return MaskPlan.BY_KEY;
         }
-        SearchedFields fields = new SearchedFields(masking, resolved(tables, facts, false));
+        SearchedFields fields = new SearchedFields(masking, facts);
         BodyReader reader = new BodyReader(fields);
         var _ = reader.read(body);
-        return new HitMasks(fields, reader.fetchesHidden());
+        return new HitMasks(fields, masking, json, reader.fetchesHidden());
     }
 
     /** A name that the catalog was asked about and found nothing open for. Nothing was judged of it, so it is not sent. */
@@ -92,7 +95,7 @@ public final class SearchOperation implements Operation {
     }
 
     public Prepared prepare(Masking masking, Facts facts) {
-        BodyReader reader = new BodyReader(new SearchedFields(masking, resolved(tables, facts, false)));
+        BodyReader reader = new BodyReader(new SearchedFields(masking, facts));
         Value.Obj safe = reader.read(body);
         List<String> names = targets.stream().map(TableName::name).toList();
         List<String> judged = indices(resolved(targets, facts, false));

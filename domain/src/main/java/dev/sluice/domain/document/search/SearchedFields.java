@@ -8,7 +8,6 @@ import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,13 +28,21 @@ final class SearchedFields {
 
     private static final String INSTEAD = "Use another field; an exists query on this one is allowed.";
 
+    private static final int LONGEST_NAME = 1_000;
+
+    /** Each pattern is tried on every field, and a body could hold many thousands. */
+    private static final int MOST_COMPARISONS = 5_000_000;
+
     private final boolean off;
     private final MaskedPaths paths;
-    private final List<Mapping> mappings = new ArrayList<>();
+    private final Facts facts;
+    private final IdentityHashMap<Value, Mapping> mappings = new IdentityHashMap<>();
+    private final List<Mapping> inOrder = new ArrayList<>();
     private final Set<String> defaults = new LinkedHashSet<>();
     private final @Nullable TableName table;
-    private final Map<String, List<Mapping.Field>> matched = new HashMap<>();
+
     private final Map<String, Optional<Hidden>> decided = new HashMap<>();
+    private int comparisons;
 
     /**
      * Why a field is closed.
@@ -52,15 +59,22 @@ final class SearchedFields {
         UNLESS_EXACT
     }
 
-    SearchedFields(Masking masking, List<Facts.Table> indices) {
-        off = masking.isOff();
-        paths = new MaskedPaths(masking, indices);
-        Set<Value> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    SearchedFields(Masking masking, Facts facts) {
+        List<Facts.Table> indices = facts.tables().values().stream()
+                .flatMap(List::stream)
+                .filter(index -> !index.system())
+                .sorted(Comparator.comparing(index -> index.name().name()))
+                .toList();
+        this.off = masking.isOff();
+        this.facts = facts;
+        this.paths = new MaskedPaths(masking, indices);
         for (Facts.Table index : indices) {
             IndexDefinition definition = IndexDefinition.of(index);
             defaults.addAll(definition.defaultFields().isEmpty() ? List.of("*") : definition.defaultFields());
-            if (seen.add(definition.mappings())) {
-                mappings.add(new Mapping(definition.mappings()));
+            // The catalog gives indices that have equal mappings the same instance.
+            if (!mappings.containsKey(definition.mappings())) {
+                inOrder.add(new Mapping(definition.mappings()));
+                mappings.put(definition.mappings(), inOrder.getLast());
             }
         }
         List<TableName> names =
@@ -70,7 +84,7 @@ final class SearchedFields {
 
     /** For reading a body before any connection is known. */
     static SearchedFields unmasked() {
-        return new SearchedFields(new Masking(List.of(), List.of(new Glob("*"))), List.of());
+        return new SearchedFields(new Masking(List.of(), List.of(new Glob("*"))), Facts.NONE);
     }
 
     boolean isOff() {
@@ -106,19 +120,22 @@ final class SearchedFields {
 
     /** The fields that a pattern stands for, aliases with the type of their field. */
     List<Mapping.Field> matching(String pattern) {
-        return matched.computeIfAbsent(pattern, _ -> {
-            Glob glob = new Glob(pattern);
-            List<Mapping.Field> found = new ArrayList<>();
-            for (Mapping mapping : mappings) {
-                for (Mapping.Field field : mapping.fields()) {
-                    if (!field.isObject() && glob.matches(field.path())) {
-                        String type = (field.isAlias() ? mapping.behind(field) : field).type();
-                        found.add(new Mapping.Field(field.path(), type, null));
-                    }
+        Glob glob = new Glob(pattern);
+        List<Mapping.Field> found = new ArrayList<>();
+        for (Mapping mapping : inOrder) {
+            comparisons += mapping.fields().size();
+            if (comparisons > MOST_COMPARISONS) {
+                throw Code.TOO_LARGE.refusal(
+                        "The search has too many field patterns for indices this wide. Name the fields.");
+            }
+            for (Mapping.Field field : mapping.fields()) {
+                if (!field.isObject() && glob.matches(field.path())) {
+                    String type = (field.isAlias() ? mapping.behind(field) : field).type();
+                    found.add(new Mapping.Field(field.path(), type, null));
                 }
             }
-            return found;
-        });
+        }
+        return found;
     }
 
     /**
@@ -136,23 +153,27 @@ final class SearchedFields {
         refuseIfHidden(name, use, exact);
     }
 
-    /** For a use that reads the stored document, where an object would be taken whole, masked keys and all. */
-    void requireStoredValue(String path, String use, boolean anyType) {
-        if (masksStored(path, Column.Kind.OTHER) && !isMappedValue(path)) {
-            throw Masking.refusal(table, path, use, INSTEAD);
-        }
+    /**
+     * For a use that reads the stored document, where an object would be taken whole, masked keys and all.
+     *
+     * @param index the one that is read; null for all
+     * @param takesObjects whether the use would print an object, rather than pass over it
+     */
+    void requireStoredValue(@Nullable TableName index, String path, String use, boolean takesObjects) {
         requireOpen(path, use, false);
-        if (!off && anyType && !isMappedValue(path)) {
-            throw Code.MASKED_COLUMN.refusal(path + " is not a mapped field with plain values, so it may hold masked"
-                    + " keys and cannot be " + use + ". Name a field that db_schema shows.");
+        Stream<Mapping> read = index == null
+                ? inOrder.stream()
+                : facts.resolve(index).stream()
+                        .flatMap(table -> Stream.ofNullable(
+                                mappings.get(IndexDefinition.of(table).mappings())));
+        if (off || read.map(mapping -> mapping.field(path)).allMatch(field -> field != null && !field.isObject())) {
+            return;
         }
-    }
-
-    private boolean isMappedValue(String path) {
-        List<Mapping.Field> found = mappings.stream()
-                .flatMap(mapping -> Stream.ofNullable(mapping.field(path)))
-                .toList();
-        return !found.isEmpty() && found.stream().noneMatch(Mapping.Field::isObject);
+        if (takesObjects || masksStored(path, Column.Kind.OTHER)) {
+            throw Code.MASKED_COLUMN.refusal(
+                    path + " is not mapped with plain values in every index read, so it may hold masked"
+                            + " ones and cannot be " + use + ". Name a field that db_schema shows.");
+        }
     }
 
     private void refuseIfHidden(String name, String use, boolean exact) {
@@ -180,10 +201,13 @@ final class SearchedFields {
     }
 
     private Optional<Hidden> decide(String name) {
+        if (name.length() > LONGEST_NAME) {
+            throw Code.TOO_LARGE.refusal("A field's name may have at most " + LONGEST_NAME + " characters.");
+        }
         if (DERIVED.contains(name)) {
             return Optional.of(new Hidden(name, Reason.DERIVED));
         }
-        List<Mapping> knowing = mappings.stream()
+        List<Mapping> knowing = inOrder.stream()
                 .filter(mapping -> mapping.holderOf(name) != null)
                 .toList();
         return knowing.isEmpty()
