@@ -29,7 +29,7 @@ public final class AnswerText {
             return Character.toUpperCase(extent.charAt(0)) + extent.substring(1);
         }
         // The list's key names its items, unless it is a word such as "reply".
-        String items = unit.endsWith("s") && !unit.endsWith("ches") ? unit : "items";
+        String items = unit.endsWith("s") ? unit : "items";
         return data.count() + " " + (data.count() == 1 ? items.substring(0, items.length() - 1) : items) + "; "
                 + extent;
     }

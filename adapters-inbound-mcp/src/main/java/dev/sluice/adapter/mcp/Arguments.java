@@ -11,7 +11,6 @@ import dev.sluice.domain.value.Value;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a call's arguments. A slip with only one possible meaning is accepted; anything else is named. */
 public final class Arguments {
     private static final Json JSON = new JacksonJson();
-    private static final Pattern WHOLE_NUMBER = Pattern.compile("0*([1-9][0-9]*+)(\\.0*+)?");
-    private static final int LONGEST_INT = 9;
+    private static final Pattern NUMBER = Pattern.compile("[0-9]{1,30}(\\.[0-9]{0,30})?([eE]\\+?[0-9]{1,3})?");
     private static final int LONGEST_NAME = 4_096;
 
     private final Map<Argument, Value> given = new EnumMap<>(Argument.class);
@@ -119,12 +117,12 @@ public final class Arguments {
         if (value == null) {
             return null;
         }
-        Matcher number =
-                WHOLE_NUMBER.matcher(value instanceof Value.Text(String text) ? text.strip() : JSON.write(value));
-        if (!number.matches()) {
+        String digits = value instanceof Value.Text(String text) ? text.strip() : JSON.write(value);
+        double number = NUMBER.matcher(digits).matches() ? Double.parseDouble(digits) : 0;
+        if (number < 1 || number != Math.rint(number)) {
             throw Code.BAD_ARGUMENT.refusal("limit must be a whole number, 1 or more.");
         }
-        return number.group(1).length() > LONGEST_INT ? Integer.MAX_VALUE : Integer.parseInt(number.group(1));
+        return (int) number;
     }
 
     private boolean flag(Argument argument) {
