@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -12,11 +13,16 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** A file of lines that other processes append to as well. Each line is one write in append mode, so lines never mix. */
 final class AppendFile implements Closeable {
+    private static final long LOCK_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long LOCK_RETRY_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
+
     private final Path path;
     private final FileChannel appender;
+    private final FileChannel reader;
     private final Object identity;
     private volatile boolean listedOnDisk;
 
@@ -28,6 +34,7 @@ final class AppendFile implements Closeable {
         this.path = path;
         this.identity = Files.readAttributes(path, BasicFileAttributes.class).fileKey();
         this.appender = FileChannel.open(path, StandardOpenOption.APPEND);
+        this.reader = FileChannel.open(path);
     }
 
     /** Returns false, having written nothing, if the file has been removed or replaced: a line in it would be lost. */
@@ -41,17 +48,20 @@ final class AppendFile implements Closeable {
         if (!identity.equals(now.fileKey())) {
             return false;
         }
-        ByteBuffer bytes = now.size() != knownSize && endsTorn()
-                ? ByteBuffer.allocate(line.length + 1)
-                        .put((byte) '\n')
-                        .put(line)
-                        .flip()
-                : ByteBuffer.wrap(line);
-        int written = appender.write(bytes);
-        if (bytes.hasRemaining()) {
-            throw new IOException("the disk is full");
+        try (var _ = lock()) {
+            long size = appender.size();
+            ByteBuffer bytes = size != knownSize && endsTorn(size)
+                    ? ByteBuffer.allocate(line.length + 1)
+                            .put((byte) '\n')
+                            .put(line)
+                            .flip()
+                    : ByteBuffer.wrap(line);
+            knownSize = size + bytes.remaining();
+            appender.write(bytes);
+            if (bytes.hasRemaining()) {
+                throw new IOException("the disk is full");
+            }
         }
-        knownSize = now.size() + written;
         return true;
     }
 
@@ -68,22 +78,28 @@ final class AppendFile implements Closeable {
 
     @Override
     public void close() throws IOException {
-        appender.close();
+        try (reader) {
+            appender.close();
+        }
     }
 
-    /** Whether a crash or a full disk left half a line. Another process's line may only be half-way there, so it gets a moment. */
-    private boolean endsTorn() throws IOException {
-        try (FileChannel reader = FileChannel.open(path)) {
-            long seen = -1;
-            for (long size = reader.size(); size != seen; size = reader.size()) {
-                ByteBuffer last = ByteBuffer.allocate(1);
-                if (size == 0 || (reader.read(last, size - 1) == 1 && last.get(0) == '\n')) {
-                    return false;
-                }
-                seen = size;
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
-            }
-            return true;
+    /**
+     * Keeps another server's line, half-way written, from looking torn. A suspended server may hold the lock for ever, so
+     * after a wait this goes on without it, at the risk of an empty line.
+     */
+    private @Nullable FileLock lock() throws IOException {
+        long start = System.nanoTime();
+        FileLock lock = appender.tryLock();
+        while (lock == null && System.nanoTime() - start < LOCK_PATIENCE_NANOS) {
+            LockSupport.parkNanos(LOCK_RETRY_NANOS);
+            lock = appender.tryLock();
         }
+        return lock;
+    }
+
+    /** Whether a crash or a full disk left half a line. */
+    private boolean endsTorn(long size) throws IOException {
+        ByteBuffer last = ByteBuffer.allocate(1);
+        return size > 0 && reader.read(last, size - 1) == 1 && last.get(0) != '\n';
     }
 }
