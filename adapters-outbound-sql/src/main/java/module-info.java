@@ -21,6 +21,8 @@ module dev.sluice.adapter.sql {
     opens dev.sluice.adapter.sql.wire to
             org.mariadb.jdbc;
 
+    provides org.mariadb.jdbc.plugin.Codec with
+            dev.sluice.adapter.sql.mysql.MariaDbRawCodec;
     provides org.mariadb.jdbc.plugin.TlsSocketPlugin with
             dev.sluice.adapter.sql.mysql.MariaDbTls;
 }

@@ -15,12 +15,9 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.regex.Pattern;
 
 /** One write or dry run, from its transaction's start to a true account of how it ended. */
 final class Write {
-    private static final Pattern SETS_SEQUENCE = Pattern.compile("(?i)\\bsetval\\b");
-
     private final Approved request;
     private final List<SqlStatement> statements;
     private final Sink sink;
@@ -156,9 +153,7 @@ final class Write {
     }
 
     private static boolean mayOutlastRollback(SqlStatement statement) {
-        return statement.kind() == Kind.CALL
-                || statement.kind() == Kind.SCRIPT
-                || SETS_SEQUENCE.matcher(statement.text().sql()).find();
+        return statement.kind() == Kind.CALL || statement.kind() == Kind.SCRIPT || statement.is(Trait.SETS_SEQUENCE);
     }
 
     private static Refusal unknown(String what) {

@@ -5,16 +5,26 @@ import dev.sluice.adapter.sql.wire.Wire;
 import dev.sluice.adapter.sql.wire.WireSocketFactory;
 import dev.sluice.domain.connection.Tls;
 import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.sql.SqlText;
+import dev.sluice.domain.value.Value;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.mariadb.jdbc.NonRegisteringDriver;
 
 /** MariaDB, on its own driver. */
 public final class MariaDbVendor extends MySqlFamily {
+    private static final Pattern BY = Pattern.compile("(?i)\\bBY\\b");
+
     public MariaDbVendor() {}
 
     @Override
@@ -67,6 +77,41 @@ public final class MariaDbVendor extends MySqlFamily {
                     "The driver would take a brace in this statement for a JDBC escape. Pass that string in params.");
         }
         return connection.prepareStatement(sql);
+    }
+
+    /**
+     * MariaDB reads an integer bound to {@code ORDER BY ?} or {@code GROUP BY ?} as a column's position, which could be a
+     * masked column's. As a decimal it is the same number, and never a position.
+     */
+    @Override
+    void retype(PreparedStatement statement, SqlText text) throws SQLException {
+        Matcher by = BY.matcher(text.sql());
+        int from = by.find() ? by.start() : text.sql().length();
+        for (int i = 0; i < text.params().size(); i++) {
+            if (text.marks().get(i).start() < from) {
+                continue;
+            }
+            Value param = text.params().get(i);
+            if (param instanceof Value.Num(String digits) && digits.matches("-?\\d+")) {
+                statement.setBigDecimal(i + 1, new BigDecimal(digits));
+            } else if (param instanceof Value.Bool(boolean flag)) {
+                statement.setBigDecimal(i + 1, flag ? BigDecimal.ONE : BigDecimal.ZERO);
+            }
+        }
+    }
+
+    @Override
+    Optional<byte[]> undecoded(ResultSet row, int column) throws SQLException {
+        return Optional.ofNullable(row.getObject(column, ByteBuffer.class)).map(raw -> {
+            byte[] bytes = new byte[raw.remaining()];
+            raw.get(bytes);
+            return bytes;
+        });
+    }
+
+    @Override
+    int decimals(ResultSetMetaData columns, int column) throws SQLException {
+        return columns.getScale(column);
     }
 
     @Override

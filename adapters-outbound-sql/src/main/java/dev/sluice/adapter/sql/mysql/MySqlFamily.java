@@ -12,10 +12,14 @@ import dev.sluice.adapter.sql.session.Vendor;
 import dev.sluice.adapter.sql.session.WriteAttempt;
 import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.sql.SqlText;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** What MySQL and MariaDB share. */
@@ -38,6 +42,15 @@ abstract sealed class MySqlFamily implements Vendor permits MySqlVendor, MariaDb
     }
 
     abstract int streamingFetchSize();
+
+    /** Binds again any parameter whose place needs another type. Here every mark is a placeholder. */
+    abstract void retype(PreparedStatement statement, SqlText text) throws SQLException;
+
+    /** A cell as the server sent it; empty for NULL. */
+    abstract Optional<byte[]> undecoded(ResultSet row, int column) throws SQLException;
+
+    /** The digits after the seconds of a time column. */
+    abstract int decimals(ResultSetMetaData columns, int column) throws SQLException;
 
     @Override
     public final List<Option> options() {

@@ -9,19 +9,16 @@ import dev.sluice.adapter.sql.session.Sql;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.SqlStatement;
 import dev.sluice.domain.sql.SqlText;
-import dev.sluice.domain.value.Value;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Future;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +32,6 @@ final class MySqlSession extends JdbcSession {
     private static final String NO_LIMIT = "18446744073709551615";
     private static final int DRAIN_MS = 20;
     private static final int INCOMPLETE_ROLLBACK = 1196;
-    private static final Pattern TAKES_ROW_COUNT =
-            Pattern.compile("(?i)\\b(?:LIMIT|OFFSET|LIMIT\\s*[?\\d]+\\s*,)\\s*$");
 
     private final MySqlFamily vendor;
     private String settings = "";
@@ -162,29 +157,14 @@ final class MySqlSession extends JdbcSession {
         return vendor.streamingFetchSize();
     }
 
-    /** The server converts a string for any other use, but not for LIMIT or OFFSET. */
     @Override
-    protected List<Value> parameters(SqlText text) {
-        List<Value> params = new ArrayList<>(text.params());
-        List<SqlText.Mark> marks =
-                text.marks().stream().filter(SqlText.Mark::placeholder).toList();
-        for (int i = 0; i < params.size(); i++) {
-            int end = marks.get(i).start();
-            if (params.get(i) instanceof Value.Text(String digits)
-                    && digits.matches("\\d{1,18}")
-                    && TAKES_ROW_COUNT
-                            .matcher(text.sql())
-                            .region(Math.max(0, end - 40), end)
-                            .find()) {
-                params.set(i, new Value.Num(digits));
-            }
-        }
-        return params;
+    protected void retype(PreparedStatement statement, SqlText text) throws SQLException {
+        vendor.retype(statement, text);
     }
 
     @Override
     protected CellType cellType(Statement statement, ResultSetMetaData columns, int column) throws SQLException {
-        return MySqlTypes.of(columns, column);
+        return MySqlTypes.of(vendor, statement instanceof PreparedStatement, columns, column);
     }
 
     private void setUp(@Nullable String schema, String rowLimit) throws SQLException {

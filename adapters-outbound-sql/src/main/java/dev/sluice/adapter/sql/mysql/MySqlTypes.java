@@ -3,6 +3,7 @@ package dev.sluice.adapter.sql.mysql;
 import dev.sluice.adapter.sql.session.CellType;
 import dev.sluice.adapter.sql.session.Cells;
 import dev.sluice.domain.name.Column;
+import dev.sluice.domain.value.Value;
 import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -18,7 +19,7 @@ final class MySqlTypes {
 
     private MySqlTypes() {}
 
-    static CellType of(ResultSetMetaData columns, int column) throws SQLException {
+    static CellType of(MySqlFamily vendor, boolean binary, ResultSetMetaData columns, int column) throws SQLException {
         String name = Objects.requireNonNullElse(columns.getColumnTypeName(column), "");
         return switch (name.replace(" UNSIGNED", "")) {
             case "TINYINT", "SMALLINT", "MEDIUMINT", "INT", "INTEGER", "BIGINT" -> CellType.INTEGER;
@@ -27,7 +28,17 @@ final class MySqlTypes {
             case "DOUBLE" -> CellType.DOUBLE;
             case "BIT" -> BIT;
             case "YEAR" -> YEAR;
-            case "DATE", "TIME", "DATETIME", "TIMESTAMP" -> CellType.TEMPORAL;
+            case "DATE", "TIME", "DATETIME", "TIMESTAMP" -> {
+                int decimals = vendor.decimals(columns, column);
+                yield new CellType(
+                        Column.Kind.TEMPORAL,
+                        (row, at) -> vendor.undecoded(row, at)
+                                .map(bytes -> Value.of(
+                                        binary
+                                                ? Temporals.fromBinary(name, bytes, decimals)
+                                                : Temporals.fromText(bytes)))
+                                .orElse(Value.NULL));
+            }
             case "JSON" -> CellType.JSON;
             case "GEOMETRY", "VECTOR" -> CellType.BINARY;
             default ->

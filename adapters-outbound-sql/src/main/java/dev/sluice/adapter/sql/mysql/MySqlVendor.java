@@ -7,14 +7,24 @@ import com.mysql.cj.jdbc.NonRegisteringDriver;
 import dev.sluice.adapter.sql.session.Login;
 import dev.sluice.adapter.sql.wire.Wire;
 import dev.sluice.domain.connection.Tls;
+import dev.sluice.domain.sql.SqlText;
+import dev.sluice.domain.value.Value;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** MySQL, on Connector/J. */
 public final class MySqlVendor extends MySqlFamily {
+    private static final Pattern TAKES_ROW_COUNT =
+            Pattern.compile("(?i)\\b(?:LIMIT|OFFSET|LIMIT\\s*[?\\d]+\\s*,)\\s*$");
+
     public MySqlVendor() {}
 
     @Override
@@ -72,6 +82,34 @@ public final class MySqlVendor extends MySqlFamily {
     @Override
     String limits(String version, boolean readOnly, long timeoutMs) {
         return "transaction_read_only = " + readOnly + ", max_execution_time = " + timeoutMs;
+    }
+
+    /** The server converts a string for any other use, but not for LIMIT or OFFSET. */
+    @Override
+    void retype(PreparedStatement statement, SqlText text) throws SQLException {
+        for (int i = 0; i < text.params().size(); i++) {
+            int end = text.marks().get(i).start();
+            if (text.params().get(i) instanceof Value.Text(String digits)
+                    && digits.matches("\\d{1,18}")
+                    && TAKES_ROW_COUNT
+                            .matcher(text.sql())
+                            .region(Math.max(0, end - 40), end)
+                            .find()) {
+                statement.setLong(i + 1, Long.parseLong(digits));
+            }
+        }
+    }
+
+    @Override
+    Optional<byte[]> undecoded(ResultSet row, int column) throws SQLException {
+        return Optional.ofNullable(row.getBytes(column));
+    }
+
+    @Override
+    int decimals(ResultSetMetaData columns, int column) throws SQLException {
+        return columns.unwrap(com.mysql.cj.jdbc.result.ResultSetMetaData.class)
+                .getFields()[column - 1]
+                .getDecimals();
     }
 
     @Override

@@ -14,6 +14,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.core.BaseConnection;
@@ -23,6 +25,7 @@ import org.postgresql.core.Tuple;
 /** A PostgreSQL session. A first page is one round trip: BEGIN READ ONLY, the statement with a row limit, ROLLBACK. */
 final class PostgresSession extends Session {
     private static final List<String> ROLLBACK = List.of("ROLLBACK");
+    private static final int SECOND_CANCEL_MS = 50;
     private static final int FIRST_WITH_JIT = 11_00_00;
 
     /** These also hold earlier transactions that the server has yet to report, so only a difference means anything. */
@@ -204,6 +207,9 @@ final class PostgresSession extends Session {
 
     @Override
     protected void cancel() throws SQLException {
+        connection.getQueryExecutor().sendQueryCancel();
+        // The server drops a cancellation that finds it between two of a statement's messages.
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(SECOND_CANCEL_MS));
         connection.getQueryExecutor().sendQueryCancel();
     }
 

@@ -45,10 +45,8 @@ public abstract class JdbcSession extends Session {
         return true;
     }
 
-    /** The parameters, with any change of type that the engine needs. */
-    protected List<Value> parameters(SqlText text) {
-        return text.params();
-    }
+    /** Binds again any parameter whose place needs another type on this engine. */
+    protected void retype(PreparedStatement statement, SqlText text) throws SQLException {}
 
     @Override
     public final Connection connection() {
@@ -123,7 +121,8 @@ public abstract class JdbcSession extends Session {
             throw new SQLException("The call is over.", "57014");
         }
         if (statement instanceof PreparedStatement prepared) {
-            Parameters.bind(prepared, parameters(text));
+            Parameters.bind(prepared, text.params());
+            retype(prepared, text);
             return prepared.execute();
         }
         // Else the driver would rewrite {fn ...} and its like after the guard has read the text.

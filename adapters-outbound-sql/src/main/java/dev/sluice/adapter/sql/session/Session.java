@@ -99,6 +99,10 @@ public abstract class Session {
     }
 
     public final void finish() {
+        if (stopped) {
+            // Waits for the cancellation, which must not find the connection closed under it.
+            stop();
+        }
         try {
             if (!spent) {
                 login.wire().renew();
@@ -110,8 +114,8 @@ public abstract class Session {
         }
     }
 
-    /** Stops the server's work and ends the session, within half a second. Any thread may call it. */
-    public final void stop() {
+    /** Stops the server's work and ends the session, within half a second. Any thread may call it, and waits. */
+    public final synchronized void stop() {
         retire();
         if (!stopped) {
             stopped = true;
