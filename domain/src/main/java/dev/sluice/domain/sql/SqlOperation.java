@@ -1,16 +1,21 @@
 package dev.sluice.domain.sql;
 
+import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Facts;
 import dev.sluice.domain.guard.Needs;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.lex.Dialect;
 import dev.sluice.domain.sql.lex.Quirk;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.lineage.MaskAnalysis;
 import dev.sluice.domain.sql.read.Parsed;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Judged SQL: one statement from a query tool, or several from a write tool that share a transaction. */
 public final class SqlOperation implements Operation {
@@ -37,8 +42,31 @@ public final class SqlOperation implements Operation {
     }
 
     @Override
+    public Set<TableName> factsWanted(Masking masking) {
+        MaskAnalysis trial = new MaskAnalysis(dialect(), masking, Facts.NONE);
+        try {
+            check(trial);
+        } catch (Refusal unlessFactsClearIt) {
+            return needs.tables();
+        }
+        return trial.needsFacts() ? needs.tables() : Set.of();
+    }
+
+    @Override
     public MaskPlan maskPlan(Masking masking, Facts facts) {
-        return MaskPlan.BY_KEY;
+        MaskAnalysis analysis = new MaskAnalysis(dialect(), masking, facts);
+        check(analysis);
+        return analysis.plan(needs.writes());
+    }
+
+    private void check(MaskAnalysis analysis) {
+        for (Part part : parts) {
+            analysis.check(part.parsed(), part.values()::text);
+        }
+    }
+
+    private Dialect dialect() {
+        return parts.getFirst().parsed().tokens().dialect();
     }
 
     @Override

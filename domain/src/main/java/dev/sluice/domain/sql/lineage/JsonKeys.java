@@ -1,0 +1,83 @@
+package dev.sluice.domain.sql.lineage;
+
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.mask.SecretNames;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.sql.lex.Token;
+import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.lex.Words;
+import dev.sluice.domain.sql.read.Parsed;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses a path that leads to a masked key inside a value. It sees only paths that are written out or bound. */
+final class JsonKeys {
+    private static final Set<String> OPERATORS = Words.of("-> ->> #> #>> @> <@ @@");
+    private static final Pattern READERS =
+            Pattern.compile("jsonb?_(extract.*|path_.*|value|query|table|contains|search|exists|object_field.*)");
+    private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_ -]++");
+    private static final Pattern ESCAPE = Pattern.compile("\\\\u([0-9a-fA-F]{4})");
+    /** A key's type is not known before it is read, so counts of a model's tokens go by name. */
+    private static final Set<String> COUNTS = Words.of("prompt completion total input output max cached reasoning num");
+
+    private JsonKeys() {}
+
+    static void check(Parsed parsed, IntFunction<@Nullable String> strings, Masking masking) {
+        Tokens tokens = parsed.tokens();
+        int pathsEnd = 0;
+        for (int at = 0; at < tokens.size(); at++) {
+            Token token = tokens.get(at);
+            if (token.in(OPERATORS) || (token.is("?") && tokens.get(at - 1).is("@"))) {
+                pathsEnd = Math.max(
+                        pathsEnd,
+                        tokens.after(tokens.get(at + 1).isName() && tokens.after(at + 2) > at + 3 ? at + 2 : at + 1));
+            } else if ((token.is("[") && !tokens.get(at - 1).is("ARRAY"))
+                    || (token.is("(") && readsPath(tokens.get(at - 1)))) {
+                pathsEnd = Math.max(pathsEnd, tokens.after(at));
+            } else if (token.isName()
+                    && tokens.get(at - 1).is(".")
+                    && (tokens.get(at - 2).is(")") || tokens.get(at - 2).is("]"))) {
+                refuseKey(token.text(), masking);
+            }
+            String path = at < pathsEnd || tokens.get(at + 1).is("<@") ? strings.apply(at) : null;
+            if (path != null) {
+                refuseKeysIn(path, masking);
+            }
+        }
+    }
+
+    private static boolean readsPath(Token function) {
+        return function.text().regionMatches(true, 0, "json", 0, 4)
+                && READERS.matcher(function.text().toLowerCase(Locale.ROOT)).matches()
+                && !function.is("JSONB_EXISTS");
+    }
+
+    private static void refuseKeysIn(String path, Masking masking) {
+        String text = ESCAPE.matcher(path)
+                .replaceAll(
+                        escape -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16))));
+        boolean document = text.contains("\":");
+        for (Matcher word = WORD.matcher(text); word.find(); ) {
+            if (!document
+                    || !text.startsWith("\"", word.end())
+                    || !(text.startsWith("\"}", word.end()) || text.startsWith("\",", word.end()))) {
+                refuseKey(word.group().strip(), masking);
+            }
+        }
+    }
+
+    private static void refuseKey(String key, Masking masking) {
+        List<String> segments = SecretNames.segments(key);
+        boolean count = segments.size() > 1
+                && segments.getLast().equals("tokens")
+                && COUNTS.contains(segments.get(segments.size() - 2));
+        if (masking.masks(null, new Column(key, count ? Column.Kind.NUMBER : Column.Kind.OTHER))) {
+            throw Masking.refusal(null, key, "reached by a path", "Select the whole value, in which it shows as ***.");
+        }
+    }
+}

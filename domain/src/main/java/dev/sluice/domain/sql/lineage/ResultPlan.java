@@ -1,0 +1,118 @@
+package dev.sluice.domain.sql.lineage;
+
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.mask.MaskPlan;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.sql.lex.Redaction;
+import dev.sluice.domain.value.Value;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Matches the columns that the analysis expects to the ones that arrive. It serves one call. */
+final class ResultPlan implements MaskPlan {
+    private final Secrets secrets;
+    private final List<Output> outputs;
+    private final boolean writes;
+    private final boolean isPlan;
+    private final Set<String> queryTexts = new HashSet<>();
+    private String keyColumn = "";
+    private String valueColumn = "";
+    private @Nullable String secretKey;
+
+    ResultPlan(Secrets secrets, List<Output> outputs, boolean writes, boolean isPlan) {
+        this.secrets = secrets;
+        this.outputs = outputs;
+        this.writes = writes;
+        this.isPlan = isPlan;
+    }
+
+    @Override
+    public Set<Integer> maskedColumns(List<Column> columns) {
+        int head = Output.placedCount(outputs);
+        int tail = head == outputs.size() ? 0 : Output.placedCount(outputs.reversed());
+        boolean fits = head == outputs.size() ? columns.size() == head : columns.size() >= head + tail;
+        if (!fits) {
+            if (outputs.stream().anyMatch(output -> output.origin() != null || output.kind() != Output.Kind.COMPUTED)) {
+                throw Code.MASKED_COLUMN.refusal(
+                        "The result's columns are not the ones that the catalog listed, so the masked ones cannot be placed. Repeat the call, or name the columns.");
+            }
+            return Set.of();
+        }
+        Set<Integer> masked = new TreeSet<>();
+        for (int i = 0; i < columns.size(); i++) {
+            Column column = columns.get(i);
+            int fromEnd = columns.size() - i;
+            Origin origin = i < head
+                    ? placed(outputs.get(i), column)
+                    : fromEnd <= tail
+                            ? placed(outputs.get(outputs.size() - fromEnd), column)
+                            : byName(outputs.subList(head, outputs.size() - tail), column);
+            if (origin != null && origin.queryText()) {
+                queryTexts.add(Integer.toString(i));
+            } else if (origin != null) {
+                masked.add(i);
+            }
+            keyColumn = column.name().equals("key") ? Integer.toString(i) : keyColumn;
+            valueColumn = column.name().equals("value") && secrets.unpacksJson ? Integer.toString(i) : valueColumn;
+        }
+        return masked;
+    }
+
+    // Under another name than the catalog gave, it may be a column that was added a moment ago.
+    private @Nullable Origin placed(Output output, Column column) {
+        boolean replaced = output.kind() == Output.Kind.STORED && !output.name().equalsIgnoreCase(column.name());
+        return replaced ? Origin.either(output.origin(), secrets.inRun(Output.UNKNOWN, column)) : output.origin();
+    }
+
+    private @Nullable Origin byName(List<Output> candidates, Column column) {
+        String key = Output.key(column.name());
+        Origin origin = null;
+        boolean known = false;
+        for (Output candidate : candidates) {
+            if (candidate.isRun()) {
+                origin = Origin.either(origin, secrets.inRun(candidate, column));
+            } else if (candidate.kind() == Output.Kind.ODDLY_NAMED
+                    || Output.key(candidate.name()).equals(key)) {
+                known = true;
+                origin = Origin.either(origin, candidate.origin());
+            }
+        }
+        return origin != null || known ? origin : secrets.inRun(Output.UNKNOWN, column);
+    }
+
+    @Override
+    public Value apply(String key, Value value, Consumer<String> masked) {
+        if (!queryTexts.isEmpty() && queryTexts.contains(key) && !(value instanceof Value.Null)) {
+            return new Value.Text(
+                    value instanceof Value.Text(String sql) ? Redaction.of(sql, secrets.dialect) : Value.MASK);
+        }
+        // The server's default format may be JSON, which prints the select list with its values.
+        if (isPlan
+                && (value instanceof Value.JsonText
+                        || (value instanceof Value.Text(String text) && text.startsWith("{")))) {
+            return new Value.Text(Value.MASK);
+        }
+        // json_each gives a key and its value as two cells of a row.
+        if (!valueColumn.isEmpty() && key.equals(keyColumn)) {
+            secretKey = value instanceof Value.Text(String name) && secrets.masking.mayMask(name) ? name : null;
+        } else if (secretKey != null && key.equals(valueColumn)) {
+            masked.accept(secretKey);
+            return new Value.Text(Value.MASK);
+        }
+        return value;
+    }
+
+    @Override
+    public String screenError(String message) {
+        // A failed cast quotes the whole of a JSON value, masked keys included.
+        boolean quotesJson = message.contains("\":") && secrets.masking.mayMaskInAnyCase(message);
+        boolean readsRuns = outputs.stream().anyMatch(Output::isRun);
+        return !secrets.masking.isOff() && (writes || secrets.touched || readsRuns || quotesJson)
+                ? ErrorText.withoutValues(message)
+                : message;
+    }
+}

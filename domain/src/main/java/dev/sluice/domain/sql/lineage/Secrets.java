@@ -1,0 +1,209 @@
+package dev.sluice.domain.sql.lineage;
+
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.lex.Dialect;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Which columns of which tables are masked, and whether that could be said without the catalog. */
+final class Secrets {
+    private static final int MAX_WORK = 20_000_000;
+    private static final List<String> SHADOW_ENDINGS = List.of("_content", "_data", "_idx", "_segments", "_segdir");
+
+    final Dialect dialect;
+    final Masking masking;
+    private final Facts facts;
+    private final boolean namesTables;
+    private final Map<String, Boolean> changed = new HashMap<>();
+    private int work;
+
+    /** Whether some decision depended on a table's columns. */
+    boolean needsFacts;
+
+    /** Whether the statement selects or tests a masked column. */
+    boolean touched;
+
+    /** Whether the statement turns JSON objects into rows of key and value. */
+    boolean unpacksJson;
+
+    /** The tables that have a masked number, which may be their integer key. */
+    final Set<@Nullable TableName> numericKeys = new HashSet<>();
+
+    Secrets(Dialect dialect, Masking masking, Facts facts) {
+        this.dialect = dialect;
+        this.masking = masking;
+        this.facts = facts;
+        this.namesTables = qualifies(masking.mask()) || qualifies(masking.unmask());
+    }
+
+    private static boolean qualifies(List<Glob> entries) {
+        return !entries.isEmpty()
+                && entries.stream().anyMatch(entry -> entry.pattern().contains("."));
+    }
+
+    /** An earlier statement of the batch has altered the table, or given its name to another. */
+    void outdate(TableName table, boolean rebound) {
+        changed.merge(Output.key(table.name()), rebound, Boolean::logicalOr);
+    }
+
+    /** The columns of {@code SELECT *}. */
+    List<Output> columns(TableName name) {
+        Boolean rebound = changed.isEmpty() ? null : changed.get(Output.key(name.name()));
+        boolean closed = ClosedCatalogs.covers(dialect, name);
+        boolean shadow = dialect.is(Engine.SQLITE)
+                && !masking.isOff()
+                && SHADOW_ENDINGS.stream().anyMatch(Output.key(name.name())::endsWith);
+        needsFacts |= closed || shadow;
+        List<Facts.Table> found = facts.resolve(name);
+        Output run = closed || (rebound != null && !masking.isOff())
+                ? new Output(name.name(), null, Output.Kind.CLOSED_RUN, false)
+                : Output.UNKNOWN;
+        if (found.isEmpty() || Boolean.TRUE.equals(rebound)) {
+            return List.of(run);
+        }
+        Facts.Table table = found.getFirst();
+        if (shadow && !table.relatives().isEmpty()) {
+            throw Code.MASKED_COLUMN.refusal(name + " holds another table's values under other names. Query "
+                    + table.relatives().getFirst().name() + " itself.");
+        }
+        List<Output> outputs = stored(table);
+        if (rebound != null) {
+            outputs.replaceAll(Output::unplaced);
+            outputs.add(Output.UNKNOWN);
+        }
+        return outputs;
+    }
+
+    /** Columns that {@code *} leaves out but that can be named. */
+    List<Output> hiddenColumns(TableName name) {
+        List<Facts.Table> found = facts.resolve(name);
+        return found.size() < 2 ? List.of() : stored(found.getLast());
+    }
+
+    private List<Output> stored(Facts.Table table) {
+        spend(table.columns().size() * 10);
+        List<Output> outputs = new ArrayList<>();
+        for (Column column : table.columns()) {
+            outputs.add(new Output(column.name(), origin(table, column), Output.Kind.STORED, true));
+            if (column.kind() == Column.Kind.NUMBER && outputs.getLast().origin() != null) {
+                numericKeys.add(table.name());
+            }
+        }
+        return outputs;
+    }
+
+    private @Nullable Origin origin(Facts.Table table, Column column) {
+        boolean masked = masking.masks(table.name(), column);
+        // A partition's rows are its parent's too, but an exemption for the parent is no reason to mask them.
+        for (TableName relative : table.relatives()) {
+            masked |= masking.masks(relative, column) && masking.mayMask(column.name());
+        }
+        Origin closed = table.system() || dialect.is(Engine.POSTGRESQL) ? closed(table.name(), column.name()) : null;
+        return masked ? new Origin(table.name(), column.name(), false) : closed;
+    }
+
+    // These may show a denied table's rows, so only an entry that names the catalog opens them.
+    private @Nullable Origin closed(TableName table, String column) {
+        Origin origin = ClosedCatalogs.origin(dialect, table, column);
+        boolean opened = origin != null
+                && masking.unmask().stream()
+                        .anyMatch(entry -> entry.pattern().contains(".") && entry.matches(table.name() + "." + column));
+        return opened ? null : origin;
+    }
+
+    /** Decides a column of a run, by its name and type alone. */
+    @Nullable
+    Origin inRun(Output run, Column column) {
+        String name = dialect.is(Engine.SQLITE) && column.name().contains(":")
+                ? column.name().replaceFirst(":[0-9]{1,10}$", "")
+                : column.name();
+        if (masking.masks(null, new Column(name, column.kind()))) {
+            return new Origin(null, name, false);
+        }
+        return run.kind() == Output.Kind.CLOSED_RUN ? closed(TableName.of(run.name()), name) : null;
+    }
+
+    /** Notes that the columns are about to be shown, which entries such as {@code customers.phone} decide by table. */
+    void shown() {
+        needsFacts |= namesTables;
+    }
+
+    /** Notes that a run's columns matter by position or all at once. */
+    void dependsOnShape() {
+        needsFacts |= !masking.isOff();
+    }
+
+    /** Refuses unless none of these columns is masked. */
+    void useAll(List<Output> outputs, String use) {
+        spend(outputs.size());
+        for (Output output : outputs) {
+            Origin origin = output.origin();
+            if (origin != null) {
+                throw origin.refusal(use);
+            }
+            if (output.isRun()) {
+                dependsOnShape();
+            }
+            if (output.kind() == Output.Kind.CLOSED_RUN) {
+                throw Code.MASKED_COLUMN.refusal(
+                        "The columns of " + output.name() + " are not known at this point, and a masked one cannot be "
+                                + use + ". Name the columns, or send this statement in a call of its own.");
+            }
+        }
+    }
+
+    /** Refuses unless each masked column of a table would still be masked in another table, or with another type. */
+    void keepMasked(TableName from, TableName to, @Nullable String only, Column.@Nullable Kind kind, String use) {
+        needsFacts |= only == null ? namesTables : masking.mayMaskInAnyCase(only);
+        if (only == null && namesTables && changed.containsKey(Output.key(from.name()))) {
+            throw Code.MASKED_COLUMN.refusal(
+                    from
+                            + " changes earlier in this batch, so its masked columns cannot be followed. Move it in a call of its own.");
+        }
+        List<Facts.Table> found = facts.resolve(from);
+        if (only != null
+                && kind != null
+                && (found.isEmpty() || changed.containsKey(Output.key(from.name())))
+                && masking.mayMask(only)
+                && !masking.masks(null, new Column(only, kind))) {
+            throw new Origin(null, only, false).refusal(use);
+        }
+        for (Facts.Table table : found) {
+            TableName target = to.schema() == null
+                    ? new TableName(
+                            dialect.isMysqlFamily() && only == null
+                                    ? facts.defaultSchema()
+                                    : table.name().schema(),
+                            to.name())
+                    : to;
+            for (Column column : table.columns()) {
+                Origin origin = only == null || Output.key(only).equals(Output.key(column.name()))
+                        ? origin(table, column)
+                        : null;
+                if (origin != null && !masking.masks(target, kind == null ? column : new Column(column.name(), kind))) {
+                    throw origin.refusal(use);
+                }
+            }
+        }
+    }
+
+    /** Bounds the analysis: a short statement can double its columns at each CTE. */
+    void spend(int steps) {
+        work += steps;
+        if (work > MAX_WORK) {
+            throw Code.TOO_LARGE.refusal(
+                    "The statement is too intricate to check for masked columns. Name the columns instead of *, or split it.");
+        }
+    }
+}

@@ -1,0 +1,157 @@
+package dev.sluice.domain.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.guard.Operation;
+import dev.sluice.domain.guard.Request;
+import dev.sluice.domain.guard.Tool;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+
+/** Runs statements.txt, whose head explains its format. */
+class SqlFixturesTest {
+    private static final Map<Character, Engine> ENGINES =
+            Map.of('p', Engine.POSTGRESQL, 'm', Engine.MYSQL, 'a', Engine.MARIADB, 's', Engine.SQLITE, 'd', Engine.DB2);
+    private static final Map<String, List<String>> TABLES =
+            Map.of("c", List.of("id", "name", "password", "phone"), "o", List.of("id", "prompt_tokens", "userSsn"));
+    private static final Masking MASKING = new Masking(Glob.all(List.of("c.phone")), List.of());
+
+    @TestFactory
+    List<DynamicTest> statements() throws IOException {
+        List<DynamicTest> tests = new ArrayList<>();
+        String expected = "";
+        for (String line : Files.readAllLines(Path.of("src/test/resources/sql/statements.txt"))) {
+            if (line.startsWith("== ")) {
+                expected = line.substring(3);
+            } else if (!line.isBlank() && !line.startsWith("#")) {
+                String wanted = expected;
+                String[] parts = line.split(" ", 2);
+                for (char letter : parts[0].replace("*", "pmasd").toCharArray()) {
+                    Engine engine = ENGINES.get(letter);
+                    tests.add(DynamicTest.dynamicTest(
+                            line,
+                            () -> assertThat(outcome(engine, parts[1], wanted))
+                                    .as("%s: %s", engine, parts[1])
+                                    .startsWith(wanted + ";")));
+                }
+            }
+        }
+        return tests;
+    }
+
+    @Test
+    void refusesNoneOfPostgresqlsOwnReads() throws IOException {
+        Path file = Path.of(System.getProperty("sluice.postgresReads", "../../shared/data/postgres-reads.json"));
+        Assumptions.assumeTrue(Files.exists(file), "The statements are not beside this checkout");
+        SqlGuard guard = new SqlGuard(Engine.POSTGRESQL);
+        List<String> refused = new ArrayList<>();
+        List<String> lines = Files.readAllLines(file).stream()
+                .filter(line -> line.startsWith("\""))
+                .toList();
+        for (String line : lines) {
+            String sql = Pattern.compile("\\\\(u....|.)")
+                    .matcher(line.substring(1, line.lastIndexOf('"')))
+                    .replaceAll(escape -> Matcher.quoteReplacement(
+                            escape.group(1).length() > 1
+                                    ? Character.toString(
+                                            Integer.parseInt(escape.group(1).substring(1), 16))
+                                    : escape.group().replace("\\/", "/").translateEscapes()));
+            try {
+                Operation operation = guard.judge(Request.of(Tool.DB_QUERY, null, sql));
+                operation.maskPlan(Masking.BUILT_IN, Facts.NONE);
+                assertThat(operation.needs().permissions()).as(sql).containsExactly(Permission.READ);
+            } catch (Refusal refusal) {
+                refused.add(sql + " -> " + refusal.getMessage());
+            }
+        }
+        assertThat(lines).isNotEmpty();
+        assertThat(refused).isEmpty();
+    }
+
+    @Test
+    void longAndDeepStatementsEnd() {
+        for (String piece : List.of(" UNION ALL SELECT 1", " + a", ", a")) {
+            assertThat(outcome(Engine.POSTGRESQL, "SELECT 1" + piece.repeat(1_000_000 / piece.length()), "read"))
+                    .startsWith("read;");
+        }
+        assertThat(outcome(Engine.POSTGRESQL, "(SELECT ".repeat(200) + "1" + ")".repeat(200), "read"))
+                .startsWith("read;");
+        assertThat(outcome(Engine.POSTGRESQL, "(SELECT ".repeat(201) + "1" + ")".repeat(201), "read"))
+                .startsWith("too_large;");
+    }
+
+    @Test
+    void commonStatementsNeedNoFacts() {
+        for (String sql : List.of(
+                "SELECT * FROM c WHERE id = 1", "SELECT c.*, o.total FROM c JOIN o ON o.id = c.id ORDER BY c.name")) {
+            assertThat(new SqlGuard(Engine.POSTGRESQL)
+                            .judge(Request.of(Tool.DB_QUERY, null, sql))
+                            .factsWanted(Masking.BUILT_IN))
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void redactionLeavesNoValue() {
+        assertThat(new SqlGuard(Engine.POSTGRESQL)
+                        .redact(
+                                Request.of(Tool.DB_QUERY, null, "SELECT $$a$$, 12 /* b */ FROM t WHERE x = 'c"),
+                                Masking.BUILT_IN)
+                        .statement())
+                .isEqualTo("SELECT ?, ? /* ? */ FROM t WHERE x = ?");
+    }
+
+    private static String outcome(Engine engine, String sql, String wanted) {
+        try {
+            Operation operation = new SqlGuard(engine).judge(Request.of(Tool.DB_WRITE, null, sql));
+            Map<TableName, List<Facts.Table>> facts = new HashMap<>();
+            for (TableName table : operation.factsWanted(MASKING)) {
+                List<String> names = TABLES.get(table.name().toLowerCase(Locale.ROOT));
+                if (names != null) {
+                    facts.put(
+                            table,
+                            List.of(new Facts.Table(
+                                    table,
+                                    false,
+                                    names.stream()
+                                            .map(name -> new Column(
+                                                    name,
+                                                    name.endsWith("tokens") ? Column.Kind.NUMBER : Column.Kind.TEXT))
+                                            .toList(),
+                                    List.of())));
+                }
+            }
+            operation.maskPlan(MASKING, new Facts("public", facts));
+            if (wanted.startsWith("tables")) {
+                return operation.needs().tables().stream()
+                        .map(table -> table.toString().toLowerCase(Locale.ROOT))
+                        .sorted()
+                        .collect(Collectors.joining(" ", "tables ", ";"));
+            }
+            return String.join(" ", Permission.labels(operation.needs().permissions())) + ";";
+        } catch (Refusal refusal) {
+            return refusal.code().label() + "; " + refusal.getMessage();
+        }
+    }
+}
