@@ -14,14 +14,15 @@ public record Expiry(long millis, boolean absolute) {
 
     private static final List<String> OPTIONS = List.of("EXAT", "PXAT", "EX", "PX");
 
-    /** Empty too for a value that is written along with a relative expiry, such as a lock: Redis keeps that positive. */
+    /** Empty too for a relative expiry on a key that the command itself creates, such as a lock. */
     public static Optional<Expiry> setBy(Command command) {
         String name = command.name();
-        if (name.endsWith("EXPIRE") || name.endsWith("EXPIREAT")) {
-            return Optional.of(of(command.number(2), name.contains("PEXPIRE"), name.endsWith("AT")));
+        if (name.endsWith("EXPIRE") || name.endsWith("EXPIREAT") || name.endsWith("SETEX")) {
+            boolean inMillis = name.startsWith("P") || name.startsWith("HP");
+            return Optional.of(of(command.number(2), inMillis, name.endsWith("AT")));
         }
         return OPTIONS.stream()
-                .filter(option -> command.has(option) && (name.equals("GETEX") || option.endsWith("AT")))
+                .filter(option -> command.has(option) && (!command.has("NX") || option.endsWith("AT")))
                 .findFirst()
                 .map(option -> of(command.number(command.at(option)), option.startsWith("P"), option.endsWith("AT")));
     }

@@ -94,7 +94,9 @@ public record KeySecrets(Masking masking) {
 
     private static boolean isSecretName(String key) {
         return SecretNames.segments(key).stream().anyMatch(SESSION_WORDS::contains)
-                || SEPARATOR.splitAsStream(key).anyMatch(part -> SecretNames.isSecret(part, Column.Kind.TEXT));
+                || SEPARATOR.splitAsStream(key).anyMatch(part -> SecretNames.isSecret(part, Column.Kind.TEXT))
+                // A name of two words may span a separator, as in api:key:7.
+                || SecretNames.isSecret(key, Column.Kind.TEXT);
     }
 
     /** The word less its last letter and any plural, which is still a secret name only if more follows that name. */
