@@ -1,10 +1,12 @@
 package dev.sluice.adapter.redis;
 
 import dev.sluice.adapter.redis.link.Reply;
+import dev.sluice.adapter.redis.link.ReplyTooLarge;
 import dev.sluice.adapter.redis.link.Words;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.redis.Bytes;
 import dev.sluice.domain.redis.Command;
+import dev.sluice.domain.value.JsonSize;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -118,9 +120,14 @@ final class Sizer {
     }
 
     private Bounded counted() {
-        int most = Math.max(1, window() / command.sources().size());
+        int window = window();
+        if (command.name().equals("XINFO STREAM") && !command.has("FULL")) {
+            return unchanged();
+        }
+        int most = Math.max(
+                1, Math.min(window, entriesFitting()) / command.sources().size());
         long asked = command.number("COUNT", defaultCount(command));
-        if ((asked > 0 && asked <= most) || (command.name().equals("XINFO STREAM") && !command.has("FULL"))) {
+        if (asked > 0 && asked <= most) {
             return unchanged();
         }
         if (command.has("STREAMS") && !command.has("COUNT")) {
@@ -129,6 +136,21 @@ final class Sizer {
             set("COUNT", most);
         }
         return narrowed(most);
+    }
+
+    /** A nested reply that passes max_chars is cut as a whole. The newest entry of each stream stands for the rest. */
+    private int entriesFitting() {
+        List<Bytes> shown =
+                command.sources().stream().filter(key -> !call.masks(key)).toList();
+        try {
+            int chars = call.session().askEach(shown, key -> Words.of("XREVRANGE", key, "+", "-", "COUNT", 1)).stream()
+                    .mapToInt(newest -> JsonSize.of(Replies.entries(newest)))
+                    .max()
+                    .orElse(1);
+            return call.sink().room() * 3 / 4 / chars;
+        } catch (ReplyTooLarge huge) {
+            return 1;
+        }
     }
 
     /** Zero means all. */

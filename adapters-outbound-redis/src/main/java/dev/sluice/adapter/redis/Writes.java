@@ -47,6 +47,7 @@ final class Writes {
         new Contents(call).checkSliceable(command, bounded);
         OptionalLong forecast = new Forecast(call, command).count(bounded);
         forecast.ifPresent(call.request()::checkAffected);
+        new Removal(call, command).checkShowable();
         if (call.request().dryRun()) {
             rehearse(command, forecast);
             return forecast;

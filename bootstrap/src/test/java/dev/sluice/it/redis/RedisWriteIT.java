@@ -2,6 +2,7 @@ package dev.sluice.it.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.testing.Answer;
 import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
 import dev.sluice.testing.Session;
@@ -9,6 +10,8 @@ import dev.sluice.testing.Sluice;
 import io.modelcontextprotocol.spec.McpSchema.ElicitResult;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -25,6 +28,7 @@ class RedisWriteIT {
     private static Database db;
     private static Session session;
     private static Client capped;
+    private static volatile Predicate<String> person = _ -> true;
 
     @BeforeAll
     static void start() {
@@ -42,7 +46,8 @@ class RedisWriteIT {
                 .append("allow_scripts = true\n");
         config.append(db.config("live", "prod", Client.EVERYTHING));
         session = Sluice.with(config.toString())
-                .onElicitation(_ -> new ElicitResult(ElicitResult.Action.ACCEPT, Map.of("approve", true)))
+                .onElicitation(request ->
+                        new ElicitResult(ElicitResult.Action.ACCEPT, Map.of("approve", person.test(request.message()))))
                 .serve();
         capped = new Client(session, "capped");
     }
@@ -143,7 +148,20 @@ class RedisWriteIT {
     }
 
     @Test
+    void changesNothingThatAPersonDidNotApprove() {
+        List<String> shown = new CopyOnWriteArrayList<>();
+        person = message -> !shown.add(message);
+        session.call("db_write_prod", "query", "DEL l s").refused("approval_required");
+        assertThat(shown).singleElement().asString().contains("live", "DEL l s", "10 elements");
+
+        person = _ -> db.execute("RPUSH l meanwhile").equals("6");
+        session.call("db_write_prod", "query", "LTRIM l 0 1").refused("too_many_affected");
+        assertThat(db.execute("LLEN l") + db.execute("SCARD s")).isEqualTo("65");
+    }
+
+    @Test
     void appliesWhatAPersonApproved() {
+        person = _ -> true;
         assertThat(session.call("db_write_prod", "query", "SET a 9 NX").json("affected"))
                 .isEqualTo("0");
         assertThat(session.call("db_write_prod", "query", "LTRIM l 0 1").json("affected"))
@@ -158,6 +176,48 @@ class RedisWriteIT {
             capped.write(command).refused("too_large");
         }
         assertThat(db.execute("STRLEN big") + db.execute("LLEN wide")).isEqualTo("30000011");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {20_000, 3_000_000})
+    void keepsOneLargeElementAmongSmallOnes(int bytes) {
+        String large = "string.rep('x'," + bytes + ")";
+        db.execute(
+                Client.repeat(900, "'RPUSH','l',i"),
+                Client.repeat(900, "'SADD','s','m'..i"),
+                Client.repeat(900, "'ZADD','z',i,i"),
+                Client.repeat(1, "'RPUSH','l'," + large),
+                Client.repeat(1, "'SADD','s'," + large),
+                Client.repeat(1, "'ZADD','z',999," + large),
+                Client.repeat(1, "'SET','a'," + large));
+        String before = writesSoFar();
+        for (String command :
+                List.of("RPOP l", "LMPOP 2 none l RIGHT COUNT 2", "ZPOPMAX z", "ZMPOP 1 z MAX", "SPOP s", "GETDEL a")) {
+            capped.write(command).refused("too_large");
+        }
+        assertThat(writesSoFar()).isEqualTo(before);
+        assertThat(capped.write("LPOP l").json("reply")).isEqualTo("\"x\"");
+        assertThat(capped.write("ZPOPMIN z").json("affected")).isEqualTo("1");
+    }
+
+    @Test
+    void takesNoMoreThanOneAnswerShows() {
+        Client redis = new Client(session, "c7");
+        db.execute(
+                Client.repeat(100, "'RPUSH','jobs',string.rep('x',200)"),
+                Client.repeat(100, "'XADD','log','*','f',string.rep('x',200)"),
+                "XGROUP CREATE log g 0");
+        redis.write("LPOP jobs 100").refused("too_large");
+        assertThat(redis.write("LPOP jobs 70").json().get("reply")).hasSize(70);
+        assertThat(db.execute("LLEN jobs")).isEqualTo("30");
+
+        Answer delivered = redis.write("XREADGROUP GROUP g c NOACK STREAMS log >");
+        assertThat(delivered.json().at("/reply/0/1"))
+                .isNotEmpty()
+                .hasSize(delivered.json().get("affected").asInt());
+        assertThat(redis.query("XREAD STREAMS log 0").text())
+                .contains("narrowed")
+                .doesNotContain("[cut]");
     }
 
     @Test
