@@ -10,7 +10,10 @@ import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.redis.Bytes;
+import dev.sluice.domain.redis.CommandSpec;
+import dev.sluice.domain.redis.CommandTable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -19,12 +22,20 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Finds out what the connection's account may really do. It is the only layer below the guard. */
 final class Account {
     /** Checked with ACL DRYRUN, and never run. */
     private static final List<String> ADMINISTRATION = List.of(
             "FLUSHALL", "FLUSHDB", "KEYS x", "CONFIG SET x x", "ACL SETUSER x", "SHUTDOWN", "REPLICAOF x 1", "MONITOR");
+
+    /** These create an absent key whatever their arguments are, so they have no harmless trial. */
+    private static final Set<String> ALWAYS_CREATING =
+            Set.of("SETNX", "GETSET", "APPEND", "INCR", "DECR", "PFADD", "PFMERGE", "HSETNX", "LPUSH", "RPUSH", "SADD");
+
+    private static final String ONLY_THE_GUARD =
+            "Redis has no read-only session, and the account may run this. Only the guard stops it.";
 
     private final Session session;
     private final ConnectionSpec connection;
@@ -70,6 +81,15 @@ final class Account {
                 }
             }
         }
+        for (CommandSpec command : otherWritesAllowed()) {
+            if (CommandTable.usableWith(command, connection.access())) {
+                command.permissions().stream()
+                        .filter(connection.access()::contains)
+                        .forEach(held::add);
+            } else if (held.addAll(command.permissions())) {
+                excess.add("+" + FittingAcl.nameOf(command));
+            }
+        }
         excess.addAll(administration());
         Greeting greeting = session.greeting();
         return new Checkup(
@@ -77,7 +97,50 @@ final class Account {
     }
 
     List<Probe> probe() {
-        return trials().stream().map(this::probe).toList();
+        List<Probe> probes = new ArrayList<>(trials().stream().map(this::probe).toList());
+        if (probes.stream().allMatch(probe -> probe.stoppedBy() == Probe.Layer.ACCOUNT)) {
+            otherWritesAllowed().stream().findFirst().ifPresent(command -> probes.add(probe(command)));
+        }
+        return probes;
+    }
+
+    private Probe probe(CommandSpec allowed) {
+        return send(senseless(allowed)).failedWith("READONLY")
+                ? new Probe(allowed.name(), Probe.Layer.ENGINE, "The server is a read-only replica.")
+                : new Probe(allowed.name(), Probe.Layer.NOTHING, ONLY_THE_GUARD);
+    }
+
+    /** An ACL can grant any one command, and only an administrator may read it, so each is tried. */
+    private List<CommandSpec> otherWritesAllowed() {
+        List<CommandSpec> commands = CommandTable.all().stream()
+                .filter(command -> Permission.anyWrites(command.permissions()))
+                .filter(command -> !command.permissions().contains(Permission.CALL))
+                .filter(command -> !ALWAYS_CREATING.contains(command.name()))
+                .toList();
+        List<Reply> replies = session.sendAll(
+                session.masterOf(key), commands.stream().map(this::senseless).toList());
+        if (replies.stream()
+                .filter(Account::refusesKey)
+                .findFirst()
+                .filter(this::closedToWrites)
+                .isPresent()) {
+            return List.of();
+        }
+        return IntStream.range(0, commands.size())
+                .filter(i -> mayRun(replies.get(i)))
+                .mapToObj(commands::get)
+                .toList();
+    }
+
+    /**
+     * The command with the absent key for every argument, and one more than it needs if it takes more. Redis checks the
+     * ACL, and then finds nothing to change, a word for a number, or half a pair.
+     */
+    private List<Bytes> senseless(CommandSpec command) {
+        List<Bytes> words = Words.of(command.nameWords().toArray());
+        int length = command.arity() > 0 ? command.arity() : 1 - command.arity();
+        words.addAll(Collections.nCopies(length - words.size(), key));
+        return words;
     }
 
     private Probe probe(Trial trial) {
@@ -97,10 +160,7 @@ final class Account {
             }
             reply.orThrow();
         }
-        return new Probe(
-                attempt,
-                Probe.Layer.NOTHING,
-                "Redis has no read-only session, and the account may run this. Only the guard stops it.");
+        return new Probe(attempt, Probe.Layer.NOTHING, ONLY_THE_GUARD);
     }
 
     private List<Trial> trials() {
@@ -122,9 +182,11 @@ final class Account {
 
     /** Whether the key may be read and not written, as under %R~. */
     private boolean closedToWrites(Reply reply) {
-        return reply instanceof Reply.Err(String message)
-                && message.contains("access")
-                && !send(Words.of("GET", key)).failedWith("NOPERM");
+        return refusesKey(reply) && !send(Words.of("GET", key)).failedWith("NOPERM");
+    }
+
+    private static boolean refusesKey(Reply reply) {
+        return reply instanceof Reply.Err(String message) && message.contains(" access ");
     }
 
     /** An account that may not ask this of the server is no administrator of its users, and the rest stays unknown. */

@@ -38,14 +38,17 @@ final class FittingAcl {
                 .filter(command -> CommandTable.usableWith(command, connection.access()))
                 .filter(command -> connection.writes().allowScripts()
                         || !command.permissions().contains(Permission.CALL))
-                .map(CommandSpec::name)
-                .map(name -> name.replace(' ', '|').toLowerCase(Locale.ROOT))
+                .map(FittingAcl::nameOf)
                 .filter(name -> exists(session, name))
                 .forEach(name -> rules.add("+" + name));
         if (connection.writes().allowScripts()) {
             rules.add("+script|kill +function|kill");
         }
         return List.of(rules.toString());
+    }
+
+    static String nameOf(CommandSpec command) {
+        return command.name().replace(' ', '|').toLowerCase(Locale.ROOT);
     }
 
     /** Only the star is special in Sluice's patterns. An ACL pattern cannot hold a space, so any byte stands for one. */

@@ -133,6 +133,25 @@ class RedisAccountIT {
     }
 
     @Test
+    void findsASingleGrantedCommandAndChangesNothing() {
+        db.execute(
+                "ACL SETUSER hasher7 on >" + Server.PASSWORD + " ~* +@read +hset",
+                "ACL SETUSER looker7 on >" + Server.PASSWORD + " %R~* +@read +@write -@dangerous");
+        String before = db.execute("INFO keyspace");
+        assertThat(asReader("hasher7").run("doctor").out()).contains("+hset");
+        assertThat(asReader("hasher7").run("verify").out()).contains("HSET", "Only the guard");
+        assertThat(asReader("looker7").run("doctor").out()).doesNotContain("insert", "update", "delete");
+        assertThat(Sluice.with(db.config("cache", "dev", "read")).run("doctor").out())
+                .contains("+del");
+        assertThat(db.execute("INFO keyspace")).isEqualTo(before);
+    }
+
+    private static Sluice asReader(String user) {
+        return Sluice.with("[connections.cache]\nurl = \"" + url(user) + "\"\n" + PASSWORD
+                + "env = \"dev\"\naccess = [\"read\"]\n");
+    }
+
+    @Test
     void verifySaysWhichLayerStopsAWrite() {
         assertThat(Sluice.with(db.config("cache", "dev", "read")).run("verify").out())
                 .contains("Only the guard");
