@@ -7,6 +7,7 @@ import dev.sluice.testing.Await;
 import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
 import dev.sluice.testing.FaultProxy;
+import dev.sluice.testing.RawSession;
 import dev.sluice.testing.Server;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class RedisFaultIT {
     private static Server server;
@@ -147,6 +149,50 @@ class RedisFaultIT {
     void stopsAScriptThatRunsPastItsTime() {
         proxied.write("EVAL \"while true do end\" 0").refused("outcome_unknown");
         Await.until("the script to end", () -> db.execute("PING").equals("PONG"));
+    }
+
+    @Test
+    void cancellationFreesTheLinkAndStopsAScript() {
+        String config = db.via(proxy).config("only", "dev", "read", "insert", "update", "delete", "call")
+                + "allow_scripts = true\nlimits = { max_connections = 1, timeout_ms = 120000 }\n";
+        try (RawSession raw = Sluice.with(config).serveRaw()) {
+            raw.initialize();
+            call(raw, 1, "db_write", "EVAL 'while true do end' 0");
+            Await.until("the script to start", RedisFaultIT::isBusy);
+            cancel(raw, 1);
+            Await.until("the script to end", () -> !isBusy());
+
+            db.execute("CLIENT PAUSE 60000 WRITE");
+            call(raw, 2, "db_write", "INCR counter");
+            Await.until("the write to wait", () -> db.execute("INFO clients").contains("blocked_clients:1"));
+            cancel(raw, 2);
+            call(raw, 3, "db_query", "GET home");
+            JsonNode answer = raw.receive();
+            assertThat(answer.get("id").asInt()).isEqualTo(3);
+            assertThat(answer.at("/result/content/0/text").asString()).contains("{\"reply\":\"1\"}");
+            Await.until("the write to go", () -> db.execute("INFO clients").contains("blocked_clients:0"));
+        } finally {
+            db.execute("CLIENT UNPAUSE");
+        }
+        assertThat(db.execute("GET counter")).isEqualTo("0");
+    }
+
+    private static boolean isBusy() {
+        try {
+            return !db.execute("PING").equals("PONG");
+        } catch (RuntimeException refused) {
+            return String.valueOf(refused.getMessage()).contains("BUSY");
+        }
+    }
+
+    private static void call(RawSession raw, int id, String tool, String query) {
+        raw.send("""
+                {"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"%s","arguments":{"query":"%s"}}}\
+                """.formatted(id, tool, query));
+    }
+
+    private static void cancel(RawSession raw, int id) {
+        raw.send("{\"jsonrpc\":\"2.0\",\"method\":\"notifications/cancelled\",\"params\":{\"requestId\":" + id + "}}");
     }
 
     @Test

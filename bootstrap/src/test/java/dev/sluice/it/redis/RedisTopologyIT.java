@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.testing.Await;
 import dev.sluice.testing.Backend;
+import dev.sluice.testing.Certificates;
 import dev.sluice.testing.Database;
 import dev.sluice.testing.LocalServer;
 import dev.sluice.testing.Programs;
@@ -27,7 +28,7 @@ class RedisTopologyIT {
 
     @Test
     void routesOverACluster() {
-        List<Database> nodes = cluster();
+        List<Database> nodes = cluster(false);
         try (Session session = Sluice.with(
                         Client.config("cluster", "redis://" + nodes.get(1).address()))
                 .serve()) {
@@ -58,6 +59,45 @@ class RedisTopologyIT {
             nodes.reversed().forEach(node -> node.execute("CLUSTER SETSLOT 3300 NODE " + toId));
             redis.write("RPUSH {b} 3").json();
             assertThat(redis.reply("LRANGE {b} 0 -1")).isEqualTo("[\"1\",\"2\",\"3\"]");
+        }
+    }
+
+    @Test
+    void reachesEveryMasterOverTls() {
+        List<Database> nodes = cluster(true);
+        String url = "rediss://localhost:" + tlsPort(nodes.getFirst()) + "?sslrootcert=" + Certificates.CA + "&sslcert="
+                + Certificates.CLIENT.cert() + "&sslkey=" + Certificates.CLIENT.key();
+        try (Session session = Sluice.with(Client.config("cluster", url)).serve()) {
+            Client redis = new Client(session, "cluster");
+            List<String> keys = Client.numbered("k", 20);
+            keys.forEach(key -> redis.write("SET " + key + " 1").json());
+            assertThat(nodes).allMatch(node -> !node.execute("DBSIZE").equals("0"));
+            assertThat(redis.texts("keys", "query", "SCAN 0")).hasSameElementsAs(keys);
+        }
+    }
+
+    @Test
+    void logsInToASentinelThatAsks() {
+        Server master = start("--requirepass", Server.PASSWORD);
+        try (LocalServer sentinel = new LocalServer()) {
+            Path file = sentinel.write("sentinel.conf", """
+                    bind 127.0.0.1
+                    port %d
+                    requirepass "%3$s"
+                    sentinel monitor main 127.0.0.1 %d 1
+                    sentinel auth-pass main "%3$s"
+                    """.formatted(sentinel.port(), master.port(), Server.PASSWORD));
+            sentinel.start(Programs.find("redis-server"), file, "--sentinel");
+            Await.until("Sentinel", () -> sentinel.output().contains("+monitor"));
+            String url = "redis://127.0.0.1:" + sentinel.port() + "?sentinel_master=main";
+            String config = Client.config("none", url) + Client.config("main", url) + "password = \"${"
+                    + Sluice.PASSWORD_VARIABLE + "}\"\n";
+            try (Session session = Sluice.with(config).serve()) {
+                assertThat(new Client(session, "main").write("INCR a").json("reply"))
+                        .isEqualTo("1");
+                assertThat(new Client(session, "none").query("PING").refused("unavailable"))
+                        .contains("Sentinel wants a login");
+            }
         }
     }
 
@@ -103,16 +143,26 @@ class RedisTopologyIT {
         }
     }
 
-    private List<Database> cluster() {
+    private List<Database> cluster(boolean tls) {
         List<Database> nodes = new ArrayList<>();
         List<String> slots = List.of("0 5460", "5461 10922", "10923 16383");
         for (int i = 0; i < slots.size(); i++) {
             int bus = Scratch.port();
-            Database node = start("--cluster-enabled", "yes", "--cluster-port", "" + bus)
-                    .database("0");
+            List<String> arguments = new ArrayList<>(List.of("--cluster-enabled", "yes", "--cluster-port", "" + bus));
+            if (tls) {
+                arguments.addAll(List.of(
+                        "--tls-cluster", "yes",
+                        "--tls-port", "" + Scratch.port(),
+                        "--tls-cert-file", Certificates.SERVER.cert().toString(),
+                        "--tls-key-file", Certificates.SERVER.key().toString(),
+                        "--tls-client-cert-file", Certificates.CLIENT.cert().toString(),
+                        "--tls-client-key-file", Certificates.CLIENT.key().toString(),
+                        "--tls-ca-cert-file", Certificates.CA.toString()));
+            }
+            Database node = start(arguments.toArray(String[]::new)).database("0");
             node.execute("CLUSTER SET-CONFIG-EPOCH " + (i + 1), "CLUSTER ADDSLOTSRANGE " + slots.get(i));
-            nodes.forEach(earlier ->
-                    earlier.execute("CLUSTER MEET 127.0.0.1 " + node.server().port() + " " + bus));
+            String port = tls ? tlsPort(node) : "" + node.server().port();
+            nodes.forEach(earlier -> earlier.execute("CLUSTER MEET 127.0.0.1 " + port + " " + bus));
             nodes.add(node);
         }
         Await.until(
@@ -120,6 +170,10 @@ class RedisTopologyIT {
                 () -> nodes.stream()
                         .allMatch(node -> node.execute("CLUSTER INFO").contains("cluster_state:ok")));
         return nodes;
+    }
+
+    private static String tlsPort(Database node) {
+        return node.execute("CONFIG GET tls-port").lines().toList().getLast();
     }
 
     private Server start(String... arguments) {

@@ -45,7 +45,12 @@ final class Dialer {
 
     /** Sentinels mostly have no password. One that asks gets the connection's. */
     Link dialSentinel(Address address, Deadline deadline) {
-        return inTime(() -> loggedIn(address, 0, false, deadline), deadline);
+        try {
+            return inTime(() -> loggedIn(address, 0, false, deadline), deadline);
+        } catch (LoginFailed failed) {
+            throw Code.UNAVAILABLE.refusal("Sentinel wants a login, and did not accept the connection's. A person must"
+                    + " give Sentinel the same user and password as the master.");
+        }
     }
 
     /** Looking up a name or a password cannot be interrupted, so it happens on a thread that can be left behind. */
