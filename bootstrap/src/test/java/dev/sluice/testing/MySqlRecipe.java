@@ -29,6 +29,8 @@ enum MySqlRecipe implements JdbcRecipe {
         List<String> storage = List.of(
                 "--no-defaults",
                 "--datadir=" + local.folder().resolve("data"),
+                // A starting server deletes the temporary tables that it finds there, other servers' too.
+                "--tmpdir=" + local.folder(),
                 "--user=" + System.getProperty("user.name"),
                 "--innodb-buffer-pool-size=64M",
                 "--innodb-doublewrite=0",
