@@ -142,6 +142,25 @@ class ConnectionIT {
     }
 
     @Test
+    void aRejectedPasswordIsFetchedAgainBeforeAWriteIsSent() {
+        Sluice sluice = Sluice.with(Mongo.config(
+                "db",
+                "mongodb://writer@" + server.address() + "/shop?authSource=admin",
+                "password_command = ['./rotate']",
+                "read",
+                "update"));
+        sluice.write(".config/sluice/rotate", """
+                #!/bin/sh
+                if [ -e ran ]; then echo "$SECRET"; else : > ran; echo expired; fi
+                """).toFile().setExecutable(true);
+        try (Session rotating = sluice.env("SECRET", PASSWORD).serve()) {
+            String update = "{'op':'update','filter':{'_id':1},'update':{'$unset':{'n':1}}}";
+            assertThat(Mongo.call(rotating, "db_write", "db", "items", update).json("affected"))
+                    .isEqualTo("1");
+        }
+    }
+
+    @Test
     void srvFindsItsHostsAndOptionsInDns() throws IOException {
         try (DnsStandIn dns = new DnsStandIn(MEMBER, server.port(), "authSource=admin")) {
             Sluice sluice = Sluice.with(Mongo.config(

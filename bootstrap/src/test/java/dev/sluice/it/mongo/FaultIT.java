@@ -92,17 +92,23 @@ class FaultIT {
     /** The server ends a read when its client goes, but not a write. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            db_query | command | {'op':'count','filter':{'$expr':{'$lt':[{'$sum':{'$range':['$_id',300000]}},0]}}}
-            db_write | update  | {'op':'update','filter':{},'many':true,'update':[{'$set':{'x':{'$sum':{'$range':['$_id',300000]}}}}]}
+            false | db_query | command | {'op':'count','filter':{'$expr':{'$lt':[{'$sum':{'$range':['$_id',300000]}},0]}}}
+            false | db_write | update  | {'op':'update','filter':{},'many':true,'update':[{'$set':{'x':{'$sum':{'$range':['$_id',300000]}}}}]}
+            true  | db_write | update  | {'op':'update','filter':{},'many':true,'update':[{'$set':{'x':{'$sum':{'$range':['$_id',300000]}}}}]}
             """)
-    void cancellationStopsTheServersWork(String tool, String kind, String query) {
+    void cancellationOrSigtermStopsTheServersWork(boolean sigterm, String tool, String kind, String query) {
         try (RawSession raw = sluice.serveRaw()) {
             raw.initialize();
             raw.send(Mongo.json("{'jsonrpc':'2.0','id':7,'method':'tools/call','params':{'name':'" + tool
                     + "','arguments':{'connection':'patient','target':'items','query':" + query + "}}}"));
             Await.until(
                     "the work to start", () -> serverHas("{op: '" + kind + "', ns: '" + database.name() + ".items'}"));
-            raw.send(Mongo.json("{'jsonrpc':'2.0','method':'notifications/cancelled','params':{'requestId':7}}"));
+            if (sigterm) {
+                raw.process().toHandle().destroy();
+                raw.awaitExit();
+            } else {
+                raw.send(Mongo.json("{'jsonrpc':'2.0','method':'notifications/cancelled','params':{'requestId':7}}"));
+            }
             Await.until("the server to stop", Duration.ofSeconds(10), () -> !busy());
         }
     }

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Runs each query on twin databases that differ only in their masked values, all of which carry a marker. */
@@ -62,6 +63,8 @@ class MaskingIT {
     static void start() {
         one = plant(List.of("A", "Z", "Z"), 1);
         other = plant(List.of("Z", "Bb", "Aaa"), 700);
+        Mongo.generate(one, "large", 100, "n: '$n', text: {$toString: '$n'}");
+        one.execute("{createIndexes: 'large', indexes: [{name: 'n', key: {n: 1}}, {name: 't', key: {text: 1}}]}");
         String twins = "schemas = ['%s', '%s']\n".formatted(one.name(), other.name());
         session = Sluice.with(Mongo.config("plain", one.url(), "", "read")
                         + Mongo.config(
@@ -180,21 +183,27 @@ class MaskingIT {
                 .doesNotContain(MARKER, "host", "sluice");
     }
 
-    @Test
-    void aJoinOnAVariableStillUsesItsIndex() {
-
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "[{'$sort':{'n':-1}},{'$limit':3}]",
+                "[{'$match':{'$expr':{'$eq':['$n',{'$convert':{'input':'7','to':'int'}}]}}}]",
+                "[{'$setWindowFields':{'partitionBy':'$n','output':{'c':{'$count':{}}}}},{'$limit':3}]",
+                "[{'$match':{'_id':7}},{'$lookup':{'from':'large','let':{'p':'$n'},'as':'x','pipeline':[{'$match':{'$expr':{'$eq':['$_id','$$p']}}}]}}]",
+                "[{'$match':{'_id':7}},{'$lookup':{'from':'large','let':{'p':{'$toString':'$n'}},'as':'x','pipeline':[{'$match':{'$expr':{'$eq':['$text','$$p']}}}]}}]",
+                "[{'$match':{'_id':7}},{'$lookup':{'from':'large','let':{'p':'$n'},'as':'x','pipeline':[{'$match':{'$expr':{'$eq':['$text',{'$toString':'$$p'}]}}}]}}]"
+            })
+    void theChecksLeaveAQueryItsIndex(String pipeline) {
         one.execute("{profile: 2}");
-        Mongo.call(
-                        session,
-                        "db_query",
-                        "plain",
-                        "orders",
-                        "[{'$lookup':{'from':'shops','let':{'p':'$person'},'as':'x','pipeline':[{'$match':{'$expr':{'$eq':['$_id','$$p']}}}]}}]")
-                .json();
+        Mongo.call(session, "db_query", "plain", "large", pipeline).json();
         one.execute("{profile: 0}");
-        JsonNode profiled =
-                Answer.parse(one.execute("{find: 'system.profile', filter: {'command.aggregate': 'orders'}}"));
-        assertThat(profiled.at("/cursor/firstBatch/0/keysExamined").asInt()).isEqualTo(4);
+        JsonNode profiled = Answer.parse(
+                        one.execute(
+                                "{find: 'system.profile', filter: {'command.aggregate': 'large'}, sort: {$natural: -1}, limit: 1}"))
+                .at("/cursor/firstBatch/0");
+        assertThat(profiled.get("keysExamined").asInt())
+                .isPositive()
+                .isEqualTo(profiled.get("docsExamined").asInt());
     }
 
     @Test

@@ -10,15 +10,18 @@ import dev.sluice.testing.FaultProxy;
 import dev.sluice.testing.Server;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
+import io.modelcontextprotocol.spec.McpSchema.ElicitResult;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every case runs on a replica set, which has transactions, and on a standalone server, which has none. */
 class WriteIT {
@@ -72,6 +75,7 @@ class WriteIT {
         Database database = DATABASES.get(name);
         database.execute(
                 "{delete: 'made', deletes: [{q: {}, limit: 0}]}",
+                "{update: 'spent', updates: [{q: {}, u: {}, upsert: true}]}",
                 "{delete: 'items', deletes: [{q: {}, limit: 0}]}",
                 """
                 {insert: 'items', documents: [{_id: 1, n: 0, k: 'a', password: 'PLANTED', auth: {token: 'PLANTED'},
@@ -105,7 +109,7 @@ class WriteIT {
             ddl delete        | null | items | {'op':'create_index','keys':{'at':1},'expireAfterSeconds':60}
             ddl               | null | items | {'op':'drop_index','name':'old'}
             ddl               | null | fresh | {'op':'create_collection'}
-            ddl delete        | null | items | {'op':'drop_collection'}
+            ddl delete        | 1    | spent | {'op':'drop_collection'}
             insert delete ddl | 3    | items | [{'$group':{'_id':'$k','n':{'$sum':1}}},{'$out':'made'}]
             insert update     | 2    | items | [{'$match':{'k':'a'}},{'$project':{'size':1}},{'$merge':'made'}]
             insert            | 2    | items | [{'$match':{'k':'b'}},{'$merge':{'into':'made','whenMatched':'fail'}}]
@@ -142,6 +146,8 @@ class WriteIT {
             too_many_affected | {'op':'update','filter':{'k':'a'},'update':{'$set':{'n':1}}}
             too_many_affected | {'op':'delete','filter':{'k':'a'}}
             too_many_affected | {'op':'insert','documents':[{},{},{},{},{}]}
+            too_many_affected | {'op':'drop_collection'}
+            bad_argument      | {'op':'aggregate','pipeline':[{'$limit':1},{'$project':{'n':1}},{'$out':'made'}],'collation':{'locale':'en'}}
             too_many_affected | [{'$project':{'n':1}},{'$merge':'made'}]
             too_many_affected | [{'$limit':1},{'$project':{'n':1}},{'$out':'items'}]
             bad_argument      | {'op':'delete'}
@@ -171,6 +177,8 @@ class WriteIT {
             masked_column     | {'op':'delete','filter':{'password':'guess'}}
             masked_column     | {'op':'create_index','keys':{'k':1,'password':1}}
             masked_column     | {'op':'create_index','keys':{'auth':1}}
+            masked_column     | {'op':'create_index','keys':{'k':1,'auth.$**':1}}
+            masked_column     | {'op':'update','filter':{'_id':1},'update':{'$set':{'password.$[]':1}}}
             masked_column     | {'op':'create_index','keys':{'k':1},'name':'p','partialFilterExpression':{'password':{'$gt':'M'}}}
             """)
     void aRefusedWriteChangesNothing(String code, String query) {
@@ -180,6 +188,29 @@ class WriteIT {
             assertThat(write(name, query).refused(code)).doesNotContain("PLANTED");
             assertThat(state(database)).isEqualTo(before);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"set", "alone"})
+    void anApprovalCoversNoMoreDocumentsThanWereShown(String name) {
+        Database database = reset(name);
+        List<String> shown = new CopyOnWriteArrayList<>();
+        Sluice sluice = Sluice.with(database.config("live", "prod", "read", "update"))
+                .onElicitation(form -> {
+                    shown.add(form.message());
+                    if (shown.size() == 2) {
+                        database.execute("{insert: 'items', documents: [{k: 'a', n: 0}]}");
+                    }
+                    return new ElicitResult(ElicitResult.Action.ACCEPT, Map.of("approve", true));
+                });
+        String raise = "{'op':'update','filter':{'k':'a'},'update':{'$inc':{'n':1}},'many':true}";
+        try (Session live = sluice.serve()) {
+            assertThat(Mongo.call(live, "db_write_prod", "live", "items", raise).json("affected"))
+                    .isEqualTo("2");
+            Mongo.call(live, "db_write_prod", "live", "items", raise).refused("too_many_affected");
+        }
+        assertThat(shown).hasSize(2).allSatisfy(form -> assertThat(form).contains("items", "$inc", "Dry run: 2"));
+        assertThat(Mongo.count(database, "items", "{n: 1}")).isEqualTo(2);
     }
 
     @Test

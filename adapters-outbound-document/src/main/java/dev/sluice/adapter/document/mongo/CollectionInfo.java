@@ -68,6 +68,11 @@ final class CollectionInfo {
                 .orElse(false);
     }
 
+    boolean isView(TableName name) {
+        return ifAuthorized(() -> list(Objects.requireNonNull(name.schema()), name.name())).orElse(List.of()).stream()
+                .anyMatch(listed -> listed.kind().equals("view"));
+    }
+
     /** The database's collections, or just the one of this name. */
     List<Catalog.TableSummary> list(String database, @Nullable String only) {
         // The driver offers authorizedCollections only without each collection's type.

@@ -10,6 +10,7 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoCursor;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.MongoIterable;
+import com.mongodb.client.model.Collation;
 import com.mongodb.connection.ClusterConnectionMode;
 import com.mongodb.connection.ServerDescription;
 import dev.sluice.domain.name.TableName;
@@ -24,6 +25,7 @@ import org.bson.BsonInt32;
 import org.bson.BsonReader;
 import org.bson.BsonString;
 import org.bson.codecs.configuration.CodecRegistries;
+import org.jspecify.annotations.Nullable;
 
 /** One call's session on the server. Whatever the call leaves running there ends with it. */
 final class Exchange implements AutoCloseable {
@@ -108,10 +110,15 @@ final class Exchange implements AutoCloseable {
 
     /** The number of documents that the stages give. */
     long count(TableName name, List<BsonDocument> stages) {
+        return count(name, stages, null);
+    }
+
+    long count(TableName name, List<BsonDocument> stages, @Nullable Collation collation) {
         List<BsonDocument> counting = new ArrayList<>(stages);
         counting.add(new BsonDocument("$count", new BsonString("n")));
         BsonDocument counted = collection(name)
                 .aggregate(session, counting)
+                .collation(collation)
                 .maxTime(millisLeft(), MILLISECONDS)
                 .first();
         return counted == null ? 0 : counted.getNumber("n").longValue();

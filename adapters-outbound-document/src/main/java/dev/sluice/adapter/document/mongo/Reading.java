@@ -7,6 +7,8 @@ import com.mongodb.client.AggregateIterable;
 import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoIterable;
+import com.mongodb.client.model.Collation;
+import com.mongodb.client.model.CollationStrength;
 import dev.sluice.application.port.Sink;
 import dev.sluice.domain.document.mongo.Query;
 import dev.sluice.domain.document.mongo.Screened;
@@ -20,9 +22,12 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
+import org.bson.BsonInt32;
 import org.bson.BsonInt64;
 import org.bson.BsonString;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one read. MongoDB has no read-only mode, so this class has no way to send anything else. */
 final class Reading {
@@ -141,6 +146,8 @@ final class Reading {
                 .find(exchange.session, filter(query))
                 .projection(projection.isEmpty() ? null : projection)
                 .sort(sort.isEmpty() ? null : sort)
+                .hint(query.object("hint").fields().isEmpty() ? null : task.toBson.document(query.object("hint")))
+                .collation(collation(query))
                 .skip((int) skip)
                 .limit(limit)
                 .batchSize(limit + 1)
@@ -156,12 +163,13 @@ final class Reading {
         // With room to spare in the batch, the server closes the cursor itself.
         return collection
                 .aggregate(exchange.session, stages)
+                .collation(collation(query))
                 .batchSize(wanted() + 1)
                 .maxTime(exchange.millisLeft(), MILLISECONDS);
     }
 
     private long count(Query query) {
-        long count = exchange.count(task.target, List.of(new BsonDocument("$match", filter(query))));
+        long count = exchange.count(task.target, List.of(new BsonDocument("$match", filter(query))), collation(query));
         sink.put("count", Value.of(count));
         return count;
     }
@@ -176,6 +184,7 @@ final class Reading {
                 task.target,
                 collection -> collection
                         .distinct(exchange.session, query.text("field"), filter(query), Visit.class)
+                        .collation(collation(query))
                         .maxTime(exchange.millisLeft(), MILLISECONDS),
                 reader -> {
                     Value value = task.fromBson.read(reader);
@@ -207,6 +216,10 @@ final class Reading {
     }
 
     private BsonDocument explain(BsonDocument command, Query query) {
+        Collation collation = collation(query);
+        if (collation != null) {
+            command.put("collation", collation.asDocument());
+        }
         return exchange.command(
                 Objects.requireNonNull(task.target.schema()),
                 new BsonDocument("explain", command.append("query", filter(query)))
@@ -229,6 +242,22 @@ final class Reading {
 
     private BsonDocument filter(Query query) {
         return task.toBson.document(query.object("filter"));
+    }
+
+    private @Nullable Collation collation(Query query) {
+        BsonDocument options = task.toBson.document(query.object("collation"));
+        return options.isEmpty()
+                ? null
+                : Collation.builder()
+                        .locale(options.getString("locale").getValue())
+                        .collationStrength(
+                                options.get("strength") instanceof BsonInt32 strength
+                                        ? CollationStrength.fromInt(strength.getValue())
+                                        : null)
+                        .caseLevel(options.get("caseLevel") instanceof BsonBoolean flag ? flag.getValue() : null)
+                        .numericOrdering(
+                                options.get("numericOrdering") instanceof BsonBoolean flag ? flag.getValue() : null)
+                        .build();
     }
 
     private static Refusal notARead() {

@@ -50,7 +50,8 @@ final class Task {
                 if (exchange.progress.mayHaveWritten()) {
                     throw error;
                 }
-                screened = screened.after(error.getErrorMessage()).orElseThrow(() -> error);
+                screened = screened.after(error.getErrorCode(), error.getErrorMessage())
+                        .orElseThrow(() -> error);
             }
         }
     }

@@ -5,10 +5,12 @@ import dev.sluice.domain.document.mongo.Screened;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.value.Value;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
+import org.bson.BsonInt64;
 import org.bson.BsonString;
 
 /** Runs one write. What is here cannot run in a transaction on any deployment, so it is counted and checked first. */
@@ -36,15 +38,7 @@ final class Writing {
                 }
                 yield define(new BsonDocument("create", name));
             }
-            case DROP_COLLECTION -> {
-                task.requireTarget();
-                Long documents =
-                        new CollectionInfo(exchange).statistics(task.target).documents();
-                if (documents != null) {
-                    task.sink.note("The collection's documents, about " + documents + ", go with it.");
-                }
-                yield define(new BsonDocument("drop", name));
-            }
+            case DROP_COLLECTION -> dropCollection();
             case FIND, COUNT, DISTINCT -> throw Code.WRONG_TOOL.refusal("This changes nothing. Use a query tool.");
         };
     }
@@ -74,6 +68,23 @@ final class Writing {
                     + String.join(", ", names) + ".");
         }
         return define(new BsonDocument("dropIndexes", name).append("index", new BsonString(query.text("name"))));
+    }
+
+    /** Counting stops just past the cap, and the refusal then gives the estimate. A view holds no documents. */
+    private OptionalLong dropCollection() {
+        task.requireTarget();
+        CollectionInfo info = new CollectionInfo(exchange);
+        long most = task.request.maxAffected();
+        BsonDocument limit = new BsonDocument("$limit", new BsonInt64(Math.max(most, most + 1)));
+        long documents = info.isView(task.target) ? 0 : exchange.count(task.target, List.of(limit));
+        if (documents > most) {
+            documents = Math.max(
+                    documents,
+                    Objects.requireNonNullElse(info.statistics(task.target).documents(), 0L));
+        }
+        task.request.checkAffected(documents);
+        var _ = define(new BsonDocument("drop", name));
+        return OptionalLong.of(documents);
     }
 
     private OptionalLong define(BsonDocument command) {

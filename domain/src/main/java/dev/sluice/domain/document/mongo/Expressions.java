@@ -5,10 +5,10 @@ import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +31,8 @@ final class Expressions {
     private final Walk walk;
     private final MaskedFields fields;
 
-    /** The innermost {@code $lookup}'s variables that are plain fields, and not shadowed. */
-    private Map<String, FieldPath> joinVariables = Map.of();
+    /** The innermost {@code $lookup}'s {@code let}, wherever none of its variables can be shadowed. */
+    private Value.Obj joinVariables = Trees.EMPTY;
 
     private List<FieldPath> joinKeys = new ArrayList<>();
 
@@ -57,8 +57,8 @@ final class Expressions {
      * Reads a {@code $lookup}'s pipeline. A tripwire inside its comparisons would keep the server from using an index, so
      * this returns the outer fields to check beforehand instead.
      */
-    List<FieldPath> joining(Map<String, FieldPath> variables, Runnable readPipeline) {
-        Map<String, FieldPath> outerVariables = joinVariables;
+    List<FieldPath> joining(Value.Obj variables, Runnable readPipeline) {
+        Value.Obj outerVariables = joinVariables;
         List<FieldPath> outerKeys = joinKeys;
         List<FieldPath> keys = new ArrayList<>();
         joinVariables = variables;
@@ -94,7 +94,10 @@ final class Expressions {
                 if (plainField(expression).isEmpty()) {
                     fields.move();
                 }
-                yield field(expression, pathOf(Trees.asText(expression, text)), use);
+                FieldPath path = pathOf(Trees.asText(expression, text));
+                yield use == Use.INSPECT && checkedBeforeJoin(expression)
+                        ? new Read(field(expression, path, Use.GLANCE).expression(), false)
+                        : field(expression, path, use);
             }
             case Value.Arr array -> {
                 List<Read> items =
@@ -143,13 +146,13 @@ final class Expressions {
                 yield new Read(operand, false);
             }
             case "$top", "$topN", "$bottom", "$bottomN" -> ranked(name, operand);
-            case "$sortArray" -> sortedArray(operand);
+            case "$sortArray" -> binding(() -> sortedArray(operand));
             case "$getField" -> getField(operand);
             case "$type" -> new Read(isMaskedField(operand) ? operand : tested(operand), false);
             default ->
                 switch (Operators.effectOf(name)) {
                     case IGNORES -> new Read(tested(operand), false);
-                    case CARRIES -> carrying(operand);
+                    case CARRIES -> binding(() -> read(operand, Use.CARRY));
                     case COMPARES -> new Read(compared(Trees.asList(operand, name)), false);
                     case INSPECTS -> new Read(inspected(operand), false);
                 };
@@ -159,11 +162,11 @@ final class Expressions {
     }
 
     /** Some of these operators bind variables, which may shadow a join's or rebind the current document. */
-    private Read carrying(Value operand) {
+    private Read binding(Supplier<Read> operands) {
         fields.move();
-        Map<String, FieldPath> outer = joinVariables;
-        joinVariables = Map.of();
-        Read read = read(operand, Use.CARRY);
+        Value.Obj outer = joinVariables;
+        joinVariables = Trees.EMPTY;
+        Read read = operands.get();
         joinVariables = outer;
         return read;
     }
@@ -173,36 +176,22 @@ final class Expressions {
         if (sides.size() == 2 && sides.contains(Value.NULL)) {
             return Trees.mapItems(sides, side -> isMaskedField(side) ? presenceOf(side) : tested(side));
         }
-        if (sides.stream().anyMatch(Expressions::isScalar)) {
+        if (sides.stream().anyMatch(Operators::givesNoDocument)) {
             return Trees.mapItems(sides, this::tested);
         }
-        for (Value side : sides) {
-            if (side instanceof Value.Text(String text) && text.startsWith("$$")) {
-                FieldPath outer = joinVariables.get(variableOf(text));
-                if (outer != null) {
-                    joinKeys.add(outer.resolve(pathOf(text).toString()));
-                    return Trees.mapItems(sides, this::carried);
-                }
-            }
+        return Trees.mapItems(
+                sides, sides.stream().anyMatch(this::checkedBeforeJoin) ? this::carried : this::inspected);
+    }
+
+    /** Whether it reads a join's variable that holds no document, or a field that will be checked before the join. */
+    private boolean checkedBeforeJoin(Value expression) {
+        if (!(expression instanceof Value.Text(String text) && text.startsWith("$$"))) {
+            return false;
         }
-        return Trees.mapItems(sides, this::inspected);
-    }
-
-    /** Whether the expression gives no document, as far as its outermost part shows. */
-    private static boolean isScalar(Value expression) {
-        String operator = Trees.operatorOf(expression);
-        return switch (expression) {
-            case Value.Text(String text) -> !text.startsWith("$") || text.equals("$$NOW");
-            case Value.Arr array ->
-                array.items().stream().allMatch(item -> !(item instanceof Value.Arr) && isPlain(item));
-            case Value.Obj object ->
-                operator == null ? ExtendedJson.isScalar(object) : Operators.givesScalars(operator);
-            case Value.Null _, Value.Bool _, Value.Num _, Value.JsonText _ -> true;
-        };
-    }
-
-    private static boolean isPlain(Value item) {
-        return Trees.operatorOf(item) == null && isScalar(item);
+        Value bound = joinVariables.get(variableOf(text));
+        Optional<FieldPath> outer = plainField(bound);
+        outer.ifPresent(path -> joinKeys.add(path.resolve(pathOf(text).toString())));
+        return outer.isPresent() || (bound != null && Operators.givesNoDocument(bound));
     }
 
     private boolean isMaskedField(Value expression) {
@@ -233,9 +222,8 @@ final class Expressions {
         Value array = Value.of("$$array");
         List<Value> checks = new ArrayList<>();
         for (Value.Field key : keys.fields()) {
-            FieldPath path = FieldPath.of(key.name());
-            FieldPath reachable = path.beforeAnyPosition();
-            checks.add(Tripwires.asCondition(inspected(reachable.isRoot() ? array : Value.of("$$array." + reachable))));
+            FieldPath reachable = FieldPath.of("array").resolve(key.name()).beforeAnyPosition();
+            checks.add(Tripwires.asCondition(inspected(Value.of("$$" + reachable))));
         }
         Value checked = new Fields()
                 .put("vars", Trees.object("array", carried(input)))

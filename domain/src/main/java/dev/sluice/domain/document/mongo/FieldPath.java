@@ -34,6 +34,10 @@ record FieldPath(List<String> steps) {
         return steps.getLast();
     }
 
+    FieldPath parent() {
+        return first(steps.size() - 1);
+    }
+
     FieldPath first(int count) {
         return new FieldPath(steps.subList(0, count));
     }
@@ -43,8 +47,15 @@ record FieldPath(List<String> steps) {
         return new FieldPath(steps.stream().filter(step -> !isPosition(step)).toList());
     }
 
+    /** A document is no array, so the first step is a name even if it is all digits. */
     FieldPath beforeAnyPosition() {
-        return new FieldPath(steps.stream().takeWhile(step -> !isPosition(step)).toList());
+        return isRoot()
+                ? this
+                : first(1
+                        + (int) steps.stream()
+                                .skip(1)
+                                .takeWhile(step -> !isPosition(step))
+                                .count());
     }
 
     /** The aggregation expression that reads it. Unlike {@code $CURRENT}, {@code $ROOT} cannot be rebound. */

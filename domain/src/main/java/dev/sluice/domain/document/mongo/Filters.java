@@ -18,6 +18,9 @@ final class Filters {
     private final Expressions expressions;
     private final boolean ordersResult;
 
+    /** How many {@code $nor} clauses enclose the condition being read. */
+    private int negations;
+
     /** {@code ordersResult}: whether the caller will see the matches in the order in which the server finds them. */
     Filters(Walk walk, Expressions expressions, boolean ordersResult) {
         this.walk = walk;
@@ -76,7 +79,7 @@ final class Filters {
             FieldPath path = parent.resolve(key);
             fields.requireOpenAbove(path, USE);
             Value condition = condition(path, field.value());
-            if (ordersResult && fields.masks(path) && !selectsSparedValues(condition)) {
+            if (ordersResult && fields.masks(path) && (negations > 0 || !selectsSparedValues(condition))) {
                 unindexed.add(withoutIndex(Trees.object(key, condition)));
             } else {
                 kept.add(new Value.Field(key, condition));
@@ -102,7 +105,11 @@ final class Filters {
 
     private Value clause(FieldPath parent, String operator, Value operand) {
         if (JOINS.contains(operator)) {
-            return Trees.mapItems(Trees.asList(operand, operator), branch -> within(parent, branch));
+            int negation = operator.equals("$nor") ? 1 : 0;
+            negations += negation;
+            Value branches = Trees.mapItems(Trees.asList(operand, operator), branch -> within(parent, branch));
+            negations -= negation;
+            return branches;
         }
         switch (operator) {
             case "$expr" -> {

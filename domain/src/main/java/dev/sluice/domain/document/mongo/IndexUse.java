@@ -36,7 +36,7 @@ public record IndexUse(TableName collection, Kind kind, String path) {
     private static void searched(Walk walk, FieldPath key) {
         String use = "searched through a text index";
         if (key.last().equals("$**")) {
-            walk.check(key.first(key.steps().size() - 1), use);
+            walk.check(key.parent(), use);
         } else {
             walk.fields.requireOpen(key, use);
         }

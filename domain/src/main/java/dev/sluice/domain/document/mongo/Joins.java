@@ -2,12 +2,9 @@ package dev.sluice.domain.document.mongo;
 
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.name.TableName;
-import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 
@@ -40,16 +37,13 @@ final class Joins {
     Value lookup(Value body) {
         Value.Obj lookup =
                 Trees.withKeys(body, "$lookup", List.of("from", "localField", "foreignField", "let", "pipeline", "as"));
-        Map<String, FieldPath> plain = new HashMap<>();
         Value let = lookup.get("let");
-        if (let != null) {
-            lookup = Trees.with(lookup, "let", variables(let, expressions::carried));
-            Trees.asObject(let, "let")
-                    .fields()
-                    .forEach(variable -> Expressions.plainField(variable.value())
-                            .ifPresent(path -> plain.put(variable.name(), path)));
-        }
-        Value.Obj read = drawingOn(lookup, "from", plain);
+        Value.Obj read = let == null
+                ? drawingOn(lookup, "from", Trees.EMPTY)
+                : drawingOn(
+                        Trees.with(lookup, "let", variables(let, expressions::carried)),
+                        "from",
+                        Trees.asObject(let, "let"));
         if (read.get("foreignField") != null) {
             walk.fields.requireOpenThroughout(path(read, "foreignField"), USE);
         }
@@ -65,7 +59,7 @@ final class Joins {
                         ? Trees.withKeys(body, "$unionWith", List.of("coll", "pipeline"))
                         : Trees.object("coll", body),
                 "coll",
-                Map.of());
+                Trees.EMPTY);
     }
 
     Value graphLookup(Value body) {
@@ -89,14 +83,14 @@ final class Joins {
         walk.fields.requireOpenThroughout(path(lookup, "connectFromField"), USE);
         walk.check(path(lookup, "connectFromField"), USE);
         List<Value> checks = walk.takeChecks();
-        Value restriction = Objects.requireNonNullElse(lookup.get("restrictSearchWithMatch"), new Fields().build());
+        Value restriction = Objects.requireNonNullElse(lookup.get("restrictSearchWithMatch"), Trees.EMPTY);
         lookup = Trees.with(lookup, "restrictSearchWithMatch", Filters.allOf(filters.read(restriction), checks));
         walk.source = outer;
         return Trees.mapFields(lookup, (key, value) -> key.equals("startWith") ? expressions.inspected(value) : value);
     }
 
     /** A stage without a collection starts its pipeline with {@code $documents}. */
-    private Value.Obj drawingOn(Value.Obj stage, String key, Map<String, FieldPath> variables) {
+    private Value.Obj drawingOn(Value.Obj stage, String key, Value.Obj variables) {
         TableName outer = walk.source;
         walk.fields.move();
         if (stage.get(key) != null) {

@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The values of a query's {@code op}, each with the keys that it takes. */
 public enum Op {
-    FIND(List.of(), "filter", "projection", "sort", "skip", "limit"),
-    AGGREGATE(List.of("pipeline")),
-    COUNT(List.of(), "filter"),
-    DISTINCT(List.of("field"), "filter"),
+    FIND(List.of(), "filter", "projection", "sort", "skip", "limit", "collation", "hint"),
+    AGGREGATE(List.of("pipeline"), "collation"),
+    COUNT(List.of(), "filter", "collation"),
+    DISTINCT(List.of("field"), "filter", "collation"),
     INSERT(List.of("documents")),
     UPDATE(List.of("filter", "update"), "many", "upsert", "arrayFilters"),
     DELETE(List.of("filter"), "many"),

@@ -4,6 +4,7 @@ import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.value.Value;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,8 @@ final class Operators {
         INSPECTS
     }
 
+    private static final Set<String> SCALAR_TYPES =
+            Set.of("string", "objectId", "bool", "date", "int", "long", "double", "decimal");
     private static final Map<String, Effect> EFFECTS = new HashMap<>();
 
     static {
@@ -54,8 +57,37 @@ final class Operators {
         return effect;
     }
 
-    static boolean givesScalars(String operator) {
-        return EFFECTS.get(operator) == Effect.IGNORES || EFFECTS.get(operator) == Effect.COMPARES;
+    /** Whether the expression gives no document, as far as its outermost parts show. */
+    static boolean givesNoDocument(Value expression) {
+        return switch (expression) {
+            case Value.Text(String text) -> !text.startsWith("$") || text.equals("$$NOW");
+            case Value.Arr array -> array.items().stream().allMatch(Operators::givesNoDocument);
+            case Value.Obj object ->
+                ExtendedJson.isScalar(object)
+                        || (object.fields().size() == 1
+                                && givesNoDocument(object.fields().getFirst()));
+            case Value.Null _, Value.Bool _, Value.Num _, Value.JsonText _ -> true;
+        };
+    }
+
+    private static boolean givesNoDocument(Value.Field call) {
+        return switch (call.name()) {
+            case "$toString" -> true;
+            case "$dateToString", "$dateFromString" -> fallsBackToNoDocument(call.value());
+            case "$convert" ->
+                call.value() instanceof Value.Obj options
+                        && options.get("to") instanceof Value.Text(String type)
+                        && SCALAR_TYPES.contains(type)
+                        && fallsBackToNoDocument(options);
+            default -> EFFECTS.get(call.name()) == Effect.IGNORES || EFFECTS.get(call.name()) == Effect.COMPARES;
+        };
+    }
+
+    private static boolean fallsBackToNoDocument(Value operand) {
+        return operand instanceof Value.Obj options
+                && Stream.of("onError", "onNull")
+                        .map(options::get)
+                        .allMatch(value -> value == null || givesNoDocument(value));
     }
 
     /** Other metadata, such as {@code indexKey} and {@code sortKey}, holds values without their names. */

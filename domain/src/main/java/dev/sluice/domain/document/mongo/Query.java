@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** A query whose shape is right: a known operation, with known keys of the right types. */
 public record Query(Op op, Value.Obj body) {
     private static final String EXAMPLE = "{\"op\":\"find\",\"filter\":{\"status\":\"open\"},\"limit\":10}";
-    private static final Value.Obj EMPTY = new Value.Obj(List.of());
+
+    private static final int LARGEST = 999_999_999;
     private static final Pattern SHELL_FORM = Pattern.compile("\\s*+(db\\s*+[.\\[]|show\\s|use\\s|[\\w.]++\\s*+\\()");
     private static final Pattern SHELL_TYPE =
             Pattern.compile("(ObjectId|ISODate|Date|NumberLong|NumberDecimal|UUID)\\(");
@@ -23,7 +24,7 @@ public record Query(Op op, Value.Obj body) {
     /** No text at all pages through the collection. */
     static Query parse(@Nullable String text, Json json) {
         if (text == null) {
-            return new Query(Op.FIND, EMPTY);
+            return new Query(Op.FIND, Trees.EMPTY);
         }
         Value tree = tree(text, json);
         Op op = Op.labelled(tree instanceof Value.Obj object ? object.get("op") : null)
@@ -44,7 +45,7 @@ public record Query(Op op, Value.Obj body) {
 
     /** Empty when the key is absent. */
     public Value.Obj object(String key) {
-        return body.get(key) instanceof Value.Obj object ? object : EMPTY;
+        return body.get(key) instanceof Value.Obj object ? object : Trees.EMPTY;
     }
 
     public List<Value> list(String key) {
@@ -114,9 +115,17 @@ public record Query(Op op, Value.Obj body) {
             case "pipeline", "arrayFilters", "documents" ->
                 Trees.asList(value, key).forEach(item -> Trees.asObject(item, "Each item of " + key));
             case "field", "name" -> Trees.asText(value, key);
-            case "limit" -> requireWhole(key, value, 1);
-            case "skip", "expireAfterSeconds" -> requireWhole(key, value, 0);
-            case "many", "upsert", "unique", "sparse" -> {
+            case "hint" -> Trees.asObject(value, "hint, an index's keys such as {\"email\":1},");
+            case "collation" -> {
+                Value.Obj collation =
+                        Trees.withKeys(value, key, List.of("locale", "strength", "caseLevel", "numericOrdering"));
+                Trees.asText(collation.get("locale"), "The collation's locale");
+                collation.fields().forEach(option -> requireType(option.name(), option.value()));
+            }
+            case "strength" -> requireWhole(key, value, 1, 5);
+            case "limit" -> requireWhole(key, value, 1, LARGEST);
+            case "skip", "expireAfterSeconds" -> requireWhole(key, value, 0, LARGEST);
+            case "many", "upsert", "unique", "sparse", "caseLevel", "numericOrdering" -> {
                 if (!(value instanceof Value.Bool)) {
                     throw Code.BAD_ARGUMENT.refusal(key + " must be true or false.");
                 }
@@ -125,11 +134,12 @@ public record Query(Op op, Value.Obj body) {
         }
     }
 
-    private static void requireWhole(String key, Value value, int least) {
+    private static void requireWhole(String key, Value value, int least, int most) {
         if (!(value instanceof Value.Num(String digits)
                 && digits.matches("[0-9]{1,9}")
-                && Long.parseLong(digits) >= least)) {
-            throw Code.BAD_ARGUMENT.refusal(key + " must be a whole number from " + least + " to 999999999.");
+                && Long.parseLong(digits) >= least
+                && Long.parseLong(digits) <= most)) {
+            throw Code.BAD_ARGUMENT.refusal(key + " must be a whole number from " + least + " to " + most + ".");
         }
     }
 }

@@ -61,6 +61,8 @@ final class Reader {
         Filters filters = new Filters(walk, expressions, true);
         Value.Obj filter = filters.read(query.object("filter"));
         walk.checkSort(query.object("sort"));
+        // A hint puts the documents in its index's order.
+        walk.checkSort(query.object("hint"));
         Value projection =
                 new Projections(walk, expressions, filters, false).read(query.object("projection"), "projection");
         return query.with("filter", Filters.allOf(filter, walk.takeChecks())).with("projection", projection);
@@ -73,7 +75,7 @@ final class Reader {
         if (walk.fields.masks(field, Column.Kind.BOOLEAN)) {
             throw walk.fields.refusal(field, Screened.LISTED);
         }
-        return filtered(query, new Filters(walk, expressions, false));
+        return filtered(query, new Filters(walk, expressions, true));
     }
 
     private Query update(Query query) {
@@ -118,8 +120,9 @@ final class Reader {
             FieldPath path = FieldPath.of(keys.get(i).name());
             boolean leadingMasked =
                     i == 0 && walk.fields.masks(path) && query.body().get("expireAfterSeconds") == null;
-            if (!leadingMasked && !keys.get(i).name().endsWith("$**")) {
-                walk.check(path, "an index key, other than the first");
+            boolean wildcard = keys.get(i).name().endsWith("$**");
+            if (i > 0 || !(leadingMasked || wildcard)) {
+                walk.check(wildcard ? path.parent() : path, "an index key, other than the first");
             }
         }
         walk.takeChecks().forEach(check -> trial.add(Trees.object("$match", check)));

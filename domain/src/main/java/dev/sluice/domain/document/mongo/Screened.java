@@ -38,6 +38,9 @@ public final class Screened {
             throw Code.STATEMENT_REFUSED.refusal(
                     "$out or $merge can only be the last stage of the outermost pipeline.");
         }
+        if (endsInOutput() && query.body().get("collation") != null) {
+            throw Code.BAD_ARGUMENT.refusal("Only reads take a collation. Leave it out with $out or $merge.");
+        }
     }
 
     public Query query() {
@@ -81,8 +84,8 @@ public final class Screened {
      * @return the operation to run instead, if the error is a tripwire's and nothing that it found is masked
      * @throws Refusal if the tripwire found a masked field
      */
-    public Optional<Screened> after(String error) {
-        return Tripwires.read(error, walk.fields).map(found -> {
+    public Optional<Screened> after(int code, String error) {
+        return Tripwires.read(code, error, walk.fields).map(found -> {
             Set<String> more = new HashSet<>(cleared);
             if (!more.addAll(found) || run == MOST_RUNS) {
                 throw Code.MASKED_COLUMN.refusal("The query compares, takes apart or copies subdocuments with too many"

@@ -4,6 +4,7 @@ import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -132,13 +133,18 @@ final class Stages {
     private Value options(String stage, Value body, String... keys) {
         return Trees.mapFields(Trees.withKeys(body, stage, List.of(keys)), (key, value) -> {
             switch (key) {
-                case "groupBy", "partitionBy" -> {
-                    return expressions.inspected(value);
+                case "partitionBy" -> {
+                    // Only a plain field lets the server take the partitions from an index.
+                    Optional<FieldPath> field = Expressions.plainField(value);
+                    if (field.isEmpty()) {
+                        return expressions.inspected(value);
+                    }
+                    walk.check(field.get(), "grouped by");
                 }
                 case "output" -> {
                     return stage.equals("$fill") ? fillings(value) : projections.accumulators(value, key);
                 }
-                case "boundaries", "default" -> {
+                case "groupBy", "boundaries", "default" -> {
                     return expressions.inspected(value);
                 }
                 case "sortBy" -> walk.checkSort(Trees.asObject(value, key));

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and builds the value trees of MongoDB's query language. */
 final class Trees {
+    static final Value.Obj EMPTY = new Value.Obj(List.of());
+
     private Trees() {}
 
     static Value.Obj object(String key, Value value) {

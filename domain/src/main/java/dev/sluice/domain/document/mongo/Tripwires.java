@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -29,14 +31,24 @@ final class Tripwires {
 
     private static final List<String> SPARABLE_TYPES = List.of("bool", "date", "int", "long", "double", "decimal");
 
-    /** The language has no way to raise an error, but a failed conversion quotes its input. */
+    /** The server's code for ConversionFailure. */
+    private static final int FAILED_CONVERSION = 241;
+
+    /** Other errors quote whole documents, next to which a caller could put the start of a report. */
+    private static final Pattern REPORTED = Pattern.compile("[^{]*?Failed to parse number '" + REPORT);
+
+    /**
+     * The language has no way to raise an error, but a failed conversion quotes its input. Lines are compared as bytes,
+     * since a collation could make a masked name equal to a cleared one.
+     */
     private static final String WIRE = """
             {"$let": {"vars": {"sluiceChecked": "<value>"}, "in": {"$cond": [
               {"$in": [{"$type": "$$sluiceChecked"}, "<suspect>"]},
-              {"$let": {"vars": {"found": {"$setDifference": ["<found>", "<cleared>"]}}, "in": {"$cond": [
+              {"$let": {"vars": {"found": {"$filter": {"input": "<found>", "cond":
+                {"$lt": [{"$indexOfBytes": ["<cleared>", {"$concat": ["\\n", "$$this", "\\n"]}]}, 0]}}}}, "in": {"$cond": [
                 {"$eq": ["$$found", []]},
                 "$$sluiceChecked",
-                {"$toInt": {"$reduce": {"input": {"$slice": ["$$found", 100]}, "initialValue": "<report>",
+                {"$toInt": {"$reduce": {"input": {"$slice": [{"$setUnion": ["$$found"]}, 100]}, "initialValue": "<report>",
                                         "in": {"$concat": ["$$value", "$$this", "\\n"]}}}}]}}},
               "$$sluiceChecked"]}}}""";
 
@@ -61,7 +73,7 @@ final class Tripwires {
                   "in": {
                     "open": {"$filter": {"input": "$$below",
                                          "cond": {"$in": [{"$type": "$$this.v"}, ["object", "array"]]}}},
-                    "keys": {"$setUnion": ["$$value.keys", {"$map": {
+                    "keys": {"$concatArrays": ["$$value.keys", {"$map": {
                       "input": {"$filter": {"input": "$$below",
                                             "cond": {"$and": ["$$this.keyed", {"$ne": ["$$this.v", null]}]}}},
                       "in": {"$concat": [{"$type": "$$this.v"}, "$$this.path"]}}}]}}}}]}}}},
@@ -120,13 +132,13 @@ final class Tripwires {
      * @return the lines to clear; empty if the error is no report
      * @throws Refusal if it found a masked field
      */
-    static Optional<Set<String>> read(String error, MaskedFields fields) {
-        int start = error.indexOf(REPORT);
-        if (start < 0) {
+    static Optional<Set<String>> read(int code, String error, MaskedFields fields) {
+        Matcher report = REPORTED.matcher(error);
+        if (code != FAILED_CONVERSION || !report.lookingAt()) {
             return Optional.empty();
         }
         Set<String> lines = new HashSet<>();
-        for (String line : error.substring(start + REPORT.length(), error.lastIndexOf('\n') + 1)
+        for (String line : error.substring(report.end(), error.lastIndexOf('\n') + 1)
                 .lines()
                 .toList()) {
             List<String> parts = List.of(line.split("\t", -1));
@@ -154,7 +166,7 @@ final class Tripwires {
                         "<value>", value,
                         "<suspect>", suspectTypes,
                         "<found>", fill(found, Map.of("<path>", Value.of(steps(path)))),
-                        "<cleared>", Trees.object("$literal", Value.texts(harmless)),
+                        "<cleared>", Value.of("\n" + String.join("\n", harmless) + "\n"),
                         "<report>", Value.of(REPORT)));
     }
 

@@ -79,6 +79,8 @@ final class Updates {
         for (int i = 0; i < path.steps().size(); i++) {
             String step = path.steps().get(i);
             if (step.startsWith("$[") && step.endsWith("]")) {
+                // If it is no array, the server's error quotes its value.
+                fields.requireOpen(path.first(i), "updated element by element");
                 arrays.computeIfAbsent(step.substring(2, step.length() - 1), _ -> new HashSet<>())
                         .add(path.first(i));
             }
@@ -105,7 +107,6 @@ final class Updates {
                         "One name in arrayFilters may stand in at most " + MOST_ARRAYS + " arrays.");
             }
             for (FieldPath array : named) {
-                fields.requireOpen(array, "filtered on");
                 FieldPath path = array.resolve(String.join(".", steps.subList(1, steps.size())));
                 filters.checkOnly(Trees.object(path.toString(), field.value()));
             }
