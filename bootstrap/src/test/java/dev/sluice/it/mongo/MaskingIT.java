@@ -190,7 +190,7 @@ class MaskingIT {
                 "[{'$match':{'$expr':{'$eq':['$n',{'$convert':{'input':'7','to':'int'}}]}}}]",
                 "[{'$setWindowFields':{'partitionBy':'$n','output':{'c':{'$count':{}}}}},{'$limit':3}]",
                 "[{'$match':{'_id':7}},{'$lookup':{'from':'large','let':{'p':'$n'},'as':'x','pipeline':[{'$match':{'$expr':{'$eq':['$_id','$$p']}}}]}}]",
-                "[{'$match':{'_id':7}},{'$lookup':{'from':'large','let':{'p':{'$toString':'$n'}},'as':'x','pipeline':[{'$match':{'$expr':{'$eq':['$text','$$p']}}}]}}]",
+                "[{'$match':{'_id':7}},{'$lookup':{'from':'large','let':{'p':{'$ifNull':['$text','none']}},'as':'x','pipeline':[{'$match':{'$expr':{'$eq':['$text','$$p']}}}]}}]",
                 "[{'$match':{'_id':7}},{'$lookup':{'from':'large','let':{'p':'$n'},'as':'x','pipeline':[{'$match':{'$expr':{'$eq':['$text',{'$toString':'$$p'}]}}}]}}]"
             })
     void theChecksLeaveAQueryItsIndex(String pipeline) {
@@ -253,8 +253,8 @@ class MaskingIT {
                                 + "}}}",
                         "{'$lookup':{'from':'staff','localField':'" + path + "','foreignField':'" + pick(random, STEPS)
                                 + "','as':'x'}}",
-                        "{'$lookup':{'from':'staff','let':{'v':'$" + path + "'},'pipeline':[{'$match':{'$expr':{'$gt':["
-                                + value + ",'$$v']}}}],'as':'x'}}"));
+                        "{'$lookup':{'from':'staff','let':{'v':" + expression(random, 1)
+                                + "},'pipeline':[{'$match':{'$expr':{'$gt':[" + value + ",'$$v']}}}],'as':'x'}}"));
     }
 
     private static String expression(Random random, int depth) {

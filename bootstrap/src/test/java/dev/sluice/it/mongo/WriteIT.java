@@ -79,6 +79,7 @@ class WriteIT {
                 "{delete: 'items', deletes: [{q: {}, limit: 0}]}",
                 """
                 {insert: 'items', documents: [{_id: 1, n: 0, k: 'a', password: 'PLANTED', auth: {token: 'PLANTED'},
+                    credentials: {language: 'PLANTED'},
                  home: {street: 'PLANTED'}, logins: [{token: 'PLANTED', n: 1}], size: {w: 1}},
                  {_id: 2, n: 0, k: 'a'}, {_id: 3, n: 0, k: 'b'}, {_id: 4, n: 'text', k: 'b'}, {_id: 5, n: 0, k: 'c'}]}""",
                 "{createIndexes: 'items', indexes: [{name: 'old', key: {k: 1}}]}");
@@ -159,6 +160,7 @@ class WriteIT {
             database_error    | {'op':'update','filter':{'_id':1},'update':{'$set':{'password.x':1}}}
             database_error    | {'op':'update','filter':{'k':'a'},'update':{'$set':{'n':1},'$inc':{'n':1}},'many':true}
             database_error    | {'op':'create_index','keys':{'password':'2dsphere'}}
+            database_error    | {'op':'create_index','keys':{'$**':'text'}}
             table_denied      | [{'$limit':1},{'$project':{'n':1}},{'$out':'vault'}]
             table_denied      | [{'$limit':1},{'$project':{'n':1}},{'$merge':{'into':{'db':'admin','coll':'x'}}}]
             statement_refused | [{'$project':{'n':1}},{'$out':'made'},{'$limit':1}]

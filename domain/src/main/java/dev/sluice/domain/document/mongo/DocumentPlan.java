@@ -17,14 +17,18 @@ import org.jspecify.annotations.Nullable;
  * @param widened null if they miss nothing
  */
 record DocumentPlan(TableName table, @Nullable Masking widened, Json json) implements MaskPlan {
-    private static final Pattern QUOTED_VALUE = Pattern.compile("[{\\[]|" + Tripwires.REPORT);
+    private static final Pattern QUOTED_VALUE =
+            Pattern.compile("[{\\[]|(?<=language override unsupported: )|" + Tripwires.REPORT);
 
     @Override
     public Value apply(String key, Value value, Consumer<String> masked) {
         return widened == null ? value : new KeyMask(widened, table, json, masked).apply(value);
     }
 
-    /** No operator is ever given a masked value alone, but the server quotes the documents and arrays around one. */
+    /**
+     * No operator is ever given a masked value alone, but the server quotes the documents and arrays around one. A text
+     * index also quotes any subdocument's {@code language}.
+     */
     @Override
     public String screenError(String message) {
         Matcher quoted = QUOTED_VALUE.matcher(message);

@@ -28,13 +28,16 @@ final class Expressions {
     /** {@code unchecked}: whether it can give a stored document that no tripwire has seen. */
     private record Read(Value expression, boolean unchecked) {}
 
+    /** The part of a {@code $lookup}'s variable that its pipeline compares or looks into. */
+    record JoinKey(String variable, FieldPath path) {}
+
     private final Walk walk;
     private final MaskedFields fields;
 
     /** The innermost {@code $lookup}'s {@code let}, wherever none of its variables can be shadowed. */
     private Value.Obj joinVariables = Trees.EMPTY;
 
-    private List<FieldPath> joinKeys = new ArrayList<>();
+    private List<JoinKey> joinKeys = new ArrayList<>();
 
     Expressions(Walk walk) {
         this.walk = walk;
@@ -55,12 +58,12 @@ final class Expressions {
 
     /**
      * Reads a {@code $lookup}'s pipeline. A tripwire inside its comparisons would keep the server from using an index, so
-     * this returns the outer fields to check beforehand instead.
+     * this returns the outer values to check beforehand instead.
      */
-    List<FieldPath> joining(Value.Obj variables, Runnable readPipeline) {
+    List<JoinKey> joining(Value.Obj variables, Runnable readPipeline) {
         Value.Obj outerVariables = joinVariables;
-        List<FieldPath> outerKeys = joinKeys;
-        List<FieldPath> keys = new ArrayList<>();
+        List<JoinKey> outerKeys = joinKeys;
+        List<JoinKey> keys = new ArrayList<>();
         joinVariables = variables;
         joinKeys = keys;
         readPipeline.run();
@@ -183,15 +186,18 @@ final class Expressions {
                 sides, sides.stream().anyMatch(this::checkedBeforeJoin) ? this::carried : this::inspected);
     }
 
-    /** Whether it reads a join's variable that holds no document, or a field that will be checked before the join. */
+    /** Whether it reads a join's variable, or a part of one that is a plain field. If so, the join will check it. */
     private boolean checkedBeforeJoin(Value expression) {
         if (!(expression instanceof Value.Text(String text) && text.startsWith("$$"))) {
             return false;
         }
         Value bound = joinVariables.get(variableOf(text));
-        Optional<FieldPath> outer = plainField(bound);
-        outer.ifPresent(path -> joinKeys.add(path.resolve(pathOf(text).toString())));
-        return outer.isPresent() || (bound != null && Operators.givesNoDocument(bound));
+        boolean checked =
+                bound != null && (pathOf(text).isRoot() || plainField(bound).isPresent());
+        if (checked) {
+            joinKeys.add(new JoinKey(variableOf(text), pathOf(text)));
+        }
+        return checked;
     }
 
     private boolean isMaskedField(Value expression) {

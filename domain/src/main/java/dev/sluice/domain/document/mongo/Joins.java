@@ -1,11 +1,14 @@
 package dev.sluice.domain.document.mongo;
 
+import dev.sluice.domain.document.mongo.Expressions.JoinKey;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** Reads the stages that draw on another collection. */
@@ -37,13 +40,7 @@ final class Joins {
     Value lookup(Value body) {
         Value.Obj lookup =
                 Trees.withKeys(body, "$lookup", List.of("from", "localField", "foreignField", "let", "pipeline", "as"));
-        Value let = lookup.get("let");
-        Value.Obj read = let == null
-                ? drawingOn(lookup, "from", Trees.EMPTY)
-                : drawingOn(
-                        Trees.with(lookup, "let", variables(let, expressions::carried)),
-                        "from",
-                        Trees.asObject(let, "let"));
+        Value.Obj read = drawingOn(lookup, "from");
         if (read.get("foreignField") != null) {
             walk.fields.requireOpenThroughout(path(read, "foreignField"), USE);
         }
@@ -58,8 +55,7 @@ final class Joins {
                 body instanceof Value.Obj
                         ? Trees.withKeys(body, "$unionWith", List.of("coll", "pipeline"))
                         : Trees.object("coll", body),
-                "coll",
-                Trees.EMPTY);
+                "coll");
     }
 
     Value graphLookup(Value body) {
@@ -90,7 +86,9 @@ final class Joins {
     }
 
     /** A stage without a collection starts its pipeline with {@code $documents}. */
-    private Value.Obj drawingOn(Value.Obj stage, String key, Value.Obj variables) {
+    private Value.Obj drawingOn(Value.Obj stage, String key) {
+        Value.Obj let = Trees.asObject(Objects.requireNonNullElse(stage.get("let"), Trees.EMPTY), "let");
+        Value.Obj carried = variables(let, expressions::carried);
         TableName outer = walk.source;
         walk.fields.move();
         if (stage.get(key) != null) {
@@ -99,13 +97,26 @@ final class Joins {
         }
         List<Value> read = new ArrayList<>();
         Value pipeline = stage.get("pipeline");
-        if (pipeline != null) {
-            expressions
-                    .joining(variables, () -> read.add(pipelines.apply(pipeline)))
-                    .forEach(path -> walk.check(path, USE));
-        }
+        List<JoinKey> keys =
+                pipeline == null ? List.of() : expressions.joining(let, () -> read.add(pipelines.apply(pipeline)));
         walk.source = outer;
-        return read.isEmpty() ? stage : Trees.with(stage, "pipeline", read.getFirst());
+        Value.Obj sent = read.isEmpty() ? stage : Trees.with(stage, "pipeline", read.getFirst());
+        return let.fields().isEmpty() ? sent : Trees.with(sent, "let", checked(let, carried, keys));
+    }
+
+    /** A field is checked before the stage, and a computed variable where it is bound. */
+    private Value.Obj checked(Value.Obj let, Value.Obj carried, List<JoinKey> keys) {
+        Set<String> computed = new HashSet<>();
+        for (JoinKey key : keys) {
+            Expressions.plainField(let.get(key.variable()))
+                    .ifPresentOrElse(
+                            field -> walk.check(field.resolve(key.path().toString()), USE),
+                            () -> computed.add(key.variable()));
+        }
+        return Trees.mapFields(
+                carried,
+                (name, value) ->
+                        computed.contains(name) ? expressions.inspected(Objects.requireNonNull(let.get(name))) : value);
     }
 
     private static FieldPath path(Value.Obj stage, String key) {
