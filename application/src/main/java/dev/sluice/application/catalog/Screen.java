@@ -2,6 +2,7 @@ package dev.sluice.application.catalog;
 
 import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.guard.Facts;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.Tool;
 import dev.sluice.domain.mask.Masking;
@@ -9,7 +10,6 @@ import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.SqlGuard;
 import dev.sluice.domain.value.Value;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -24,19 +24,16 @@ final class Screen {
     private final VisibleCatalog visible;
     private final Masking masking;
     private final TableName table;
-    private final Set<String> masked = new HashSet<>();
+    private final Set<String> masked;
 
     Screen(VisibleCatalog visible, TableDetail detail, List<TableName> relatives) {
         this.visible = visible;
         this.masking = visible.connection().masking();
         this.table = detail.summary().name();
-        for (TableDetail.ColumnDetail each : detail.columns()) {
-            Column column = each.column();
-            if (masking.masks(table, column)
-                    || relatives.stream().anyMatch(relative -> masking.masks(relative, column))) {
-                masked.add(column.name());
-            }
-        }
+        List<Column> columns =
+                detail.columns().stream().map(TableDetail.ColumnDetail::column).toList();
+        this.masked = MaskedColumns.of(
+                visible.connection(), visible.unfiltered(), new Facts.Table(table, false, columns, relatives));
     }
 
     boolean masks(Column column) {

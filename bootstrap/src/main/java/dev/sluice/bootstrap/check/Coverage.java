@@ -1,6 +1,7 @@
 package dev.sluice.bootstrap.check;
 
 import dev.sluice.application.catalog.Catalog;
+import dev.sluice.application.catalog.MaskedColumns;
 import dev.sluice.application.catalog.TableDetail;
 import dev.sluice.application.pipeline.Inspection;
 import dev.sluice.domain.connection.ConnectionSpec;
@@ -89,8 +90,8 @@ final class Coverage {
             List<TableName> batch = visible.subList(from, Math.min(from + step, examined));
             report.whileShowing(
                             "Reading columns",
-                            () -> inspection.withCatalog(connection, catalog -> columns(catalog, batch)))
-                    .forEach(this::examine);
+                            () -> inspection.withCatalog(connection, catalog -> examine(catalog, batch)))
+                    .forEach(this::record);
         }
         String scope = examined < visible.size() ? " in the first " + examined + " tables" : "";
         report.ok(masked.isEmpty() ? "No column" + scope + " has a masked name." : "Masked" + scope + ":");
@@ -99,6 +100,14 @@ final class Coverage {
             report.note("These mask entries match no column" + scope + ", though they still apply inside JSON: "
                     + idleMasks);
         }
+    }
+
+    private record Examined(Facts.Table table, Set<String> masked) {}
+
+    private List<Examined> examine(Catalog catalog, List<TableName> batch) {
+        return columns(catalog, batch).stream()
+                .map(table -> new Examined(table, MaskedColumns.of(connection, catalog, table)))
+                .toList();
     }
 
     private List<Facts.Table> columns(Catalog catalog, List<TableName> batch) {
@@ -118,10 +127,11 @@ final class Coverage {
                 .toList();
     }
 
-    private void examine(Facts.Table table) {
+    private void record(Examined examined) {
+        Facts.Table table = examined.table();
         List<String> names = table.columns().stream()
-                .filter(column -> masks(connection.masking(), table, column))
                 .map(Column::name)
+                .filter(examined.masked()::contains)
                 .toList();
         if (!names.isEmpty()) {
             masked.add(table.name() + ": " + String.join(", ", names));

@@ -24,6 +24,10 @@ class SearchCasesIT {
     private static final String FIRST_DIGITS = "7391846";
     private static final String SECOND_DIGITS = "2846173";
 
+    private static final String MASKED = "api_token, badge, card.number, contacts.address, contacts.address.words,"
+            + " credentials, credentials.user, everything, login, password, password.keyword, pay, profile.phone, salary,"
+            + " tokens, whereabouts";
+
     private record Case(String outcome, String target, String body, String expected) {}
 
     @ParameterizedTest
@@ -36,11 +40,11 @@ class SearchCasesIT {
                 deny_tables = ["PREFIX-payroll"]
                 limits = { max_cell_chars = 4000 }
                 """.replace("PREFIX", db.name());
-        try (Session session =
-                Sluice.with(db.config("search", "dev", "read") + rules).serve()) {
+        Sluice sluice = Sluice.with(db.config("search", "dev", "read") + rules);
+        try (Session session = sluice.serve()) {
             fill(backend, db, FIRST, FIRST_DIGITS);
             List<Answer> first = run(session, cases);
-            Stream.of("people", "orders", "payroll", "notes")
+            Stream.of("people", "orders", "payroll", "notes", "threads")
                     .forEach(index -> db.execute("DELETE /" + db.name() + "-" + index));
             fill(backend, db, SECOND, SECOND_DIGITS);
             List<Answer> second = run(session, cases);
@@ -64,6 +68,10 @@ class SearchCasesIT {
             assertThat(session.traces())
                     .contains("{\\\"query\\\":{\\\"match\\\":{\\\"name\\\":\\\"?\\\"}}")
                     .doesNotContain(FIRST, SECOND, "Oslo");
+            assertThat(session.call("db_schema", "target", db.name() + "-people")
+                            .text())
+                    .contains("\"masked\":[\"" + MASKED.replace(", ", "\",\"") + "\"]");
+            assertThat(sluice.run("doctor").out()).contains(db.name() + "-people: " + MASKED);
         }
     }
 

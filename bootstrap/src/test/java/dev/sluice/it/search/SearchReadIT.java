@@ -186,6 +186,32 @@ class SearchReadIT {
     }
 
     @Test
+    void documentsStartOnTheNextPageWhenAggregationsFillTheFirst() {
+        String body = "{\"sort\":[\"n\"],\"aggs\":{\"each\":{\"terms\":{\"field\":\"n\",\"size\":2000}}}}";
+        Answer first = query(body, "limit", 5);
+        assertThat(first.json("documents")).isEqualTo("[]");
+
+        Answer second = query(body, "cursor", first.json().get("next_cursor").asString());
+        assertThat(second.json().get("documents").get(0))
+                .isEqualTo(query("{\"sort\":[\"n\"]}", "limit", 5)
+                        .json()
+                        .get("documents")
+                        .get(0));
+    }
+
+    @Test
+    void anIndexWithNoShardInServiceIsUnavailable() {
+        String index = index("unplaced");
+        db.execute("PUT /" + index
+                + "?wait_for_active_shards=0 {\"settings\":{\"routing.allocation.require._name\":\"none\"}}");
+        try {
+            assertThat(session.call("db_query", "target", index).code()).isEqualTo("unavailable");
+        } finally {
+            db.execute("DELETE /" + index);
+        }
+    }
+
+    @Test
     void readsADocumentThatWasStoredWithComments() {
         db.execute("PUT /" + index("commented")
                 + "/_doc/1?refresh=true {/* \"{ */ \"a\": 1 // ]\n, \"pwd\": \"planted\"}");
@@ -204,6 +230,8 @@ class SearchReadIT {
 
         session.call("db_query", "target", door).refused("table_denied");
         session.call("db_query", "target", "." + door).refused("table_denied");
+        session.call("db_query", "target", door + "," + index("open-*") + ",-none*")
+                .refused("table_denied");
         String everywhere =
                 "{\"aggs\":{\"all\":{\"global\":{},\"aggs\":{\"h\":{\"terms\":{\"field\":\"hash.keyword\"}}}}}}";
         assertThat(session.call("db_query", "target", "*" + db.name() + "*door", "query", everywhere)

@@ -48,6 +48,11 @@ final class Errors {
         Trees.items(error, "failed_shards").forEach(shard -> collect(Trees.at(shard, "reason"), reasons));
         collect(error, reasons);
         String said = reasons.stream().limit(MOST_REASONS).collect(Collectors.joining("; "));
+        if (status == 503) {
+            return Code.UNAVAILABLE.refusal(
+                    "The server cannot answer now (HTTP 503" + (said.isEmpty() ? "" : ": " + said)
+                            + "). It may be starting, or short of shards. Try again shortly.");
+        }
         return Code.DATABASE_ERROR.refusal((said.isEmpty() ? "HTTP " + status : said) + "." + advice(status));
     }
 

@@ -154,7 +154,10 @@ final class Search {
         sink.beginList(SearchOperation.DOCUMENTS);
         List<Value> sorts = new ArrayList<>();
         int taken = 0;
-        for (; taken < reply.hitCount(); taken++) {
+        // Later pages have no aggregations, so documents that would be squeezed in beside them start there.
+        boolean crowded =
+                page.hasSummaries() && sink.room() < connection.limits().maxChars() / 4;
+        for (; !crowded && taken < reply.hitCount(); taken++) {
             sorts.add(Objects.requireNonNullElse(reply.part(taken, "sort"), Value.NULL));
             if (!sink.add(document(reply, taken, page.isSorted() ? sorts.getLast() : null))) {
                 break;

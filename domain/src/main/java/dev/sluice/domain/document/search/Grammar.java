@@ -124,7 +124,8 @@ final class Grammar {
             body from size query,post_filter:query aggs,aggregations:aggs sort: search_after _source:source
               fields,docvalue_fields:fetch stored_fields:fetched highlight: collapse: suggest: rescore: knn:
               runtime_mappings: track_total_hits track_scores min_score terminate_after timeout explain version
-              seq_no_primary_term indices_boost:data stats profile:
+              seq_no_primary_term indices_boost:data stats profile: script_fields:scripts
+            scripts *:script
             source includes excludes include exclude exclude_vectors =:plain
             fetch field:fetched format include_unmapped =:fetched
             nested_sort path:field filter:query max_children nested:nested_sort

@@ -4,14 +4,19 @@ import dev.sluice.domain.mask.KeyMask;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * their fetched fields by what the mapping says is behind each name.
  */
 final class HitMasks implements MaskPlan {
+    private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_-]++");
+
     private final SearchedFields fields;
     private final Masking masking;
     private final Json json;
@@ -62,16 +69,27 @@ final class HitMasks implements MaskPlan {
     private final class Walk {
         private final Consumer<String> masked;
         private final KeyMask keys;
+        private final KeyMask storedKeys;
+
+        /** The paths at which stored text held JSON with a masked key. A hit's source comes before its highlights. */
+        private final Set<String> jsonWithSecrets = new HashSet<>();
 
         Walk(Consumer<String> masked) {
             this.masked = masked;
             this.keys = new KeyMask(masking, fields.table(), json, masked);
+            List<Glob> unmask = new ArrayList<>(masking.unmask());
+            fields.sparedDates().stream()
+                    .filter(path -> !path.contains("*"))
+                    .map(Glob::new)
+                    .forEach(unmask::add);
+            this.storedKeys = new KeyMask(new Masking(masking.mask(), unmask), fields.table(), json, masked);
         }
 
         /** The store gives a stored field that is named like one of these keys another underscore. */
         Value document(Value document) {
             return each(document, field -> switch (field.name()) {
-                case SearchOperation.FETCHED, SearchOperation.HIGHLIGHTS -> byPath(field.value(), "", false);
+                case SearchOperation.FETCHED -> byPath(field.value(), "", false);
+                case SearchOperation.HIGHLIGHTS -> highlights(field.value());
                 case SearchOperation.INNER_HITS -> reply(field.value());
                 default ->
                     Trees.fields(source(new Value.Obj(List.of(field)), ""))
@@ -104,13 +122,31 @@ final class HitMasks implements MaskPlan {
             }
             return each(kept, field -> switch (field.name()) {
                 case "_source" -> source(field.value(), nested.toString());
-                case "fields", "highlight" -> byPath(field.value(), "", false);
+                case "fields" -> byPath(field.value(), "", false);
+                case "highlight" -> highlights(field.value());
                 default -> reply(field.value());
             });
         }
 
         private Value source(Value source, String prefix) {
-            return keys.apply(byPath(source, prefix, true));
+            return storedKeys.apply(byPath(source, prefix, true));
+        }
+
+        /** A fragment starts anywhere in its text and has tags in it, so JSON that it is cut from cannot be masked by key. */
+        private Value highlights(Value highlights) {
+            return each(byPath(highlights, "", false), field -> {
+                boolean secret = jsonWithSecrets.stream().anyMatch((field.name() + ".")::startsWith)
+                        || Trees.texts(field.value()).stream().anyMatch(this::namesMaskedKey);
+                if (secret) {
+                    masked.accept(field.name());
+                }
+                return secret ? KeyMask.hide(field.value()) : field.value();
+            });
+        }
+
+        private boolean namesMaskedKey(String fragment) {
+            return (fragment.contains("\":") || fragment.contains("&quot;:"))
+                    && WORD.matcher(fragment).results().anyMatch(word -> masking.mayMask(word.group()));
         }
 
         /** @param stored whether this is the stored document, rather than what the index holds under each name */
@@ -120,7 +156,11 @@ final class HitMasks implements MaskPlan {
                         items.stream().map(item -> byPath(item, prefix, stored)).toList());
             }
             if (stored && !(value instanceof Value.Obj)) {
-                return value;
+                Value safe = keys.apply(value);
+                if (!safe.equals(value)) {
+                    jsonWithSecrets.add(prefix);
+                }
+                return safe;
             }
             return each(value, field -> {
                 String path = prefix + field.name();

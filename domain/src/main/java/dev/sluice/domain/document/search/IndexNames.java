@@ -60,6 +60,14 @@ public final class IndexNames {
                 : parts.stream().map(TableName::of).toList();
     }
 
+    /** The names that a part with exclusions spells out. Excluding an index does not take it from behind such an alias. */
+    static List<TableName> spelledOutIn(TableName part) {
+        return Stream.of(part.name().split(",", -1))
+                .filter(name -> !name.startsWith("-") && !name.contains("*"))
+                .map(TableName::of)
+                .toList();
+    }
+
     /** The index that a query reads one document from. */
     static TableName ofLookup(String index) {
         if (!isWellFormed(index) || index.contains("*") || index.contains(",")) {

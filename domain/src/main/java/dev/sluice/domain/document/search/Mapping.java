@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An index's mapping, flattened to dotted paths, with where each field's values come from. */
@@ -19,6 +21,10 @@ public final class Mapping {
             "long", "integer", "short", "byte", "double", "float", "half_float", "scaled_float", "unsigned_long");
     private static final Set<String> OBJECTS = Set.of("object", "nested", "passthrough");
 
+    /** The type of a field that the server keeps for itself. */
+    static final String INTERNAL = "internal";
+
+    private final List<Field> generated = new ArrayList<>();
     private final Map<String, Field> fields = new LinkedHashMap<>();
     private final Map<String, List<String>> copiedFrom = new HashMap<>();
 
@@ -64,6 +70,11 @@ public final class Mapping {
 
     public Collection<Field> fields() {
         return Collections.unmodifiableCollection(fields.values());
+    }
+
+    /** All that a pattern can match: the fields, and the subfields that the server adds without listing them. */
+    List<Field> searchable() {
+        return Stream.concat(fields.values().stream(), generated.stream()).toList();
     }
 
     /** The fields whose values are indexed in this one too. */
@@ -113,6 +124,7 @@ public final class Mapping {
 
     private void add(Field field, Value definition) {
         fields.put(field.path(), field);
+        addGenerated(field, definition);
         for (String destination : Trees.texts(definition, "copy_to")) {
             copy(field.path(), destination);
         }
@@ -122,6 +134,24 @@ public final class Mapping {
         }
         for (Value.Field multi : Trees.fields(definition, "fields")) {
             add(new Field(field.path() + "." + multi.name(), typeOf(multi.value()), field.path()), multi.value());
+        }
+    }
+
+    private void addGenerated(Field field, Value definition) {
+        BiConsumer<String, String> add =
+                (name, type) -> generated.add(new Field(field.path() + "." + name, type, field.path()));
+        boolean asYouType = field.type().equals("search_as_you_type");
+        if (asYouType) {
+            List.of("_2gram", "_3gram", "_4gram").forEach(name -> add.accept(name, "text"));
+        }
+        if (asYouType || Trees.at(definition, "index_prefixes") != null) {
+            add.accept("_index_prefix", INTERNAL);
+        }
+        if (Trees.at(definition, "index_phrases") != null) {
+            add.accept("_index_phrase", INTERNAL);
+        }
+        if (field.type().equals("flat_object")) {
+            List.of("_value", "_valueAndPath").forEach(name -> add.accept(name, INTERNAL));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.sluice.domain.document.search;
 
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.guard.Facts;
 import dev.sluice.domain.guard.Guard;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.guard.Request;
@@ -9,6 +10,7 @@ import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Judges search bodies. What it cannot classify, it refuses. */
@@ -22,6 +24,11 @@ public final class SearchGuard implements Guard {
 
     public SearchGuard(Json json) {
         this.json = json;
+    }
+
+    /** The fields of these indices that a search treats as masked, aliases and copies included. */
+    public static Set<String> maskedFields(Masking masking, Facts facts) {
+        return new SearchedFields(masking, facts).masked();
     }
 
     @Override

@@ -50,6 +50,7 @@ public final class SearchOperation implements Operation {
         this.explain = explain;
         this.json = json;
         this.tables = new LinkedHashSet<>(targets);
+        targets.forEach(target -> tables.addAll(IndexNames.spelledOutIn(target)));
         tables.addAll(reader.lookups());
     }
 

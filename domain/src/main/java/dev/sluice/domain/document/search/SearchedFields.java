@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -103,7 +104,38 @@ final class SearchedFields {
 
     /** Whether a value at this path of a stored document is masked. */
     boolean masksStored(String path, Column.Kind kind) {
-        return !off && paths.maskedPart(path, kind).isPresent();
+        return !off && paths.maskedPart(path, kind).isPresent() && !isSparedDate(path);
+    }
+
+    /** JSON has no dates, so only the mappings can say that {@code password_expiry} is one. */
+    private boolean isSparedDate(String path) {
+        return paths.maskedPart(path, Column.Kind.TEMPORAL).isEmpty()
+                && !inOrder.isEmpty()
+                && inOrder.stream()
+                        .map(mapping -> mapping.field(path))
+                        .allMatch(field -> field != null && field.kind() == Column.Kind.TEMPORAL);
+    }
+
+    /** The dates whose names alone would have them masked. */
+    List<String> sparedDates() {
+        return inOrder.stream()
+                .limit(1)
+                .flatMap(mapping -> mapping.fields().stream())
+                .filter(field -> field.kind() == Column.Kind.TEMPORAL)
+                .map(Mapping.Field::path)
+                .filter(path -> paths.maskedPart(path, Column.Kind.OTHER).isPresent() && isSparedDate(path))
+                .toList();
+    }
+
+    /** The mapped fields that hold masked values, under their own names or another's. */
+    Set<String> masked() {
+        return inOrder.stream()
+                .flatMap(mapping -> mapping.fields().stream())
+                .map(Mapping.Field::path)
+                .filter(path -> hidden(path)
+                        .filter(why -> why.reason() == Reason.MASKED)
+                        .isPresent())
+                .collect(Collectors.toSet());
     }
 
     /** Whether what is indexed under this name could be a masked value. */
@@ -128,13 +160,18 @@ final class SearchedFields {
                 throw Code.TOO_LARGE.refusal(
                         "The search has too many field patterns for indices this wide. Name the fields.");
             }
-            for (Mapping.Field field : mapping.fields()) {
+            for (Mapping.Field field : mapping.searchable()) {
                 if (!field.isObject() && glob.matches(field.path())) {
                     String type = (field.isAlias() ? mapping.behind(field) : field).type();
                     found.add(new Mapping.Field(field.path(), type, null));
                 }
             }
         }
+        // The server leaves its own fields out of a lone *, and of no other pattern.
+        DERIVED.stream()
+                .filter(derived -> !pattern.equals("*") && glob.matches(derived))
+                .sorted()
+                .forEach(derived -> found.add(new Mapping.Field(derived, Mapping.INTERNAL, null)));
         return found;
     }
 
@@ -146,9 +183,6 @@ final class SearchedFields {
     void requireOpen(String name, String use, boolean exact) {
         if (name.contains("*")) {
             matching(name).stream().map(Mapping.Field::path).forEach(path -> refuseIfHidden(path, use, false));
-            DERIVED.stream()
-                    .filter(derived -> name.startsWith("_") && new Glob(name).matches(derived))
-                    .forEach(derived -> refuseIfHidden(derived, use, false));
         }
         refuseIfHidden(name, use, exact);
     }

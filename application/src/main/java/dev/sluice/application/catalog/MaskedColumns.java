@@ -1,0 +1,40 @@
+package dev.sluice.application.catalog;
+
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.document.search.SearchGuard;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.TableName;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Which of a table's columns a query would find masked. {@code db_schema} and {@code doctor} both show this. */
+public final class MaskedColumns {
+    private MaskedColumns() {}
+
+    /** The catalog is asked only about an index, whose mapping says which fields are views or copies of others. */
+    public static Set<String> of(ConnectionSpec connection, Catalog catalog, Facts.Table table) {
+        Masking masking = connection.masking();
+        if (connection.engine() == Engine.ELASTICSEARCH) {
+            return SearchGuard.maskedFields(masking, catalog.facts(Set.of(table.name())));
+        }
+        return table.columns().stream()
+                .filter(column -> Stream.concat(Stream.of(table.name()), table.relatives().stream())
+                        .anyMatch(name -> connection.engine().speaksSql()
+                                ? masking.masks(name, column)
+                                : masksPath(masking, name, column)))
+                .map(Column::name)
+                .collect(Collectors.toSet());
+    }
+
+    /** A document's field is masked by its own key, or by that of any object around it. */
+    private static boolean masksPath(Masking masking, TableName table, Column field) {
+        String path = field.name();
+        int dot = path.lastIndexOf('.');
+        return masking.masksKey(table, path, new Column(path.substring(dot + 1), field.kind()))
+                || (dot > 0 && masksPath(masking, table, new Column(path.substring(0, dot), Column.Kind.OTHER)));
+    }
+}
