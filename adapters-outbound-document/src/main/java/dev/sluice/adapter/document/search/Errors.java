@@ -48,6 +48,9 @@ final class Errors {
         Trees.items(error, "failed_shards").forEach(shard -> collect(Trees.at(shard, "reason"), reasons));
         collect(error, reasons);
         String said = reasons.stream().limit(MOST_REASONS).collect(Collectors.joining("; "));
+        if (said.startsWith("No mapping found for")) {
+            return new UnknownName(UnknownName.Kind.COLUMN, said + ".");
+        }
         if (status == 503) {
             return Code.UNAVAILABLE.refusal(
                     "The server cannot answer now (HTTP 503" + (said.isEmpty() ? "" : ": " + said)

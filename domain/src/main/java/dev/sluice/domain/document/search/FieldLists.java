@@ -76,7 +76,9 @@ final class FieldLists {
 
     /** Without fields, the server would compare every field of the liked documents. */
     Value.Obj ofMoreLikeThis(Value.Obj query) {
-        return narrow(query, Trees.texts(query, "fields"), false);
+        Value.Obj spelled = narrow(query, Trees.texts(query, "fields"), false);
+        // The server takes fewer types here than in a text query, and by default fails on a named field of another.
+        return spelled.equals(query) ? query : Trees.with(spelled, "fail_on_unsupported_field", Value.of(false));
     }
 
     Value.Obj ofHighlight(Value.Obj highlight) {
