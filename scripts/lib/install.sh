@@ -53,12 +53,11 @@ install_from() {
     --strip-java-debug-attributes --no-header-files --no-man-pages --output "$version/runtime" >&2 ||
     fail "jlink failed. Some systems package what it needs apart from the JDK, as jmods."
 
-  echo "Training the start-up cache" >&2
-  if ! train >"$version/training.log" 2>&1; then
-    rm -f "$version/sluice.aot"
-    echo "sluice: there is no start-up cache, so starts will be slower. See $version/training.log." >&2
-  fi
-  rm -rf "$version/training"
+  echo "Training the start-up caches" >&2
+  (train small & train full; wait) >"$version/training.log" 2>&1
+  mv "$version"/training-*/*.aot "$version" 2>/dev/null && [ -f "$version/small.aot" ] && [ -f "$version/full.aot" ] ||
+    echo "sluice: a start-up cache is missing, so starts will be slower. See $version/training.log." >&2
+  rm -rf "$version"/training-*
 
   write_command >"$command.new" && chmod 755 "$command.new" && installed=$("$command.new" --version </dev/null) ||
     fail "the new version does not start, so nothing was changed."
@@ -79,16 +78,15 @@ clean_up() {
 
 # The JVM accepts a cache only for the paths it was made with, so it is made in place. The user's home stays out of it.
 train() (
-  HOME=$version/training
+  HOME=$version/training-$1
   unset XDG_CONFIG_HOME XDG_STATE_HOME SLUICE_CONFIG SLUICE_URL
   mkdir "$HOME" && cd "$HOME" &&
-    train_with "-XX:AOTMode=record" && train_with "-XX:AOTMode=create -XX:AOTCache=sluice.aot" &&
-    mv sluice.aot "$version"
+    train_with "$1" "-XX:AOTMode=record" && train_with "$1" "-XX:AOTMode=create -XX:AOTCache=draft" && mv draft "$1.aot"
 )
 
 train_with() (
-  export SLUICE_JAVA_OPTS="$1 -XX:AOTConfiguration=recording -Xlog:aot=error:stderr"
-  launch "$version/runtime/bin/java" "$version" "$command" train </dev/null
+  export SLUICE_JAVA_OPTS="$2 -XX:AOTConfiguration=recording -Xlog:aot=error:stderr"
+  launch "$version/runtime/bin/java" "$version" "$command" train "$1" </dev/null
 )
 
 write_command() {

@@ -7,8 +7,30 @@ jdk_modules=java.desktop,java.management,java.naming,java.net.http,java.rmi,java
 jdk_modules=$jdk_modules,java.sql,java.sql.rowset,jdk.charsets,jdk.management,jdk.naming.dns,jdk.net
 jdk_modules=$jdk_modules,jdk.security.auth,jdk.security.jgss,jdk.unsupported
 
+# Sets sluice_cache. The JVM loads all of a start-up cache, so the small one serves where the config has only
+# PostgreSQL and SQLite. A wrong guess costs time and nothing else.
+choose_cache() {
+  sluice_cache=small sluice_previous=
+  sluice_config=${SLUICE_CONFIG:-${XDG_CONFIG_HOME:-${HOME:-}/.config}/sluice/config.toml}
+  for sluice_word; do
+    [ "$sluice_previous" != --config ] || sluice_config=$sluice_word
+    sluice_previous=$sluice_word
+  done
+  case ${SLUICE_URL:-sqlite} in
+    postgres* | sqlite*) ;;
+    *) sluice_cache=full ;;
+  esac
+  [ -f "$sluice_config" ] && [ -r "$sluice_config" ] || return 0
+  while read -r sluice_line; do
+    case $sluice_line in
+      url*=*postgres*:* | url*=*sqlite:*) ;;
+      url*=*) sluice_cache=full ;;
+    esac
+  done <"$sluice_config"
+}
+
 # launch JAVA FOLDER COMMAND [ARGUMENT...]
-# FOLDER holds lib/ and perhaps sluice.aot. COMMAND is the absolute path that clients should be told to run.
+# FOLDER holds lib/ and perhaps start-up caches. COMMAND is the absolute path that clients should be told to run.
 launch() {
   sluice_java=$1 sluice_folder=$2 sluice_command=$3
   shift 3
@@ -18,14 +40,17 @@ launch() {
   case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
     C | POSIX) export LC_ALL=C.UTF-8 ;;
   esac
+  choose_cache "$@"
   set -- --module-path "$sluice_folder/lib" --add-modules "ALL-MODULE-PATH,$jdk_modules" \
     --module dev.sluice.bootstrap/dev.sluice.bootstrap.Main "$@"
   [ -z "${HOME:-}" ] || set -- "-Duser.home=$HOME" "$@"
-  [ ! -f "$sluice_folder/sluice.aot" ] || set -- "-XX:AOTCache=$sluice_folder/sluice.aot" "$@"
+  [ ! -f "$sluice_folder/$sluice_cache.aot" ] || set -- "-XX:AOTCache=$sluice_folder/$sluice_cache.aot" "$@"
   set -f
+  # An agent makes tens of calls, so the quick compiler alone wins. Mapping the cache at its own address saves rewriting it.
   # shellcheck disable=SC2086 # SLUICE_JAVA_OPTS is a list of words.
   exec "$sluice_java" \
-    -XX:+UseSerialGC -Xms16m -Xmx256m -XX:-UsePerfData \
+    -XX:+UseSerialGC -Xms16m -Xmx256m -XX:-UsePerfData -XX:TieredStopAtLevel=1 \
+    -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 \
     -Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr -XX:+DisplayVMOutputToStderr \
     --enable-native-access=org.xerial.sqlitejdbc,io.netty.common --sun-misc-unsafe-memory-access=allow \
     "-Dsluice.command=$sluice_command" ${SLUICE_JAVA_OPTS:-} "$@"

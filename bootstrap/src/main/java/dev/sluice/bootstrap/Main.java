@@ -3,28 +3,39 @@ package dev.sluice.bootstrap;
 import dev.sluice.bootstrap.command.SluiceCommand;
 import dev.sluice.bootstrap.serve.Serving;
 import dev.sluice.bootstrap.terminal.Terminal;
+import dev.sluice.bootstrap.training.Training;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.util.List;
 
 /** Starts Sluice, and is the only class that touches the standard streams. */
 public final class Main {
     private Main() {}
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws IOException {
         // Only protocol messages and results may reach stdout, so whatever a library prints goes to stderr.
         System.setOut(System.err);
         // Drivers log hosts, users and parameters, and clients collect stderr.
         System.setProperty("java.util.logging.config.class", Object.class.getName());
+        // Naming SLF4J's silent provider also saves it a search of every jar.
+        System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
+        System.setProperty("slf4j.internal.verbosity", "WARN");
         Terminal terminal = new Terminal(
                 new FileInputStream(FileDescriptor.in),
                 new FileOutputStream(FileDescriptor.out),
                 System.err,
                 System.getenv(),
                 System::console);
-        List<String> words = List.of(arguments);
-        System.exit(
-                Serving.plain(words, terminal).map(Serving::run).orElseGet(() -> SluiceCommand.run(words, terminal)));
+        System.exit(run(List.of(arguments), terminal));
+    }
+
+    private static int run(List<String> words, Terminal terminal) throws IOException {
+        if (words.size() == 2 && words.getFirst().equals("train")) {
+            SluiceCommand.run(List.of("--help"), terminal);
+            return Training.run(terminal, words.getLast().equals("full"));
+        }
+        return Serving.plain(words, terminal).map(Serving::run).orElseGet(() -> SluiceCommand.run(words, terminal));
     }
 }

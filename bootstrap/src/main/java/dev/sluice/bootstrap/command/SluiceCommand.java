@@ -42,7 +42,6 @@ public final class SluiceCommand {
                 .addSubcommand(new ApproveCommand(terminal))
                 .addSubcommand(new AuditCommand(terminal))
                 .addSubcommand(new CallCommand(terminal))
-                .addSubcommand(new TrainCommand(terminal))
                 .addSubcommand("completion", new AutoComplete.GenerateCompletion());
         line.getCommandSpec().version("sluice " + Wiring.version());
         line.getCommandSpec()

@@ -4,6 +4,7 @@ import dev.sluice.adapter.mcp.StdioServer;
 import dev.sluice.bootstrap.config.Config;
 import dev.sluice.bootstrap.config.ConfigException;
 import dev.sluice.bootstrap.config.ConfigSource;
+import dev.sluice.bootstrap.secret.FixedPassword;
 import dev.sluice.bootstrap.terminal.Exit;
 import dev.sluice.bootstrap.terminal.Terminal;
 import dev.sluice.bootstrap.wiring.TextLog;
@@ -42,7 +43,7 @@ public record Serving(ConfigSource source, TextLog log, Terminal terminal) {
             return terminal.reject(e.mistakes());
         }
         Wiring wiring = new Wiring(config, source, log);
-        connectEarly(wiring);
+        connectEarly(config, wiring);
         StdioServer server =
                 new StdioServer(wiring.pipeline(), wiring.time(), Wiring.version(), terminal.rawOut(), Lifetime::end);
         Lifetime.bind(server, wiring);
@@ -56,12 +57,15 @@ public record Serving(ConfigSource source, TextLog log, Terminal terminal) {
         }
     }
 
-    /** Opens the connection that a first call is likely to use while the handshake runs. It is never a production or a gated one. */
-    private void connectEarly(Wiring wiring) {
+    /** Opens the connection that a first call is likely to use while the handshake runs. It is never a production or a gated one, nor one whose password could make a keyring or a vault prompt at every start. */
+    private void connectEarly(Config config, Wiring wiring) {
         wiring.pipeline()
                 .databases()
                 .impliedFor(Tool.DB_QUERY)
                 .filter(spec -> spec.optIn() == ConnectionSpec.OptIn.NOT_REQUIRED)
+                .filter(spec -> config.connections().stream()
+                        .anyMatch(entry ->
+                                entry.spec().name().equals(spec.name()) && entry.password() instanceof FixedPassword))
                 .ifPresent(spec -> Thread.ofPlatform().name("connect").daemon().start(() -> {
                     try {
                         wiring.inspection().connect(spec);

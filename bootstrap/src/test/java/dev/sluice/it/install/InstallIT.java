@@ -133,7 +133,7 @@ class InstallIT {
         // In this mode the JVM refuses to start unless it can use the cache.
         Sluice strict = userOf("").env("SLUICE_JAVA_OPTS", "-XX:AOTMode=on");
         Command.Result expected = strict.run("--version").orFail();
-        Path cache = versions().getFirst().resolve("sluice.aot");
+        Path cache = versions().getFirst().resolve("small.aot");
         Files.delete(cache);
         assertThat(userOf("").run("--version")).isEqualTo(expected);
         Files.writeString(cache, "not a cache");
