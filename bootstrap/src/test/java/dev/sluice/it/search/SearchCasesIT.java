@@ -82,11 +82,18 @@ class SearchCasesIT {
     }
 
     private static void fill(Backend backend, Database db, String secret, String digits) throws IOException {
+        boolean openSearch = backend == Backend.OPENSEARCH;
         for (String request : lines("shop.txt", db)) {
             db.execute(request.replace("SECRET", secret)
                     .replace("DIGITS", digits)
                     .replace("DIGIT", digits.substring(0, 1))
-                    .replace("FLATTENED", backend == Backend.OPENSEARCH ? "flat_object" : "flattened"));
+                    .replace("AS_YOU_TYPE", openSearch ? "search_as_you_type" : "text")
+                    .replace(
+                            "JOIN",
+                            openSearch
+                                    ? "{\"type\":\"join\",\"relations\":{\"ask\":\"reply\"}}"
+                                    : "{\"enabled\":false}")
+                    .replace("FLATTENED", openSearch ? "flat_object" : "flattened"));
         }
     }
 
