@@ -24,7 +24,8 @@ class SearchCasesIT {
     private static final String FIRST_DIGITS = "7391846";
     private static final String SECOND_DIGITS = "2846173";
 
-    private static final String MASKED = "api_token, badge, card.number, contacts.address, contacts.address.words,"
+    private static final String MASKED = "_inner_hits.pwd, _inner_hits.pwd.keyword,"
+            + " api_token, badge, card.number, contacts.address, contacts.address.words,"
             + " credentials, credentials.user, everything, login, password, password.keyword, pay, profile.phone, salary,"
             + " tokens, whereabouts";
 
