@@ -10,8 +10,18 @@ import java.util.Set;
  * @param tables every table, collection, index or key that it names, whether or not it exists
  * @param schemas schemas that it names without naming a table in them, as {@code SHOW TABLES FROM} does
  * @param runsScript whether it holds code that the caller wrote and the guard cannot see into
+ * @param reachesUnnamed whether it may destroy data in tables that it does not name, as {@code TRUNCATE … CASCADE} does
  */
-public record Needs(Set<Permission> permissions, Set<TableName> tables, Set<String> schemas, boolean runsScript) {
+public record Needs(
+        Set<Permission> permissions,
+        Set<TableName> tables,
+        Set<String> schemas,
+        boolean runsScript,
+        boolean reachesUnnamed) {
+    public Needs(Set<Permission> permissions, Set<TableName> tables, Set<String> schemas, boolean runsScript) {
+        this(permissions, tables, schemas, runsScript, false);
+    }
+
     public Needs(Set<Permission> permissions, Set<TableName> tables) {
         this(permissions, tables, Set.of(), false);
     }

@@ -8,13 +8,17 @@ import dev.sluice.domain.sql.lex.Words;
 import dev.sluice.domain.sql.read.Forbidden;
 import dev.sluice.domain.sql.read.Parsed;
 import dev.sluice.domain.sql.tree.Mentions;
+import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Built-in and common extension functions that do what a refused statement would. A final * matches any ending. */
 final class RefusedFunctions {
+    private static final Pattern ACCENTS = Pattern.compile("\\p{M}");
+
     private final Map<String, Forbidden> names = new HashMap<>();
     private final Map<String, Forbidden> prefixes = new HashMap<>();
 
@@ -47,16 +51,18 @@ final class RefusedFunctions {
         add(
                 Forbidden.WAITING,
                 "pg_sleep* pg_advisory_* pg_try_advisory_* pg_notify pg_cancel_backend pg_terminate_backend pg_wal_replay_wait");
-        add(Forbidden.SESSION, "set_config setseed set_limit set_user* pg_export_snapshot");
+        add(Forbidden.SESSION, "set_config setseed set_limit set_user set_user_u pg_export_snapshot");
         add(Forbidden.OUTSIDE, """
                 pg_read_file* pg_read_binary_file pg_ls_* pg_stat_file pg_file_write pg_file_rename pg_file_unlink
                 pg_file_sync pg_file_read pg_logdir_ls dblink* postgres_fdw_* lo_import lo_export lo_create lo_creat
                 lo_unlink lo_put lo_from_bytea lo_open lo_truncate* lowrite http http_get http_post http_put http_patch
                 http_delete http_head query_export_to_s3 table_import_from_s3""");
         add(Forbidden.DYNAMIC_SQL, """
-                query_to_xml* cursor_to_xml* table_to_xml* schema_to_xml* database_to_xml* ts_stat crosstab* connectby
+                query_to_xml* cursor_to_xml* table_to_xml* schema_to_xml* database_to_xml* ts_stat connectby
+                crosstab crosstab2 crosstab3 crosstab4 pg_background_* run_command_on_* master_run_on_worker pgr_*
                 xpath_table get_raw_page bt_page_items bt_multi_page_stats heap_page_item* tuple_data_split pg_get_wal_*
                 pg_logical_slot_* pg_stat_get_backend_activity pg_mcv_list_items pg_dirtyread hypopg_create_index""");
+
         add(Forbidden.ADMINISTRATION, """
                 pg_reload_conf pg_rotate_logfile* pg_switch_wal pg_promote pg_create_* pg_drop_replication_slot
                 pg_copy_logical_replication_slot pg_copy_physical_replication_slot pg_replication_slot_advance
@@ -113,7 +119,7 @@ final class RefusedFunctions {
     }
 
     private @Nullable Forbidden reason(Mentions.Call call, Parsed parsed) {
-        String name = call.name();
+        String name = parsed.tokens().dialect().isMysqlFamily() ? unaccented(call.name()) : call.name();
         // With two arguments, the second is a query.
         if (name.equals("ts_rewrite") && arguments(call, parsed.tokens()) < 3) {
             return Forbidden.DYNAMIC_SQL;
@@ -133,6 +139,15 @@ final class RefusedFunctions {
             }
         }
         return names.get(name);
+    }
+
+    // MySQL finds a stored routine whatever accents its name is given, and takes ß for s.
+    private static String unaccented(String name) {
+        if (name.chars().allMatch(c -> c < 0x80)) {
+            return name;
+        }
+        String letters = Normalizer.normalize(name.replace('ß', 's').toUpperCase(Locale.ROOT), Normalizer.Form.NFD);
+        return ACCENTS.matcher(letters).replaceAll("").toLowerCase(Locale.ROOT);
     }
 
     private static int arguments(Mentions.Call call, Tokens tokens) {

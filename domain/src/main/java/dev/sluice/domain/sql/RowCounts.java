@@ -24,11 +24,14 @@ final class RowCounts {
                             .build())
                     .toList();
         }
-        // Counting must not advance a sequence, and a part of the statement would not see its CTEs.
-        if (parsed.statement() instanceof Statement.Data(Query query)
-                && query.ctes().isEmpty()
-                && query.terms().getFirst() instanceof Term.Change change) {
-            Reach reach = change.reach();
+        Statement runs = parsed.statement() instanceof Statement.Explain explain && explain.analyzes()
+                ? explain.inner()
+                : parsed.statement();
+        List<Term.Change> changes = parsed.mentions().changes();
+        // Counting must not advance a sequence or run another change, and a part of the statement would not see its
+        // CTEs.
+        if (runs instanceof Statement.Data(Query query) && query.ctes().isEmpty() && changes.size() == 1) {
+            Reach reach = changes.getFirst().reach();
             if (reach != null && (reach instanceof Reach.Listed || !Permissions.changesSequence(parsed.mentions()))) {
                 return List.of(count(reach, values.builder()).build());
             }

@@ -40,11 +40,13 @@ public final class SqlGuard implements Guard {
         Set<TableName> tables = new LinkedHashSet<>();
         Set<String> schemas = new LinkedHashSet<>();
         boolean runsScript = false;
+        boolean reachesUnnamed = false;
         for (Tokens tokens : batch) {
             Placeholders values = new Placeholders(tokens, request.params());
             Parsed parsed = Parsed.read(tokens);
             functions.check(parsed);
-            TableReferences.refuseCatalogWrites(parsed, request.schema());
+            Catalogs.refuseSecretSettings(parsed, values);
+            Catalogs.refuseWrites(parsed, request.schema());
             TableReferences.collect(parsed, values, tables, schemas);
             SqlStatement statement = new SqlStatement(
                     values.whole(),
@@ -61,8 +63,10 @@ public final class SqlGuard implements Guard {
             parts.add(new SqlOperation.Part(parsed, values));
             permissions.addAll(statement.permissions());
             runsScript |= parsed.statement() instanceof Statement.Script;
+            reachesUnnamed |= statement.is(SqlStatement.Trait.CASCADES);
         }
-        return new SqlOperation(List.copyOf(statements), parts, new Needs(permissions, tables, schemas, runsScript));
+        return new SqlOperation(
+                List.copyOf(statements), parts, new Needs(permissions, tables, schemas, runsScript, reachesUnnamed));
     }
 
     @Override

@@ -49,7 +49,7 @@ public record SqlStatement(
         EMPTIES_TABLES,
         /** It calls {@code setval}, which no rollback undoes. */
         SETS_SEQUENCE,
-        /** It says CASCADE, so it may reach tables that it does not name. */
+        /** Its CASCADE may remove rows or columns from tables that it does not name. */
         CASCADES
     }
 

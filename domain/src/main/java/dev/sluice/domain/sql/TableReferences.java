@@ -7,19 +7,15 @@ import dev.sluice.domain.sql.lex.Batch;
 import dev.sluice.domain.sql.lex.Dialect;
 import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.lex.Words;
-import dev.sluice.domain.sql.read.Forbidden;
 import dev.sluice.domain.sql.read.Parsed;
 import dev.sluice.domain.sql.tree.Mentions;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The tables and schemas that a statement names, in its structure or inside a string. */
 final class TableReferences {
-    private static final Set<String> SYSTEM_SCHEMAS = Words.of(
-            "pg_catalog pg_toast information_schema mysql performance_schema sys sysibm sysibmadm syscat sysstat sysproc sysfun");
+    private static final Set<String> READ_LARGE_OBJECTS = Words.of("lo_get loread");
     private static final Set<String> TAKE_A_TABLE = Words.of("""
             regclass to_regclass pg_relation_size pg_total_relation_size pg_table_size pg_indexes_size pg_get_viewdef
             pg_get_serial_sequence pg_relation_filepath pg_partition_tree pgstattuple pgstattuple_approx""");
@@ -36,8 +32,11 @@ final class TableReferences {
         schemas.addAll(parsed.mentions().schemas());
         for (Mentions.Call call : parsed.mentions().calls()) {
             String schema = call.schema();
-            if (schema != null && !isSystem(schema)) {
+            if (schema != null && !Catalogs.isSchema(schema, tokens.dialect())) {
                 schemas.add(schema);
+            }
+            if (READ_LARGE_OBJECTS.contains(call.name()) && tokens.dialect().is(Engine.POSTGRESQL)) {
+                tables.add(new TableName("pg_catalog", "pg_largeobject"));
             }
             String argument = call.open() < 0 ? null : values.text(call.open() + 1);
             if (argument != null && PRAGMAS_OF_A_TABLE.contains(call.name())) {
@@ -51,31 +50,6 @@ final class TableReferences {
                 castTo(at, tokens, values).ifPresent(tables::add);
             }
         }
-    }
-
-    /** Writing to a catalog would change settings, accounts or the names that masking goes by. */
-    static void refuseCatalogWrites(Parsed parsed, @Nullable String callSchema) {
-        Dialect dialect = parsed.tokens().dialect();
-        for (TableName table : parsed.mentions().written()) {
-            String schema = table.schema() == null ? callSchema : table.schema();
-            String name = table.name().toLowerCase(Locale.ROOT);
-            boolean catalog = switch (dialect.engine()) {
-                case POSTGRESQL -> (table.schema() == null && name.startsWith("pg_")) || "pg_catalog".equals(schema);
-                case SQLITE -> name.startsWith("sqlite_") && !name.equals("sqlite_sequence");
-                case MYSQL, MARIADB, DB2, REDIS, MONGODB, ELASTICSEARCH -> schema != null && isSystem(schema);
-            };
-            if (catalog) {
-                throw Forbidden.ADMINISTRATION.refusal("Changing the catalog " + table);
-            }
-            if (schema != null
-                    && (dialect.is(Engine.SQLITE) ? schema.equalsIgnoreCase("temp") : schema.startsWith("pg_temp"))) {
-                throw Forbidden.SESSION.refusal("A temporary table");
-            }
-        }
-    }
-
-    private static boolean isSystem(String schema) {
-        return SYSTEM_SCHEMAS.contains(schema.toLowerCase(Locale.ROOT));
     }
 
     // 't'::regclass, CAST('t' AS regclass) or regclass 't'

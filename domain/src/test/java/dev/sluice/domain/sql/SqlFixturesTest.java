@@ -112,16 +112,6 @@ class SqlFixturesTest {
         }
     }
 
-    @Test
-    void redactionLeavesNoValue() {
-        assertThat(new SqlGuard(Engine.POSTGRESQL)
-                        .redact(
-                                Request.of(Tool.DB_QUERY, null, "SELECT $$a$$, 12 /* b */ FROM t WHERE x = 'c"),
-                                Masking.BUILT_IN)
-                        .statement())
-                .isEqualTo("SELECT ?, ? /* ? */ FROM t WHERE x = ?");
-    }
-
     private static String outcome(Engine engine, String sql, String wanted) {
         try {
             Operation operation = new SqlGuard(engine).judge(Request.of(Tool.DB_WRITE, null, sql));

@@ -1,11 +1,12 @@
 package dev.sluice.domain.sql.lex;
 
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Finds where comments end. */
 final class Comments {
-    private static final List<String> SETTING_HINTS =
-            List.of("SET_VAR", "MAX_EXECUTION_TIME", "RESOURCE_GROUP", "'", "\"", "`");
+    private static final List<String> SETTING_HINTS = List.of("SET_VAR", "MAX_EXECUTION_TIME", "RESOURCE_GROUP");
+    private static final Pattern QUOTED_WORD = Pattern.compile("`\\w+`");
 
     private Comments() {}
 
@@ -46,9 +47,16 @@ final class Comments {
         if (comment.startsWith("/*!") || comment.startsWith("/*M!")) {
             throw Characters.refusal(start, "an executable comment", "Write its content as plain SQL.");
         }
+        if (!comment.startsWith("/*+")) {
+            return;
+        }
+        if (SETTING_HINTS.stream().anyMatch(comment::contains)) {
+            throw Characters.refusal(
+                    start, "a hint that changes a setting", "Leave it out: every call has a time limit already.");
+        }
         // Inside a hint the server honours quotes, so one could move the comment's end.
-        if (comment.startsWith("/*+") && SETTING_HINTS.stream().anyMatch(comment::contains)) {
-            throw Characters.refusal(start, "a hint that changes a setting or holds a quote", "Leave the hint out.");
+        if (QUOTED_WORD.matcher(comment).replaceAll("").chars().anyMatch(c -> "'\"`".indexOf(c) >= 0)) {
+            throw Characters.refusal(start, "a hint that holds a quote", "Write its names without quotes.");
         }
     }
 }

@@ -13,6 +13,7 @@ import static dev.sluice.domain.sql.lex.Quirk.EXECUTABLE_COMMENTS;
 import static dev.sluice.domain.sql.lex.Quirk.FORWARD_CTES;
 import static dev.sluice.domain.sql.lex.Quirk.HASH_COMMENTS;
 import static dev.sluice.domain.sql.lex.Quirk.IMPLICIT_RECURSION;
+import static dev.sluice.domain.sql.lex.Quirk.INNER_CTES_ARE_BLIND;
 import static dev.sluice.domain.sql.lex.Quirk.LOOSE_NAMES;
 import static dev.sluice.domain.sql.lex.Quirk.LOWER_CASE_NAMES;
 import static dev.sluice.domain.sql.lex.Quirk.NAMED_PLACEHOLDERS;
@@ -59,7 +60,7 @@ public record Dialect(Engine engine, Set<Quirk> quirks) {
                                 FORWARD_CTES);
                     // https://dev.mysql.com/doc/refman/8.4/en/language-structure.html
                     case MYSQL -> mysqlFamily(UNCERTAIN_DOLLARS);
-                    case MARIADB -> mysqlFamily(RETURNING, FORWARD_CTES);
+                    case MARIADB -> mysqlFamily(RETURNING, FORWARD_CTES, INNER_CTES_ARE_BLIND);
                     // https://www.ibm.com/docs/en/db2/12.1?topic=elements-tokens
                     case DB2 ->
                         EnumSet.of(

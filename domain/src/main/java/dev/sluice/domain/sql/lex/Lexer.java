@@ -73,7 +73,9 @@ public final class Lexer {
         if (c == '@' && dialect.has(Quirk.VARIABLES)) {
             in.at += in.peek(1) == '@' ? 2 : 1;
             in.skipWhile(part -> isWordPart(part) || part == '.');
-            return token(Kind.VARIABLE, "", start);
+            String variable = in.since(start);
+            int name = Math.max(variable.lastIndexOf('@'), variable.lastIndexOf('.')) + 1;
+            return token(Kind.VARIABLE, variable.substring(name), start);
         }
         return isWordPart(c) ? word(start) : symbol(c, start);
     }
@@ -94,6 +96,11 @@ public final class Lexer {
             in.skipWhile(HexFormat::isHexDigit);
             return loose && isWordPart(in.peek(0)) ? word(start) : token(Kind.NUMBER, "", start);
         }
+        if (loose && in.sees("0b") && isBit(in.peek(2))) {
+            in.at += 2;
+            in.skipWhile(Lexer::isBit);
+            return isWordPart(in.peek(0)) ? word(start) : token(Kind.NUMBER, "", start);
+        }
         skipDigits();
         boolean decimal = in.peek(0) == '.';
         if (decimal) {
@@ -112,6 +119,10 @@ public final class Lexer {
             return word(start);
         }
         return token(Kind.NUMBER, "", start);
+    }
+
+    private static boolean isBit(int c) {
+        return c == '0' || c == '1';
     }
 
     private void skipDigits() {
@@ -165,6 +176,10 @@ public final class Lexer {
                     start,
                     "a backslash or control character outside quotes",
                     "Send SQL only: a shell's commands do not run here.");
+        }
+        // A driver that pastes a value in would make "1e0 from" of "?e0from".
+        if (c == '?' && dialect.has(Quirk.LOOSE_NAMES) && (isWordPart(in.peek(1)) || in.peek(1) == '.')) {
+            throw Characters.refusal(start, "a ? that touches a word or number", "Put a space after it.");
         }
         String symbol = longest(LONG_SYMBOLS, SYMBOLS[c]);
         if (dialect.is(Engine.POSTGRESQL)) {

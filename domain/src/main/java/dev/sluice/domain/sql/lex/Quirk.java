@@ -46,6 +46,8 @@ public enum Quirk {
     IMPLICIT_RECURSION,
     /** Where a CTE can name itself, it can name the later ones too. */
     FORWARD_CTES,
+    /** The CTEs of a subquery's WITH may not see those of the query around it, and read a table of that name instead. */
+    INNER_CTES_ARE_BLIND,
     /** A CTE's columns resolve where it is used, as if its text stood there. */
     CTES_AS_MACROS,
     /** {@code x IN t} reads the table t, and so does {@code FROM t()}. */

@@ -62,7 +62,7 @@ final class Quotes {
             } else {
                 boolean wide = rest.peek(0) == '+';
                 rest.at += wide ? 1 : 0;
-                decoded.appendCodePoint(codePoint(rest, 16, wide ? 6 : 4));
+                decoded.appendCodePoint(Escapes.codePoint(rest, 16, wide ? 6 : 4));
             }
         }
         return decoded.toString();
@@ -119,34 +119,12 @@ final class Quotes {
                 if (continued && in.peek(0) == close) {
                     throw Characters.refusal(in.at, "\\' in a continued string", "Write '' for the quote.");
                 }
-                text.appendCodePoint(escaped());
+                text.append(dialect.has(Quirk.ESCAPE_STRINGS) ? Escapes.postgresql(in) : Escapes.mysql(in));
             } else {
                 text.append(c);
             }
         }
         throw unclosed(start);
-    }
-
-    private int escaped() {
-        boolean numeric = dialect.has(Quirk.ESCAPE_STRINGS);
-        if (numeric && Character.digit(in.peek(0), 8) >= 0) {
-            return codePoint(in, 8, 3);
-        }
-        char c = in.text.charAt(in.at++);
-        if (numeric && "xuU".indexOf(c) >= 0 && Character.digit(in.peek(0), 16) >= 0) {
-            return codePoint(in, 16, c == 'x' ? 2 : c == 'u' ? 4 : 8);
-        }
-        int control = "bnrt".indexOf(c);
-        return control < 0 ? c : "\b\n\r\t".charAt(control);
-    }
-
-    private static int codePoint(Characters from, int radix, int maxDigits) {
-        int value = 0;
-        for (int i = 0; i < maxDigits && Character.digit(from.peek(0), radix) >= 0; i++) {
-            value = value * radix + Character.digit(from.text.charAt(from.at++), radix);
-        }
-        // The engine rejects a number that is no character.
-        return Character.isValidCodePoint(value) ? value : 0xFFFD;
     }
 
     private static Refusal unclosed(int start) {

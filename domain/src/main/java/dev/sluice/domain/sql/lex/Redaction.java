@@ -9,34 +9,44 @@ public final class Redaction {
 
     private Redaction() {}
 
-    /** Literals become {@code ?} and comments go. So does all that follows text which cannot be read. */
+    /**
+     * Literals become {@code ?} and comments go. In text that cannot be read, a quote may be misplaced or rows may follow
+     * the statement, so everything goes from the first value or semicolon on.
+     */
     public static String of(String sql, Dialect dialect) {
         StringBuilder redacted = new StringBuilder();
         Lexer lexer = new Lexer(sql, dialect);
         Token previous = new Token(Token.Kind.END, "", "", 0, 0);
+        boolean comparing = false;
+        int certain = Integer.MAX_VALUE;
         try {
             for (Token token = lexer.next(); !token.is(Token.Kind.END); token = lexer.next()) {
                 redacted.append(sql, previous.end(), token.start());
+                boolean value = isValue(token, previous.in(BEFORE_NAMES) && !comparing, sql, dialect);
+                if (value || token.is(";")) {
+                    certain = Math.min(certain, redacted.length());
+                }
                 if (token.is(Token.Kind.COMMENT)) {
                     redacted.append("/* ? */");
-                } else if (isValue(token, previous, sql, dialect)) {
+                } else if (value) {
                     redacted.append('?');
                 } else {
                     redacted.append(sql, token.start(), token.end());
                 }
+                comparing = token.is("DISTINCT") || (comparing && (token.is("FROM") || token.is(Token.Kind.COMMENT)));
                 previous = token;
             }
         } catch (Refusal unreadable) {
-            redacted.append(" ?");
+            return (redacted.substring(0, Math.min(certain, redacted.length())).strip() + " ?").strip();
         }
         return redacted.toString().strip();
     }
 
-    private static boolean isValue(Token token, Token previous, String sql, Dialect dialect) {
+    private static boolean isValue(Token token, boolean onlyNameFits, String sql, Dialect dialect) {
         // SQLite takes a double-quoted name that it does not know for a string.
         boolean maybeString = dialect.has(Quirk.STRINGS_AS_NAMES)
                 && sql.charAt(token.start()) == '"'
-                && !previous.in(BEFORE_NAMES)
+                && !onlyNameFits
                 && !sql.startsWith(".", token.end());
         return maybeString || token.is(Token.Kind.STRING) || token.is(Token.Kind.NUMBER);
     }

@@ -10,6 +10,9 @@ import java.util.Set;
 
 /** One statement's tokens with their brackets paired, and a reader's place among them. */
 public final class Tokens {
+    /** Taking one of these for a name would hide the table that follows it. */
+    private static final Set<String> BEFORE_TABLES = Words.of("FROM JOIN SELECT");
+
     private final String sql;
     private final Dialect dialect;
     private final Token[] tokens;
@@ -175,7 +178,7 @@ public final class Tokens {
     }
 
     public String name() {
-        if (!isName(position)) {
+        if (!isName(position) || peek().in(BEFORE_TABLES)) {
             throw unexpected("a name");
         }
         return take().text();

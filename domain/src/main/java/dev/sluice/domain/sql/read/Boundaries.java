@@ -19,6 +19,9 @@ final class Boundaries {
     private static final Set<String> AFTER_NESTED_QUERY =
             Words.of(") UNION INTERSECT EXCEPT MINUS ORDER LIMIT OFFSET FETCH FOR");
     private static final Set<String> MERGE_ACTIONS = Words.of("UPDATE DELETE INSERT DO");
+    private static final Set<String> BEFORE_TYPES = Words.of(":: SETOF");
+    private static final Set<String> BEFORE_WINDOWS = Words.of("OVER RESPECT IGNORE");
+    private static final Set<String> SAMPLE_METHODS = Words.of("SYSTEM BERNOULLI");
     private static final int MOST_JOIN_KINDS = 3;
 
     private final Tokens in;
@@ -71,6 +74,12 @@ final class Boundaries {
         return join.is("JOIN") || (join.is("STRAIGHT_JOIN") && dialect.isMysqlFamily()) ? kinds + 1 : 0;
     }
 
+    /** Elsewhere than on PostgreSQL, TABLESAMPLE may be an alias. */
+    boolean atSample() {
+        return in.at("TABLESAMPLE")
+                && (dialect.is(Engine.POSTGRESQL) || in.peek(1).in(SAMPLE_METHODS));
+    }
+
     boolean atUpsert() {
         Token third = in.peek(2);
         return (in.at("ON", "DUPLICATE") && third.is("KEY"))
@@ -102,14 +111,16 @@ final class Boundaries {
     }
 
     private boolean fromIsOperator() {
+        int is = in.peek(-2).is("NOT") ? -3 : -2;
+        // In PostgreSQL's "x::is DISTINCT FROM t", the words are a type and an alias.
         boolean distinctFrom = in.peek(-1).is("DISTINCT")
-                && (in.peek(-2).is("IS")
-                        || (in.peek(-2).is("NOT") && in.peek(-3).is("IS")));
+                && in.peek(is).is("IS")
+                && !in.peek(is - 1).in(BEFORE_TYPES);
         boolean nthValue = in.peek(-1).is(")")
                 && in.get(in.partner(in.position() - 1) - 1).is("NTH_VALUE")
                 && (in.peek(1).is("FIRST") || in.peek(1).is("LAST"))
-                && !dialect.is(Engine.POSTGRESQL)
-                && !dialect.is(Engine.SQLITE);
+                && (dialect.is(Engine.MYSQL) || dialect.is(Engine.DB2))
+                && in.peek(2).in(BEFORE_WINDOWS);
         return distinctFrom || nthValue;
     }
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one INSERT, REPLACE, UPDATE, DELETE or MERGE. */
 final class ChangeReader {
-    private static final Set<String> MYSQL_OPTIONS = Words.of("LOW_PRIORITY HIGH_PRIORITY QUICK IGNORE");
+    private static final Set<String> MYSQL_OPTIONS = Words.of("LOW_PRIORITY HIGH_PRIORITY DELAYED IGNORE");
 
     private final Reading reading;
     private final Tokens in;
@@ -40,9 +40,13 @@ final class ChangeReader {
         boolean transition = in.peek(-1).is("(") && in.peek(-2).is("TABLE");
         String verb = in.take().key();
         if (reading.dialect.isMysqlFamily()) {
-            in.skipAll(MYSQL_OPTIONS);
+            // QUICK is not reserved, so after another verb it is a table.
+            do {
+                in.skipAll(MYSQL_OPTIONS);
+            } while (verb.equals("DELETE") && in.accept("QUICK"));
         }
         if (verb.equals("REPLACE") || (in.accept("OR") && in.take().is("REPLACE"))) {
+            effects.add(Permission.INSERT);
             effects.add(Permission.DELETE);
         }
         switch (verb) {
@@ -262,7 +266,9 @@ final class ChangeReader {
                 equals = in.after(equals);
             }
             targets(equals);
-            in.expect("=");
+            if (!in.accept(":=")) {
+                in.expect("=");
+            }
             expressions.add(reading.expressions.read());
         } while (in.accept(","));
     }

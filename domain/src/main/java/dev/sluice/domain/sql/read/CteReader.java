@@ -2,6 +2,7 @@ package dev.sluice.domain.sql.read;
 
 import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.lex.Dialect;
 import dev.sluice.domain.sql.lex.Quirk;
@@ -31,9 +32,18 @@ final class CteReader {
             int body,
             @Nullable Expr traversal) {}
 
+    /** One WITH clause that is open at the reader's place. */
+    private static final class Level {
+        final Map<String, Header> names = new HashMap<>();
+        /** Whether the clause starts the body of another CTE. */
+        boolean startsBody;
+        /** The bracket of the CTE that is being read; -1 in the query that follows the CTEs. */
+        int body = -1;
+    }
+
     private final Reading reading;
     private final Tokens in;
-    private final Deque<Map<String, Header>> visible = new ArrayDeque<>();
+    private final Deque<Level> visible = new ArrayDeque<>();
     private int count;
 
     CteReader(Reading reading) {
@@ -43,6 +53,8 @@ final class CteReader {
 
     /** Reads the list after WITH. Its names stay visible until {@link #leave}. */
     List<Query.Cte> enter() {
+        Level level = new Level();
+        level.startsBody = !visible.isEmpty() && visible.getFirst().body == in.position() - 2;
         boolean recursive = (!in.peek(1).is("AS") && !in.peek(1).is("(") && in.accept("RECURSIVE"))
                 || reading.dialect.has(Quirk.IMPLICIT_RECURSION);
         List<Header> headers = new ArrayList<>();
@@ -51,8 +63,8 @@ final class CteReader {
         } while (in.accept(","));
         int end = in.position();
 
-        Map<String, Header> names = new HashMap<>();
-        visible.push(names);
+        Map<String, Header> names = level.names;
+        visible.push(level);
         if (recursive && reading.dialect.has(Quirk.FORWARD_CTES)) {
             headers.forEach(header -> declare(names, header));
         }
@@ -61,10 +73,12 @@ final class CteReader {
             if (recursive) {
                 declare(names, header);
             }
+            level.body = header.body();
             in.seek(header.body());
             ctes.add(new Query.Cte(header.id(), header.columns(), reading.queries.bracketed(), header.traversal()));
             declare(names, header);
         }
+        level.body = -1;
         in.seek(end);
         return ctes;
     }
@@ -75,20 +89,28 @@ final class CteReader {
 
     /** The id of the CTE that this name means here, if any. */
     OptionalInt find(TableName name) {
-        if (name.schema() == null) {
-            for (Map<String, Header> names : visible) {
-                Header header = names.get(key(name.name()));
-                if (header != null) {
-                    // Whether case matters here depends on the server's lower_case_table_names.
-                    if (reading.dialect.isMysqlFamily() && !header.name().equals(name.name())) {
-                        throw Code.STATEMENT_REFUSED.refusal(name + " could mean a table or the CTE " + header.name()
-                                + ". Spell the CTE's name the same way throughout.");
-                    }
-                    return OptionalInt.of(header.id());
-                }
+        if (name.schema() != null) {
+            return OptionalInt.empty();
+        }
+        boolean uncertain = false;
+        for (Level level : visible) {
+            Header header = level.names.get(key(name.name()));
+            if (header == null) {
+                uncertain |= level.body >= 0 && !level.startsBody && reading.dialect.has(Quirk.INNER_CTES_ARE_BLIND);
+            } else if (uncertain) {
+                throw ambiguous(name, header, "Move the inner WITH's CTEs into the outer one.");
+            } else if (reading.dialect.isMysqlFamily() && !header.name().equals(name.name())) {
+                // Whether case matters here depends on the server's lower_case_table_names.
+                throw ambiguous(name, header, "Spell the CTE's name the same way throughout.");
+            } else {
+                return OptionalInt.of(header.id());
             }
         }
         return OptionalInt.empty();
+    }
+
+    private static Refusal ambiguous(TableName name, Header cte, String instead) {
+        return Code.STATEMENT_REFUSED.refusal(name + " could mean a table or the CTE " + cte.name() + ". " + instead);
     }
 
     private Header header() {

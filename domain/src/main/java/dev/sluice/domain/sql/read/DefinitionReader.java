@@ -1,10 +1,11 @@
 package dev.sluice.domain.sql.read;
 
 import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.name.TableName;
-import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.lex.Words;
+import dev.sluice.domain.sql.tree.Expr;
 import dev.sluice.domain.sql.tree.Mentions;
 import dev.sluice.domain.sql.tree.Statement;
 import dev.sluice.domain.sql.tree.Statement.Definition.Flag;
@@ -22,6 +23,7 @@ final class DefinitionReader {
     private static final Set<String> MODIFIERS = Words.of(
             "UNIQUE UNLOGGED MATERIALIZED RECURSIVE FULLTEXT SPATIAL VECTOR CONSTRAINT AGGREGATE ONLINE IGNORE");
     private static final Set<String> ROUTINES = Words.of("FUNCTION PROCEDURE TRIGGER EVENT ROUTINE");
+    private static final Set<String> PARTS_OF_COLUMNS = Words.of("TYPE DOMAIN FUNCTION ROUTINE");
     private static final Set<String> TABLES = Words.of("TABLE TABLES");
     private static final Set<String> ANALYZE_OPTIONS = Words.of("VERBOSE LOCAL NO_WRITE_TO_BINLOG TABLE TABLES");
 
@@ -42,12 +44,10 @@ final class DefinitionReader {
 
     Statement read(String verb) {
         boolean replaces = in.accept("OR", "REPLACE");
-        boolean unique = modifiers();
-        if (!verb.equals("DROP")
-                && !verb.equals("TRUNCATE")
-                && !verb.equals("ANALYZE")
-                && !verb.equals("REINDEX")
-                && (in.peek().in(ROUTINES) || definesRoutineAs())) {
+        boolean defines = verb.equals("CREATE") || verb.equals("ALTER");
+        // After any other verb, a word such as VECTOR is a table.
+        boolean unique = (defines || verb.equals("DROP") || verb.equals("REFRESH")) && modifiers();
+        if (defines && (in.peek().in(ROUTINES) || definesRoutineAs())) {
             in.seek(in.size());
             return new Statement.Script(true);
         }
@@ -62,7 +62,10 @@ final class DefinitionReader {
             case "REINDEX" -> reindex();
             default -> analyze();
         }
-        if (in.get(in.size() - 1).is("CASCADE") && !in.get(in.size() - 3).is("ON")) {
+        // Dropping a table, view or column takes only keys and views with it.
+        boolean spreads =
+                verb.equals("TRUNCATE") || (verb.equals("DROP") && in.get(1).in(PARTS_OF_COLUMNS));
+        if (spreads && in.get(in.size() - 1).is("CASCADE")) {
             flags.add(Flag.CASCADES);
         }
         if (!emptied.isEmpty()) {
@@ -82,9 +85,11 @@ final class DefinitionReader {
         while (true) {
             if (in.at("ALGORITHM", "=") || in.at("SQL", "SECURITY")) {
                 in.seek(in.position() + 3);
-            } else if (in.peek().in(MODIFIERS)
-                    && !in.peek(1).is(Token.Kind.END)
-                    && !in.peek(1).is(",")) {
+            } else if (in.peek().in(MODIFIERS)) {
+                // ALTER IGNORE deletes the rows that a new unique key would reject.
+                if (in.at("IGNORE")) {
+                    flags.add(Flag.DELETES);
+                }
                 unique |= in.take().is("UNIQUE");
             } else {
                 return unique;
@@ -110,10 +115,30 @@ final class DefinitionReader {
                 in.expect("ON");
                 body.index(mentions.writes(reading.sources.relationName()), unique);
             }
-            case "SEQUENCE", "TYPE", "DOMAIN" -> object();
+            case "SEQUENCE", "TYPE", "DOMAIN" -> {
+                // On MariaDB a sequence is a table, and replaces any table of its name.
+                if (replaces && reading.dialect.isMysqlFamily()) {
+                    emptied.addAll(tableList());
+                    body.options(null);
+                } else {
+                    object();
+                }
+            }
             case "SCHEMA" -> schema("CREATE");
+            case "STATISTICS" -> statistics();
             default -> throw Forbidden.of("CREATE", kind);
         }
+    }
+
+    private void statistics() {
+        if (!in.at("ON")) {
+            objects();
+        }
+        in.expect("ON");
+        List<Expr> columns = reading.expressions.readList();
+        in.expect("FROM");
+        TableName table = mentions.writes(in.tableName());
+        columns.forEach(column -> steps.add(new Step.Compute(table, column)));
     }
 
     private void view() {
@@ -137,11 +162,12 @@ final class DefinitionReader {
                 || (kind.equals("TYPE") && has("ATTRIBUTE"))
                 || (kind.equals("SEQUENCE") && (has("RENAME") || has("SCHEMA")));
         if (relation && !in.at("ALL", "IN")) {
-            body.alter(mentions.writes(reading.sources.relationName()));
+            new AlterReader(reading, body).alter(mentions.writes(reading.sources.relationName()));
         } else if (kind.equals("SEQUENCE") || kind.equals("TYPE") || (kind.equals("DOMAIN") && !has("CHECK"))) {
             object();
         } else if (kind.equals("DOMAIN")) {
-            throw Forbidden.DYNAMIC_SQL.refusal("A new CHECK on a domain");
+            throw Code.STATEMENT_REFUSED.refusal("A new CHECK on a domain reads every column of that type, closed and"
+                    + " masked ones too, so it is refused. Add the check to each table instead.");
         } else {
             throw Forbidden.of("ALTER", kind);
         }
@@ -160,13 +186,13 @@ final class DefinitionReader {
                     skipTo("ON");
                     in.take();
                     tableList();
-                } else if (kind.equals("INDEX")) {
+                } else if (kind.equals("INDEX") || reading.dialect.is(Engine.SQLITE)) {
                     tableList();
                 } else {
                     objects();
                 }
             }
-            case "SEQUENCE", "TYPE", "DOMAIN", "FUNCTION", "PROCEDURE", "ROUTINE", "EVENT" -> objects();
+            case "SEQUENCE", "TYPE", "DOMAIN", "FUNCTION", "PROCEDURE", "ROUTINE", "EVENT", "STATISTICS" -> objects();
             case "SCHEMA" -> {
                 schema("DROP");
                 in.accept("RESTRICT");
@@ -236,6 +262,9 @@ final class DefinitionReader {
 
     private void reindex() {
         if (in.at("(")) {
+            if (has("CONCURRENTLY")) {
+                flags.add(Flag.OUTSIDE_TRANSACTION);
+            }
             in.skip();
         }
         if (reading.dialect.is(Engine.POSTGRESQL) && !in.accept("TABLE") && !in.accept("INDEX")) {
@@ -298,7 +327,8 @@ final class DefinitionReader {
 
     // What is left are keywords such as CASCADE or RESTART IDENTITY, and no list that could name another table.
     private void options() {
-        while (!in.ended() && !(in.at(",") && !has("HISTOGRAM")) && !in.at("(")) {
+        boolean listsColumns = has("HISTOGRAM");
+        while (!in.ended() && (listsColumns || !in.at(",")) && !in.at("(")) {
             in.take();
         }
     }

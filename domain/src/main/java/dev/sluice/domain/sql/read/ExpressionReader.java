@@ -85,7 +85,9 @@ final class ExpressionReader {
                 case "." -> field();
                 case "IN" -> membership();
                 default -> {
-                    if (token.isName() || (in.isName(at) && in.peek(1).is("."))) {
+                    if (token.isName()
+                            || (in.isName(at)
+                                    && (in.peek(1).is(".") || in.peek(1).is("(")))) {
                         name(at);
                     } else {
                         in.take();
@@ -105,7 +107,10 @@ final class ExpressionReader {
         private void label() {
             in.take();
             if (in.peek().isName()) {
-                in.path();
+                in.take();
+                if (in.accept(".")) {
+                    in.path();
+                }
             }
         }
 

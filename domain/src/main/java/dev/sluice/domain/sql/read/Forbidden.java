@@ -19,6 +19,9 @@ public enum Forbidden {
     DYNAMIC_SQL(
             "runs SQL given as text, or reads data that the statement does not name",
             "Send that SQL as the query itself."),
+    UNMASKED(
+            "can print stored values or credentials that Sluice cannot mask",
+            "The activity, lock and replication views show the rest."),
     PRAGMA("can change settings", "Read with a table function such as pragma_table_info('t'), or use db_schema."),
     UNKNOWN(
             "is not a kind of statement that Sluice knows",
@@ -111,6 +114,11 @@ public enum Forbidden {
             case "PRAGMA" -> PRAGMA;
             default -> UNKNOWN;
         };
+        if (kind == UNKNOWN && !prefix.isEmpty()) {
+            return Code.STATEMENT_REFUSED.refusal(
+                    "Sluice does not know this form of " + prefix
+                            + ", so it is refused. It knows tables, views, indexes, sequences, types, domains, schemas and routines.");
+        }
         return kind.refusal(kind == UNKNOWN ? "This" : (prefix + " " + keyword).strip());
     }
 }

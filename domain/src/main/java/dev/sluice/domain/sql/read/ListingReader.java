@@ -43,7 +43,7 @@ final class ListingReader {
         in.skipAll(OPTIONS);
         Token subject = in.take();
         if (subject.in(SHOW_DATA) && !(subject.is("BINLOG") && in.at("STATUS"))) {
-            throw Forbidden.DYNAMIC_SQL.refusal("SHOW " + subject.key());
+            throw Forbidden.UNMASKED.refusal("SHOW " + subject.key());
         }
         if (subject.is("CREATE")) {
             definition();

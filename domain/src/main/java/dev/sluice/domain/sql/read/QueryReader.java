@@ -135,6 +135,13 @@ final class QueryReader {
     }
 
     private int width(int open) {
+        for (int at = open;
+                at < in.partner(open);
+                at = reading.boundaries.opensQuery(at + 1) ? in.after(at + 1) : at + 1) {
+            if (in.get(at).is(".") && in.get(at + 1).is("*")) {
+                return 0;
+            }
+        }
         int width = 1;
         for (int at = open + 1; at < in.partner(open); at = in.after(at)) {
             width += in.get(at).is(",") ? 1 : 0;

@@ -16,13 +16,13 @@ import java.util.Set;
 
 /** Reads FROM. */
 final class SourceReader {
-    private static final Set<String> NEVER_ALIASES = Words.of("SET USING WITH TABLESAMPLE SELECT VALUES");
+    private static final Set<String> NEVER_ALIASES = Words.of("SET USING WITH SELECT VALUES");
     private static final Set<String> HINTS = Words.of("USE FORCE IGNORE");
     private static final Set<String> TRANSITIONS = Words.of("FINAL NEW OLD");
     private static final Set<String> SQLITE_FUNCTIONS =
             Words.of("json_each json_tree jsonb_each jsonb_tree generate_series");
-    private static final Set<String> PERIOD_WORDS =
-            Words.of("AS OF FROM TO BETWEEN AND ALL TIMESTAMP TRANSACTION DATE CURRENT + -");
+    private static final Set<String> PERIOD_WORDS = Words.of(
+            "AS OF FROM TO BETWEEN AND ALL TIMESTAMP TRANSACTION DATE CURRENT + - INTERVAL SECOND MINUTE HOUR DAY WEEK MONTH YEAR");
 
     private final Reading reading;
     private final Tokens in;
@@ -175,6 +175,7 @@ final class SourceReader {
         }
         boolean clause = in.peek().in(NEVER_ALIASES)
                 || atIndexHint()
+                || reading.boundaries.atSample()
                 || in.at("OPTIMIZE", "FOR")
                 || in.at("SKIP", "LOCKED")
                 || reading.boundaries.endsExpression();
@@ -209,6 +210,7 @@ final class SourceReader {
         boolean bound = token.is("(")
                 || token.key().startsWith("CURRENT_")
                 || token.is("NOW")
+                || token.key().startsWith("DATE_")
                 || !(token.isName() || token.is(Token.Kind.SYMBOL));
         return bound || token.in(PERIOD_WORDS);
     }
@@ -235,9 +237,10 @@ final class SourceReader {
     }
 
     private Expr sample() {
-        if (!in.accept("TABLESAMPLE")) {
+        if (!reading.boundaries.atSample()) {
             return Expr.EMPTY;
         }
+        in.take();
         in.path();
         int end = in.after(in.position());
         return reading.expressions.readUntil(

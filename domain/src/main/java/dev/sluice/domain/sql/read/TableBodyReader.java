@@ -2,7 +2,6 @@ package dev.sluice.domain.sql.read;
 
 import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.name.TableName;
-import dev.sluice.domain.sql.lex.Dialect;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.lex.Words;
@@ -21,18 +20,17 @@ import org.jspecify.annotations.Nullable;
  * column, except in the few places that are known only to define or index it.
  */
 final class TableBodyReader {
-    private static final Set<String> COLUMN_VERBS = Words.of("ADD ALTER DROP MODIFY CHANGE");
-    private static final Set<String> CONSTRAINTS =
+    static final Set<String> CONSTRAINTS =
             Words.of("CONSTRAINT PRIMARY UNIQUE FOREIGN CHECK EXCLUDE KEY INDEX FULLTEXT SPATIAL LIKE PARTITION");
+    private static final Set<String> AFTER_PLACE = Words.of(", PARTITION");
     private static final Set<String> AFTER_KEY_COLUMN = Words.of(", ) ASC DESC COLLATE NULLS");
-    private static final Set<String> LOCAL_ENGINES =
-            Words.of("INNODB MYISAM ARIA MEMORY HEAP ARCHIVE CSV BLACKHOLE ROCKSDB");
+    final List<Step> steps;
+    final Set<Flag> flags;
+    /** The tokens that name what is being defined, and so read nothing. */
+    final BitSet defining = new BitSet();
 
     private final Reading reading;
     private final Tokens in;
-    private final List<Step> steps;
-    private final Set<Flag> flags;
-    private final BitSet defining = new BitSet();
     private boolean creating;
 
     TableBodyReader(Reading reading, List<Step> steps, Set<Flag> flags) {
@@ -48,14 +46,13 @@ final class TableBodyReader {
         while (query < in.size() && !startsCopy(query)) {
             query = in.after(query);
         }
-        for (int at = in.position(); at < query; at = in.after(at)) {
-            if (in.get(at).is("(") && !in.get(at - 1).is("INHERITS")) {
-                columnDefinitions(at);
-                break;
-            }
+        // Any later bracket holds expressions, such as a partition's bounds.
+        int columns = in.at("PARTITION", "OF") ? otherTable(in.position() + 2).end() : in.position();
+        if (columns < query && in.get(columns).is("(")) {
+            columnDefinitions(columns);
         }
-        if (in.at("LIKE") || in.at("(", "LIKE")) {
-            otherTable(in.position() + (in.at("LIKE") ? 1 : 2));
+        if (in.at("LIKE")) {
+            otherTable(in.position() + 1);
         }
         clauses(table, query);
         if (!in.ended()) {
@@ -80,92 +77,14 @@ final class TableBodyReader {
                 || reading.boundaries.opensQuery(at);
     }
 
-    private void columnDefinitions(int open) {
-        boolean keyList = in.get(open - 2).is("BY");
-        for (int at = open; !keyList && at < in.partner(open); at = at == open ? at + 1 : in.after(at)) {
+    void columnDefinitions(int open) {
+        for (int at = open; at < in.partner(open); at = at == open ? at + 1 : in.after(at)) {
             if ((at == open || in.get(at).is(",")) && in.get(at + 1).is("LIKE")) {
                 otherTable(at + 2);
             } else if (at == open || in.get(at).is(",")) {
                 defining.set(at + 1);
             }
         }
-    }
-
-    void alter(TableName table) {
-        int start = in.position();
-        for (int at = start; at < in.size(); at = in.after(at)) {
-            if (at == start
-                    || in.get(at - 1).is(",")
-                    || in.get(at).in(COLUMN_VERBS)
-                    || in.get(at).is("RENAME")) {
-                in.seek(at);
-                action(table);
-            }
-        }
-        in.seek(start);
-        options(table);
-    }
-
-    private void action(TableName table) {
-        Token verb = in.take();
-        if (verb.is("RENAME")) {
-            rename(table);
-        } else if (verb.is("SET") && in.accept("SCHEMA")) {
-            defining.set(in.position());
-            moveTo(table, new TableName(in.name(), table.name()));
-        } else if ((verb.is("DROP") || verb.is("TRUNCATE")) && in.at("PARTITION")) {
-            flags.add(Flag.DELETES);
-        } else if (verb.in(COLUMN_VERBS) && !in.peek().in(CONSTRAINTS)) {
-            column(table, verb);
-        }
-    }
-
-    private void column(TableName table, Token verb) {
-        skipColumnWords();
-        if (in.at("(")) {
-            columnDefinitions(in.position());
-        }
-        if (!in.isName(in.position())) {
-            return;
-        }
-        defining.set(in.position());
-        String column = in.tableName().name();
-        if (verb.is("CHANGE")) {
-            defining.set(in.position());
-            if (!in.name().equalsIgnoreCase(column)) {
-                steps.add(new Step.RenameColumn(table, column));
-            }
-        }
-        if (verb.is("CHANGE")
-                || verb.is("MODIFY")
-                || (verb.is("ALTER") && (in.accept("TYPE") || in.accept("SET", "DATA", "TYPE")))) {
-            steps.add(new Step.Retype(table, column, in.peek().key()));
-        }
-    }
-
-    private void skipColumnWords() {
-        if (!in.accept("COLUMN")
-                && reading.dialect.is(Engine.POSTGRESQL)
-                && !in.peek(1).is("TO")) {
-            in.accept("ATTRIBUTE");
-        }
-        in.accept("IF", "NOT", "EXISTS");
-        in.accept("IF", "EXISTS");
-    }
-
-    private void rename(TableName table) {
-        int from = in.position();
-        if (in.accept("CONSTRAINT") || (reading.dialect.isMysqlFamily() && (in.accept("INDEX") || in.accept("KEY")))) {
-            in.seek(in.position() + 3);
-        } else if (in.accept("TO") || in.accept("AS") || (reading.dialect.isMysqlFamily() && !in.at("COLUMN"))) {
-            moveTo(table, in.tableName());
-        } else {
-            skipColumnWords();
-            steps.add(new Step.RenameColumn(table, in.name()));
-            in.expect("TO");
-            in.name();
-        }
-        defining.set(from, in.position());
     }
 
     void moveTo(TableName from, TableName to) {
@@ -195,6 +114,7 @@ final class TableBodyReader {
         for (int at = start; at < end; at++) {
             clause(table, at);
         }
+        TableOptions.check(in, start, end, defining::get);
         List<Expr.Ref> used = new ArrayList<>();
         List<Expr.Subquery> subqueries = new ArrayList<>();
         for (in.seek(start); in.position() < end; ) {
@@ -213,11 +133,16 @@ final class TableBodyReader {
 
     private void clause(@Nullable TableName table, int at) {
         Token next = in.get(at + 1);
-        if (defining.get(at) && !in.get(at).in(CONSTRAINTS)) {
+        if (defining.get(at) && !in.get(at).in(CONSTRAINTS) && !in.get(at).is("REFERENCES")) {
             return;
         }
         switch (in.get(at).key()) {
-            case "CONSTRAINT", "AFTER" -> defining.set(next.is("IF") ? at + 3 : at + 1);
+            case "CONSTRAINT" -> defining.set(next.is("IF") ? at + 3 : at + 1);
+            case "AFTER" -> {
+                if (in.get(at + 2).in(AFTER_PLACE) || at + 2 == in.size()) {
+                    defining.set(at + 1);
+                }
+            }
             case "KEY", "INDEX", "UNIQUE", "INCLUDE" -> key(at);
             case "CHECK" -> {
                 // A new table has no values yet for a check to test.
@@ -233,44 +158,23 @@ final class TableBodyReader {
                     item = otherTable(item + 1).end();
                 }
             }
-            case "INHERIT", "TABLE" -> sharesRows(table, at + 1);
+            case "INHERIT", "TABLE" -> {
+                // A check's NO INHERIT names no table.
+                if (!creating && !next.is("NOT")) {
+                    sharesRows(table, at + 1);
+                }
+            }
             case "PARTITION" -> partition(table, at);
             case "OWNED" -> ownedBy(at);
-            case "OWNER" -> refuseIf(next.is("TO"), Forbidden.ACCOUNTS, "OWNER TO");
-            case "DISABLE", "NO", "DEACTIVATE" ->
-                refuseIf(next.is("ROW") || next.is("FORCE"), Forbidden.ACCOUNTS, "Turning off row security");
-            case "DIRECTORY" ->
-                refuseIf(
-                        in.get(at - 1).is("DATA") || in.get(at - 1).is("INDEX"),
-                        Forbidden.OUTSIDE,
-                        "A table's own directory");
-            case "IMPORT", "DISCARD" ->
-                refuseIf(next.is("TABLESPACE") || next.is("PARTITION"), Forbidden.OUTSIDE, "Swapping a table's file");
-            case "ENGINE" -> {
-                Token engine = next.is("=") ? in.get(at + 2) : next;
-                refuseIf(
-                        reading.dialect.isMysqlFamily()
-                                && isTopLevel(at)
-                                && !LOCAL_ENGINES.contains(Dialect.upperAscii(engine.text())),
-                        Forbidden.OUTSIDE,
-                        "This storage engine");
-            }
-            case "UNION" -> refuseIf(next.is("=") || next.is("("), Forbidden.DYNAMIC_SQL, "A MERGE table");
             default -> {}
         }
     }
 
-    // As a column, engine follows a bracket, an operator or a word of an expression.
-    private boolean isTopLevel(int index) {
-        int at = 0;
-        while (at < index) {
-            at = in.after(at);
-        }
-        return at == index;
-    }
-
     private void key(int at) {
-        boolean named = in.isName(at + 1) && !in.get(at + 1).in(CONSTRAINTS);
+        // Only MySQL names a key where it defines it. Elsewhere the word may be a column that a call follows.
+        boolean named = in.isName(at + 1)
+                && !in.get(at + 1).in(CONSTRAINTS)
+                && (reading.dialect.isMysqlFamily() || in.get(at - 1).is("USING"));
         if (named
                 && (in.get(at + 2).is("(")
                         || in.get(at - 1).is("DROP")
@@ -370,11 +274,5 @@ final class TableBodyReader {
                         .map(column -> new Expr.Ref(null, column, Expr.Use.VALUE, -1))
                         .toList(),
                 List.of());
-    }
-
-    private static void refuseIf(boolean condition, Forbidden kind, String what) {
-        if (condition) {
-            throw kind.refusal(what);
-        }
     }
 }

@@ -17,6 +17,11 @@ public sealed interface Term {
         }
     }
 
+    /**
+     * Rows that are written out.
+     *
+     * @param width zero where a {@code .*} hides it
+     */
     record Values(int rows, int width, Expr cells) implements Term {}
 
     record Nested(Query query) implements Term {}

@@ -1,0 +1,112 @@
+package dev.sluice.domain.sql.read;
+
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.lex.Token;
+import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.lex.Words;
+import dev.sluice.domain.sql.tree.Statement.Definition.Flag;
+import dev.sluice.domain.sql.tree.Step;
+import java.util.Set;
+
+/** Reads how each action of ALTER TABLE starts: the column or table that it defines, renames or retypes. */
+final class AlterReader {
+    private static final Set<String> COLUMN_VERBS = Words.of("ADD ALTER DROP MODIFY CHANGE");
+
+    private final Reading reading;
+    private final Tokens in;
+    private final TableBodyReader body;
+
+    AlterReader(Reading reading, TableBodyReader body) {
+        this.reading = reading;
+        this.in = reading.in;
+        this.body = body;
+    }
+
+    void alter(TableName table) {
+        if (!in.accept("NOWAIT") && in.accept("WAIT")) {
+            in.take();
+        }
+        int start = in.position();
+        for (int at = start; at < in.size(); at = in.after(at)) {
+            if (at == start || in.get(at - 1).is(",") || startsActionWithoutComma(in.get(at))) {
+                in.seek(at);
+                action(table);
+            }
+        }
+        in.seek(start);
+        body.options(table);
+    }
+
+    private boolean startsActionWithoutComma(Token token) {
+        return reading.dialect.is(Engine.DB2) && (token.in(COLUMN_VERBS) || token.is("RENAME"));
+    }
+
+    private void action(TableName table) {
+        Token verb = in.take();
+        if (verb.is("RENAME")) {
+            rename(table);
+        } else if (verb.is("SET") && in.accept("SCHEMA")) {
+            body.defining.set(in.position());
+            body.moveTo(table, new TableName(in.name(), table.name()));
+        } else if ((verb.is("DROP") || verb.is("TRUNCATE")) && (in.at("PARTITION") || in.at("SYSTEM", "VERSIONING"))) {
+            body.flags.add(Flag.DELETES);
+        } else if (verb.in(COLUMN_VERBS) && !startsConstraint()) {
+            column(table, verb);
+        }
+    }
+
+    // KEY and INDEX are ordinary column names outside MySQL.
+    private boolean startsConstraint() {
+        return in.peek().in(TableBodyReader.CONSTRAINTS)
+                && (reading.dialect.isMysqlFamily() || !(in.at("KEY") || in.at("INDEX")));
+    }
+
+    private void column(TableName table, Token verb) {
+        skipColumnWords();
+        if (in.at("(")) {
+            body.columnDefinitions(in.position());
+        }
+        if (!in.isName(in.position())) {
+            return;
+        }
+        body.defining.set(in.position());
+        String column = in.tableName().name();
+        if (verb.is("CHANGE")) {
+            body.defining.set(in.position());
+            if (!in.name().equalsIgnoreCase(column)) {
+                body.steps.add(new Step.RenameColumn(table, column));
+            }
+        }
+        if (verb.is("CHANGE")
+                || verb.is("MODIFY")
+                || (verb.is("ALTER") && (in.accept("TYPE") || in.accept("SET", "DATA", "TYPE")))) {
+            body.steps.add(new Step.Retype(table, column, in.peek().key()));
+        }
+    }
+
+    private void skipColumnWords() {
+        if (!in.accept("COLUMN") && in.get(1).is("TYPE")) {
+            in.accept("ATTRIBUTE");
+        }
+        in.accept("IF", "NOT", "EXISTS");
+        in.accept("IF", "EXISTS");
+    }
+
+    private void rename(TableName table) {
+        int from = in.position();
+        if (in.accept("CONSTRAINT") || (reading.dialect.isMysqlFamily() && (in.accept("INDEX") || in.accept("KEY")))) {
+            in.accept("IF", "EXISTS");
+            in.seek(in.position() + 3);
+        } else if (in.accept("TO") || in.accept("AS") || (reading.dialect.isMysqlFamily() && !in.at("COLUMN"))) {
+            in.accept("=");
+            body.moveTo(table, in.tableName());
+        } else {
+            skipColumnWords();
+            body.steps.add(new Step.RenameColumn(table, in.name()));
+            in.expect("TO");
+            in.name();
+        }
+        body.defining.set(from, in.position());
+    }
+}

@@ -1,0 +1,78 @@
+package dev.sluice.domain.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.guard.Needs;
+import dev.sluice.domain.guard.Request;
+import dev.sluice.domain.guard.Tool;
+import dev.sluice.domain.mask.Masking;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/** Runs guard.txt, whose head explains its format. */
+class SqlGuardTest {
+    private static final List<Engine> ENGINES =
+            List.of(Engine.POSTGRESQL, Engine.MYSQL, Engine.MARIADB, Engine.SQLITE, Engine.DB2);
+    private static final String LETTERS = "pmasd";
+
+    @TestFactory
+    Stream<DynamicTest> cases() throws IOException {
+        return Stream.of(Files.readString(Path.of("src/test/resources/sql/guard.txt"))
+                        .split("\n== "))
+                .skip(1)
+                .flatMap(group -> {
+                    String wanted = group.substring(0, group.indexOf('\n'));
+                    return group.lines().skip(1).map(line -> DynamicTest.dynamicTest(line, () -> check(line, wanted)));
+                });
+    }
+
+    private static void check(String line, String wanted) {
+        String[] parts = line.split(" ", 2);
+        for (char letter : parts[0].replace("*", LETTERS).toCharArray()) {
+            Engine engine = ENGINES.get(LETTERS.indexOf(letter));
+            assertThat(outcome(new SqlGuard(engine), Request.of(Tool.DB_WRITE, null, parts[1]), wanted))
+                    .as("%s: %s", engine, parts[1])
+                    .isEqualTo(wanted);
+        }
+    }
+
+    private static String outcome(SqlGuard guard, Request request, String wanted) {
+        if (wanted.startsWith("audit")) {
+            return "audit " + guard.redact(request, Masking.BUILT_IN).statement();
+        }
+        try {
+            SqlOperation operation = (SqlOperation) guard.judge(request);
+            Needs needs = operation.needs();
+            return switch (wanted.split(" ", 2)[0]) {
+                case "tables" -> "tables " + listed(needs.tables());
+                case "schemas" -> "schemas " + listed(needs.schemas());
+                case "reaches" -> needs.reachesUnnamed() ? "reaches unnamed tables" : "reaches named tables";
+                case "counts" ->
+                    operation.statements().getFirst().counts().stream()
+                            .map(count -> " " + count.sql())
+                            .collect(Collectors.joining("", "counts", ""));
+                default -> String.join(" ", Permission.labels(needs.permissions()));
+            };
+        } catch (Refusal refusal) {
+            return refusal.code().label();
+        }
+    }
+
+    private static String listed(Set<?> names) {
+        return names.stream()
+                .map(name -> name.toString().toLowerCase(Locale.ROOT))
+                .sorted()
+                .collect(Collectors.joining(" "));
+    }
+}
