@@ -17,18 +17,15 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Runs one Sluice process under mixed calls while its servers crash, then checks the books. */
 public final class Soak {
-    private static final List<Backend> BACKENDS = List.of(
-            Backend.POSTGRESQL,
-            Backend.MYSQL,
-            Backend.MARIADB,
-            Backend.SQLITE,
-            Backend.REDIS,
-            Backend.MONGODB,
-            Backend.OPENSEARCH);
+    /** Db2 runs only in a container, which the soak cannot crash. */
+    private static final List<Backend> BACKENDS = Stream.of(Backend.values())
+            .filter(backend -> backend != Backend.DB2)
+            .toList();
 
     /** Calls leave in bursts, so that they overlap however fast the answers come. */
     private static final int BURST = 5;
