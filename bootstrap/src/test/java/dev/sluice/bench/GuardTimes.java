@@ -13,6 +13,8 @@ import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.SqlGuard;
 import dev.sluice.testing.Answer;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -25,7 +27,7 @@ import tools.jackson.databind.JsonNode;
 
 /** The SQL guard alone, in this process. A refusal ends the run, unless it is of a huge statement for its size. */
 final class GuardTimes {
-    private static final int WARM_UP_MILLIS = 1_500;
+    private static final int WARM_UP_STATEMENTS = 50_000;
     private static final int LEAST_PASSES = 5;
     private static final List<Column> COLUMNS = Stream.concat(
                     Stream.of("name", "email", "password_hash", "status", "note", "placed_at")
@@ -78,7 +80,7 @@ final class GuardTimes {
             print("%,d given, %s".formatted(given.size(), Engine.POSTGRESQL), Engine.POSTGRESQL, given);
         }
 
-        Markdown.header("Guard and masking", "128 KiB, ms", "1 MiB, ms", "Ratio (8 is linear)");
+        Markdown.header("Processor time of guard and masking", "128 KiB, ms", "1 MiB, ms", "Ratio (8 is linear)");
         SqlGuard guard = new SqlGuard(Engine.POSTGRESQL);
         for (Shape shape : SHAPES) {
             Run large = quickest(guard, shape.ofSize(1 << 20));
@@ -91,8 +93,7 @@ final class GuardTimes {
     /** Passes over the whole list, so that no statement is timed straight after itself. */
     private static void print(String label, Engine engine, List<String> statements) {
         SqlGuard guard = new SqlGuard(engine);
-        long start = System.nanoTime();
-        while (Wire.millisSince(start) < WARM_UP_MILLIS) {
+        for (int done = 0; done < WARM_UP_STATEMENTS; done += statements.size()) {
             statements.forEach(sql -> time(guard, sql));
         }
         List<List<Micros>> passes = Stream.generate(
@@ -110,7 +111,7 @@ final class GuardTimes {
         Markdown.row(label, typical.guard(), typical.masking(), slowest);
     }
 
-    /** The least of a few runs, since one collection would hide the shape of the growth. */
+    /** This thread's processor time, since a collection or another program would hide the shape of the growth. */
     private static Run quickest(SqlGuard guard, String sql) {
         return Stream.generate(() -> run(guard, sql))
                 .limit(3)
@@ -119,16 +120,18 @@ final class GuardTimes {
     }
 
     private static Run run(SqlGuard guard, String sql) {
-        long start = System.nanoTime();
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        long start = threads.getCurrentThreadCpuTime();
+        boolean tooLarge = false;
         try {
             time(guard, sql);
-            return new Run(Wire.millisSince(start), false);
         } catch (Refusal refusal) {
             if (refusal.code() != Code.TOO_LARGE) {
                 throw refusal;
             }
-            return new Run(Wire.millisSince(start), true);
+            tooLarge = true;
         }
+        return new Run((threads.getCurrentThreadCpuTime() - start) / 1e6, tooLarge);
     }
 
     private static Micros time(SqlGuard guard, String sql) {
