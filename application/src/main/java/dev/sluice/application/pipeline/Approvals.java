@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.application.port.Proposal;
 import dev.sluice.application.port.Tickets;
 import dev.sluice.domain.connection.Endpoint;
+import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Request;
@@ -18,6 +19,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Gets a person's decision on a production write. Whatever goes wrong here, the write does not run. */
@@ -60,6 +62,10 @@ final class Approvals {
         Request request = call.request;
         StringBuilder text = new StringBuilder("Change PRODUCTION "
                 + call.connection().name() + " (" + call.connection().engine().label() + ")?");
+        text.append("\nNeeds: ")
+                .append(String.join(
+                        ", ", Permission.labels(call.operation().needs().permissions())))
+                .append('.');
         text.append("\nDry run: ").append(effect(rehearsal)).append('.');
         rehearsal.notes().forEach(note -> text.append("\nNote: ").append(Visible.line(note)));
         quote(text, "Schema", call.schema());
@@ -88,7 +94,12 @@ final class Approvals {
     private String fingerprint(Call call) {
         Endpoint endpoint = call.connection().endpoint();
         String place = Arrays.asList(
-                        endpoint.hosts(), endpoint.hostaddr(), endpoint.database(), endpoint.user(), call.schema())
+                        endpoint.hosts(),
+                        endpoint.hostaddr(),
+                        endpoint.database(),
+                        endpoint.user(),
+                        new TreeMap<>(endpoint.options()),
+                        call.schema())
                 .toString();
         try {
             return HexFormat.of()

@@ -4,7 +4,6 @@ import dev.sluice.application.port.Deadline;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.Facts;
 import dev.sluice.domain.guard.Operation;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** An operation that has passed every check. Only the pipeline can make one, and a store runs nothing else. */
@@ -23,15 +22,6 @@ public final class Approved {
         this.facts = facts;
         this.scope = scope;
         this.deadline = deadline;
-    }
-
-    Approved rehearsal() {
-        return new Approved(operation, facts, new Scope(schema(), limit(), position(), true, maxAffected()), deadline);
-    }
-
-    Approved affectingAtMost(OptionalLong rows) {
-        long most = Math.min(maxAffected(), rows.orElse(Long.MAX_VALUE));
-        return new Approved(operation, facts, new Scope(schema(), limit(), position(), dryRun(), most), deadline);
     }
 
     /** The operation, as the type that this engine's guard makes. */

@@ -26,6 +26,8 @@ final class Auditor {
 
     private static final int LONGEST_NAME = 256;
 
+    private static final Guard.Redacted NO_TEXT = new Guard.Redacted(null, null);
+
     private final AuditTrail trail;
     private final Timekeeper time;
 
@@ -70,10 +72,7 @@ final class Auditor {
     private static Fields describe(Call call, Instant now, int longest) {
         Request request = call.request;
         ConnectionSpec connection = call.database == null ? null : call.connection();
-        // Without a connection there is no guard to say which parts of the text are values.
-        Guard.Redacted text = connection == null
-                ? new Guard.Redacted(null, null)
-                : call.database().guard().redact(request, connection.masking());
+        Guard.Redacted text = redacted(call);
         Set<Permission> permissions =
                 call.operation == null ? Set.of() : call.operation.needs().permissions();
         return new Fields()
@@ -93,5 +92,18 @@ final class Auditor {
                 .put("param_count", request.params().size())
                 .put("permissions", Value.texts(Permission.labels(permissions)))
                 .put("dry_run", request.dryRun() ? Value.of(true) : null);
+    }
+
+    /** Only a guard can say which parts of the text are values. Without one that works, the text is left out. */
+    private static Guard.Redacted redacted(Call call) {
+        try {
+            return call.database == null
+                    ? NO_TEXT
+                    : call.database
+                            .guard()
+                            .redact(call.request, call.connection().masking());
+        } catch (RuntimeException | VirtualMachineError fault) {
+            return NO_TEXT;
+        }
     }
 }

@@ -1,8 +1,12 @@
 package dev.sluice.application.pipeline;
 
 import dev.sluice.application.port.Caller;
+import dev.sluice.application.port.Deadline;
+import dev.sluice.application.port.Timekeeper;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Limits;
+import dev.sluice.domain.connection.WritePolicy;
+import dev.sluice.domain.guard.Facts;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.mask.MaskPlan;
@@ -28,12 +32,18 @@ final class Call {
     @Nullable
     Operation operation;
 
+    Facts facts = Facts.NONE;
     Ledger.@Nullable Charge charge;
     MaskPlan plan = MaskPlan.BY_KEY;
     OptionalLong affected = OptionalLong.empty();
 
+    /** The count that a person was shown, and approved. */
+    OptionalLong approvedRows = OptionalLong.empty();
+
     /** Whether a write was handed to the store, after which an unexpected fault leaves its outcome unknown. */
     boolean writeSent;
+
+    private @Nullable Deadline deadline;
 
     Call(Request request, Caller caller) {
         this.request = request;
@@ -46,6 +56,32 @@ final class Call {
 
     ConnectionSpec connection() {
         return database().spec();
+    }
+
+    Operation operation() {
+        return Objects.requireNonNull(operation);
+    }
+
+    Deadline deadline() {
+        return Objects.requireNonNull(deadline);
+    }
+
+    void startClock(Timekeeper time, long startNanos) {
+        deadline =
+                new CallDeadline(time, caller, startNanos, connection().limits().timeoutMs());
+    }
+
+    boolean changesData() {
+        return request.tool().writes() && !request.dryRun();
+    }
+
+    boolean changesProduction() {
+        return changesData() && connection().isProduction();
+    }
+
+    /** Whether Sluice must ask a person, as opposed to the client having asked before it made the call. */
+    boolean needsApproval() {
+        return changesProduction() && connection().writes().approval() != WritePolicy.Approval.CLIENT;
     }
 
     /** The call's schema, else the connection's first; null for the database's default. */

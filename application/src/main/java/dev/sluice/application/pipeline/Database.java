@@ -5,6 +5,7 @@ import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Guard;
+import dev.sluice.domain.secret.Redactor;
 import java.util.function.Function;
 
 /** A connection with its guard and store, and what this process has learnt and spent there. */
@@ -12,6 +13,7 @@ public final class Database {
     private final ConnectionSpec spec;
     private final Guard guard;
     private final Store store;
+    private final Redactor redactor;
     private final Ledger ledger;
     private volatile Status status = Status.UNKNOWN;
 
@@ -21,10 +23,11 @@ public final class Database {
         UNREACHABLE
     }
 
-    public Database(ConnectionSpec spec, Guard guard, Store store) {
+    public Database(ConnectionSpec spec, Guard guard, Store store, Redactor redactor) {
         this.spec = spec;
         this.guard = guard;
         this.store = store;
+        this.redactor = redactor;
         this.ledger = new Ledger(spec.budget());
     }
 
@@ -42,6 +45,14 @@ public final class Database {
 
     Status status() {
         return status;
+    }
+
+    /** A failure's text without this connection's credentials. Sluice's own decisions hold none. */
+    String redact(Code code, String message) {
+        if (code.isDecision()) {
+            return message;
+        }
+        return code == Code.UNAVAILABLE ? redactor.connectionError(message) : redactor.statementError(message);
     }
 
     /** Lends the store, and remembers whether the database answered. */

@@ -30,7 +30,9 @@ final class Execution {
         this.json = json;
     }
 
-    Facts facts(Call call, Operation operation, Deadline deadline) {
+    /** Asks the catalog only if table rules or masking depend on it. */
+    Facts facts(Call call) {
+        Operation operation = call.operation();
         ConnectionSpec connection = call.connection();
         Set<TableName> wanted = new LinkedHashSet<>(operation.factsWanted(connection.masking()));
         // A Redis key is exactly its name, so there is nothing to resolve.
@@ -41,10 +43,12 @@ final class Execution {
             return Facts.NONE;
         }
         return call.database()
-                .read(store -> store.withCatalog(call.schema(), false, deadline, catalog -> catalog.facts(wanted)));
+                .read(store ->
+                        store.withCatalog(call.schema(), false, call.deadline(), catalog -> catalog.facts(wanted)));
     }
 
-    Answer.Data describe(Call call, Deadline deadline) {
+    Answer.Data describe(Call call) {
+        Deadline deadline = call.deadline();
         long offset = Cursors.offset(position(call));
         Limits limits = call.connection().limits();
         AnswerSink.Bounds bounds = new AnswerSink.Bounds(Integer.MAX_VALUE, limits.maxChars(), limits.maxChars());
@@ -57,13 +61,21 @@ final class Execution {
                 }));
     }
 
+    /** Makes the only thing that a store accepts. */
+    Approved permit(Call call, int rows, boolean dryRun) {
+        call.deadline().check();
+        long maxAffected =
+                Math.min(call.connection().writes().maxAffectedRows(), call.approvedRows.orElse(Long.MAX_VALUE));
+        Approved.Scope scope = new Approved.Scope(call.schema(), rows, position(call), dryRun, maxAffected);
+        return new Approved(call.operation(), call.facts, scope, call.deadline());
+    }
+
     Answer.Data run(Call call, Approved approved) {
         return call.request.tool().writes() ? write(call, approved) : read(call, approved);
     }
 
     /** Where the call's cursor points, if it has one. */
-    @Nullable
-    String position(Call call) {
+    private @Nullable String position(Call call) {
         String cursor = call.request.cursor();
         return cursor == null ? null : Cursors.decode(cursor, call.identity(json));
     }

@@ -2,7 +2,7 @@ package dev.sluice.application.pipeline;
 
 import dev.sluice.application.answer.Answer;
 import dev.sluice.application.catalog.Hints;
-import dev.sluice.application.port.Deadline;
+import dev.sluice.application.port.Log;
 import dev.sluice.application.port.UnknownName;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
@@ -18,10 +18,10 @@ final class Failures {
     /** A database may quote the whole statement back. */
     private static final int LONGEST_MESSAGE = 4_000;
 
-    private final Services services;
+    private final Log log;
 
-    Failures(Services services) {
-        this.services = services;
+    Failures(Log log) {
+        this.log = log;
     }
 
     Answer.Failure of(Call call, Refusal refusal) {
@@ -29,10 +29,9 @@ final class Failures {
         if (refusal.code() == Code.DATABASE_ERROR) {
             message = call.plan.screenError(message);
         }
-        // Sluice's own refusals hold no credential, and a table may well share its name with the account.
-        message = refusal.code().isDecision() || refusal instanceof UnknownName
-                ? message
-                : services.redactor().redact(message);
+        if (call.database != null) {
+            message = call.database.redact(refusal.code(), message);
+        }
         if (refusal instanceof UnknownName unknown) {
             message = (message + " " + hint(call, unknown)).strip();
         }
@@ -46,8 +45,7 @@ final class Failures {
     Answer.Failure ofFault(Call call, Throwable fault) {
         String place =
                 Stream.of(fault.getStackTrace()).limit(8).map(Object::toString).collect(Collectors.joining(" < "));
-        services.log()
-                .warn("Call " + call.id + " failed with " + fault.getClass().getName() + " at " + place);
+        log.warn("Call " + call.id + " failed with " + fault.getClass().getName() + " at " + place);
         if (call.writeSent) {
             return new Answer.Failure(
                     Code.OUTCOME_UNKNOWN, "Sluice failed while the write ran. Check the data before trying again.");
@@ -64,17 +62,12 @@ final class Failures {
     private String hint(Call call, UnknownName unknown) {
         Set<TableName> named =
                 call.operation == null ? Set.of() : call.operation.needs().tables();
-        Deadline deadline = new CallDeadline(
-                services.time(),
-                call.caller,
-                call.caller.arrivedNanos(),
-                call.connection().limits().timeoutMs());
         try {
             return call.database()
                     .read(store -> store.withCatalog(
                             call.schema(),
                             false,
-                            deadline,
+                            call.deadline(),
                             catalog -> Hints.forUnknown(unknown, call.connection(), named, catalog)));
         } catch (Refusal noHint) {
             return "";

@@ -7,10 +7,10 @@ import dev.sluice.application.port.Deadline;
 import dev.sluice.application.port.Probe;
 import dev.sluice.application.port.Timekeeper;
 import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.Tool;
-import dev.sluice.domain.secret.Redactor;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -24,12 +24,10 @@ import java.util.function.Function;
 public final class Inspection {
     private final Databases databases;
     private final Timekeeper time;
-    private final Redactor redactor;
 
-    public Inspection(Databases databases, Timekeeper time, Redactor redactor) {
+    public Inspection(Databases databases, Timekeeper time) {
         this.databases = databases;
         this.time = time;
-        this.redactor = redactor;
     }
 
     public void connect(ConnectionSpec connection) {
@@ -46,7 +44,10 @@ public final class Inspection {
     /** Sends harmless writes down the read path with the guard bypassed. */
     public List<Probe> probeReadPath(ConnectionSpec connection) {
         return with(connection, Store::probeReadPath).stream()
-                .map(probe -> new Probe(probe.attempt(), probe.stoppedBy(), redactor.redact(probe.detail())))
+                .map(probe -> new Probe(
+                        probe.attempt(),
+                        probe.stoppedBy(),
+                        database(connection).redact(Code.DATABASE_ERROR, probe.detail())))
                 .toList();
     }
 
@@ -61,9 +62,13 @@ public final class Inspection {
         Deadline deadline =
                 new CallDeadline(time, new Caller(now), now, connection.limits().timeoutMs());
         try {
-            return databases.named(Tool.DB_SCHEMA, connection.name()).use(store -> work.apply(store, deadline));
+            return database(connection).use(store -> work.apply(store, deadline));
         } catch (Refusal refusal) {
-            throw refusal.code().refusal(redactor.redact(refusal.getMessage()));
+            throw refusal.code().refusal(database(connection).redact(refusal.code(), refusal.getMessage()));
         }
+    }
+
+    private Database database(ConnectionSpec connection) {
+        return databases.named(Tool.DB_SCHEMA, connection.name());
     }
 }

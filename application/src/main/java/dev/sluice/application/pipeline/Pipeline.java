@@ -2,16 +2,12 @@ package dev.sluice.application.pipeline;
 
 import dev.sluice.application.answer.Answer;
 import dev.sluice.application.port.Caller;
-import dev.sluice.application.port.Deadline;
 import dev.sluice.application.port.Log;
 import dev.sluice.application.port.Proposal;
 import dev.sluice.application.port.Timekeeper;
 import dev.sluice.domain.connection.Limits;
-import dev.sluice.domain.connection.WritePolicy;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
-import dev.sluice.domain.guard.Facts;
-import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.Tool;
 import dev.sluice.domain.rule.Action;
@@ -39,7 +35,7 @@ public final class Pipeline {
         this.time = services.time();
         this.log = services.log();
         this.auditor = new Auditor(services.trail(), time);
-        this.failures = new Failures(services);
+        this.failures = new Failures(log);
         this.approvals = new Approvals(services.tickets(), services.json());
         this.execution = new Execution(services.json());
     }
@@ -60,29 +56,39 @@ public final class Pipeline {
         });
     }
 
+    /** The whole sequence. Each stage adds what it learns to the call, or ends it with a {@link Refusal}. */
     private Answer run(Call call) {
-        Request request = call.request;
-        if (request.tool() == Tool.DB_LIST) {
+        if (call.request.tool() == Tool.DB_LIST) {
             return Listing.of(databases.all(), time.nanos());
         }
-        call.database = databases.named(request.tool(), request.connection());
-        Databases.admit(request, call.connection());
-        Deadline deadline = deadline(call, call.caller.arrivedNanos());
-        if (request.tool() == Tool.DB_SCHEMA) {
-            return execution.describe(call, deadline);
+        admit(call);
+        if (call.request.tool() == Tool.DB_SCHEMA) {
+            return execution.describe(call);
         }
-        Operation operation = judge(call);
-        Facts facts = check(call, operation, deadline);
-        if (!request.tool().writes() || request.dryRun()) {
-            return spending(call, rows -> execution.run(call, approve(call, facts, rows, deadline)));
+        judge(call);
+        applyRules(call);
+        if (call.needsApproval()) {
+            awaitApproval(call);
+            applyRules(call);
         }
-        if (!call.connection().isProduction()) {
-            return spending(call, rows -> write(call, approve(call, facts, rows, deadline)));
-        }
-        return writeWithConsent(call, facts, deadline);
+        return withinBudget(call, !call.changesProduction(), rows -> {
+            Approved approved = execution.permit(call, rows, call.request.dryRun());
+            if (call.changesData()) {
+                auditor.intent(call);
+            }
+            return execution.run(call, approved);
+        });
     }
 
-    private static Operation judge(Call call) {
+    /** May this tool reach this connection? */
+    private void admit(Call call) {
+        call.database = databases.named(call.request.tool(), call.request.connection());
+        Databases.admit(call.request, call.connection());
+        call.startClock(time, call.caller.arrivedNanos());
+    }
+
+    /** What does the request need? */
+    private static void judge(Call call) {
         Request request = call.request;
         String query = request.query();
         if (query == null && (request.target() == null || request.tool().writes())) {
@@ -92,27 +98,41 @@ public final class Pipeline {
         if (query != null && query.length() > Limits.MAX_STATEMENT_CHARS) {
             throw Code.TOO_LARGE.refusal("The query is longer than 1 MiB. Split it up.");
         }
-        Operation operation = call.database().guard().judge(request);
-        call.operation = operation;
-        return operation;
+        call.operation = call.database().guard().judge(request);
     }
 
-    /** Fetches the catalog facts that rules and masking need, if any, and applies both. */
-    private Facts check(Call call, Operation operation, Deadline deadline) {
-        Facts facts = execution.facts(call, operation, deadline);
-        Action action = new Action(call.request, call.connection(), call.schema(), operation, facts, time.now());
+    /** Does the connection allow that, as its tables and the time are now? */
+    private void applyRules(Call call) {
+        call.facts = execution.facts(call);
+        Action action =
+                new Action(call.request, call.connection(), call.schema(), call.operation(), call.facts, time.now());
         for (Rule rule : rules) {
             Optional<Refusal> objection = rule.objection(action);
             if (objection.isPresent()) {
                 throw objection.get();
             }
         }
-        call.plan = operation.maskPlan(call.connection().masking(), facts);
-        return facts;
+        call.plan = call.operation().maskPlan(call.connection().masking(), call.facts);
     }
 
-    /** Runs work under the budget, which may allow fewer rows than were asked for. */
-    private Answer.Data spending(Call call, IntFunction<Answer.Data> work) {
+    /** Does a person agree, having seen a dry run? They may take minutes, so the call's time then starts again. */
+    private void awaitApproval(Call call) {
+        Proposal shown = approvals.redeem(call).orElseGet(() -> {
+            Answer.Data dryRun =
+                    withinBudget(call, true, rows -> execution.run(call, execution.permit(call, rows, true)));
+            Proposal approved = approvals.ask(call, new Approvals.Rehearsal(call.affected, dryRun.notes()));
+            Objects.requireNonNull(call.charge).waive();
+            return approved;
+        });
+        call.approvedRows = shown.affected();
+        call.startClock(time, time.nanos());
+    }
+
+    /** Tells the work how many rows it may return. Only a write that a person approved is not charged. */
+    private Answer.Data withinBudget(Call call, boolean charged, IntFunction<Answer.Data> work) {
+        if (!charged) {
+            return work.apply(call.wantedRows());
+        }
         long start = time.nanos();
         Ledger.Charge charge = call.database().ledger().charge(start, call.wantedRows());
         call.charge = charge;
@@ -124,46 +144,6 @@ public final class Pipeline {
         } finally {
             charge.settle(returned, time.nanos() - start);
         }
-    }
-
-    private Answer writeWithConsent(Call call, Facts facts, Deadline deadline) {
-        if (call.connection().writes().approval() == WritePolicy.Approval.CLIENT) {
-            return write(call, approve(call, facts, call.wantedRows(), deadline));
-        }
-        Proposal shown = approvals.redeem(call).orElseGet(() -> {
-            Answer.Data rehearsal = spending(
-                    call,
-                    rows -> execution.run(
-                            call, approve(call, facts, rows, deadline).rehearsal()));
-            Proposal approved = approvals.ask(call, new Approvals.Rehearsal(call.affected, rehearsal.notes()));
-            Objects.requireNonNull(call.charge).waive();
-            return approved;
-        });
-        // The person may have taken minutes: the time starts again, and the tables and the rules are asked afresh.
-        Deadline fresh = deadline(call, time.nanos());
-        Facts current = check(call, Objects.requireNonNull(call.operation), fresh);
-        return write(call, approve(call, current, call.wantedRows(), fresh).affectingAtMost(shown.affected()));
-    }
-
-    private Answer.Data write(Call call, Approved approved) {
-        auditor.intent(call);
-        return execution.run(call, approved);
-    }
-
-    private Approved approve(Call call, Facts facts, int rows, Deadline deadline) {
-        deadline.check();
-        Approved.Scope scope = new Approved.Scope(
-                call.schema(),
-                rows,
-                execution.position(call),
-                call.request.dryRun(),
-                call.connection().writes().maxAffectedRows());
-        return new Approved(Objects.requireNonNull(call.operation), facts, scope, deadline);
-    }
-
-    private Deadline deadline(Call call, long startNanos) {
-        return new CallDeadline(
-                time, call.caller, startNanos, call.connection().limits().timeoutMs());
     }
 
     private Answer audited(Call call, Function<Call, Answer> work) {

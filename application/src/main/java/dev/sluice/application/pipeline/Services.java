@@ -4,8 +4,7 @@ import dev.sluice.application.port.AuditTrail;
 import dev.sluice.application.port.Log;
 import dev.sluice.application.port.Tickets;
 import dev.sluice.application.port.Timekeeper;
-import dev.sluice.domain.secret.Redactor;
 import dev.sluice.domain.value.Json;
 
 /** The outside world, as the pipeline needs it. */
-public record Services(AuditTrail trail, Tickets tickets, Timekeeper time, Json json, Redactor redactor, Log log) {}
+public record Services(AuditTrail trail, Tickets tickets, Timekeeper time, Json json, Log log) {}

@@ -53,7 +53,7 @@ public record Installation(
                 arguments,
                 environment,
                 List.of(source.config(), source.dotEnv()),
-                source.home().resolve(".local/state/sluice/approvals"),
+                source.approvalsFolder(),
                 audit);
     }
 

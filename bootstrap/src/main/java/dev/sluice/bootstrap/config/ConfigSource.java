@@ -41,6 +41,11 @@ public record ConfigSource(
         return xdg("XDG_STATE_HOME", ".local/state").resolve("sluice");
     }
 
+    /** It ignores XDG_STATE_HOME, which MCP clients do not pass on: the server and the terminal must agree on it. */
+    public Path approvalsFolder() {
+        return home().resolve(".local/state/sluice/approvals");
+    }
+
     public Path home() {
         String home = environment.getOrDefault("HOME", "");
         return Path.of(home.isEmpty() ? System.getProperty("user.home") : home);

@@ -40,9 +40,8 @@ public final class TicketFolder implements Tickets {
     /** A write that waits for a person. */
     public record Ticket(String id, Proposal proposal, Instant expires) {}
 
-    /** The folder ignores XDG_STATE_HOME, which MCP clients do not pass on: the server and the terminal must agree on it. */
-    public TicketFolder(Path home, Json json, InstantSource clock) {
-        this.folder = home.resolve(".local/state/sluice/approvals");
+    public TicketFolder(Path folder, Json json, InstantSource clock) {
+        this.folder = folder;
         this.json = json;
         this.clock = clock;
     }

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 /** A whole Sluice for one configuration. Making one connects to nothing. */
 public final class Wiring implements AutoCloseable {
     private final Timekeeper time = new SystemTime();
-    private final Redactor redactor = new Redactor();
     private final Databases databases;
     private final Pipeline pipeline;
 
@@ -39,10 +38,9 @@ public final class Wiring implements AutoCloseable {
         Config.Audit audit = config.audit();
         AuditTrail trail =
                 audit.enabled() ? new AuditFolder(audit.dir(), audit.keepDays(), Engines.JSON, log) : (_, _, _) -> true;
-        databases =
-                new Databases(config.connections().stream().map(this::database).toList(), config.defaultConnection());
-        pipeline =
-                new Pipeline(databases, rules, new Services(trail, tickets(source), time, Engines.JSON, redactor, log));
+        databases = new Databases(
+                config.connections().stream().map(Wiring::database).toList(), config.defaultConnection());
+        pipeline = new Pipeline(databases, rules, new Services(trail, tickets(source), time, Engines.JSON, log));
     }
 
     /**
@@ -55,7 +53,7 @@ public final class Wiring implements AutoCloseable {
     }
 
     public static TicketFolder tickets(ConfigSource source) {
-        return new TicketFolder(source.home(), Engines.JSON, InstantSource.system());
+        return new TicketFolder(source.approvalsFolder(), Engines.JSON, InstantSource.system());
     }
 
     public static String version() {
@@ -69,7 +67,7 @@ public final class Wiring implements AutoCloseable {
     }
 
     public Inspection inspection() {
-        return new Inspection(databases, time, redactor);
+        return new Inspection(databases, time);
     }
 
     public Timekeeper time() {
@@ -81,11 +79,11 @@ public final class Wiring implements AutoCloseable {
         databases.close();
     }
 
-    private Database database(Config.Entry entry) {
+    private static Database database(Config.Entry entry) {
         ConnectionSpec spec = entry.spec();
-        redactor.hide(spec.endpoint());
+        Redactor redactor = new Redactor(spec.endpoint());
         Store store = Engines.stores(spec.engine()).open(spec, new HiddenPassword(entry.password(), redactor));
-        return new Database(spec, Engines.guard(spec.engine()), store);
+        return new Database(spec, Engines.guard(spec.engine()), store, redactor);
     }
 
     /** Tells the redactor of each password before a driver has it. */

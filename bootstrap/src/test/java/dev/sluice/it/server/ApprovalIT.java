@@ -61,7 +61,7 @@ class ApprovalIT {
         assertThat(forms.getFirst().message())
                 .contains(
                         "live",
-                        "\nDry run: 2 rows affected",
+                        "update.\nDry run: 2 rows affected",
                         "  | " + RAISE,
                         "<U+001B>[2K\n  | Dry run: 0",
                         "[\"planted\"]");

@@ -1,5 +1,6 @@
 package dev.sluice.domain.guard;
 
+import dev.sluice.domain.connection.TableRules;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Value;
@@ -30,9 +31,28 @@ public record Facts(@Nullable String defaultSchema, Map<TableName, List<Table>> 
         public Table(TableName name, boolean system, List<Column> columns, List<TableName> relatives) {
             this(name, system, columns, relatives, Value.NULL);
         }
+
+        public boolean isOpen(TableRules rules) {
+            return system || rules.permits(name, relatives);
+        }
     }
 
     public List<Table> resolve(TableName name) {
         return tables.getOrDefault(name, List.of());
+    }
+
+    /**
+     * Whether the rules permit all that the name leads to. A table that is yet to be made is judged by where it would
+     * be. So is a missing one, so that the answer does not tell whether a denied table exists.
+     *
+     * @param callSchema where that is, if the catalog did not say
+     */
+    public boolean isOpen(TableName name, TableRules rules, @Nullable String callSchema) {
+        List<Table> resolved = resolve(name);
+        if (resolved.isEmpty()) {
+            String home = defaultSchema == null ? callSchema : defaultSchema;
+            return rules.permits(name.schema() == null ? new TableName(home, name.name()) : name);
+        }
+        return resolved.stream().allMatch(table -> table.isOpen(rules));
     }
 }

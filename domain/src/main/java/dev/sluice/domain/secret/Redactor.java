@@ -5,54 +5,79 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.domain.connection.Endpoint;
 import java.net.URLEncoder;
 import java.util.Comparator;
-import java.util.List;
-import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** Removes passwords, hosts and user names from text that a driver or a server wrote. */
+/**
+ * Removes one connection's password, hosts and user from text that a driver or a server wrote.
+ *
+ * <p>Hiding too much also tells: {@code <hidden> authentication failed} gives away a password that is an ordinary word.
+ */
 public final class Redactor {
-    /** A shorter password is replaced only as a whole word, or its letters would vanish from every message. */
-    private static final int DISTINCTIVE_LENGTH = 6;
+    private static final String HIDDEN = "<hidden>";
+    private static final int UNGUESSABLE_LENGTH = 12;
+    private static final Pattern COULD_BE_PROSE = Pattern.compile("\\p{L}{1,11}|.{1,5}");
 
-    private final Map<String, Boolean> wholeWordOnly = new ConcurrentHashMap<>();
+    private final Endpoint endpoint;
+    private final Set<String> passwords = ConcurrentHashMap.newKeySet();
 
-    public Redactor() {}
-
-    public void hide(Secret secret) {
-        String text = secret.reveal();
-        if (!text.isEmpty()) {
-            wholeWordOnly.put(text, text.length() < DISTINCTIVE_LENGTH);
-            wholeWordOnly.put(URLEncoder.encode(text, UTF_8), text.length() < DISTINCTIVE_LENGTH);
-        }
+    public Redactor(Endpoint endpoint) {
+        this.endpoint = endpoint;
     }
 
-    /** Hides the hosts and the user. */
-    public void hide(Endpoint endpoint) {
-        endpoint.hosts().forEach(host -> hideName(host.name()));
-        hideName(endpoint.hostaddr());
-        hideName(endpoint.user());
+    public void hide(Secret password) {
+        passwords.add(password.reveal());
+        passwords.add(URLEncoder.encode(password.reveal(), UTF_8));
     }
 
-    private void hideName(@Nullable String hostOrUser) {
-        if (hostOrUser != null && !hostOrUser.isEmpty()) {
-            wholeWordOnly.putIfAbsent(hostOrUser, true);
-        }
+    /** For a failure to connect, whose text holds nothing of the caller's. */
+    public String connectionError(String text) {
+        String safe = replace(
+                text,
+                passwords.stream(),
+                password -> COULD_BE_PROSE.matcher(password).matches()
+                        ? "(?<=['\"`=:]|(?i:password:? ))" + word(password)
+                        : Pattern.quote(password));
+        // A host is often named for its engine, and so like the URL scheme in a piece of advice.
+        return replace(safe, names(), name -> word(name) + "(?!://)");
     }
 
-    public String redact(String text) {
-        // Longest first, so that a user name inside a password does not leave the rest of it behind.
-        List<String> found = wholeWordOnly.keySet().stream()
-                .filter(text::contains)
+    /**
+     * For a server's answer to a statement. It may name a table that is called like the user. It may also echo the
+     * caller's text, where hiding a short password would confirm a guess.
+     */
+    public String statementError(String text) {
+        String safe = replace(
+                text, passwords.stream().filter(password -> password.length() >= UNGUESSABLE_LENGTH), Pattern::quote);
+        return replace(
+                safe,
+                names(),
+                name -> name.matches("\\w+") ? "(?<=(?i:\\b(user|role) |@)['\"`\\[]?)" + word(name) : word(name));
+    }
+
+    private Stream<String> names() {
+        return Stream.concat(
+                        endpoint.hosts().stream().map(Endpoint.Host::name),
+                        Stream.of(endpoint.hostaddr(), endpoint.user()))
+                .filter(Objects::nonNull);
+    }
+
+    /** Longest first, so that a user's name inside a host's does not leave the rest of that behind. */
+    private static String replace(String text, Stream<String> secrets, UnaryOperator<String> pattern) {
+        String safe = text;
+        for (String secret : secrets.filter(secret -> !secret.isEmpty() && text.contains(secret))
                 .sorted(Comparator.comparingInt(String::length).reversed())
-                .toList();
-        String redacted = text;
-        for (String hidden : found) {
-            String quoted = Pattern.quote(hidden);
-            String pattern = wholeWordOnly.getOrDefault(hidden, false) ? "(?<!\\w)" + quoted + "(?!\\w)" : quoted;
-            redacted = redacted.replaceAll(pattern, "<hidden>");
+                .toList()) {
+            safe = safe.replaceAll(pattern.apply(secret), HIDDEN);
         }
-        return redacted;
+        return safe;
+    }
+
+    private static String word(String text) {
+        return "(?<!\\w)" + Pattern.quote(text) + "(?!\\w)";
     }
 }
