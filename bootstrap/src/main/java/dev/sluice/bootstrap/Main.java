@@ -2,8 +2,10 @@ package dev.sluice.bootstrap;
 
 import dev.sluice.bootstrap.command.SluiceCommand;
 import dev.sluice.bootstrap.serve.Serving;
+import dev.sluice.bootstrap.terminal.Exit;
 import dev.sluice.bootstrap.terminal.Terminal;
 import dev.sluice.bootstrap.training.Training;
+import dev.sluice.bootstrap.wiring.Wiring;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -32,6 +34,10 @@ public final class Main {
     }
 
     private static int run(List<String> words, Terminal terminal) throws IOException {
+        if (words.equals(List.of("--version")) || words.equals(List.of("-V"))) {
+            terminal.out().println(Wiring.nameAndVersion());
+            return Exit.OK;
+        }
         if (words.size() == 2 && words.getFirst().equals("train")) {
             SluiceCommand.run(List.of("--help"), terminal);
             return Training.run(terminal, words.getLast().equals("full"));

@@ -83,14 +83,14 @@ final class InitCommand implements Callable<Integer> {
     }
 
     private int run(Setup setup, Questions questions) throws IOException {
-        Draft draft = draft(setup.source(), questions);
+        Draft draft = draft(null, setup.source(), questions);
         while (!works(setup, draft)) {
             if (!questions.confirm("Try again?", questions.canAsk())) {
                 terminal.err()
                         .println("Nothing was written. With --no-check, init saves a connection that it cannot reach.");
                 return Exit.FAILED;
             }
-            draft = draft(setup.source(), questions);
+            draft = draft(draft, setup.source(), questions);
         }
         try {
             setup.save(draft);
@@ -118,15 +118,13 @@ final class InitCommand implements Callable<Integer> {
         return noCheck || setup.connects(config);
     }
 
-    private Draft draft(ConfigSource source, Questions questions) throws IOException {
-        ConnectionUrl parsed = questions.askHidden(
-                url,
-                "URL, such as postgres://app@localhost/shop (hidden, as it may hold a password)",
-                typed -> Answers.url(typed, source));
-        if (url == null) {
-            terminal.out().println("  " + Visible.line(parsed.withoutPassword()));
-        }
+    /** After a failed try, the other answers stand for as long as the URL does. */
+    private Draft draft(@Nullable Draft last, ConfigSource source, Questions questions) throws IOException {
+        ConnectionUrl parsed = askUrl(last, source, questions);
         Credential credential = passwords.credential(parsed, questions);
+        if (last != null && last.url().withoutPassword().equals(parsed.withoutPassword())) {
+            return new Draft(last.name(), parsed, last.env(), last.access(), description, credential);
+        }
         // Only a file can be assumed harmless: a loopback port may be a tunnel to production.
         String standardEnv = parsed.endpoint().engine() == Engine.SQLITE ? Env.LOCAL.label() : "";
         Env chosenEnv = questions.ask(env, "What is it used for? (" + Keywords.ENVS + ")", standardEnv, Answers::env);
@@ -134,6 +132,20 @@ final class InitCommand implements Callable<Integer> {
         Set<Permission> chosenAccess = questions.ask(
                 access, "What may the agent do? (any of " + Keywords.PERMISSIONS + ")", "read", Answers::access);
         return new Draft(chosenName, parsed, chosenEnv, chosenAccess, description, credential);
+    }
+
+    private ConnectionUrl askUrl(@Nullable Draft last, ConfigSource source, Questions questions) {
+        String lastUrl = last == null ? "" : last.url().withoutPassword();
+        ConnectionUrl parsed = questions.askHidden(
+                url,
+                last == null
+                        ? "URL, such as postgres://app@localhost/shop (hidden, as it may hold a password)"
+                        : "URL (hidden; empty for the same)",
+                typed -> Answers.url(typed.isEmpty() ? lastUrl : typed, source));
+        if (url == null) {
+            terminal.out().println("  " + Visible.line(parsed.withoutPassword()));
+        }
+        return parsed;
     }
 
     private void printNextSteps(ConfigSource source, Draft draft) {

@@ -11,7 +11,9 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -32,18 +34,18 @@ public final class SluiceCommand {
 
     /** Returns the exit status. */
     public static int run(List<String> words, Terminal terminal) {
-        CommandLine line = new CommandLine(new SluiceCommand())
-                .addSubcommand(new ServeCommand(terminal))
-                .addSubcommand(new DemoCommand(terminal))
-                .addSubcommand(new InitCommand(terminal))
-                .addSubcommand(new RegisterCommand(terminal))
-                .addSubcommand(new CheckCommand.DoctorCommand(terminal))
-                .addSubcommand(new CheckCommand.VerifyCommand(terminal))
-                .addSubcommand(new ApproveCommand(terminal))
-                .addSubcommand(new AuditCommand(terminal))
-                .addSubcommand(new CallCommand(terminal))
-                .addSubcommand("completion", new AutoComplete.GenerateCompletion());
-        line.getCommandSpec().version("sluice " + Wiring.version());
+        List<String> command = new ArrayList<>(words);
+        if (command.isEmpty() || (command.getFirst().startsWith("-") && !ROOT_OPTIONS.contains(command.getFirst()))) {
+            command.addFirst("serve");
+        }
+        CommandLine line = new CommandLine(new SluiceCommand());
+        Map<String, Object> subcommands = subcommands(terminal);
+        // Reading a command's annotations is slow, so the others are added only where they may have to be listed.
+        if (!command.getFirst().equals("completion") && subcommands.containsKey(command.getFirst())) {
+            subcommands.keySet().retainAll(Set.of(command.getFirst()));
+        }
+        subcommands.forEach(line::addSubcommand);
+        line.getCommandSpec().version(Wiring.nameAndVersion());
         line.getCommandSpec()
                 .usageMessage()
                 .footer(
@@ -54,11 +56,22 @@ public final class SluiceCommand {
                 .setOut(new PrintWriter(terminal.out(), true, UTF_8))
                 .setErr(new PrintWriter(terminal.err(), true, UTF_8))
                 .setExecutionExceptionHandler((failure, _, _) -> report(failure, terminal));
-        List<String> command = new ArrayList<>(words);
-        if (command.isEmpty() || (command.getFirst().startsWith("-") && !ROOT_OPTIONS.contains(command.getFirst()))) {
-            command.addFirst("serve");
-        }
         return line.execute(command.toArray(String[]::new));
+    }
+
+    private static Map<String, Object> subcommands(Terminal terminal) {
+        Map<String, Object> byName = new LinkedHashMap<>();
+        byName.put("serve", new ServeCommand(terminal));
+        byName.put("demo", new DemoCommand(terminal));
+        byName.put("init", new InitCommand(terminal));
+        byName.put("register", new RegisterCommand(terminal));
+        byName.put("doctor", new CheckCommand.DoctorCommand(terminal));
+        byName.put("verify", new CheckCommand.VerifyCommand(terminal));
+        byName.put("approve", new ApproveCommand(terminal));
+        byName.put("audit", new AuditCommand(terminal));
+        byName.put("call", new CallCommand(terminal));
+        byName.put("completion", new AutoComplete.GenerateCompletion());
+        return byName;
     }
 
     private static int report(Exception failure, Terminal terminal) throws Exception {

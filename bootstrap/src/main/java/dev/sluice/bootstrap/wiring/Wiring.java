@@ -62,6 +62,10 @@ public final class Wiring implements AutoCloseable {
                 .orElse("unpackaged");
     }
 
+    public static String nameAndVersion() {
+        return "sluice " + version();
+    }
+
     public Pipeline pipeline() {
         return pipeline;
     }
