@@ -15,6 +15,7 @@ import dev.sluice.domain.connection.Tls;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.secret.Secret;
+import dev.sluice.domain.value.Json;
 import java.io.IOException;
 import java.io.Serial;
 import java.net.SocketTimeoutException;
@@ -34,6 +35,7 @@ final class Dialer {
     private final ConnectionSpec connection;
     private final Vendor vendor;
     private final Password password;
+    private final Json json;
     private final Options options;
 
     private static final class Rejected extends Refusal {
@@ -45,10 +47,11 @@ final class Dialer {
         }
     }
 
-    Dialer(ConnectionSpec connection, Vendor vendor, Password password) {
+    Dialer(ConnectionSpec connection, Vendor vendor, Password password, Json json) {
         this.connection = connection;
         this.vendor = vendor;
         this.password = password;
+        this.json = json;
         this.options = new Options(vendor, connection.endpoint());
     }
 
@@ -73,7 +76,7 @@ final class Dialer {
             for (Tls.Mode mode : vendor.attempts(endpoint.tls().mode())) {
                 Wire wire = new Wire(route(host, mode));
                 try {
-                    return wire.dial(() -> vendor.connect(new Login(connection, options, wire, secret, writes)));
+                    return wire.dial(() -> vendor.connect(new Login(connection, options, wire, secret, writes, json)));
                 } catch (SQLException e) {
                     failure = explain(e, wire);
                     if (wire.isCut() || (failure instanceof Rejected && mode != Tls.Mode.DISABLE)) {

@@ -57,6 +57,7 @@ final class SqlStore implements Store {
             throw Code.STATEMENT_REFUSED.refusal("A query tool runs one statement. Send each in a call of its own.");
         }
         SqlStatement statement = statements.getFirst();
+        ListParameters.refuseInsideIn(statement.text());
         boolean ordered = statement.is(SqlStatement.Trait.ORDERED) || statement.kind() == SqlStatement.Kind.EXPLAIN;
         long offset = request.offset();
         Page page = new Page(sink);

@@ -13,12 +13,17 @@ import dev.sluice.application.port.Password;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.value.Json;
 import java.util.List;
 
 /** The adapter's entry point. */
 public final class SqlStores implements StoreFactory {
 
-    public SqlStores() {}
+    private final Json json;
+
+    public SqlStores(Json json) {
+        this.json = json;
+    }
 
     @Override
     public List<String> mistakesIn(Endpoint endpoint) {
@@ -28,10 +33,10 @@ public final class SqlStores implements StoreFactory {
     @Override
     public Store open(ConnectionSpec connection, Password password) {
         Vendor vendor = vendor(connection.engine());
-        return new SqlStore(connection, vendor, new Dialer(connection, vendor, password));
+        return new SqlStore(connection, vendor, new Dialer(connection, vendor, password, json));
     }
 
-    private static Vendor vendor(Engine engine) {
+    static Vendor vendor(Engine engine) {
         return switch (engine) {
             case POSTGRESQL -> new PostgresVendor();
             case MYSQL -> new MySqlVendor();

@@ -5,6 +5,7 @@ import dev.sluice.adapter.sql.session.Rows;
 import dev.sluice.adapter.sql.session.Session;
 import dev.sluice.application.pipeline.Approved;
 import dev.sluice.application.port.Sink;
+import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.sql.SqlStatement;
 import dev.sluice.domain.sql.SqlStatement.Kind;
 import dev.sluice.domain.sql.SqlStatement.Trait;
@@ -42,11 +43,9 @@ final class Tally {
             countBeforehand(statement);
         }
         long reported = session.run(statement.text(), result);
-        if (last) {
-            session.settle();
-        }
+        OptionalLong after = last ? session.settle() : before.isPresent() ? session.changes() : before;
         long direct = !precounted && (defines || statement.kind() == Kind.CHANGE) ? reported : 0;
-        baseline = before.isPresent() ? session.changes() : before;
+        baseline = before.isPresent() ? after : before;
         long measured = baseline.isPresent() ? baseline.getAsLong() - before.orElseThrow() : 0;
         indirect += hidden ? 0 : Math.max(0, measured - direct);
         add(Math.max(direct, measured));
@@ -54,6 +53,10 @@ final class Tally {
 
     void countBeforehand(SqlStatement statement) throws SQLException {
         List<SqlText> counts = session.counts(statement);
+        if (counts.isEmpty() && statement.is(Trait.NESTED_CHANGE)) {
+            throw Code.STATEMENT_REFUSED.refusal("This server does not count rows that change inside another statement,"
+                    + " so max_affected_rows could not hold. Send the change as a statement of its own.");
+        }
         if (counts.isEmpty() && (statement.kind() != Kind.DDL || statement.is(Trait.EMPTIES_TABLES))) {
             complete = false;
         }

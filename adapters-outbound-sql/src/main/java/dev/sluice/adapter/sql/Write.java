@@ -33,6 +33,7 @@ final class Write {
         this.statements = request.operation(SqlOperation.class).statements();
         this.sink = sink;
         this.pool = pool;
+        statements.forEach(statement -> ListParameters.refuseInsideIn(statement.text()));
     }
 
     boolean hasBegun() {

@@ -2,6 +2,7 @@ package dev.sluice.adapter.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.adapter.sql.session.Options;
 import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.connection.Tls;
@@ -55,7 +56,7 @@ class UrlOptionsTest {
     }
 
     private static List<String> mistakes(Engine engine, String name, String value) {
-        return new SqlStores()
-                .mistakesIn(new Endpoint(engine, List.of(), false, "shop", null, Tls.OFF, null, Map.of(name, value)));
+        Endpoint endpoint = new Endpoint(engine, List.of(), false, "shop", null, Tls.OFF, null, Map.of(name, value));
+        return new Options(SqlStores.vendor(engine), endpoint).mistakes();
     }
 }

@@ -31,7 +31,7 @@ public final class Engines {
 
     public static StoreFactory stores(Engine engine) {
         return switch (engine) {
-            case POSTGRESQL, MYSQL, MARIADB, DB2, SQLITE -> new SqlStores();
+            case POSTGRESQL, MYSQL, MARIADB, DB2, SQLITE -> new SqlStores(JSON);
             case REDIS -> new RedisStores();
             case MONGODB -> new MongoStores(JSON);
             case ELASTICSEARCH -> new SearchStores(JSON);

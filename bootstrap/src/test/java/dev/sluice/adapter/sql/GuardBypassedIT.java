@@ -3,6 +3,7 @@ package dev.sluice.adapter.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.adapter.mcp.JacksonJson;
 import dev.sluice.adapter.sql.mysql.MariaDbVendor;
 import dev.sluice.adapter.sql.mysql.MySqlVendor;
 import dev.sluice.adapter.sql.postgres.PostgresVendor;
@@ -116,7 +117,7 @@ class GuardBypassedIT {
     void verifyNamesTheEngineAsWhatStopsEachWrite(Backend backend) {
         Database db = backend.newDatabase();
         Engine engine = Engine.valueOf(backend.name());
-        try (Store store = new SqlStores().open(spec(db, engine), () -> new Secret(Server.PASSWORD))) {
+        try (Store store = new SqlStores(new JacksonJson()).open(spec(db, engine), () -> new Secret(Server.PASSWORD))) {
             assertThat(store.probeReadPath(new Unhurried()))
                     .hasSizeGreaterThan(2)
                     .allSatisfy(probe ->
@@ -135,7 +136,7 @@ class GuardBypassedIT {
     }
 
     private static Session open(Database db, Engine engine, Vendor vendor) {
-        return new Dialer(spec(db, engine), vendor, () -> new Secret(Server.PASSWORD)).dial(false);
+        return new Dialer(spec(db, engine), vendor, () -> new Secret(Server.PASSWORD), new JacksonJson()).dial(false);
     }
 
     private static ConnectionSpec spec(Database db, Engine engine) {

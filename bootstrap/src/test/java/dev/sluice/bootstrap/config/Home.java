@@ -64,7 +64,7 @@ record Home(Path path, Map<String, String> environment) {
 
     static Config load(ConfigSource source) {
         return ConfigLoader.load(source, engine -> switch (engine) {
-            case POSTGRESQL, MYSQL, MARIADB, DB2, SQLITE -> new SqlStores();
+            case POSTGRESQL, MYSQL, MARIADB, DB2, SQLITE -> new SqlStores(new JacksonJson());
             case REDIS -> new RedisStores();
             case MONGODB -> new MongoStores(new JacksonJson());
             case ELASTICSEARCH -> new SearchStores(new JacksonJson());

@@ -129,6 +129,18 @@ class VendorSchemaIT {
     }
 
     @Test
+    void mariadbFindsKeysBetweenNamesThatItEncodes() {
+        Database db = Backend.MARIADB.newDatabase();
+        db.execute(
+                "CREATE TABLE `Café-1` (id int PRIMARY KEY)",
+                "CREATE TABLE `menü-1` (cafe int, FOREIGN KEY (cafe) REFERENCES `Café-1` (id))");
+        try (Session session = Sluice.with(db.config("open", "dev", "read")).serve()) {
+            assertThat(describe(session, "open", "Café-1").get("referenced_by"))
+                    .hasToString("[[[\"id\"],\"`menü-1`\",[\"cafe\"]]]");
+        }
+    }
+
+    @Test
     void mysqlReadsAWideCharacterInANameAsAQuestionMark() {
         Database db = Backend.MYSQL.newDatabase();
         db.execute("CREATE TABLE `pay?` (a int)");

@@ -113,6 +113,10 @@ class SqlWritesIT {
         capped("UPDATE stock SET qty = 0").refused("too_many_affected");
         capped("DELETE FROM stock WHERE id = 1; UPDATE stock SET qty = 0").refused("too_many_affected");
         capped("DROP TABLE stock").refused("too_many_affected");
+        if (backend == Backend.MARIADB) {
+            assertThat(capped("ANALYZE UPDATE stock SET qty = 0").code())
+                    .isIn("too_many_affected", "statement_refused");
+        }
         assertThat(data()).isEqualTo(UNTOUCHED);
         assertThat(capped("UPDATE stock SET qty = 0 WHERE id < 3").json("affected"))
                 .isEqualTo("2");
@@ -206,9 +210,39 @@ class SqlWritesIT {
                 capped("WITH g AS (UPDATE stock SET qty = 0 RETURNING 1) SELECT 1")
                         .refused("too_many_affected");
             }
+            assertThat(dryRun("DELETE FROM stock WHERE id = 1").json("affected"))
+                    .isEqualTo("3");
             assertThat(write("DELETE FROM stock WHERE id = 1").json("affected")).isEqualTo("3");
+            assertThat(write("DELETE FROM stock WHERE id = 2").json("affected")).isEqualTo("1");
         } finally {
             db.execute("DROP TABLE part");
+        }
+    }
+
+    @Test
+    void aDeferredTriggerCountsAndANewTablesRowsCountOnce() {
+        assumeTrue(backend == Backend.POSTGRESQL);
+        db.execute(
+                "CREATE TABLE sale (id int)",
+                "CREATE FUNCTION sell() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN UPDATE stock SET qty = 0; RETURN NULL; END'",
+                "CREATE CONSTRAINT TRIGGER sold AFTER INSERT ON sale INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION sell()");
+        capped("INSERT INTO sale VALUES (1)").refused("too_many_affected");
+        assertThat(data()).isEqualTo(UNTOUCHED);
+        assertThat(dryRun("CREATE TABLE copy AS TABLE stock; INSERT INTO copy VALUES (4, 4)")
+                        .json("affected"))
+                .isEqualTo("4");
+    }
+
+    @Test
+    void aReadKeepsNoAdvisoryLock() {
+        assumeTrue(backend == Backend.POSTGRESQL);
+        db.execute(
+                "CREATE FUNCTION share(n int) RETURNS int LANGUAGE sql AS 'SELECT pg_advisory_lock(7); SELECT 6 / n'");
+        for (int n = 0; n <= 1; n++) {
+            Answer answer =
+                    session.call("db_query", "connection", "capped", "query", "SELECT share(?)", "params", List.of(n));
+            assertThat(answer.code()).isEqualTo(n == 0 ? "database_error" : "ok");
+            assertThat(db.execute("SELECT pg_try_advisory_xact_lock(7)")).isEqualTo("t");
         }
     }
 
@@ -224,6 +258,42 @@ class SqlWritesIT {
         capped("DELETE FROM old").refused("too_many_affected");
         assertThat(db.execute("SELECT count(*) FROM old")).isEqualTo("3");
         assertThat(capped("DELETE FROM old WHERE id = 1").json("affected")).isEqualTo("1");
+    }
+
+    @Test
+    void aRollbackThatLeavesAFunctionsChangeSaysSo() {
+        assumeTrue(isMySql());
+        db.execute(
+                "CREATE TABLE trail (id INT) ENGINE = MyISAM",
+                "CREATE FUNCTION traced() RETURNS INT DETERMINISTIC BEGIN INSERT INTO trail VALUES (1); RETURN 1; END");
+        assertThat(dryRun("UPDATE stock SET qty = traced() WHERE id = 1").refused("outcome_unknown"))
+                .contains("no transactions");
+        assertThat(data()).isEqualTo(UNTOUCHED);
+    }
+
+    @Test
+    void valuesAreNeverPastedIntoAStatementThatTheServerWillNotPrepare() {
+        assumeTrue(isMySql());
+        session.call("db_write", "connection", "capped", "query", "CREATE TABLE wide (v CHAR(?))", "params", List.of(5))
+                .refused("database_error");
+    }
+
+    @Test
+    void aColumnMayHaveAnEmptyName() {
+        assumeTrue(isMySql());
+        assertThat(session.call("db_query", "connection", "capped", "query", "SELECT 5-?, '\n'", "params", List.of(-1))
+                        .json("columns"))
+                .endsWith(",\"\"]");
+    }
+
+    @Test
+    void aListDoesNotPassForTheItemsOfIn() {
+        List<Object> params = List.of(List.of(1, 2));
+        String where = " FROM stock WHERE id NOT IN ( ? )";
+        session.call("db_write", "connection", "capped", "query", "DELETE" + where, "params", params)
+                .refused("bad_argument");
+        session.call("db_query", "connection", "capped", "query", "SELECT id" + where, "params", params)
+                .refused("bad_argument");
     }
 
     @Test

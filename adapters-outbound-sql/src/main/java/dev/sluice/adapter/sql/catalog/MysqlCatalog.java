@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class MysqlCatalog extends SqlCatalog {
     private static final String SYSTEM = "('information_schema', 'performance_schema', 'mysql', 'sys')";
     private static final String THE_TABLE = "TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+    private static final Sql ANY_TABLE = Sql.of("TRUE");
     private static final String KIND = "IF(TABLE_TYPE = 'BASE TABLE', 'table', LOWER(TABLE_TYPE))";
     private static final String COMMENT = "IF(TABLE_TYPE = 'VIEW' AND TABLE_COMMENT = 'VIEW', NULL, TABLE_COMMENT)";
 
@@ -229,10 +230,10 @@ final class MysqlCatalog extends SqlCatalog {
                 FROM information_schema.STATISTICS WHERE %s ORDER BY INDEX_NAME <> 'PRIMARY', INDEX_NAME, SEQ_IN_INDEX""", mariadb ? Sql.of("NULL") : expression("EXPRESSION"), naming(table));
     }
 
-    // Keys that point here are sought in the table's own schema and those covered. MariaDB opens every table it
-    // searches.
+    // Keys that point here are sought in the table's own schema and those covered.
     @Override
     Sql foreignKeysOf(TableName table) {
+        Sql candidates = mariadb ? mayShareAKeyWith(table) : ANY_TABLE;
         Stream<Sql> branches = Stream.concat(Stream.of(Sql.schemaOf(table)), schemas.stream())
                 .distinct()
                 .map(schema -> Sql.fill(
@@ -240,10 +241,31 @@ final class MysqlCatalog extends SqlCatalog {
                         SELECT CONSTRAINT_NAME, TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, REFERENCED_TABLE_SCHEMA,
                           REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME, ORDINAL_POSITION
                         FROM information_schema.KEY_COLUMN_USAGE
-                        WHERE %s AND REFERENCED_TABLE_NAME IS NOT NULL AND (%s OR %s)""",
+                        WHERE %s AND %s AND REFERENCED_TABLE_NAME IS NOT NULL AND (%s OR %s)""",
                         Sql.of("TABLE_SCHEMA = ?", schema),
+                        candidates,
                         Sql.about(table, THE_TABLE),
                         Sql.about(table, "REFERENCED_TABLE_SCHEMA = ? AND REFERENCED_TABLE_NAME = ?")));
         return Sql.fill("%s ORDER BY 2, 3, 1, 8", Sql.join(" UNION ALL ", branches));
+    }
+
+    /**
+     * MariaDB opens every table whose keys it looks at. InnoDB knows which tables can point here, but tells only an
+     * account with PROCESS, and in the encoding of file names.
+     */
+    private Sql mayShareAKeyWith(TableName table) {
+        String decoded = "CONVERT(CONVERT(CAST(SUBSTRING_INDEX(%s, '/', -1) AS BINARY) USING filename) USING utf8mb4)";
+        Sql children = Sql.of(
+                "SELECT DISTINCT " + decoded.formatted("FOR_NAME")
+                        + " FROM information_schema.INNODB_SYS_FOREIGN WHERE LOWER(" + decoded.formatted("REF_NAME")
+                        + ") = LOWER(?)",
+                table.name());
+        return ifPermitted(children)
+                .filter(rows -> rows.size() <= MOST_TABLES_TO_OPEN)
+                .map(rows -> Sql.in(
+                        "TABLE_NAME",
+                        Stream.concat(Stream.of(table.name()), Row.column(rows, 0).stream())
+                                .toList()))
+                .orElse(ANY_TABLE);
     }
 }

@@ -96,6 +96,9 @@ public final class Db2Vendor implements Vendor {
         source.setDateFormat(DB2BaseDataSource.ISO);
         source.setTimeFormat(DB2BaseDataSource.ISO);
         source.setTimestampFormat(DB2BaseDataSource.ISO);
+        source.setTimestampPrecisionReporting(DB2BaseDataSource.TIMESTAMP_ZERO_PADDING);
+        // By default the driver refuses to close inside a transaction, which would then keep its locks.
+        source.setConnectionCloseWithInFlightTransaction(DB2BaseDataSource.CONNECTION_CLOSE_WITH_ROLLBACK);
         Properties credentials = login.credentials();
         return new Db2Session(
                 login, source.getConnection(credentials.getProperty("user"), credentials.getProperty("password")));

@@ -29,29 +29,15 @@ public final class MariaDbVendor extends MySqlFamily {
 
     @Override
     Connection open(Login login) throws SQLException {
-        Properties properties = login.credentials();
-        if (!login.endpoint().database().isEmpty()) {
-            properties.setProperty("database", login.endpoint().database());
-        }
+        Properties properties = sharedProperties(login, "database");
         properties.setProperty("socketFactory", WireSocketFactory.class.getName());
         properties.setProperty("tlsSocketType", MariaDbTls.TYPE);
         // The wire checks certificates, so the driver need not.
         properties.setProperty("sslMode", login.tlsMode() == Tls.Mode.DISABLE ? "disable" : "trust");
-        properties.setProperty(
-                "allowPublicKeyRetrieval", Boolean.toString(!login.options().isOff("allowPublicKeyRetrieval")));
         properties.setProperty("connectTimeout", "0");
-        properties.setProperty("connectionAttributes", "program_name:sluice");
         properties.setProperty("timezone", "disable");
-        Stream.of("useServerPrepStmts", "useResetConnection", "useLocalSessionState")
-                .forEach(name -> properties.setProperty(name, "true"));
-        Stream.of(
-                        "allowMultiQueries",
-                        "allowLocalInfile",
-                        "cachePrepStmts",
-                        "jdbcCompliantTruncation",
-                        "permitRedirect",
-                        "tinyInt1isBit",
-                        "yearIsDateType")
+        properties.setProperty("useResetConnection", "true");
+        Stream.of("allowLocalInfile", "cachePrepStmts", "permitRedirect")
                 .forEach(name -> properties.setProperty(name, "false"));
         return new NonRegisteringDriver().connect("jdbc:mariadb://" + Wire.STAND_IN + "/", properties);
     }
@@ -76,7 +62,11 @@ public final class MariaDbVendor extends MySqlFamily {
             throw Code.STATEMENT_REFUSED.refusal(
                     "The driver would take a brace in this statement for a JDBC escape. Pass that string in params.");
         }
-        return connection.prepareStatement(sql);
+        PreparedStatement statement = connection.prepareStatement(sql);
+        // Left to prepare as it executes, the driver would answer the server's refusal by pasting the values into the
+        // text.
+        statement.getParameterMetaData();
+        return statement;
     }
 
     /**

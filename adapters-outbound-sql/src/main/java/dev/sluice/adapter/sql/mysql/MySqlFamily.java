@@ -20,7 +20,9 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What MySQL and MariaDB share. */
 abstract sealed class MySqlFamily implements Vendor permits MySqlVendor, MariaDbVendor {
@@ -120,6 +122,21 @@ abstract sealed class MySqlFamily implements Vendor permits MySqlVendor, MariaDb
                 new WriteAttempt("DELETE", "DELETE FROM " + table),
                 new WriteAttempt("DROP TABLE", "DROP TABLE IF EXISTS " + table),
                 new WriteAttempt("a second statement after COMMIT", "SELECT 1; COMMIT; DROP TABLE IF EXISTS " + table));
+    }
+
+    /** The properties that both drivers know by the same name, and the database under each one's own. */
+    static Properties sharedProperties(Login login, String databaseProperty) {
+        Properties properties = login.credentials();
+        if (!login.endpoint().database().isEmpty()) {
+            properties.setProperty(databaseProperty, login.endpoint().database());
+        }
+        properties.setProperty(
+                "allowPublicKeyRetrieval", Boolean.toString(!login.options().isOff("allowPublicKeyRetrieval")));
+        properties.setProperty("connectionAttributes", "program_name:sluice");
+        Stream.of("useServerPrepStmts", "useLocalSessionState").forEach(name -> properties.setProperty(name, "true"));
+        Stream.of("allowMultiQueries", "jdbcCompliantTruncation", "tinyInt1isBit", "yearIsDateType")
+                .forEach(name -> properties.setProperty(name, "false"));
+        return properties;
     }
 
     private static void checkKind(Login login, String version) {

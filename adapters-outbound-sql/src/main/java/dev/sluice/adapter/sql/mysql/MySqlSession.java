@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Objects;
@@ -114,7 +115,8 @@ final class MySqlSession extends JdbcSession {
     public boolean rollback() throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute("ROLLBACK");
-            return statement.getWarnings() == null || statement.getWarnings().getErrorCode() != INCOMPLETE_ROLLBACK;
+            SQLWarning warning = statement.getWarnings();
+            return warning == null || warning.getErrorCode() != INCOMPLETE_ROLLBACK;
         }
     }
 

@@ -34,10 +34,7 @@ public final class MySqlVendor extends MySqlFamily {
 
     @Override
     Connection open(Login login) throws SQLException {
-        Properties properties = login.credentials();
-        if (!login.endpoint().database().isEmpty()) {
-            properties.setProperty("dbname", login.endpoint().database());
-        }
+        Properties properties = sharedProperties(login, "dbname");
         properties.setProperty("socketFactory", MySqlSockets.class.getName());
         properties.setProperty(
                 "sslMode",
@@ -46,26 +43,18 @@ public final class MySqlVendor extends MySqlFamily {
                     case PREFER -> "PREFERRED";
                     case REQUIRE, VERIFY_CA, VERIFY_FULL -> "REQUIRED";
                 });
-        properties.setProperty(
-                "allowPublicKeyRetrieval", Boolean.toString(!login.options().isOff("allowPublicKeyRetrieval")));
         properties.setProperty("characterEncoding", "UTF-8");
         properties.setProperty("characterSetResults", "UTF-8");
-        properties.setProperty("connectionAttributes", "program_name:sluice");
         properties.setProperty("connectionTimeZone", "UTC");
         properties.setProperty("openTelemetry", "DISABLED");
         properties.setProperty("netTimeoutForStreamingResults", "0");
-        Stream.of("useServerPrepStmts", "useLocalSessionState", "useOnlyServerErrorMessages")
-                .forEach(name -> properties.setProperty(name, "true"));
+        properties.setProperty("useOnlyServerErrorMessages", "true");
         Stream.of(
-                        "allowMultiQueries",
                         "allowLoadLocalInfile",
                         "emulateUnsupportedPstmts",
                         "enableEscapeProcessing",
                         "processEscapeCodesForPrepStmts",
-                        "jdbcCompliantTruncation",
-                        "preserveInstants",
-                        "tinyInt1isBit",
-                        "yearIsDateType")
+                        "preserveInstants")
                 .forEach(name -> properties.setProperty(name, "false"));
         return new NonRegisteringDriver().connect("jdbc:mysql://" + Wire.STAND_IN + "/", properties);
     }

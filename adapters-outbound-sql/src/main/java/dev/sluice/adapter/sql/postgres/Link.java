@@ -1,8 +1,10 @@
 package dev.sluice.adapter.sql.postgres;
 
 import dev.sluice.adapter.sql.session.Login;
+import dev.sluice.adapter.sql.session.Sql;
 import dev.sluice.adapter.sql.wire.Wire;
 import dev.sluice.domain.sql.SqlText;
+import dev.sluice.domain.value.Json;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,6 +30,7 @@ final class Link {
 
     private final QueryExecutor executor;
     private final Wire wire;
+    private final Json json;
     private final List<String> queued = new ArrayList<>();
     private final Map<List<String>, Query> prepared = new HashMap<>();
     private volatile boolean overflowed;
@@ -35,6 +38,7 @@ final class Link {
     Link(QueryExecutor executor, Login login) {
         this.executor = executor;
         this.wire = login.wire();
+        this.json = login.json();
     }
 
     /** Holds a statement of Sluice's own back, to go with the next round trip. */
@@ -57,7 +61,7 @@ final class Link {
         Numbered statement = typed(text);
         Reply reply = reply(queued.size());
         Query query = wrap(take(), statement, following);
-        execute(query, statement.bind(query, Oid.UNSPECIFIED), reply, maxRows, 0, ONCE);
+        execute(query, statement.bind(query, Oid.UNSPECIFIED, json), reply, maxRows, 0, ONCE);
         return reply;
     }
 
@@ -73,7 +77,7 @@ final class Link {
         List<String> key = new ArrayList<>(before);
         key.add(statement.sql());
         Query query = prepared.computeIfAbsent(key, _ -> wrap(before, statement, following));
-        execute(query, statement.bind(query, Oid.VARCHAR), reply, 0, 0, PLAIN);
+        execute(query, statement.bind(query, Oid.VARCHAR, json), reply, 0, 0, PLAIN);
         return reply;
     }
 
@@ -85,7 +89,7 @@ final class Link {
         Reply reply = reply(0);
         execute(
                 query,
-                statement.bind(query, Oid.UNSPECIFIED),
+                statement.bind(query, Oid.UNSPECIFIED, json),
                 reply,
                 0,
                 rows,
@@ -114,6 +118,12 @@ final class Link {
         }
     }
 
+    /** Whether the server has this function of no arguments, and the account may call it. */
+    boolean mayCall(String function) throws SQLException {
+        SqlText query = Sql.of("SELECT 1 WHERE has_function_privilege(to_regprocedure(?), 'EXECUTE')", function);
+        return !send(query, 0, List.of()).tuples().isEmpty();
+    }
+
     boolean inTransaction() {
         return executor.getTransactionState() != TransactionState.IDLE;
     }
@@ -130,9 +140,9 @@ final class Link {
         }
         flush();
         Query query = wrap(List.of(), statement, List.of());
-        ParameterList types = statement.bind(query, Oid.UNSPECIFIED);
+        ParameterList types = statement.bind(query, Oid.UNSPECIFIED, json);
         execute(query, types, reply(0), 0, 0, ONCE | QueryExecutor.QUERY_DESCRIBE_ONLY);
-        return statement.withArraysFor(types.getTypeOIDs());
+        return statement.withArraysFor(types.getTypeOIDs(), json);
     }
 
     private Query wrap(List<String> before, @Nullable Numbered statement, List<String> after) {

@@ -1,8 +1,8 @@
 package dev.sluice.adapter.sql.postgres;
 
-import dev.sluice.adapter.sql.session.ParameterText;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.sql.SqlText;
+import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -68,17 +68,17 @@ record Numbered(String sql, List<Value> params) {
         return false;
     }
 
-    Numbered withArraysFor(int[] types) {
+    Numbered withArraysFor(int[] types, Json json) {
         List<Value> typed = new ArrayList<>(params);
         for (int i = 0; i < typed.size(); i++) {
             if (typed.get(i) instanceof Value.Arr list && !TAKES_JSON.contains(types[i])) {
-                typed.set(i, Value.of(arrayLiteral(list)));
+                typed.set(i, Value.of(arrayLiteral(list, json)));
             }
         }
         return new Numbered(sql, typed);
     }
 
-    ParameterList bind(Query query, int type) throws SQLException {
+    ParameterList bind(Query query, int type, Json json) throws SQLException {
         ParameterList list = query.createParameterList();
         for (int i = 0; i < params.size(); i++) {
             Value param = params.get(i);
@@ -88,26 +88,26 @@ record Numbered(String sql, List<Value> params) {
             } else if (binary.isPresent()) {
                 list.setBytea(i + 1, binary.get(), 0, binary.get().length);
             } else {
-                list.setStringParameter(i + 1, text(param), type);
+                list.setStringParameter(i + 1, text(param, json), type);
             }
         }
         return list;
     }
 
-    private static String arrayLiteral(Value value) {
+    private static String arrayLiteral(Value value, Json json) {
         if (value instanceof Value.Arr(List<Value> items)) {
-            return items.stream().map(item -> arrayLiteral(item)).collect(Collectors.joining(",", "{", "}"));
+            return items.stream().map(item -> arrayLiteral(item, json)).collect(Collectors.joining(",", "{", "}"));
         }
         String text = Value.asBinary(value)
                 .map(bytes -> "\\x" + HexFormat.of().formatHex(bytes))
-                .orElseGet(() -> text(value));
+                .orElseGet(() -> text(value, json));
         return value instanceof Value.Null
                 ? "NULL"
                 : '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
     }
 
-    private static String text(Value value) {
-        String text = ParameterText.of(value);
+    private static String text(Value value, Json json) {
+        String text = value instanceof Value.Text(String plain) ? plain : json.write(value);
         if (text.indexOf('\0') >= 0) {
             throw Code.BAD_ARGUMENT.refusal("PostgreSQL's text cannot hold a NUL character. For bytea, pass {\""
                     + Value.BASE64 + "\": \"...\"}.");

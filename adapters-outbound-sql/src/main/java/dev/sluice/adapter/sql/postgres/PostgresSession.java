@@ -25,15 +25,12 @@ import org.postgresql.core.Tuple;
 /** A PostgreSQL session. A first page is one round trip: BEGIN READ ONLY, the statement with a row limit, ROLLBACK. */
 final class PostgresSession extends Session {
     private static final List<String> ROLLBACK = List.of("ROLLBACK");
+
+    /** A function can take an advisory lock for the session, which no rollback releases. */
+    private static final String UNLOCK = "pg_catalog.pg_advisory_unlock_all()";
+
     private static final int SECOND_CANCEL_MS = 50;
     private static final int FIRST_WITH_JIT = 11_00_00;
-
-    /** These also hold earlier transactions that the server has yet to report, so only a difference means anything. */
-    private static final String CHANGES = """
-            SELECT coalesce(sum(pg_stat_get_xact_tuples_inserted(oid) + pg_stat_get_xact_tuples_updated(oid)
-                + pg_stat_get_xact_tuples_deleted(oid)), 0)
-            FROM pg_catalog.pg_class WHERE oid >= 16384 AND relkind = 'r'
-            HAVING current_setting('track_counts')::boolean""";
 
     /** A count for each table that TRUNCATE ... CASCADE reaches through foreign keys, partitions and inheritance. */
     private static final String CASCADE_COUNTS = """
@@ -48,6 +45,8 @@ final class PostgresSession extends Session {
     private final BaseConnection connection;
     private final Link link;
     private final Results results;
+    private final Changes changes;
+    private final List<String> ending;
     private final String localSettings;
 
     /** Whether a pooler may hand each transaction to another backend, so that nothing may be set on the session. */
@@ -66,6 +65,8 @@ final class PostgresSession extends Session {
         String ifDirect = Settings.select(login, login.writes()) + " WHERE pg_catalog.pg_backend_pid() = "
                 + connection.getBackendPID();
         this.pooled = link.send(Sql.of(ifDirect), 0, List.of()).tuples().isEmpty();
+        this.changes = new Changes(link, login.writes() && !pooled);
+        this.ending = !login.writes() && link.mayCall(UNLOCK) ? List.of("ROLLBACK", "SELECT " + UNLOCK) : ROLLBACK;
     }
 
     @Override
@@ -86,7 +87,7 @@ final class PostgresSession extends Session {
             }
             Reply reply = rows.wantsText() && !pooled
                     ? link.sendPrepared(read.text(), ROLLBACK)
-                    : link.send(read.text(), read.wanted(), ROLLBACK);
+                    : link.send(read.text(), read.wanted(), ending);
             Results.offer(reply, results.begin(reply, rows));
         } catch (SQLException e) {
             if (link.overflowed() && !read.rowByRow()) {
@@ -105,11 +106,12 @@ final class PostgresSession extends Session {
         if (rehearsal) {
             link.queue("SET LOCAL lock_timeout = '" + REHEARSAL_LOCK_SECONDS + "s'");
         }
-        link.flush();
+        changes.begin();
     }
 
     @Override
     public long run(SqlText text, Rows rows) throws SQLException {
+        changes.expire();
         Reply reply = link.open(text, 2);
         return reply.fields() == null ? reply.count() : results.drain(reply, results.begin(reply, rows));
     }
@@ -134,7 +136,7 @@ final class PostgresSession extends Session {
 
     @Override
     public OptionalLong changes() throws SQLException {
-        return firstColumn(Sql.of(CHANGES)).stream().mapToLong(Long::parseLong).findFirst();
+        return changes.total();
     }
 
     @Override
@@ -167,9 +169,9 @@ final class PostgresSession extends Session {
     }
 
     @Override
-    public void settle() throws SQLException {
+    public OptionalLong settle() throws SQLException {
         link.queue("SET CONSTRAINTS ALL IMMEDIATE");
-        link.flush();
+        return changes.total();
     }
 
     @Override
@@ -196,7 +198,7 @@ final class PostgresSession extends Session {
     protected void reset() throws SQLException {
         link.clearQueue();
         if (link.inTransaction()) {
-            link.queue("ROLLBACK");
+            ending.forEach(link::queue);
         }
         if (dirty) {
             cleanUp().forEach(link::queue);
@@ -263,6 +265,6 @@ final class PostgresSession extends Session {
     private List<String> cleanUp() {
         return pooled
                 ? List.of("DISCARD ALL", "SET client_encoding = 'UTF8'", "SET DateStyle = 'ISO'")
-                : List.of("DISCARD ALL");
+                : changes.afterwards("DISCARD ALL");
     }
 }

@@ -114,7 +114,8 @@ public final class PostgresVendor implements Vendor {
                     "08004".equals(state) && Diagnosis.messageOf(failure).contains("password");
             return new Diagnosis(noPassword ? Fault.LOGIN : Fault.ofState(state), Diagnosis.messageOf(failure));
         }
-        String message = Objects.requireNonNullElse(server.getMessage(), "SQLSTATE " + state);
+        String message = Objects.requireNonNullElse(server.getMessage(), "SQLSTATE " + state)
+                + ("42P18".equals(state) ? ". Give it one with a cast, as in ?::text" : "");
         // PgBouncer gives every failure the same state.
         Fault fault =
                 "08P01".equals(state) && message.contains("authentication failed") ? Fault.LOGIN : Fault.ofState(state);

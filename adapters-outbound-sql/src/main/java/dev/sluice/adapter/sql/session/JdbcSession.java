@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A session whose statements go through JDBC's own interfaces. */
@@ -121,7 +122,7 @@ public abstract class JdbcSession extends Session {
             throw new SQLException("The call is over.", "57014");
         }
         if (statement instanceof PreparedStatement prepared) {
-            Parameters.bind(prepared, text.params());
+            Parameters.bind(prepared, text.params(), login.json());
             retype(prepared, text);
             return prepared.execute();
         }
@@ -138,7 +139,7 @@ public abstract class JdbcSession extends Session {
         for (int column = 1; column <= metadata.getColumnCount(); column++) {
             CellType type = rows.wantsText() ? CellType.TEXT : cellType(statement, metadata, column);
             types.add(type);
-            columns.add(new Column(metadata.getColumnLabel(column), type.kind()));
+            columns.add(new Column(Objects.requireNonNullElse(metadata.getColumnLabel(column), ""), type.kind()));
         }
         rows.begin(columns);
         long count = 0;

@@ -5,11 +5,12 @@ import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.Tls;
 import dev.sluice.domain.secret.Secret;
+import dev.sluice.domain.value.Json;
 import java.util.Objects;
 import java.util.Properties;
 
 /** What a vendor needs to open one session. */
-public record Login(ConnectionSpec connection, Options options, Wire wire, Secret password, boolean writes) {
+public record Login(ConnectionSpec connection, Options options, Wire wire, Secret password, boolean writes, Json json) {
     /** Servers get this much longer than a call, so that their own timeout is the backstop and not the rule. */
     private static final int SERVER_GRACE_MS = 500;
 
@@ -36,6 +37,6 @@ public record Login(ConnectionSpec connection, Options options, Wire wire, Secre
 
     /** The same login over a wire of its own. */
     public Login again() {
-        return new Login(connection, options, new Wire(wire.route()), password, writes);
+        return new Login(connection, options, new Wire(wire.route()), password, writes, json);
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.adapter.sql.session;
 
+import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
@@ -12,7 +13,7 @@ import java.util.Optional;
 final class Parameters {
     private Parameters() {}
 
-    static void bind(PreparedStatement statement, List<Value> params) throws SQLException {
+    static void bind(PreparedStatement statement, List<Value> params, Json json) throws SQLException {
         int index = 0;
         for (Value param : params) {
             index++;
@@ -24,7 +25,7 @@ final class Parameters {
                 case Value.JsonText(String text) -> statement.setString(index, text);
                 case Value.Num(String digits) -> bindNumber(statement, index, digits);
                 case Value.Obj _ when binary.isPresent() -> statement.setBytes(index, binary.get());
-                case Value.Obj _, Value.Arr _ -> statement.setString(index, ParameterText.of(param));
+                case Value.Obj _, Value.Arr _ -> statement.setString(index, json.write(param));
             }
         }
     }

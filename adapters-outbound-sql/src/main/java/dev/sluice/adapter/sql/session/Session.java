@@ -79,8 +79,10 @@ public abstract class Session {
         return Long.parseLong(firstColumn(query).getFirst());
     }
 
-    /** Runs now what the commit would run: deferred constraints and triggers. */
-    public void settle() throws SQLException {}
+    /** Runs now what the commit would run: deferred constraints and triggers. Returns {@link #changes} after that. */
+    public OptionalLong settle() throws SQLException {
+        return changes();
+    }
 
     public abstract void commit() throws SQLException;
 
