@@ -98,17 +98,12 @@ final class VisibleCatalog {
         return names.stream().filter(name -> !shows(name, facts)).collect(Collectors.toSet());
     }
 
-    /** A name that resolves to nothing is judged as it stands, so that the answer does not tell whether it exists. */
     boolean shows(TableName name, Facts facts) {
-        List<Facts.Table> tables = facts.resolve(name);
-        if (tables.isEmpty()) {
-            return rules().permits(name.schema() == null ? new TableName(facts.defaultSchema(), name.name()) : name);
-        }
-        return tables.stream().allMatch(this::shows);
+        return facts.isOpen(name, rules(), callSchema);
     }
 
     boolean shows(Facts.Table table) {
-        return table.system() || rules().permits(table.name(), table.relatives());
+        return table.isOpen(rules());
     }
 
     /** The default schema first, then by schema and name. */
