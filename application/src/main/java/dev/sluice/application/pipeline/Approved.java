@@ -4,6 +4,7 @@ import dev.sluice.application.port.Deadline;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.Facts;
 import dev.sluice.domain.guard.Operation;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** An operation that has passed every check. Only the pipeline can make one, and a store runs nothing else. */
@@ -13,9 +14,18 @@ public final class Approved {
     private final Scope scope;
     private final Deadline deadline;
 
-    /** Where and how far an operation may go. */
+    /**
+     * Where and how far an operation may go.
+     *
+     * @param approvedRows the count that a person was shown, if one was
+     */
     record Scope(
-            @Nullable String schema, int limit, @Nullable String position, boolean dryRun, long maxAffected) {}
+            @Nullable String schema,
+            int limit,
+            @Nullable String position,
+            boolean dryRun,
+            long maxAffectedRows,
+            OptionalLong approvedRows) {}
 
     Approved(Operation operation, Facts facts, Scope scope, Deadline deadline) {
         this.operation = operation;
@@ -63,14 +73,18 @@ public final class Approved {
     }
 
     public long maxAffected() {
-        return scope.maxAffected();
+        return Math.min(scope.maxAffectedRows(), scope.approvedRows().orElse(Long.MAX_VALUE));
     }
 
     /** Call this while the write can still be undone, or before it starts. */
     public void checkAffected(long rows) {
-        if (rows > scope.maxAffected()) {
-            throw Code.TOO_MANY_AFFECTED.refusal("The write would affect " + rows + " rows, and at most "
-                    + scope.maxAffected() + " may be affected. Nothing was changed. Narrow it, or work in batches.");
+        if (rows <= maxAffected()) {
+            return;
         }
+        String advice = rows > scope.maxAffectedRows()
+                ? "Narrow it, or work in batches."
+                : "The data has changed since the person approved. Repeat the call to ask them again.";
+        throw Code.TOO_MANY_AFFECTED.refusal("The write would affect " + rows + " rows, and at most " + maxAffected()
+                + " may be affected. Nothing was changed. " + advice);
     }
 }

@@ -61,7 +61,13 @@ public final class Databases implements AutoCloseable {
         List<String> choices =
                 reachedBy(tool).stream().map(ConnectionSpec::name).toList();
         if (choices.isEmpty()) {
-            throw Code.WRONG_TOOL.refusal(tool.label() + " reaches no connection here. See db_list.");
+            String advice = all().stream()
+                    .map(other -> tool.counterpartFor(other.spec()))
+                    .filter(counterpart -> !reachedBy(counterpart).isEmpty())
+                    .findFirst()
+                    .map(counterpart -> "Use " + counterpart.label() + ".")
+                    .orElse("Every connection allows only read.");
+            throw Code.WRONG_TOOL.refusal(tool.label() + " reaches no connection here. " + advice);
         }
         throw Code.BAD_ARGUMENT.refusal((name == null ? "connection is required" : "There is no such connection") + ". "
                 + tool.label() + " takes: " + String.join(", ", choices) + ".");

@@ -64,9 +64,13 @@ final class Execution {
     /** Makes the only thing that a store accepts. */
     Approved permit(Call call, int rows, boolean dryRun) {
         call.deadline().check();
-        long maxAffected =
-                Math.min(call.connection().writes().maxAffectedRows(), call.approvedRows.orElse(Long.MAX_VALUE));
-        Approved.Scope scope = new Approved.Scope(call.schema(), rows, position(call), dryRun, maxAffected);
+        Approved.Scope scope = new Approved.Scope(
+                call.schema(),
+                rows,
+                position(call),
+                dryRun,
+                call.connection().writes().maxAffectedRows(),
+                call.approvedRows);
         return new Approved(call.operation(), call.facts, scope, call.deadline());
     }
 

@@ -1,11 +1,13 @@
 package dev.sluice.application.pipeline;
 
+import dev.sluice.application.answer.Answer;
 import dev.sluice.domain.connection.Budget;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +65,20 @@ final class Ledger {
 
     Ledger(@Nullable Budget budget) {
         this.budget = budget;
+    }
+
+    /** The items of an answer's list. A reply that is no list counts too, or whole hashes would be free. */
+    static int rowsIn(Answer.Data data) {
+        Value reply = data.body().get("reply");
+        if (data.unit() != null || reply == null) {
+            return data.count();
+        }
+        return switch (reply) {
+            case Value.Obj(List<Value.Field> fields) -> fields.size();
+            case Value.Arr(List<Value> items) -> items.size();
+            case Value.Null _ -> 0;
+            case Value.Text _, Value.JsonText _, Value.Num _, Value.Bool _ -> 1;
+        };
     }
 
     /** Takes one query and up to the wanted rows, or refuses and says when the budget refills. */

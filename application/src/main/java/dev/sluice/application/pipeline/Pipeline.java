@@ -139,7 +139,7 @@ public final class Pipeline {
         int returned = 0;
         try {
             Answer.Data data = work.apply(charge.allowedRows());
-            returned = data.count();
+            returned = Ledger.rowsIn(data);
             return data;
         } finally {
             charge.settle(returned, time.nanos() - start);

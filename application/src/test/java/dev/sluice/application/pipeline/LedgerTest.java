@@ -3,7 +3,11 @@ package dev.sluice.application.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.application.answer.Answer;
 import dev.sluice.domain.connection.Budget;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Value;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
@@ -38,5 +42,13 @@ class LedgerTest {
         assertThatThrownBy(() -> ledger.charge(SECOND, 1)).hasMessageContaining("10 seconds");
         slow.waive();
         assertThat(ledger.charge(SECOND, 1).allowedRows()).isOne();
+    }
+
+    @Test
+    void aHashCountsAsItsFields() {
+        Value hash = new Fields().put("a", 1).put("b", 2).build();
+        Value.Obj body = new Fields().put("reply", hash).build();
+        assertThat(Ledger.rowsIn(new Answer.Data(body, 0, null, Answer.Extent.WHOLE, List.of(), List.of())))
+                .isEqualTo(2);
     }
 }

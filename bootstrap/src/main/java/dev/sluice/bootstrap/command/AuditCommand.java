@@ -44,7 +44,13 @@ final class AuditCommand implements Callable<Integer> {
         OK,
         REFUSED,
         ERROR,
-        INTENT
+        INTENT;
+
+        /** Completion and error messages show this. */
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     private final Terminal terminal;

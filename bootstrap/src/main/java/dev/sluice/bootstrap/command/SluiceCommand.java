@@ -38,6 +38,10 @@ public final class SluiceCommand {
         if (command.isEmpty() || (command.getFirst().startsWith("-") && !ROOT_OPTIONS.contains(command.getFirst()))) {
             command.addFirst("serve");
         }
+        if (command.getFirst().equals("help")) {
+            command.removeFirst();
+            command.add("--help");
+        }
         CommandLine line = new CommandLine(new SluiceCommand());
         Map<String, Object> subcommands = subcommands(terminal);
         // Reading a command's annotations is slow, so the others are added only where they may have to be listed.

@@ -100,7 +100,8 @@ class ApprovalIT {
             return YES;
         });
         try (Session session = sluice.serve()) {
-            session.call("db_write_prod", "query", RAISE).refused("too_many_affected");
+            assertThat(session.call("db_write_prod", "query", RAISE).refused("too_many_affected"))
+                    .contains("ask them again");
         }
         assertThat(units()).isZero();
     }
