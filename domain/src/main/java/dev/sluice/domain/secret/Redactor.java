@@ -22,6 +22,9 @@ public final class Redactor {
     private static final int UNGUESSABLE_LENGTH = 12;
     private static final Pattern COULD_BE_PROSE = Pattern.compile("\\p{L}{1,11}|.{1,5}");
 
+    /** As in {@code role "app"}, MySQL's {@code user 'app'@'db'} and OpenSearch's {@code User [name=app}. */
+    private static final String AFTER_ACCOUNT_LEAD_IN = "(?<=(?i:\\b(user|role) |@|\\[name=)['\"`\\[]?)";
+
     private final Endpoint endpoint;
     private final Set<String> passwords = ConcurrentHashMap.newKeySet();
 
@@ -53,10 +56,7 @@ public final class Redactor {
     public String statementError(String text) {
         String safe = replace(
                 text, passwords.stream().filter(password -> password.length() >= UNGUESSABLE_LENGTH), Pattern::quote);
-        return replace(
-                safe,
-                names(),
-                name -> name.matches("\\w+") ? "(?<=(?i:\\b(user|role) |@)['\"`\\[]?)" + word(name) : word(name));
+        return replace(safe, names(), name -> name.matches("\\w+") ? AFTER_ACCOUNT_LEAD_IN + word(name) : word(name));
     }
 
     private Stream<String> names() {

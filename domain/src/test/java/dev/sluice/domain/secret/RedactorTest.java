@@ -39,6 +39,8 @@ class RedactorTest {
     void aStatementsErrorKeepsATableThatIsCalledLikeTheUser() {
         assertThat(redactor("db", "").statementError("denied to user 'app'@'db' for table 'app' in db"))
                 .isEqualTo("denied to user '<hidden>'@'<hidden>' for table 'app' in db");
+        assertThat(redactor("db", "").statementError("index [app] and User [name=app, roles=[]]"))
+                .isEqualTo("index [app] and User [name=<hidden>, roles=[]]");
     }
 
     @Test
