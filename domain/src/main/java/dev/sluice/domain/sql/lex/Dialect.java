@@ -4,6 +4,7 @@ import static dev.sluice.domain.sql.lex.Quirk.BACKSLASH_ESCAPES;
 import static dev.sluice.domain.sql.lex.Quirk.BACKTICK_NAMES;
 import static dev.sluice.domain.sql.lex.Quirk.BARE_TABLE_OPERANDS;
 import static dev.sluice.domain.sql.lex.Quirk.BOM_IS_SPACE;
+import static dev.sluice.domain.sql.lex.Quirk.BRACKETED_CTES_SPILL;
 import static dev.sluice.domain.sql.lex.Quirk.BRACKET_NAMES;
 import static dev.sluice.domain.sql.lex.Quirk.CTES_AS_MACROS;
 import static dev.sluice.domain.sql.lex.Quirk.DOLLAR_STRINGS;
@@ -59,7 +60,7 @@ public record Dialect(Engine engine, Set<Quirk> quirks) {
                                 RETURNING,
                                 FORWARD_CTES);
                     // https://dev.mysql.com/doc/refman/8.4/en/language-structure.html
-                    case MYSQL -> mysqlFamily(UNCERTAIN_DOLLARS);
+                    case MYSQL -> mysqlFamily(UNCERTAIN_DOLLARS, BRACKETED_CTES_SPILL);
                     case MARIADB -> mysqlFamily(RETURNING, FORWARD_CTES, INNER_CTES_ARE_BLIND);
                     // https://www.ibm.com/docs/en/db2/12.1?topic=elements-tokens
                     case DB2 ->

@@ -48,6 +48,8 @@ public enum Quirk {
     FORWARD_CTES,
     /** The CTEs of a subquery's WITH may not see those of the query around it, and read a table of that name instead. */
     INNER_CTES_ARE_BLIND,
+    /** The WITH of a bracketed term takes the place of the outer one, for the terms that follow too. */
+    BRACKETED_CTES_SPILL,
     /** A CTE's columns resolve where it is used, as if its text stood there. */
     CTES_AS_MACROS,
     /** {@code x IN t} reads the table t, and so does {@code FROM t()}. */

@@ -1,6 +1,8 @@
 package dev.sluice.domain.sql.read;
 
 import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.sql.lex.Quirk;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.lex.Words;
@@ -70,7 +72,18 @@ final class QueryReader {
         List<Query.Key> order = in.accept("ORDER", "BY") ? reading.items.keys() : List.of();
         List<Expr> limits = trailers();
         into();
+        if (reading.dialect.has(Quirk.BRACKETED_CTES_SPILL)
+                && (!ctes.isEmpty() || terms.size() > 1 || !order.isEmpty())
+                && terms.stream().anyMatch(QueryReader::hasOwnCtes)) {
+            throw Code.STATEMENT_REFUSED.refusal("MySQL lets a WITH in brackets apply to the query around it too, so"
+                    + " its names are ambiguous. Use one WITH at the start, or write SELECT * FROM (WITH …) AS part.");
+        }
         return new Query(ctes, terms, comparesRows, order, limits);
+    }
+
+    private static boolean hasOwnCtes(Term term) {
+        return term instanceof Term.Nested(Query inner)
+                && (!inner.ctes().isEmpty() || hasOwnCtes(inner.terms().getFirst()));
     }
 
     /** Reads LIMIT, locking and isolation clauses. A comma passes only where it cannot start another table. */
