@@ -37,7 +37,7 @@ final class Catalogs {
         Tokens tokens = parsed.tokens();
         for (int at = 1; at < tokens.size(); at++) {
             String setting = null;
-            if (tokens.get(at).is(Token.Kind.VARIABLE) || tokens.get(at - 1).is("SHOW")) {
+            if (tokens.get(at).is(Token.Kind.VARIABLE) || followsShowOrScope(tokens, at)) {
                 setting = tokens.get(at).text();
             } else if (tokens.get(at - 1).is("(") && tokens.get(at - 2).text().equals("current_setting")) {
                 setting = values.text(at);
@@ -46,6 +46,12 @@ final class Catalogs {
                 throw Forbidden.UNMASKED.refusal("This setting");
             }
         }
+    }
+
+    // SHOW name, @@`name` or @@global . name
+    private static boolean followsShowOrScope(Tokens tokens, int at) {
+        Token before = tokens.get(tokens.get(at - 1).is(".") ? at - 2 : at - 1);
+        return before.is("SHOW") || before.is(Token.Kind.VARIABLE);
     }
 
     /** Writing to a catalog would change settings, accounts or the names that masking goes by. */

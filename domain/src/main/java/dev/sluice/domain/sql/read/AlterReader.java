@@ -25,6 +25,7 @@ final class AlterReader {
 
     void alter(TableName table) {
         if (!in.accept("NOWAIT") && in.accept("WAIT")) {
+            in.accept("+");
             in.take();
         }
         int start = in.position();

@@ -13,7 +13,6 @@ import dev.sluice.domain.sql.tree.Step;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -25,7 +24,6 @@ final class DefinitionReader {
     private static final Set<String> ROUTINES = Words.of("FUNCTION PROCEDURE TRIGGER EVENT ROUTINE");
     private static final Set<String> PARTS_OF_COLUMNS = Words.of("TYPE DOMAIN FUNCTION ROUTINE");
     private static final Set<String> TABLES = Words.of("TABLE TABLES");
-    private static final Set<String> ANALYZE_OPTIONS = Words.of("VERBOSE LOCAL NO_WRITE_TO_BINLOG TABLE TABLES");
 
     private final Reading reading;
     private final Tokens in;
@@ -34,12 +32,16 @@ final class DefinitionReader {
     private final List<TableName> emptied = new ArrayList<>();
     private final Set<Flag> flags = EnumSet.noneOf(Flag.class);
     private final TableBodyReader body;
+    private final DefinitionParts parts;
+    private final UpkeepReader upkeep;
 
     DefinitionReader(Reading reading) {
         this.reading = reading;
         this.in = reading.in;
         this.mentions = reading.mentions;
         this.body = new TableBodyReader(reading, steps, flags);
+        this.parts = new DefinitionParts(reading, flags);
+        this.upkeep = new UpkeepReader(reading, parts);
     }
 
     Statement read(String verb) {
@@ -57,10 +59,10 @@ final class DefinitionReader {
             case "DROP" -> drop(in.take().key());
             case "TRUNCATE" -> truncate();
             case "RENAME" -> rename();
-            case "COMMENT" -> comment();
-            case "REFRESH" -> refresh();
-            case "REINDEX" -> reindex();
-            default -> analyze();
+            case "COMMENT" -> upkeep.comment();
+            case "REFRESH" -> upkeep.refresh();
+            case "REINDEX" -> upkeep.reindex();
+            default -> upkeep.analyze();
         }
         // Dropping a table, view or column takes only keys and views with it.
         boolean spreads =
@@ -98,7 +100,7 @@ final class DefinitionReader {
     }
 
     private void create(String kind, boolean replaces, boolean unique) {
-        concurrently();
+        parts.concurrently();
         in.accept("IF", "NOT", "EXISTS");
         switch (kind) {
             case "TABLE" -> {
@@ -111,20 +113,20 @@ final class DefinitionReader {
             }
             case "VIEW" -> view();
             case "INDEX" -> {
-                skipTo("ON");
+                parts.skipTo("ON");
                 in.expect("ON");
                 body.index(mentions.writes(reading.sources.relationName()), unique);
             }
             case "SEQUENCE", "TYPE", "DOMAIN" -> {
                 // On MariaDB a sequence is a table, and replaces any table of its name.
                 if (replaces && reading.dialect.isMysqlFamily()) {
-                    emptied.addAll(tableList());
+                    emptied.addAll(parts.tableList());
                     body.options(null);
                 } else {
                     object();
                 }
             }
-            case "SCHEMA" -> schema("CREATE");
+            case "SCHEMA" -> parts.schema("CREATE");
             case "STATISTICS" -> statistics();
             default -> throw Forbidden.of("CREATE", kind);
         }
@@ -132,7 +134,7 @@ final class DefinitionReader {
 
     private void statistics() {
         if (!in.at("ON")) {
-            objects();
+            parts.objects();
         }
         in.expect("ON");
         List<Expr> columns = reading.expressions.readList();
@@ -144,7 +146,7 @@ final class DefinitionReader {
     private void view() {
         flags.add(Flag.REBINDS_NAMES);
         mentions.writes(in.tableName());
-        skipTo("AS");
+        parts.skipTo("AS");
         in.expect("AS");
         steps.add(new Step.Copy(reading.queries.input()));
     }
@@ -159,11 +161,11 @@ final class DefinitionReader {
         boolean relation = kind.equals("TABLE")
                 || kind.equals("VIEW")
                 || kind.equals("INDEX")
-                || (kind.equals("TYPE") && has("ATTRIBUTE"))
-                || (kind.equals("SEQUENCE") && (has("RENAME") || has("SCHEMA")));
+                || (kind.equals("TYPE") && parts.has("ATTRIBUTE"))
+                || (kind.equals("SEQUENCE") && (parts.has("RENAME") || parts.has("SCHEMA")));
         if (relation && !in.at("ALL", "IN")) {
             new AlterReader(reading, body).alter(mentions.writes(reading.sources.relationName()));
-        } else if (kind.equals("SEQUENCE") || kind.equals("TYPE") || (kind.equals("DOMAIN") && !has("CHECK"))) {
+        } else if (kind.equals("SEQUENCE") || kind.equals("TYPE") || (kind.equals("DOMAIN") && !parts.has("CHECK"))) {
             object();
         } else if (kind.equals("DOMAIN")) {
             throw Code.STATEMENT_REFUSED.refusal("A new CHECK on a domain reads every column of that type, closed and"
@@ -174,27 +176,28 @@ final class DefinitionReader {
     }
 
     private void drop(String kind) {
-        concurrently();
+        parts.concurrently();
         in.accept("IF", "EXISTS");
         flags.add(Flag.REBINDS_NAMES);
         switch (kind) {
-            case "TABLE", "TABLES" -> emptied.addAll(tableList());
-            case "VIEW" -> tableList();
+            case "TABLE", "TABLES" -> emptied.addAll(parts.tableList());
+            case "VIEW" -> parts.tableList();
             case "INDEX", "TRIGGER" -> {
-                if (has("ON")) {
+                if (parts.has("ON")) {
                     flags.remove(Flag.REBINDS_NAMES);
-                    skipTo("ON");
+                    parts.skipTo("ON");
                     in.take();
-                    tableList();
+                    parts.tableList();
                 } else if (kind.equals("INDEX") || reading.dialect.is(Engine.SQLITE)) {
-                    tableList();
+                    parts.tableList();
                 } else {
-                    objects();
+                    parts.objects();
                 }
             }
-            case "SEQUENCE", "TYPE", "DOMAIN", "FUNCTION", "PROCEDURE", "ROUTINE", "EVENT", "STATISTICS" -> objects();
+            case "SEQUENCE", "TYPE", "DOMAIN", "FUNCTION", "PROCEDURE", "ROUTINE", "EVENT", "STATISTICS" ->
+                parts.objects();
             case "SCHEMA" -> {
-                schema("DROP");
+                parts.schema("DROP");
                 in.accept("RESTRICT");
                 if (!in.ended()) {
                     throw Forbidden.ADMINISTRATION.refusal("Dropping a schema with all that it holds");
@@ -202,13 +205,13 @@ final class DefinitionReader {
             }
             default -> throw Forbidden.of("DROP", kind);
         }
-        options();
+        parts.options();
     }
 
     private void truncate() {
         in.accept("TABLE");
-        emptied.addAll(tableList());
-        options();
+        emptied.addAll(parts.tableList());
+        parts.options();
     }
 
     private void rename() {
@@ -224,122 +227,8 @@ final class DefinitionReader {
         } while (in.accept(","));
     }
 
-    private void comment() {
-        in.expect("ON");
-        in.accept("MATERIALIZED");
-        String kind = in.take().key();
-        switch (kind) {
-            case "TABLE", "VIEW", "INDEX" -> mentions.writes(in.tableName());
-            case "COLUMN" -> {
-                List<String> path = in.path();
-                if (path.size() < 2) {
-                    throw in.unexpected("table.column");
-                }
-                mentions.writes(
-                        new TableName(path.size() > 2 ? path.get(path.size() - 3) : null, path.get(path.size() - 2)));
-            }
-            case "CONSTRAINT", "TRIGGER" -> {
-                in.path();
-                if (in.accept("ON")) {
-                    mentions.writes(in.tableName());
-                }
-            }
-            case "SCHEMA" -> schema("COMMENT ON");
-            case "SEQUENCE", "TYPE", "DOMAIN", "FUNCTION", "PROCEDURE" -> objects();
-            default -> throw Forbidden.of("COMMENT ON", kind);
-        }
-        in.expect("IS");
-        in.take();
-    }
-
-    private void refresh() {
-        in.accept("VIEW");
-        in.accept("TABLE");
-        in.accept("CONCURRENTLY");
-        mentions.writes(in.tableName());
-        options();
-    }
-
-    private void reindex() {
-        if (in.at("(")) {
-            if (has("CONCURRENTLY")) {
-                flags.add(Flag.OUTSIDE_TRANSACTION);
-            }
-            in.skip();
-        }
-        if (reading.dialect.is(Engine.POSTGRESQL) && !in.accept("TABLE") && !in.accept("INDEX")) {
-            throw Forbidden.ADMINISTRATION.refusal("Reindexing more than one table");
-        }
-        concurrently();
-        if (!in.ended()) {
-            tableList();
-        }
-    }
-
-    private void analyze() {
-        if (in.at("(")) {
-            in.skip();
-        }
-        in.skipAll(ANALYZE_OPTIONS);
-        if (!in.ended()) {
-            tableList();
-        }
-        options();
-    }
-
-    private List<TableName> tableList() {
-        List<TableName> tables = new ArrayList<>();
-        do {
-            tables.add(mentions.writes(reading.sources.relationName()));
-            reading.nameList();
-        } while (in.accept(","));
-        return tables;
-    }
-
-    // Sequences, types and routines are not tables, so only their schemas are ruled.
-    private void objects() {
-        do {
-            Optional.ofNullable(in.tableName().schema()).ifPresent(mentions.schemas()::add);
-            if (in.at("(")) {
-                in.skip();
-            }
-        } while (in.accept(","));
-    }
-
     private void object() {
-        objects();
+        parts.objects();
         body.options(null);
-    }
-
-    private void schema(String verb) {
-        // On MySQL a schema is a database.
-        if (reading.dialect.isMysqlFamily() || has("AUTHORIZATION")) {
-            throw Forbidden.ADMINISTRATION.refusal(verb + " SCHEMA in this form");
-        }
-        mentions.schemas().add(in.name());
-    }
-
-    private void concurrently() {
-        if (reading.dialect.is(Engine.POSTGRESQL) && in.accept("CONCURRENTLY")) {
-            flags.add(Flag.OUTSIDE_TRANSACTION);
-        }
-    }
-
-    // What is left are keywords such as CASCADE or RESTART IDENTITY, and no list that could name another table.
-    private void options() {
-        boolean listsColumns = has("HISTOGRAM");
-        while (!in.ended() && (listsColumns || !in.at(",")) && !in.at("(")) {
-            in.take();
-        }
-    }
-
-    private void skipTo(String keyword) {
-        while (!in.ended() && !in.at(keyword)) {
-            in.skip();
-        }
-    }
-
-    private boolean has(String keyword) {
-        return IntStream.range(0, in.size()).anyMatch(at -> in.get(at).is(keyword));
     }
 }
