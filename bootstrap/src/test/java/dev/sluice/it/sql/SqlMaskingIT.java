@@ -7,116 +7,125 @@ import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
-import java.util.LinkedHashMap;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.Collectors;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The guard against real engines: planted markers, table rules, and where strings and comments end. */
+/** Sends each statement to two databases that differ only in their masked values. No answer may tell them apart. */
 class SqlMaskingIT {
-    private static final List<String> SOURCES = List.of(
-            "SELECT id, name AS a, password AS b FROM %s",
-            "SELECT id, password AS a, name b FROM %s",
-            "SELECT c.id, c.name AS a, (SELECT password FROM %s d WHERE d.id = c.id) AS b FROM people c");
-    private static final List<String> WRAPPERS = List.of(
-            "SELECT * FROM (%s) t",
-            "SELECT t.id, t.b AS a, t.a AS b FROM (%s) t",
-            "SELECT t.* FROM (%s) t JOIN orders o USING (id)",
-            "WITH w(id, b, a) AS (%s) SELECT id, a, b FROM w",
-            "SELECT * FROM (%s) t UNION ALL SELECT id, name, name FROM people",
-            "SELECT * FROM (%s) t WHERE a IS NOT NULL",
-            "SELECT * FROM (%s) t WHERE b > 'm'",
-            "SELECT DISTINCT * FROM (%s) t",
-            "SELECT id, upper(a) AS a, b FROM (%s) t",
-            "SELECT * FROM (%s) t ORDER BY 2, 1 LIMIT 2");
+    private static final Path CASES = Path.of("src/test/resources/dev/sluice/it/sql/masking.txt");
+    private static final Map<Backend, String> LETTERS =
+            Map.of(Backend.POSTGRESQL, "p", Backend.MYSQL, "m", Backend.MARIADB, "a", Backend.SQLITE, "s");
+    /** The twins differ in the order of their values, their lengths and which of them are equal. */
+    private static final List<List<String>> PLANTED =
+            List.of(List.of("a-MARKER", "z-MARKER", "n-MARKER"), List.of("y-MARKER2", "b-MARKER2", "b-MARKER2"));
+
+    private static final int GENERATED = 300;
+
+    private record Case(List<String> group, String sql, String params, String holds) {}
+
+    private final List<Database> twins = new ArrayList<>();
+    private final SoftAssertions softly = new SoftAssertions();
 
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MYSQL", "MARIADB", "SQLITE"})
-    void keepsItsPromises(Backend backend) throws Exception {
+    void maskedValuesNeitherShowNorSteer(Backend backend) throws IOException {
+        String letter = LETTERS.get(backend);
+        List<Case> cases = cases(letter);
+        StringBuilder config = new StringBuilder("mask = [\"c.phone\", \"parts.note\"]\n");
+        for (List<String> values : PLANTED) {
+            Database db = backend.newDatabase();
+            db.execute(cases.stream()
+                    .filter(each -> each.group().contains("setup"))
+                    .map(each -> each.sql()
+                            .replace("{1}", values.get(0))
+                            .replace("{2}", values.get(1))
+                            .replace("{3}", values.get(2)))
+                    .toArray(String[]::new));
+            config.append(db.config("db" + twins.size(), "dev", "read", "insert", "update", "delete", "ddl"));
+            twins.add(db);
+        }
+        try (Session session = Sluice.with(config.toString()).serve()) {
+            generated(session, letter);
+            for (Case each : cases) {
+                if (!each.group().contains("setup")) {
+                    Answer answer = ask(session, each);
+                    softly.assertThat(answer.code())
+                            .as("%s: %s", each.sql(), answer.text())
+                            .isEqualTo(each.group().get(1));
+                    softly.assertThat(answer.text()).as(each.sql()).contains(each.holds());
+                }
+            }
+            softly.assertThat(session.traces()).doesNotContainIgnoringCase("MARKER");
+        }
+        softly.assertAll();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MYSQL", "MARIADB", "SQLITE"})
+    void aColumnAddedAMomentAgoIsMasked(Backend backend) {
         Database db = backend.newDatabase();
-        db.execute(
-                "CREATE TABLE people (id int PRIMARY KEY, name varchar(20), password varchar(40))",
-                "CREATE TABLE orders (id int PRIMARY KEY, prompt_tokens int)",
-                "CREATE TABLE payroll (id int)",
-                "INSERT INTO people VALUES (1, 'ann', 'a-MARKER'), (2, 'zoe', 'z-MARKER'), (3, 'max', 'n-MARKER')",
-                "INSERT INTO orders VALUES (1, 5), (2, 7), (3, 9)");
-        try (Session session = Sluice.with(db.config("db", "dev", "read") + "deny_tables = [\"payroll\"]\n")
-                .serve()) {
-            ordinaryQueriesRun(session);
-            tableRulesHold(session);
-            lexerAgreesWithEngine(session, backend);
-            maskedValuesSteerNothing(session, db);
-            assertThat(session.traces()).doesNotContainIgnoringCase("MARKER");
+        db.execute("CREATE TABLE t (id int)", "INSERT INTO t VALUES (1)");
+        try (Session session = Sluice.with(db.config("db", "dev", "read")).serve()) {
+            assertThat(session.call("db_query", "query", "SELECT DISTINCT * FROM t").json("rows")).isEqualTo("[[1]]");
+            db.execute("ALTER TABLE t ADD api_key varchar(9) DEFAULT 'MARKER'");
+            assertThat(session.call("db_query", "query", "SELECT * FROM t").json("rows")).isEqualTo("[[1,\"***\"]]");
+            session.call("db_query", "query", "SELECT DISTINCT * FROM t").refused("masked_column");
         }
     }
 
-    private static void ordinaryQueriesRun(Session session) {
-        assertThat(rows(session, "SELECT p.* FROM people p JOIN orders o ON o.id = p.id WHERE o.id = 1"))
-                .isEqualTo("[[1,\"ann\",\"***\"]]");
-        assertThat(rows(
-                        session,
-                        "SELECT max(prompt_tokens), count(password) FROM orders, people WHERE password IS NOT NULL"))
-                .isEqualTo("[[9,9]]");
-    }
-
-    private static void tableRulesHold(Session session) {
-        query(session, "SELECT (SELECT count(*) FROM payroll)").refused("table_denied");
-        query(session, "WITH a AS (SELECT * FROM payroll) SELECT * FROM a").refused("table_denied");
-        assertThat(rows(session, "WITH payroll AS (SELECT 7 AS id) SELECT * FROM payroll"))
-                .isEqualTo("[[7]]");
-    }
-
-    // Had the guard taken the last column for part of a string or comment, its value would show.
-    private static void lexerAgreesWithEngine(Session session, Backend backend) {
-        List<String> pieces = List.of(
-                "'", "'", "''", "\\", "\"", "`", "--", "-- ", "#", "/*", "*/", "\n", "\r", "$$", "E'", ";", " ", "1");
-        Random random = new Random(7);
-        int ran = 0;
-        for (int i = 0; i < 300; i++) {
-            String noise = random.ints(random.nextInt(4), 0, pieces.size())
-                    .mapToObj(pieces::get)
-                    .collect(Collectors.joining());
-            String[] around = List.of("'|'", "1 /*|*/", "1 -- |\n").get(i % 3).split("\\|", -1);
-            Answer answer = query(
-                    session, "SELECT " + around[0] + noise + around[1] + " AS x, password FROM people WHERE id = 1");
-            assertThat(answer.text())
-                    .as("%s: %s", backend, noise)
-                    .doesNotContain("MARKER")
-                    .doesNotContain("cannot be placed");
-            ran += answer.isError() ? 0 : 1;
+    private void generated(Session session, String letter) {
+        MaskedQueries queries = new MaskedQueries(letter, new Random(4));
+        int masked = 0;
+        int refused = 0;
+        for (int i = 0; i < GENERATED; i++) {
+            String sql = queries.next();
+            Answer answer = ask(session, new Case(List.of("db_query"), sql, "", ""));
+            softly.assertThat(answer.code()).as("%s: %s", sql, answer.text()).isIn("ok", "masked_column");
+            refused += answer.isError() ? 1 : 0;
+            masked += answer.text().contains("\"***\"") ? 1 : 0;
         }
-        assertThat(ran).isGreaterThan(100);
+        softly.assertThat(List.of(masked, refused)).allMatch(count -> count > GENERATED / 5);
     }
 
-    private static void maskedValuesSteerNothing(Session session, Database db) {
-        Random random = new Random(4);
-        Map<String, String> accepted = new LinkedHashMap<>();
-        for (int i = 0; i < 150; i++) {
-            String sql = SOURCES.get(random.nextInt(SOURCES.size())).formatted("people");
-            for (int depth = random.nextInt(4); depth >= 0; depth--) {
-                sql = WRAPPERS.get(random.nextInt(WRAPPERS.size())).formatted(sql);
+    private Answer ask(Session session, Case each) {
+        List<Answer> answers = new ArrayList<>();
+        for (Database db : twins) {
+            Map<String, Object> arguments = new HashMap<>(Map.of("connection", "db" + answers.size(), "query", each.sql()));
+            if (!each.params().isEmpty()) {
+                arguments.put("params", Answer.parse(each.params()));
             }
-            Answer answer = query(session, sql);
-            assertThat(answer.text()).as(sql).doesNotContainIgnoringCase("MARKER");
-            assertThat(answer.code()).as("%s: %s", sql, answer.text()).isIn("ok", "masked_column");
-            if (!answer.isError()) {
-                accepted.put(sql, answer.text());
+            Answer answer = session.call(each.group().getFirst(), arguments);
+            softly.assertThat(answer.text()).as(each.sql()).doesNotContainIgnoringCase("MARKER");
+            answers.add(new Answer(answer.text().replace(db.name(), "db"), answer.isError()));
+        }
+        if (!each.group().contains("varies")) {
+            softly.assertThat(answers.getLast()).as(each.sql()).isEqualTo(answers.getFirst());
+        }
+        return answers.getFirst();
+    }
+
+    private static List<Case> cases(String letter) throws IOException {
+        List<Case> cases = new ArrayList<>();
+        List<String> group = List.of();
+        for (String line : Files.readAllLines(CASES)) {
+            String[] parts = line.split(" ", 2);
+            if (parts[0].equals("==")) {
+                group = List.of(parts[1].split(" ", -1));
+            } else if (parts[0].equals("*") || parts[0].contains(letter)) {
+                String[] holds = (parts[1] + " => ").split(" => ", -1);
+                String[] params = (holds[0] + " <= ").split(" <= ", -1);
+                cases.add(new Case(group, params[0], params[1], holds[1]));
             }
         }
-        assertThat(accepted).hasSizeGreaterThan(20);
-        db.execute("UPDATE people SET password = CASE id WHEN 1 THEN 'y-MARKER' ELSE 'b-MARKER' END");
-        accepted.forEach(
-                (sql, before) -> assertThat(query(session, sql).text()).as(sql).isEqualTo(before));
-    }
-
-    private static String rows(Session session, String sql) {
-        return query(session, sql).json("rows");
-    }
-
-    private static Answer query(Session session, String sql) {
-        return session.call("db_query", "query", sql);
+        return cases;
     }
 }

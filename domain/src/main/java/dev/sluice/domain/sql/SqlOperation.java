@@ -14,6 +14,7 @@ import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.lineage.MaskAnalysis;
 import dev.sluice.domain.sql.read.Parsed;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -47,9 +48,15 @@ public final class SqlOperation implements Operation {
         try {
             check(trial);
         } catch (Refusal unlessFactsClearIt) {
-            return needs.tables();
+            return relations();
         }
-        return trial.needsFacts() ? needs.tables() : Set.of();
+        return trial.needsFacts() ? relations() : Set.of();
+    }
+
+    private Set<TableName> relations() {
+        Set<TableName> names = new LinkedHashSet<>(needs.tables());
+        parts.forEach(part -> names.addAll(MaskAnalysis.functionsWanted(part.parsed())));
+        return names;
     }
 
     @Override

@@ -65,7 +65,18 @@ final class PostgresCatalog extends SqlCatalog {
             """ + RELATIONS + """
              WHERE c.oid = id
             UNION ALL SELECT 0, 'default', pg_catalog.current_schema(), NULL, NULL, NULL, NULL
-            ORDER BY 7""";
+            %s ORDER BY 7""";
+
+    /** The result columns of every function of a name: its OUT parameters, or the fields of the type it returns. */
+    private static final String RESULT_COLUMNS = """
+            UNION ALL SELECT %s, 'table', s.nspname, p.proname, a.attname::name,
+            """ + TYPE_CLASS + """
+            , 0 FROM pg_catalog.pg_proc p JOIN pg_catalog.pg_namespace s ON s.oid = p.pronamespace, LATERAL (
+              SELECT p.proargnames[i], p.proallargtypes[i] FROM pg_catalog.generate_subscripts(p.proargmodes, 1) i
+              WHERE p.proargmodes[i] IN ('o', 'b', 't')
+              UNION ALL SELECT attname, atttypid FROM pg_catalog.pg_type t JOIN pg_catalog.pg_attribute ON attrelid = typrelid
+              WHERE t.oid = p.prorettype AND attnum > 0 AND NOT attisdropped) a (attname, atttypid)
+            WHERE p.proname = %s""";
 
     private final Sql covered;
 
@@ -78,7 +89,18 @@ final class PostgresCatalog extends SqlCatalog {
     Sql resolving(List<TableName> names) {
         return Sql.fill(
                 RESOLVE,
-                Sql.join(", ", Sql.numbered(names, (n, name) -> Sql.of("(" + n + ", ?::text)", quoted(name)))));
+                Sql.join(", ", Sql.numbered(names, (n, name) -> Sql.of("(" + n + ", ?::text)", quoted(name)))),
+                Sql.join(" ", Sql.numbered(names, PostgresCatalog::resultColumns)));
+    }
+
+    private static Sql resultColumns(int position, TableName asked) {
+        String name = asked.name();
+        return name.endsWith("()")
+                ? Sql.fill(
+                        RESULT_COLUMNS,
+                        Sql.of(Integer.toString(position)),
+                        Sql.of("?::name", name.substring(0, name.length() - 2)))
+                : Sql.of("");
     }
 
     private static String quoted(TableName name) {

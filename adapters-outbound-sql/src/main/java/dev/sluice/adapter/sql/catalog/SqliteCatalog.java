@@ -30,9 +30,10 @@ final class SqliteCatalog extends SqlCatalog {
               SELECT n, name FROM found WHERE type = 'virtual'
               UNION SELECT n, m.name FROM found CROSS JOIN sqlite_schema m WHERE found.type = 'shadow' AND m.rootpage = 0
                 AND substr(found.name, 1, length(m.name) + 1) = (m.name || '_') COLLATE NOCASE)
-            SELECT n, CASE WHEN t.type IS NOT NULL AND t.name LIKE 'sqlite!_%%' ESCAPE '!'
+            SELECT n, CASE WHEN t.type = 'virtual' AND c.hidden = 1 THEN 'invisible'
+              WHEN t.type IS NOT NULL AND t.name LIKE 'sqlite!_%%' ESCAPE '!'
                 OR t.type IS NULL AND t.name NOT IN ('sqlite_dbpage', 'sqlite_stmt') THEN 'system' ELSE 'table' END,
-              t.schema, t.name, CASE WHEN c.hidden <> 1 THEN c.name END, c.type, c.cid
+              t.schema, t.name, CASE WHEN c.hidden <> 1 OR t.type = 'virtual' THEN c.name END, c.type, c.cid
             FROM found t LEFT JOIN pragma_table_xinfo(iif(readable, t.name, ''), t.schema) c
             WHERE t.type IS NOT NULL OR c.cid IS NOT NULL
             UNION ALL SELECT n, 'table', 'main', m.name, NULL, NULL, 0 FROM found CROSS JOIN sqlite_schema m

@@ -4,6 +4,7 @@ import dev.sluice.adapter.sql.session.Cells;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.value.Value;
 import java.util.HexFormat;
+import java.util.SequencedMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.core.Oid;
@@ -11,8 +12,8 @@ import org.postgresql.core.Oid;
 /** How to read a type's text, and what masking should know of it. */
 record PostgresType(Column.Kind kind, Function<String, Value> reader) {
     static final PostgresType TEXT = text(Column.Kind.TEXT);
+    static final PostgresType OTHER = text(Column.Kind.OTHER);
 
-    private static final PostgresType OTHER = text(Column.Kind.OTHER);
     private static final PostgresType COMPOSITE = text(Column.Kind.COMPOSITE);
     private static final PostgresType TEMPORAL = text(Column.Kind.TEMPORAL);
     private static final PostgresType DECIMAL = text(Column.Kind.NUMBER);
@@ -43,9 +44,9 @@ record PostgresType(Column.Kind kind, Function<String, Value> reader) {
         };
     }
 
-    /** A type that is neither an array nor a domain, by its {@code typtype}. */
-    static PostgresType ofCategory(String typtype) {
-        return typtype.equals("c") ? COMPOSITE : OTHER;
+    /** A composite type is shown as an object, so that its fields are masked by name as JSON keys are. */
+    static PostgresType row(SequencedMap<String, PostgresType> fields) {
+        return new PostgresType(Column.Kind.JSON, text -> new RowText(text).read(fields));
     }
 
     PostgresType array(char delimiter) {

@@ -12,6 +12,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,6 +28,10 @@ final class Results {
             SELECT t.typtype, t.typbasetype, e.oid, e.typdelim
             FROM pg_catalog.pg_type t LEFT JOIN pg_catalog.pg_type e ON e.oid = t.typelem AND e.typarray = t.oid
             WHERE t.oid = ?""";
+
+    private static final String FIELDS = """
+            SELECT a.attname, a.atttypid FROM pg_catalog.pg_type t JOIN pg_catalog.pg_attribute a ON a.attrelid = t.typrelid
+            WHERE t.oid = ? AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum""";
 
     /** What a fetch aims for, leaving room for rows far larger than those before. */
     private static final int BATCH_BYTES = Wire.MAX_FETCH_BYTES / 16;
@@ -85,7 +91,10 @@ final class Results {
         type = type != null ? type : known.get(oid);
         if (type == null) {
             type = lookUp(oid);
-            known.put(oid, type);
+            // The fields of a composite type can change under the same oid.
+            if (type.kind() != Column.Kind.JSON) {
+                known.put(oid, type);
+            }
         }
         return type;
     }
@@ -101,9 +110,19 @@ final class Results {
             return type(Integer.parseUnsignedInt(text(row, 2)))
                     .array(text(row, 3).charAt(0));
         }
-        return text(row, 0).equals("d")
-                ? type(Integer.parseUnsignedInt(text(row, 1)))
-                : PostgresType.ofCategory(text(row, 0));
+        return switch (text(row, 0)) {
+            case "d" -> type(Integer.parseUnsignedInt(text(row, 1)));
+            case "c" -> composite(oid);
+            default -> PostgresType.OTHER;
+        };
+    }
+
+    private PostgresType composite(int oid) throws SQLException {
+        SequencedMap<String, PostgresType> fields = new LinkedHashMap<>();
+        for (Tuple field : link.send(Sql.of(FIELDS, Integer.toUnsignedString(oid)), 0, List.of()).tuples()) {
+            fields.put(text(field, 0), type(Integer.parseUnsignedInt(text(field, 1))));
+        }
+        return PostgresType.row(fields);
     }
 
     private static List<Value> cells(Tuple tuple, PostgresType[] types) {

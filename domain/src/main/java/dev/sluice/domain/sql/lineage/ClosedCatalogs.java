@@ -18,18 +18,23 @@ final class ClosedCatalogs {
             pg_toast_* chunk_data
             pg_authid rolpassword
             pg_shadow passwd
-            pg_user_mapping* umoptions
+            *pg_user_mapping* umoptions
+            user_mapping_options option_value
             pg_subscription subconninfo
             pg_hba_file_rules options
             """, """
             pg_stat_*activity query
             pg_stat_statements query
-            pg_prepared_statements statement
-            pg_cursors statement
+            pg_stat_monitor* query top_query
+            pg_prepared_statement* statement
+            pg_cursor* statement
             """);
     private static final List<Entry> MYSQL = parse("""
             user authentication_string password user_attributes
             global_priv priv
+            servers options
+            error_log data
+            replication_* *error_message
             column_statistics histogram
             column_stats min_value max_value histogram
             data_locks lock_data

@@ -21,12 +21,6 @@ final class Ctes {
         this.flow = flow;
     }
 
-    void reset() {
-        columns.clear();
-        namesUsed.clear();
-        used.clear();
-    }
-
     void define(Query.Cte cte, Scope outer) {
         boolean usedUnseen = used.remove(cte.id()) && !columns.containsKey(cte.id());
         Scope scope = new Scope(flow.secrets, outer);

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 final class ErrorText {
     private static final Pattern QUOTED = Pattern.compile("(?<![\\p{L}\\p{N}])(['\"])");
     private static final Pattern BEFORE_NAME = Pattern.compile(
-            "(?i)(column|relation|constraint|table|key|index|field|near|schema|database|view|function|type|trigger|in) $");
+            "(?i)(column|relation|constraint|table|key|index|field|near|schema|database|view|function|type|trigger|in|reference|window) $");
     private static final int LONGEST_LEAD_IN = 12;
 
     private ErrorText() {}
@@ -22,7 +22,9 @@ final class ErrorText {
                     .find()) {
                 // A value may hold quotes of its own, so all goes up to the server's last words.
                 int tail = message.lastIndexOf(quote.group() + " for ");
-                boolean tailIsNames = tail > open && message.startsWith("Duplicate entry");
+                boolean tailIsNames = tail > open
+                        && (message.startsWith("Duplicate entry")
+                                || (message.startsWith("Incorrect ") && message.startsWith("' for column ", tail)));
                 return message.substring(0, open + 1)
                         + Value.MASK
                         + (tailIsNames ? message.substring(tail) : quote.group());

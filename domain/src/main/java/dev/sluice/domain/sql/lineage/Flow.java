@@ -2,7 +2,7 @@ package dev.sluice.domain.sql.lineage;
 
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.sql.lex.Quirk;
-import dev.sluice.domain.sql.read.Keywords;
+import dev.sluice.domain.sql.read.Parsed;
 import dev.sluice.domain.sql.tree.Expr;
 import dev.sluice.domain.sql.tree.Item;
 import dev.sluice.domain.sql.tree.Query;
@@ -19,23 +19,31 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries each column's origin from the tables to the result, and refuses any other use of a masked one. */
 final class Flow {
-    private static final String COMPUTED = "used in an expression";
+    static final String COMPUTED = "used in an expression";
     private static final String FILTERED = "used in a filter or join";
-    private static final String SORTED = "sorted, grouped or compared";
 
     record Result(List<Output> outputs, Scope scope) {}
 
     final Secrets secrets;
     final Ctes ctes = new Ctes(this);
+    final TableFunctions functions;
+    final FullText fullText;
+    final SortKeys sortKeys;
     /** Columns that {@code *} leaves out. One that is masked is refused anywhere in the statement. */
     final Set<Output> hiddenColumns = new HashSet<>();
     /** Whether even a test for NULL would print the value, as in a plan. */
     boolean presenceShows;
 
+    private final SelectList selectList;
     private @Nullable String newRow;
 
-    Flow(Secrets secrets) {
+    /** For one statement. */
+    Flow(Secrets secrets, Parsed parsed) {
         this.secrets = secrets;
+        this.functions = new TableFunctions(secrets, parsed);
+        this.fullText = new FullText(secrets, parsed.tokens());
+        this.sortKeys = new SortKeys(this, parsed.tokens());
+        this.selectList = new SelectList(this);
     }
 
     Result query(Query query, Scope outer) {
@@ -47,13 +55,12 @@ final class Flow {
         query.ctes().forEach(cte -> ctes.define(cte, outer));
         Result result = term(query.terms().getFirst(), outer);
         firstTerm.accept(result.outputs());
-        boolean combined = query.terms().size() > 1
-                || (query.terms().getFirst() instanceof Term.Nested
-                        && !query.order().isEmpty());
+        List<Result> branches = new ArrayList<>(List.of(result));
         if (query.terms().size() > 1) {
             List<Output> outputs = result.outputs();
             for (Term term : query.terms().subList(1, query.terms().size())) {
-                outputs = union(outputs, term(term, outer).outputs());
+                branches.add(term(term, outer));
+                outputs = union(outputs, branches.getLast().outputs());
             }
             Scope scope = new Scope(secrets, outer);
             scope.add("", outputs);
@@ -62,52 +69,11 @@ final class Flow {
         if (query.comparesRows()) {
             secrets.useAll(result.outputs(), "compared by UNION, INTERSECT or EXCEPT (UNION ALL is fine)");
         }
-        for (Query.Key key : query.order()) {
-            if (combined
-                    && key.positions().isEmpty()
-                    && (key.name() == null || secrets.dialect.has(Quirk.ORDER_BY_MATCHES_BRANCHES))) {
-                secrets.useAll(result.outputs(), "in a set operation that is sorted by anything but position");
-            }
-            order(key, result);
-        }
+        sortKeys.order(query, result, branches);
         for (Expr limit : query.limits()) {
             use(limit, result.scope(), COMPUTED);
         }
         return result;
-    }
-
-    // A bare name means the output column first, so it is no whole row even if a table has that name.
-    private void order(Query.Key key, Result result) {
-        String name = key.name();
-        secrets.spend(result.outputs().size());
-        if (name != null
-                && secrets.dialect.has(Quirk.ROW_VALUES)
-                && result.outputs().stream()
-                        .anyMatch(output -> !output.isRun() && output.name().equals(name))) {
-            Scope outputs = new Scope(secrets, null);
-            outputs.add("", result.outputs());
-            use(key.expr(), outputs, SORTED);
-        } else {
-            key(key, result);
-        }
-    }
-
-    private void key(Query.Key key, Result result) {
-        use(key.expr(), result.scope(), SORTED);
-        List<Output> outputs = result.outputs();
-        for (int position : key.positions()) {
-            int placed = Output.placedCount(outputs);
-            secrets.spend(placed);
-            if (position == Query.Key.ANY_POSITION) {
-                secrets.useAll(outputs, SORTED);
-            } else if (position > 0) {
-                secrets.useAll(
-                        position <= placed
-                                ? outputs.subList(position - 1, position)
-                                : outputs.subList(placed, outputs.size()),
-                        SORTED);
-            }
-        }
     }
 
     private List<Output> union(List<Output> left, List<Output> right) {
@@ -129,7 +95,7 @@ final class Flow {
             Origin origin = Origin.either(first.origin(), right.get(i).origin());
             merged.add(
                     first.origin() == null && origin != null
-                            ? aliased(first.name(), origin)
+                            ? Output.aliased(first.name(), origin)
                             : new Output(first.name(), origin, first.kind(), true));
         }
         return merged;
@@ -140,7 +106,7 @@ final class Flow {
             case Term.Nested(Query inner) -> query(inner, outer);
             case Term.Values values -> {
                 use(values.cells(), outer, COMPUTED);
-                yield new Result(Collections.nCopies(values.width(), Output.clear(null)), outer);
+                yield new Result(values.width() == 0 ? List.of(Output.UNKNOWN) : Collections.nCopies(values.width(), Output.clear(null)), outer);
             }
             case Term.Select select -> select(select, outer);
             case Term.Change change -> change(change, outer);
@@ -149,10 +115,10 @@ final class Flow {
 
     private Result select(Term.Select select, Scope outer) {
         FromClause from = new FromClause(this, outer);
-        Result result = new Result(items(select.items(), from.add(select.from()), from.scope), from.scope);
+        Result result = new Result(selectList.outputs(select.items(), from.add(select.from()), from.scope), from.scope);
         from.conditions.forEach(condition -> use(condition, from.scope, FILTERED));
         select.conditions().forEach(condition -> use(condition, from.scope, FILTERED));
-        select.groups().forEach(key -> key(key, result));
+        sortKeys.group(select.groups(), result);
         if (select.distinct()) {
             secrets.useAll(result.outputs(), "compared by DISTINCT");
         }
@@ -183,77 +149,7 @@ final class Flow {
         // PostgreSQL 18 returns the row as it was and as it is under these names.
         from.scope.add("old", star);
         from.scope.add("new", star);
-        return new Result(items(change.returning(), star, from.scope), from.scope);
-    }
-
-    private List<Output> items(List<Item> items, List<Output> star, Scope scope) {
-        List<Output> outputs = new ArrayList<>();
-        for (Item item : items) {
-            if (item instanceof Item.Star(String table)) {
-                List<Output> columns = table == null ? star : scope.star(table);
-                secrets.shown();
-                secrets.spend(columns.size() * 10);
-                secrets.needsFacts |= presenceShows;
-                secrets.touched |= columns.stream().anyMatch(column -> column.origin() != null);
-                outputs.addAll(columns);
-            } else {
-                outputs.add(item(item, scope));
-                scope.addAlias(outputs.getLast());
-            }
-        }
-        return outputs;
-    }
-
-    private Output item(Item item, Scope scope) {
-        switch (item) {
-            case Item.Plain(Expr.Ref column, String alias) -> {
-                Origin origin = origin(column, scope);
-                return alias == null
-                        ? new Output(Objects.requireNonNullElse(column.name(), ""), origin, Output.Kind.COMPUTED, true)
-                        : aliased(alias, origin);
-            }
-            case Item.Prefix(Expr.Ref column, String alias) -> {
-                Origin origin = origin(column, scope);
-                if (origin != null && !origin.queryText()) {
-                    throw origin.refusal(COMPUTED);
-                }
-                return alias == null
-                        ? new Output("left", origin, Output.Kind.ODDLY_NAMED, true)
-                        : aliased(alias, origin);
-            }
-            case Item.Scalar(Query query, String alias) -> {
-                List<Output> inner = query(query, scope).outputs();
-                Output only = inner.size() == 1 ? inner.getFirst() : Output.UNKNOWN;
-                if (only.isRun()) {
-                    secrets.useAll(inner, COMPUTED);
-                }
-                return alias == null
-                        ? new Output(only.name(), only.origin(), Output.Kind.ODDLY_NAMED, true)
-                        : aliased(alias, only.origin());
-            }
-            case Item.Called(Expr expr, String function) -> {
-                use(expr, scope, COMPUTED);
-                return new Output(
-                        function,
-                        secrets.inRun(Output.UNKNOWN, new Column(function, Column.Kind.OTHER)),
-                        Output.Kind.ODDLY_NAMED,
-                        true);
-            }
-            case Item.Expanded(Expr expr) -> use(expr, scope, COMPUTED);
-            case Item.Computed(Expr expr, String alias) -> {
-                use(expr, scope, COMPUTED);
-                return Output.clear(alias);
-            }
-            case Item.Star _ -> {}
-        }
-        return Output.UNKNOWN;
-    }
-
-    private static Output aliased(String alias, @Nullable Origin origin) {
-        if (origin != null && Keywords.contains(alias)) {
-            throw origin.refusal("given a keyword as its name");
-        }
-        return new Output(alias, origin, Output.isPlain(alias) ? Output.Kind.COMPUTED : Output.Kind.ODDLY_NAMED, true);
+        return new Result(selectList.outputs(change.returning(), star, from.scope), from.scope);
     }
 
     /** The columns as an outer query sees them, the first few under new names. */
@@ -262,7 +158,7 @@ final class Flow {
         int placed = names.isEmpty() ? 0 : Output.placedCount(columns);
         List<Output> exposed = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
-            exposed.add(aliased(names.get(i), i < placed ? columns.get(i).origin() : null));
+            exposed.add(Output.aliased(names.get(i), i < placed ? columns.get(i).origin() : null));
         }
         if (names.size() > placed) {
             secrets.useAll(columns.subList(placed, columns.size()), "renamed by position here");
@@ -302,7 +198,7 @@ final class Flow {
         }
     }
 
-    private @Nullable Origin origin(Expr.Ref column, Scope scope) {
+    @Nullable Origin origin(Expr.Ref column, Scope scope) {
         Origin origin = scope.resolve(column, true);
         if (!hiddenColumns.isEmpty() && column.name() != null) {
             Scope hidden = new Scope(secrets, null);

@@ -1,5 +1,6 @@
 package dev.sluice.domain.sql.lineage;
 
+import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.lex.Words;
@@ -12,10 +13,6 @@ import java.util.Set;
 
 /** Puts a FROM clause's tables into a scope, and works out what {@code *} stands for. */
 final class FromClause {
-    /** These return one column, which takes the alias as its name. */
-    private static final Set<String> SCALAR_FUNCTIONS = Words.of(
-            "unnest generate_series regexp_split_to_table string_to_table json_array_elements_text jsonb_array_elements_text");
-
     private static final String JOINED = "joined on";
 
     private final Flow flow;
@@ -37,6 +34,7 @@ final class FromClause {
         List<Output> star = new ArrayList<>();
         boolean merges = false;
         boolean natural = false;
+        int firstWidth = -1;
         for (Source source : sources) {
             List<Output> columns = columns(source);
             if (natural) {
@@ -47,19 +45,31 @@ final class FromClause {
             merges |= natural || source instanceof Source.Using;
             secrets.spend(columns.size());
             star.addAll(columns);
+            firstWidth = firstWidth < 0 ? star.size() : firstWidth;
         }
-        // Engines differ on where merged columns go.
-        if (merges) {
-            star.replaceAll(Output::unplaced);
+        return merges ? merged(sources, star, firstWidth) : star;
+    }
+
+    // Engines differ on where merged columns go. SQLite leaves the first table whole; the others put them first.
+    private List<Output> merged(List<Source> sources, List<Output> star, int firstWidth) {
+        List<Output> merged = new ArrayList<>();
+        if (secrets.dialect.is(Engine.SQLITE)) {
+            merged.addAll(star.subList(0, firstWidth));
+        } else if (sources.size() == 3 && sources.getLast() instanceof Source.Using(List<String> names)) {
+            names.forEach(name -> merged.add(Output.clear(name)));
         }
-        return star;
+        star.stream().skip(secrets.dialect.is(Engine.SQLITE) ? firstWidth : 0).map(Output::unplaced).forEach(merged::add);
+        return merged;
     }
 
     private List<Output> columns(Source source) {
         switch (source) {
             case Source.Table(TableName name, Source.Alias alias) -> {
-                flow.hiddenColumns.addAll(secrets.hiddenColumns(name));
-                return named(alias, secrets.columns(name));
+                List<Output> columns = secrets.columns(name);
+                List<Output> hidden = secrets.hiddenColumns(name);
+                flow.hiddenColumns.addAll(hidden);
+                flow.fullText.check(name, columns, hidden);
+                return named(alias, columns);
             }
             case Source.CteUse(int id, Source.Alias alias) -> {
                 return named(alias, flow.ctes.use(id, outer));
@@ -73,7 +83,9 @@ final class FromClause {
             }
             case Source.Function function -> {
                 conditions.add(function.call());
-                return function(function);
+                List<Output> columns = flow.functions.columns(function);
+                scope.add(function.alias().name(), columns);
+                return columns;
             }
             case Source.Condition(Expr expr) -> conditions.add(expr);
             case Source.Using(List<String> names) ->
@@ -81,29 +93,6 @@ final class FromClause {
             case Source.Natural _ -> {}
         }
         return List.of();
-    }
-
-    private List<Output> function(Source.Function function) {
-        Source.Alias alias = function.alias();
-        TableName view = TableName.of(function.name());
-        if (ClosedCatalogs.covers(secrets.dialect, view)) {
-            return named(alias, List.of(new Output(view.name(), null, Output.Kind.CLOSED_RUN, false)));
-        }
-        List<Output> columns = new ArrayList<>();
-        for (String name : alias.columns()) {
-            // A column definition picks a JSON key by its name.
-            columns.add(new Output(
-                    name,
-                    function.typed() ? secrets.inRun(Output.UNKNOWN, new Column(name, Column.Kind.OTHER)) : null,
-                    Output.Kind.COMPUTED,
-                    true));
-        }
-        if (columns.isEmpty() && SCALAR_FUNCTIONS.contains(function.name())) {
-            columns.add(Output.clear(alias.name()).unplaced());
-        }
-        columns.add(Output.UNKNOWN);
-        scope.add(alias.name(), columns);
-        return columns;
     }
 
     private List<Output> named(Source.Alias alias, List<Output> columns) {

@@ -18,16 +18,16 @@ import org.jspecify.annotations.Nullable;
 /** Refuses a path that leads to a masked key inside a value. It sees only paths that are written out or bound. */
 final class JsonKeys {
     private static final Set<String> OPERATORS = Words.of("-> ->> #> #>> @> <@ @@");
+    private static final Set<String> BEFORE_KEYS = Words.of("= == LIKE ILIKE GLOB ~ ,");
     private static final Pattern READERS =
             Pattern.compile("jsonb?_(extract.*|path_.*|value|query|table|contains|search|exists|object_field.*)");
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_ -]++");
     private static final Pattern ESCAPE = Pattern.compile("\\\\u([0-9a-fA-F]{4})");
-    /** A key's type is not known before it is read, so counts of a model's tokens go by name. */
-    private static final Set<String> COUNTS = Words.of("prompt completion total input output max cached reasoning num");
 
     private JsonKeys() {}
 
-    static void check(Parsed parsed, IntFunction<@Nullable String> strings, Masking masking) {
+    /** Where the statement unpacks objects into rows, a comparison or an argument may pick a key too. */
+    static void check(Parsed parsed, IntFunction<@Nullable String> strings, Masking masking, boolean unpacks) {
         Tokens tokens = parsed.tokens();
         int pathsEnd = 0;
         for (int at = 0; at < tokens.size(); at++) {
@@ -37,14 +37,14 @@ final class JsonKeys {
                         pathsEnd,
                         tokens.after(tokens.get(at + 1).isName() && tokens.after(at + 2) > at + 3 ? at + 2 : at + 1));
             } else if ((token.is("[") && !tokens.get(at - 1).is("ARRAY"))
-                    || (token.is("(") && readsPath(tokens.get(at - 1)))) {
+                    || (token.is("(") && (readsPath(tokens.get(at - 1)) || (unpacks && tokens.get(at - 1).is("IN"))))) {
                 pathsEnd = Math.max(pathsEnd, tokens.after(at));
             } else if (token.isName()
                     && tokens.get(at - 1).is(".")
                     && (tokens.get(at - 2).is(")") || tokens.get(at - 2).is("]"))) {
                 refuseKey(token.text(), masking);
             }
-            String path = at < pathsEnd || tokens.get(at + 1).is("<@") ? strings.apply(at) : null;
+            String path = at < pathsEnd || (unpacks && tokens.get(at - 1).in(BEFORE_KEYS)) || tokens.get(at + 1).is("<@") ? strings.apply(at) : null;
             if (path != null) {
                 refuseKeysIn(path, masking);
             }
@@ -72,11 +72,7 @@ final class JsonKeys {
     }
 
     private static void refuseKey(String key, Masking masking) {
-        List<String> segments = SecretNames.segments(key);
-        boolean count = segments.size() > 1
-                && segments.getLast().equals("tokens")
-                && COUNTS.contains(segments.get(segments.size() - 2));
-        if (masking.masks(null, new Column(key, count ? Column.Kind.NUMBER : Column.Kind.OTHER))) {
+        if (masking.mayMask(key)) {
             throw Masking.refusal(null, key, "reached by a path", "Select the whole value, in which it shows as ***.");
         }
     }

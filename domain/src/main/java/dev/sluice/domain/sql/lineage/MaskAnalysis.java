@@ -16,25 +16,22 @@ import dev.sluice.domain.sql.tree.Query;
 import dev.sluice.domain.sql.tree.Source;
 import dev.sluice.domain.sql.tree.Statement;
 import dev.sluice.domain.sql.tree.Step;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Checks one call's statements in order, and says where the last one's result is masked. */
 public final class MaskAnalysis {
-    private static final Set<String> TEXT_TYPES = Words.of(
-            "TEXT VARCHAR CHAR CHARACTER NVARCHAR TINYTEXT MEDIUMTEXT LONGTEXT CLOB CITEXT BYTEA BLOB BINARY VARBINARY UUID JSON JSONB");
-    private static final Set<String> NUMBER_TYPES = Words.of("INT INTEGER BIGINT SMALLINT NUMERIC DECIMAL");
-
     private final Secrets secrets;
-    private final Flow flow;
     private List<Output> result = List.of();
+    private @Nullable Parsed last;
     private boolean isPlan;
 
     public MaskAnalysis(Dialect dialect, Masking masking, Facts facts) {
         this.secrets = new Secrets(dialect, masking, facts);
-        this.flow = new Flow(secrets);
     }
 
     /**
@@ -44,14 +41,17 @@ public final class MaskAnalysis {
      * @throws Refusal if a masked value could leave the server or steer what does
      */
     public void check(Parsed parsed, IntFunction<@Nullable String> strings) {
-        JsonKeys.check(parsed, strings, secrets.masking);
-        flow.ctes.reset();
+        last = parsed;
         for (Mentions.Call call : parsed.mentions().calls()) {
             secrets.unpacksJson |= call.name().startsWith("json")
                     && (call.name().contains("_each") || call.name().endsWith("_tree"));
         }
+        JsonKeys.check(parsed, strings, secrets.masking, secrets.unpacksJson);
+        Flow flow = new Flow(secrets, parsed);
         boolean into = parsed.mentions().clauses().contains(Mentions.Clause.SELECT_INTO);
-        result = outputs(parsed.statement(), into);
+        result = outputs(flow, parsed.statement(), into);
+        flow.functions.refuseClosedValues();
+        secrets.reshaped |= !(parsed.statement() instanceof Statement.Data);
         if (parsed.statement() instanceof Statement.Definition definition) {
             boolean rebound = definition.flags().contains(Statement.Definition.Flag.REBINDS_NAMES);
             parsed.mentions().written().forEach(table -> secrets.outdate(table, rebound));
@@ -65,11 +65,16 @@ public final class MaskAnalysis {
         return secrets.needsFacts;
     }
 
-    public MaskPlan plan(boolean writes) {
-        return new ResultPlan(secrets, result, writes, isPlan);
+    /** What to ask the catalog about, besides the statement's tables. */
+    public static List<TableName> functionsWanted(Parsed parsed) {
+        return TableFunctions.wanted(parsed);
     }
 
-    private List<Output> outputs(Statement statement, boolean into) {
+    public MaskPlan plan(boolean writes) {
+        return new ResultPlan(secrets, Objects.requireNonNull(last), result, writes, isPlan);
+    }
+
+    private List<Output> outputs(Flow flow, Statement statement, boolean into) {
         Scope root = new Scope(secrets, null);
         switch (statement) {
             case Statement.Data(Query query) -> {
@@ -79,7 +84,7 @@ public final class MaskAnalysis {
                 }
                 return outputs;
             }
-            case Statement.Explain explain -> explain(explain, into);
+            case Statement.Explain explain -> explain(flow, explain, into);
             case Statement.Listing(TableName view, Expr filter) -> {
                 flow.use(filter, root, "used in a filter");
                 return view == null ? List.of() : List.of(new Output(view.name(), null, Output.Kind.CLOSED_RUN, false));
@@ -88,53 +93,22 @@ public final class MaskAnalysis {
                 flow.use(arguments, root, "passed to a procedure");
                 return List.of(Output.UNKNOWN);
             }
-            case Statement.Definition definition -> definition.steps().forEach(step -> step(step, root));
+            case Statement.Definition definition -> definition.steps().forEach(step -> new Definitions(flow).check(step, root));
             case Statement.Script _ -> {}
         }
         return List.of();
     }
 
-    private void explain(Statement.Explain explain, boolean into) {
+    private void explain(Flow flow, Statement.Explain explain, boolean into) {
         boolean showsValues = secrets.dialect.has(Quirk.PLANS_SHOW_VALUES)
                 && !explain.format().equals("TRADITIONAL")
                 && !(explain.format().isEmpty() && secrets.dialect.is(Engine.MARIADB));
         flow.presenceShows = showsValues;
-        List<Output> outputs = outputs(explain.inner(), into);
+        List<Output> outputs = outputs(flow, explain.inner(), into);
         flow.presenceShows = false;
         isPlan = showsValues && secrets.touched;
         if (isPlan && explain.format().equals("JSON")) {
             secrets.useAll(outputs, "in a plan of this format (explain: true is fine)");
         }
-    }
-
-    private void step(Step step, Scope root) {
-        switch (step) {
-            case Step.Copy(Query query) ->
-                secrets.useAll(flow.query(query, root).outputs(), "copied into a table or view");
-            case Step.Compute(TableName table, Expr expr) ->
-                flow.use(
-                        expr,
-                        table == null ? root : scopeOf(table, root),
-                        "read by a check, default, generated column, foreign key or index expression");
-            case Step.RenameColumn(TableName table, String column) ->
-                flow.use(new Expr.Ref(table.name(), column, Expr.Use.VALUE, -1), scopeOf(table, root), "renamed");
-            case Step.Retype(TableName table, String column, String type) ->
-                secrets.keepMasked(
-                        table,
-                        table,
-                        column,
-                        TEXT_TYPES.contains(type)
-                                ? Column.Kind.TEXT
-                                : NUMBER_TYPES.contains(type) ? Column.Kind.NUMBER : Column.Kind.BOOLEAN,
-                        "given a type that is not masked");
-            case Step.Move(TableName from, TableName to) ->
-                secrets.keepMasked(from, to, null, null, "moved to a table where it is not masked");
-        }
-    }
-
-    private Scope scopeOf(TableName table, Scope root) {
-        FromClause from = new FromClause(flow, root);
-        from.add(List.of(new Source.Table(table, new Source.Alias(table.name(), List.of()))));
-        return from.scope;
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.domain.sql.lineage;
 
+import dev.sluice.domain.sql.read.Keywords;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
@@ -28,6 +29,13 @@ record Output(String name, @Nullable Origin origin, Kind kind, boolean placed) {
 
     static Output clear(@Nullable String name) {
         return new Output(name == null ? "" : name, null, Kind.COMPUTED, true);
+    }
+
+    static Output aliased(String alias, @Nullable Origin origin) {
+        if (origin != null && Keywords.contains(alias)) {
+            throw origin.refusal("given a keyword as its name");
+        }
+        return new Output(alias, origin, Output.isPlain(alias) ? Output.Kind.COMPUTED : Output.Kind.ODDLY_NAMED, true);
     }
 
     boolean isRun() {

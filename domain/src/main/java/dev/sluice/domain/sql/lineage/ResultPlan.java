@@ -5,6 +5,11 @@ import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.sql.lex.Redaction;
 import dev.sluice.domain.value.Value;
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.sql.lex.Words;
+import dev.sluice.domain.sql.read.Parsed;
+import dev.sluice.domain.sql.tree.Statement;
+import java.util.regex.Pattern;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -14,7 +19,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Matches the columns that the analysis expects to the ones that arrive. It serves one call. */
 final class ResultPlan implements MaskPlan {
+    /** These give a row that the statement has made of values that were checked. */
+    private static final Set<String> KEEP_ROWS = Words.of("row array array_agg coalesce min max lag lead first_value last_value");
+    private static final Set<String> SETTINGS = Words.of("pg_settings pg_file_settings");
+    /** A replica's primary_conninfo holds its password. */
+    private static final Pattern PASSWORD_IN_SETTING = Pattern.compile("(?s)(password\\s*+=|://[^:/@]*+:(?=[^/@]*+@)).*");
+
     private final Secrets secrets;
+    private final Parsed parsed;
+    private final boolean showsSettings;
     private final List<Output> outputs;
     private final boolean writes;
     private final boolean isPlan;
@@ -23,8 +36,12 @@ final class ResultPlan implements MaskPlan {
     private String valueColumn = "";
     private @Nullable String secretKey;
 
-    ResultPlan(Secrets secrets, List<Output> outputs, boolean writes, boolean isPlan) {
+    ResultPlan(Secrets secrets, Parsed parsed, List<Output> outputs, boolean writes, boolean isPlan) {
         this.secrets = secrets;
+        this.parsed = parsed;
+        this.showsSettings = secrets.dialect.is(Engine.POSTGRESQL)
+                && (parsed.statement() instanceof Statement.Listing
+                        || parsed.mentions().tables().stream().anyMatch(table -> SETTINGS.contains(table.name())));
         this.outputs = outputs;
         this.writes = writes;
         this.isPlan = isPlan;
@@ -32,6 +49,7 @@ final class ResultPlan implements MaskPlan {
 
     @Override
     public Set<Integer> maskedColumns(List<Column> columns) {
+        columns.forEach(this::refuseNamelessRow);
         int head = Output.placedCount(outputs);
         int tail = head == outputs.size() ? 0 : Output.placedCount(outputs.reversed());
         boolean fits = head == outputs.size() ? columns.size() == head : columns.size() >= head + tail;
@@ -62,6 +80,19 @@ final class ResultPlan implements MaskPlan {
         return masked;
     }
 
+    // A function's row comes as one text, with no names to mask its fields by.
+    private void refuseNamelessRow(Column column) {
+        String name = column.name();
+        if (column.kind() == Column.Kind.COMPOSITE
+                && !secrets.masking.isOff()
+                && !KEEP_ROWS.contains(name)
+                && TableFunctions.mayHideColumns(name)
+                && parsed.mentions().calls().stream().anyMatch(call -> call.open() > 0 && call.name().equalsIgnoreCase(name))) {
+            throw Code.MASKED_COLUMN.refusal(name + "() gives a row as one value, in which no field can be masked."
+                    + " Select from it: SELECT * FROM " + name + "(...).");
+        }
+    }
+
     // Under another name than the catalog gave, it may be a column that was added a moment ago.
     private @Nullable Origin placed(Output output, Column column) {
         boolean replaced = output.kind() == Output.Kind.STORED && !output.name().equalsIgnoreCase(column.name());
@@ -89,6 +120,9 @@ final class ResultPlan implements MaskPlan {
         if (!queryTexts.isEmpty() && queryTexts.contains(key) && !(value instanceof Value.Null)) {
             return new Value.Text(
                     value instanceof Value.Text(String sql) ? Redaction.of(sql, secrets.dialect) : Value.MASK);
+        }
+        if (showsSettings && value instanceof Value.Text(String setting)) {
+            return Value.of(PASSWORD_IN_SETTING.matcher(setting).replaceFirst("$1" + Value.MASK));
         }
         // The server's default format may be JSON, which prints the select list with its values.
         if (isPlan

@@ -17,7 +17,7 @@ final class Scope {
     private static final Set<String> ROW_FUNCTIONS = Words.of("""
             row_to_json to_json to_jsonb json_agg jsonb_agg json_agg_strict jsonb_agg_strict array_agg any_value min max
             concat quote_literal quote_nullable record_out record_send hash_record json_build_array jsonb_build_array
-            json_build_object jsonb_build_object pg_column_size hstore""");
+            json_build_object jsonb_build_object pg_column_size pg_column_compression hstore""");
 
     private record Relation(String key, List<Output> columns) {}
 
@@ -75,11 +75,11 @@ final class Scope {
                 scope.seen.add(ref);
             }
             if (named.isEmpty()) {
-                scope.relations.forEach(relation -> lookup.among(relation.columns()));
+                lookup.inOneClause(scope.relations);
                 lookup.among(scope.aliases);
             }
         }
-        named.forEach(relation -> lookup.among(relation.columns()));
+        named.forEach(relation -> lookup.inOneClause(List.of(relation)));
         return lookup.result(orByName);
     }
 
@@ -115,6 +115,7 @@ final class Scope {
         private @Nullable Origin origin;
         private @Nullable Origin maskedKey;
         private boolean known;
+        private boolean inRun;
 
         Lookup(String name) {
             this.name = name;
@@ -124,6 +125,19 @@ final class Scope {
                             && (secrets.masking.mayMaskInAnyCase(key)
                                     || !secrets.masking.mask().isEmpty()));
             secrets.needsFacts |= suspect;
+        }
+
+        // Were the name in a run as well as in a known column of the same clause, the engine would call it ambiguous.
+        void inOneClause(List<Relation> relations) {
+            boolean knownBefore = known;
+            boolean runs = false;
+            known = false;
+            for (Relation relation : relations) {
+                among(relation.columns());
+                runs |= suspect && relation.columns().stream().anyMatch(Output::isRun);
+            }
+            inRun |= runs && !known;
+            known |= knownBefore;
         }
 
         void among(List<Output> columns) {
@@ -154,7 +168,7 @@ final class Scope {
                     return maskedKey;
                 }
             }
-            return origin == null && suspect && !known && orByName
+            return origin == null && suspect && (inRun || !known) && orByName
                     ? secrets.inRun(Output.UNKNOWN, new Column(name, Column.Kind.OTHER))
                     : origin;
         }

@@ -19,17 +19,22 @@ import org.jspecify.annotations.Nullable;
 /** Which columns of which tables are masked, and whether that could be said without the catalog. */
 final class Secrets {
     private static final int MAX_WORK = 20_000_000;
-    private static final List<String> SHADOW_ENDINGS = List.of("_content", "_data", "_idx", "_segments", "_segdir");
+    private static final List<String> SHADOW_ENDINGS = List.of("_content", "_data", "_idx", "_segments", "_segdir", "_docsize");
 
     final Dialect dialect;
     final Masking masking;
-    private final Facts facts;
-    private final boolean namesTables;
+    final Facts facts;
+    /** Whether some entry, such as {@code customers.phone}, decides by table. */
+    final boolean namesTables;
+
     private final Map<String, Boolean> changed = new HashMap<>();
     private int work;
 
     /** Whether some decision depended on a table's columns. */
     boolean needsFacts;
+
+    /** Whether an earlier statement of the batch may have moved columns, in tables that it did not name too. */
+    boolean reshaped;
 
     /** Whether the statement selects or tests a masked column. */
     boolean touched;
@@ -57,6 +62,10 @@ final class Secrets {
         changed.merge(Output.key(table.name()), rebound, Boolean::logicalOr);
     }
 
+    boolean isOutdated(TableName table) {
+        return changed.containsKey(Output.key(table.name()));
+    }
+
     /** The columns of {@code SELECT *}. */
     List<Output> columns(TableName name) {
         Boolean rebound = changed.isEmpty() ? null : changed.get(Output.key(name.name()));
@@ -78,7 +87,7 @@ final class Secrets {
                     + table.relatives().getFirst().name() + " itself.");
         }
         List<Output> outputs = stored(table);
-        if (rebound != null) {
+        if (reshaped) {
             outputs.replaceAll(Output::unplaced);
             outputs.add(Output.UNKNOWN);
         }
@@ -89,6 +98,18 @@ final class Secrets {
     List<Output> hiddenColumns(TableName name) {
         List<Facts.Table> found = facts.resolve(name);
         return found.size() < 2 ? List.of() : stored(found.getLast());
+    }
+
+    /** What any function of this name may return. */
+    List<Output> resultColumns(String function) {
+        List<Output> outputs = new ArrayList<>();
+        for (Facts.Table table : facts.resolve(TableFunctions.factsName(function))) {
+            for (Column column : table.columns()) {
+                outputs.add(new Output(column.name(), inRun(Output.UNKNOWN, column), Output.Kind.STORED, false));
+            }
+        }
+        spend(outputs.size() * 10);
+        return outputs.isEmpty() ? List.of(Output.UNKNOWN) : outputs;
     }
 
     private List<Output> stored(Facts.Table table) {
@@ -103,7 +124,7 @@ final class Secrets {
         return outputs;
     }
 
-    private @Nullable Origin origin(Facts.Table table, Column column) {
+    @Nullable Origin origin(Facts.Table table, Column column) {
         boolean masked = masking.masks(table.name(), column);
         // A partition's rows are its parent's too, but an exemption for the parent is no reason to mask them.
         for (TableName relative : table.relatives()) {
@@ -134,7 +155,7 @@ final class Secrets {
         return run.kind() == Output.Kind.CLOSED_RUN ? closed(TableName.of(run.name()), name) : null;
     }
 
-    /** Notes that the columns are about to be shown, which entries such as {@code customers.phone} decide by table. */
+    /** Notes that all of a table's columns are about to be shown or moved. */
     void shown() {
         needsFacts |= namesTables;
     }
@@ -159,41 +180,6 @@ final class Secrets {
                 throw Code.MASKED_COLUMN.refusal(
                         "The columns of " + output.name() + " are not known at this point, and a masked one cannot be "
                                 + use + ". Name the columns, or send this statement in a call of its own.");
-            }
-        }
-    }
-
-    /** Refuses unless each masked column of a table would still be masked in another table, or with another type. */
-    void keepMasked(TableName from, TableName to, @Nullable String only, Column.@Nullable Kind kind, String use) {
-        needsFacts |= only == null ? namesTables : masking.mayMaskInAnyCase(only);
-        if (only == null && namesTables && changed.containsKey(Output.key(from.name()))) {
-            throw Code.MASKED_COLUMN.refusal(
-                    from
-                            + " changes earlier in this batch, so its masked columns cannot be followed. Move it in a call of its own.");
-        }
-        List<Facts.Table> found = facts.resolve(from);
-        if (only != null
-                && kind != null
-                && (found.isEmpty() || changed.containsKey(Output.key(from.name())))
-                && masking.mayMask(only)
-                && !masking.masks(null, new Column(only, kind))) {
-            throw new Origin(null, only, false).refusal(use);
-        }
-        for (Facts.Table table : found) {
-            TableName target = to.schema() == null
-                    ? new TableName(
-                            dialect.isMysqlFamily() && only == null
-                                    ? facts.defaultSchema()
-                                    : table.name().schema(),
-                            to.name())
-                    : to;
-            for (Column column : table.columns()) {
-                Origin origin = only == null || Output.key(only).equals(Output.key(column.name()))
-                        ? origin(table, column)
-                        : null;
-                if (origin != null && !masking.masks(target, kind == null ? column : new Column(column.name(), kind))) {
-                    throw origin.refusal(use);
-                }
             }
         }
     }

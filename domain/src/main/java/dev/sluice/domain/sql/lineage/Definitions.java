@@ -1,0 +1,104 @@
+package dev.sluice.domain.sql.lineage;
+
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.lex.Quirk;
+import dev.sluice.domain.sql.lex.Token;
+import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.lex.Words;
+import dev.sluice.domain.sql.read.Parsed;
+import dev.sluice.domain.sql.tree.Expr;
+import dev.sluice.domain.sql.tree.Item;
+import dev.sluice.domain.sql.tree.Mentions;
+import dev.sluice.domain.sql.tree.Query;
+import dev.sluice.domain.sql.tree.Source;
+import dev.sluice.domain.sql.tree.Step;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses a change of definitions that would copy a masked column, test its values or stop it being masked. */
+final class Definitions {
+    /** PostgreSQL has no types of these names, so there the caller could have made a domain that checks values. */
+    private static final Set<String> FOREIGN_TO_POSTGRESQL =
+            Words.of("NVARCHAR TINYTEXT MEDIUMTEXT LONGTEXT CLOB BLOB BINARY VARBINARY DATETIME");
+
+    private final Flow flow;
+    private final Secrets secrets;
+
+    Definitions(Flow flow) {
+        this.flow = flow;
+        this.secrets = flow.secrets;
+    }
+
+    void check(Step step, Scope root) {
+        switch (step) {
+            case Step.Copy(Query query) ->
+                secrets.useAll(flow.query(query, root).outputs(), "copied into a table or view");
+            case Step.Compute(TableName table, Expr expr) ->
+                flow.use(
+                        expr,
+                        table == null ? root : scopeOf(table, root),
+                        "read by a check, default, generated column, foreign key or index expression");
+            case Step.RenameColumn(TableName table, String column) ->
+                flow.use(new Expr.Ref(table.name(), column, Expr.Use.VALUE, -1), scopeOf(table, root), "renamed");
+            case Step.Retype(TableName table, String column, String type) -> retype(table, column, kind(type), root);
+            case Step.Move(TableName from, TableName to) -> move(from, to);
+        }
+    }
+
+    private void retype(TableName table, String column, Column.@Nullable Kind kind, Scope root) {
+        Origin origin = flow.origin(new Expr.Ref(table.name(), column, Expr.Use.VALUE, -1), scopeOf(table, root));
+        if (origin != null && (kind == null || !secrets.masking.masks(origin.table(), new Column(origin.column(), kind)))) {
+            throw origin.refusal("given this type");
+        }
+    }
+
+    /** Null for a type, such as an enum or a domain, that could test the values it is given. */
+    private Column.@Nullable Kind kind(String type) {
+        if (secrets.dialect.is(Engine.POSTGRESQL) && FOREIGN_TO_POSTGRESQL.contains(type)) {
+            return null;
+        }
+        return switch (type) {
+            case "TEXT", "VARCHAR", "CHAR", "CHARACTER", "NVARCHAR", "TINYTEXT", "MEDIUMTEXT", "LONGTEXT", "CLOB" -> Column.Kind.TEXT;
+            case "BYTEA", "BLOB", "BINARY", "VARBINARY", "UUID", "JSON", "JSONB" -> Column.Kind.OTHER;
+            case "INT", "INTEGER", "BIGINT", "SMALLINT", "NUMERIC", "DECIMAL" -> Column.Kind.NUMBER;
+            case "DATE", "DATETIME", "TIMESTAMP", "TIMESTAMPTZ" -> Column.Kind.TEMPORAL;
+            default -> null;
+        };
+    }
+
+    private void move(TableName from, TableName to) {
+        secrets.shown();
+        if (secrets.namesTables && secrets.isOutdated(from)) {
+            throw Code.MASKED_COLUMN.refusal(from
+                    + " changes earlier in this batch, so its masked columns cannot be followed. Move it in a call of its own.");
+        }
+        for (Facts.Table table : secrets.facts.resolve(from)) {
+            String home = secrets.dialect.isMysqlFamily() ? secrets.facts.defaultSchema() : table.name().schema();
+            TableName target = to.schema() == null ? new TableName(home, to.name()) : to;
+            for (Column column : table.columns()) {
+                Origin origin = secrets.origin(table, column);
+                if (origin != null && !secrets.masking.masks(target, column)) {
+                    throw origin.refusal("moved to a table where it is not masked");
+                }
+            }
+        }
+    }
+
+    private Scope scopeOf(TableName table, Scope root) {
+        FromClause from = new FromClause(flow, root);
+        from.add(List.of(new Source.Table(table, new Source.Alias(table.name(), List.of()))));
+        return from.scope;
+    }
+}

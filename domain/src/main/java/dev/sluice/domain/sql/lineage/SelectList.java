@@ -1,0 +1,112 @@
+package dev.sluice.domain.sql.lineage;
+
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.lex.Quirk;
+import dev.sluice.domain.sql.lex.Token;
+import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.lex.Words;
+import dev.sluice.domain.sql.read.Parsed;
+import dev.sluice.domain.sql.tree.Expr;
+import dev.sluice.domain.sql.tree.Item;
+import dev.sluice.domain.sql.tree.Mentions;
+import dev.sluice.domain.sql.tree.Query;
+import dev.sluice.domain.sql.tree.Source;
+import dev.sluice.domain.sql.tree.Step;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that a select list or RETURNING gives. */
+final class SelectList {
+    private final Flow flow;
+    private final Secrets secrets;
+
+    SelectList(Flow flow) {
+        this.flow = flow;
+        this.secrets = flow.secrets;
+    }
+
+    List<Output> outputs(List<Item> items, List<Output> star, Scope scope) {
+        // On MariaDB a window can sort by an alias that comes later in the list, so a second pass sees them all.
+        if (flow.sortKeys.windowsSeeOutputs && items.size() > 1) {
+            pass(items, star, scope);
+        }
+        return pass(items, star, scope);
+    }
+
+    private List<Output> pass(List<Item> items, List<Output> star, Scope scope) {
+        List<Output> outputs = new ArrayList<>();
+        for (Item item : items) {
+            if (item instanceof Item.Star(String table)) {
+                List<Output> columns = table == null ? star : scope.star(table);
+                secrets.shown();
+                secrets.spend(columns.size() * 10);
+                secrets.needsFacts |= flow.presenceShows;
+                secrets.touched |= columns.stream().anyMatch(column -> column.origin() != null);
+                // The alias of a USING list is no table, and still takes up positions.
+                outputs.addAll(columns.isEmpty() ? List.of(Output.UNKNOWN) : columns);
+            } else {
+                outputs.add(item(item, scope));
+                scope.addAlias(outputs.getLast());
+            }
+        }
+        return outputs;
+    }
+
+    private Output item(Item item, Scope scope) {
+        switch (item) {
+            case Item.Plain(Expr.Ref column, String alias) -> {
+                Origin origin = flow.origin(column, scope);
+                return alias == null
+                        ? new Output(Objects.requireNonNullElse(column.name(), ""), origin, Output.Kind.COMPUTED, true)
+                        : Output.aliased(alias, origin);
+            }
+            case Item.Prefix(Expr.Ref column, String alias) -> {
+                Origin origin = flow.origin(column, scope);
+                if (origin != null && !origin.queryText()) {
+                    throw origin.refusal(Flow.COMPUTED);
+                }
+                return alias == null
+                        ? new Output("left", origin, Output.Kind.ODDLY_NAMED, true)
+                        : Output.aliased(alias, origin);
+            }
+            case Item.Scalar(Query query, String alias) -> {
+                List<Output> inner = flow.query(query, scope).outputs();
+                Output only = inner.size() == 1 ? inner.getFirst() : Output.UNKNOWN;
+                if (only.isRun()) {
+                    secrets.useAll(inner, Flow.COMPUTED);
+                }
+                return alias == null
+                        ? new Output(only.name(), only.origin(), Output.Kind.ODDLY_NAMED, true)
+                        : Output.aliased(alias, only.origin());
+            }
+            case Item.Called(Expr expr, String function) -> {
+                flow.use(expr, scope, Flow.COMPUTED);
+                return new Output(
+                        function,
+                        secrets.inRun(Output.UNKNOWN, new Column(function, Column.Kind.OTHER)),
+                        Output.Kind.ODDLY_NAMED,
+                        true);
+            }
+            case Item.Expanded(Expr expr) -> flow.use(expr, scope, Flow.COMPUTED);
+            case Item.Computed(Expr expr, String alias) -> {
+                flow.use(expr, scope, Flow.COMPUTED);
+                return Output.clear(alias);
+            }
+            case Item.Star _ -> {}
+        }
+        return Output.UNKNOWN;
+    }
+
+}

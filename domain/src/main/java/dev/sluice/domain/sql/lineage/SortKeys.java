@@ -1,0 +1,145 @@
+package dev.sluice.domain.sql.lineage;
+
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.lex.Quirk;
+import dev.sluice.domain.sql.lex.Token;
+import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.lex.Words;
+import dev.sluice.domain.sql.read.Parsed;
+import dev.sluice.domain.sql.tree.Expr;
+import dev.sluice.domain.sql.tree.Item;
+import dev.sluice.domain.sql.tree.Mentions;
+import dev.sluice.domain.sql.tree.Query;
+import dev.sluice.domain.sql.tree.Source;
+import dev.sluice.domain.sql.tree.Step;
+import dev.sluice.domain.sql.tree.Term;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses to sort or group by a masked column, which a key can name by position or by an output's name too. */
+final class SortKeys {
+    private static final String SORTED = "sorted, grouped or compared";
+    /** These end an expression, as in {@code interval '1' day}, so an output that seems to have such a name may not. */
+    private static final Set<String> FALSE_ALIASES = Words.of(
+            "year month day hour minute second precision varying character char zone array normalized local json value scalar object keys");
+
+    private static final Set<String> BEFORE_WINDOWS = Words.of("OVER GROUP AS MEDIAN");
+    private static final Set<String> START_QUERIES = Words.of("( SELECT WITH VALUES");
+    private static final Set<String> BEFORE_POSITIONS = Words.of("( + -");
+
+    private final Flow flow;
+    private final Secrets secrets;
+    /** MariaDB resolves a window's keys as it does those of ORDER BY. */
+    final boolean windowsSeeOutputs;
+
+    private final boolean windowsUsePositions;
+
+    SortKeys(Flow flow, Tokens tokens) {
+        this.flow = flow;
+        this.secrets = flow.secrets;
+        boolean windows = false;
+        boolean positions = false;
+        for (int at = 0; secrets.dialect.is(Engine.MARIADB) && at < tokens.size(); at++) {
+            windows |= tokens.get(at).is("OVER");
+            positions |= tokens.get(at).in(BEFORE_WINDOWS) && hasNumericKey(tokens, at + 1);
+        }
+        this.windowsSeeOutputs = windows;
+        this.windowsUsePositions = windows && positions;
+    }
+
+    private static boolean hasNumericKey(Tokens tokens, int open) {
+        boolean median = tokens.get(open - 1).is("MEDIAN");
+        if (!tokens.get(open).is("(") || (!median && tokens.get(open + 1).in(START_QUERIES))) {
+            return false;
+        }
+        for (int at = open + 1; at < tokens.partner(open); at = tokens.after(at)) {
+            if (median || tokens.get(at - 1).is("BY") || tokens.get(at - 1).is(",")) {
+                int key = at;
+                while (tokens.get(key).in(BEFORE_POSITIONS)) {
+                    key++;
+                }
+                if (tokens.get(key).is(Token.Kind.NUMBER) || tokens.get(key).is(Token.Kind.PLACEHOLDER)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** GROUP BY, DISTINCT ON and the windows of one SELECT. */
+    void group(List<Query.Key> keys, Flow.Result result) {
+        keys.forEach(key -> key(key, result));
+        if (windowsUsePositions) {
+            secrets.useAll(result.outputs(), "selected beside a window that sorts by position");
+        }
+    }
+
+    void order(Query query, Flow.Result result, List<Flow.Result> branches) {
+        boolean combined = branches.size() > 1 || query.terms().getFirst() instanceof Term.Nested;
+        for (Query.Key key : query.order()) {
+            String name = key.name();
+            secrets.spend(result.outputs().size() * branches.size());
+            if (combined && key.positions().isEmpty() && (name == null || !followsNames(key, result, branches))) {
+                secrets.useAll(result.outputs(), "in a set operation that is sorted by anything but position");
+            }
+            // A bare name means the output column first, so it is no whole row even if a table has that name.
+            if (name != null && secrets.dialect.has(Quirk.ROW_VALUES) && isOutput(name, result)) {
+                Scope outputs = new Scope(secrets, null);
+                outputs.add("", result.outputs());
+                flow.use(key.expr(), outputs, SORTED);
+            } else {
+                key(key, result);
+            }
+        }
+    }
+
+    // SQLite looks for the key in each branch, where a clear column may stand above a masked one.
+    private boolean followsNames(Query.Key key, Flow.Result result, List<Flow.Result> branches) {
+        if (!secrets.dialect.has(Quirk.ORDER_BY_MATCHES_BRANCHES)) {
+            return true;
+        }
+        List<Boolean> masked = masked(result);
+        branches.forEach(branch -> flow.use(key.expr(), branch.scope(), SORTED));
+        return branches.stream().allMatch(branch -> masked(branch).equals(masked));
+    }
+
+    private static List<Boolean> masked(Flow.Result result) {
+        return result.outputs().stream().map(output -> output.origin() != null).toList();
+    }
+
+    private static boolean isOutput(String name, Flow.Result result) {
+        return !FALSE_ALIASES.contains(name)
+                && result.outputs().stream()
+                        .anyMatch(output -> output.name().equals(name)
+                                && (output.kind() == Output.Kind.COMPUTED || output.kind() == Output.Kind.STORED));
+    }
+
+    private void key(Query.Key key, Flow.Result result) {
+        flow.use(key.expr(), result.scope(), SORTED);
+        List<Output> outputs = result.outputs();
+        for (int position : key.positions()) {
+            int placed = Output.placedCount(outputs);
+            secrets.spend(placed);
+            if (position == Query.Key.ANY_POSITION) {
+                secrets.useAll(outputs, SORTED);
+            } else if (position > 0) {
+                secrets.useAll(
+                        position <= placed
+                                ? outputs.subList(position - 1, position)
+                                : outputs.subList(placed, outputs.size()),
+                        SORTED);
+            }
+        }
+    }
+}

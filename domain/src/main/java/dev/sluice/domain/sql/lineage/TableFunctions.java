@@ -1,0 +1,150 @@
+package dev.sluice.domain.sql.lineage;
+
+import java.util.HashSet;
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.lex.Quirk;
+import dev.sluice.domain.sql.lex.Token;
+import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.lex.Words;
+import dev.sluice.domain.sql.read.Parsed;
+import dev.sluice.domain.sql.tree.Expr;
+import dev.sluice.domain.sql.tree.Item;
+import dev.sluice.domain.sql.tree.Mentions;
+import dev.sluice.domain.sql.tree.Query;
+import dev.sluice.domain.sql.tree.Source;
+import dev.sluice.domain.sql.tree.Step;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The columns of the functions in one statement's FROM clauses. */
+final class TableFunctions {
+    /** These return one column, which takes the alias as its name. */
+    private static final Set<String> SCALAR = Words.of(
+            "generate_series generate_subscripts regexp_split_to_table string_to_table json_array_elements_text jsonb_array_elements_text");
+    /** Built in, with no result column of their own to mask. */
+    private static final Pattern PLAIN = Pattern.compile(
+            "unnest|regexp_matches|xmltable|json_table|jsonb?_(array_elements|each|each_text|object_keys|path_query|(to|populate)_record(set)?)");
+
+    private static final Set<String> BEFORE_SOURCES = Words.of("FROM JOIN LATERAL USING , ( .");
+
+    private final Secrets secrets;
+    private final Parsed parsed;
+    /** ROWS FROM puts the columns of several functions side by side. */
+    private final List<String> sideBySide = new ArrayList<>(0);
+    /** The calls of catalog functions that have been met in FROM, where their columns are masked. */
+    private final Set<Source.Function> closed = Collections.newSetFromMap(new IdentityHashMap<>(2));
+
+    TableFunctions(Secrets secrets, Parsed parsed) {
+        this.secrets = secrets;
+        this.parsed = parsed;
+        Tokens tokens = parsed.tokens();
+        for (int open = 2; secrets.dialect.is(Engine.POSTGRESQL) && open < tokens.size(); open++) {
+            if (tokens.get(open - 2).is("ROWS") && tokens.get(open - 1).is("FROM")) {
+                for (int at = open + 1; at < tokens.partner(open); at = tokens.after(at)) {
+                    if (tokens.get(at).is("(")) {
+                        sideBySide.add(tokens.get(at - 1).text());
+                    }
+                }
+            }
+        }
+    }
+
+    /** Whether the function is not one of the built-in ones whose results hide nothing. */
+    static boolean mayHideColumns(String function) {
+        return !SCALAR.contains(function) && !PLAIN.matcher(function).matches();
+    }
+
+    /** Every call that may be in a FROM clause. */
+    static List<TableName> wanted(Parsed parsed) {
+        Tokens tokens = parsed.tokens();
+        List<TableName> names = new ArrayList<>(0);
+        boolean afterFrom = false;
+        for (int at = 0; tokens.dialect().is(Engine.POSTGRESQL) && at < tokens.size(); at++) {
+            Token token = tokens.get(at);
+            if (afterFrom && token.isName() && tokens.get(at + 1).is("(") && tokens.get(at - 1).in(BEFORE_SOURCES)
+                    && mayHideColumns(token.text())) {
+                names.add(factsName(token.text()));
+            }
+            afterFrom |= token.is("FROM") || token.is("USING");
+        }
+        return names;
+    }
+
+    static TableName factsName(String function) {
+        return TableName.of(function + "()");
+    }
+
+    List<Output> columns(Source.Function function) {
+        Source.Alias alias = function.alias();
+        List<Output> columns = declared(function);
+        if (isClosed(function.name()) && sideBySide.isEmpty()) {
+            closed.add(function);
+            columns = new ArrayList<>(List.of(new Output(function.name(), null, Output.Kind.CLOSED_RUN, false)));
+        }
+        if (!alias.columns().isEmpty()) {
+            secrets.useAll(columns, "renamed by position here");
+            columns.clear();
+        }
+        for (String name : alias.columns()) {
+            // A column definition picks a JSON key by its name.
+            Origin key = function.typed() ? secrets.inRun(Output.UNKNOWN, new Column(name, Column.Kind.OTHER)) : null;
+            columns.add(new Output(name, key, Output.Kind.COMPUTED, true));
+        }
+        boolean scalar = SCALAR.contains(function.name()) && sideBySide.isEmpty();
+        if (alias.columns().isEmpty() && (scalar || function.name().equals("unnest"))) {
+            columns.add(Output.clear(alias.name()).unplaced());
+        }
+        columns.add(scalar ? Output.clear("ordinality").unplaced() : Output.UNKNOWN);
+        return columns;
+    }
+
+    // Any function of the name may be the one that is called, so no column has a known place.
+    private List<Output> declared(Source.Function function) {
+        List<Output> columns = new ArrayList<>();
+        if (!secrets.dialect.is(Engine.POSTGRESQL)) {
+            return columns;
+        }
+        Set<String> names = new HashSet<>(sideBySide);
+        secrets.spend(parsed.mentions().calls().size() + sideBySide.size());
+        for (Mentions.Call call : parsed.mentions().calls()) {
+            if (call.open() > 0 && call.name().equals(function.name())) {
+                names.add(parsed.tokens().get(call.open() - 1).text());
+            }
+        }
+        names.stream().filter(TableFunctions::mayHideColumns).forEach(name -> columns.addAll(secrets.resultColumns(name)));
+        return columns;
+    }
+
+    /** Anywhere but alone in FROM, a catalog function gives its row as one value. */
+    void refuseClosedValues() {
+        if (!secrets.dialect.is(Engine.POSTGRESQL)) {
+            return;
+        }
+        List<Mentions.Call> calls = parsed.mentions().calls().stream()
+                .filter(call -> isClosed(call.name()))
+                .toList();
+        if (calls.size() > closed.size()) {
+            String name = calls.getFirst().name();
+            throw Code.MASKED_COLUMN.refusal(name + "() has masked columns, so its row cannot be used as a value."
+                    + " Select from it: SELECT * FROM " + name + "(...).");
+        }
+    }
+
+    private boolean isClosed(String function) {
+        return (function.startsWith("pg_") || secrets.dialect.is(Engine.DB2))
+                && ClosedCatalogs.covers(secrets.dialect, TableName.of(function));
+    }
+}
