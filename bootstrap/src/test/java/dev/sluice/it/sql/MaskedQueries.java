@@ -5,7 +5,7 @@ import java.util.Random;
 
 /**
  * Composes queries over the tables of masking.txt. Each has the columns id, a and b, where a masked value may be in
- * either of the last two. In a template, @ is the query inside, and $ and ~ are a and b in either order.
+ * either of the last two. In a template, @ is the query inside, # its depth, and $ and ~ are a and b in either order.
  */
 final class MaskedQueries {
     private static final String SOURCES = """
@@ -25,8 +25,8 @@ final class MaskedQueries {
             * WITH w# AS (@) SELECT w#.* FROM w#
             * WITH w#(id, $, ~) AS (@) SELECT * FROM w#
             pm SELECT * FROM (@) t(id, $, ~)
-            * SELECT * FROM (@) t UNION ALL SELECT id, name, name FROM c
-            * SELECT id, name AS $, name AS ~ FROM c UNION ALL SELECT * FROM (@) t
+            * SELECT * FROM (@) t UNION ALL SELECT id + #0, name, name FROM c
+            * SELECT id + #0 AS id, name AS $, name AS ~ FROM c UNION ALL SELECT * FROM (@) t
             pm SELECT l.* FROM (@) t, LATERAL (SELECT t.id, t.a AS $, t.b AS ~) l
             * SELECT id, (SELECT t.$) AS a, ~ AS b FROM (@) t
             * SELECT * FROM (@) t WHERE $ IS NOT NULL AND EXISTS (SELECT * FROM c WHERE c.id = t.id)""";
@@ -39,14 +39,14 @@ final class MaskedQueries {
             * SELECT t.* FROM (@) t JOIN (SELECT 'a-MARKER' AS $) g USING ($)
             * SELECT t.* FROM (@) t NATURAL JOIN (SELECT 'a-MARKER' AS $) g
             * SELECT * FROM (@) t WHERE EXISTS (SELECT 1 FROM o WHERE $ > 'm')
-            * SELECT count(*) AS id, $, 'x' AS ~ FROM (@) t GROUP BY $
-            * SELECT count(*) AS id, $, 'x' AS ~ FROM (@) t GROUP BY 2
+            * SELECT min(id) AS id, $, 'x' AS ~ FROM (@) t GROUP BY $
+            * SELECT min(id) AS id, $, 'x' AS ~ FROM (@) t GROUP BY 2
             * SELECT * FROM (@) t ORDER BY $, id LIMIT 2
             * SELECT * FROM (@) t ORDER BY 2, 1 LIMIT 2
             * SELECT * FROM (@) t ORDER BY 3 DESC, 1 LIMIT 2
-            * SELECT rank() OVER (ORDER BY $) AS id, a, b FROM (@) t
+            * SELECT rank() OVER (ORDER BY $, id) AS id, a, b FROM (@) t
             * SELECT DISTINCT * FROM (@) t
-            * SELECT * FROM (@) t UNION SELECT id, name, name FROM c
+            * SELECT * FROM (@) t UNION SELECT id + #0, name, name FROM c
             * SELECT id, $, 'x' AS ~ FROM (@) t EXCEPT SELECT 1, 'a-MARKER', 'x'
             * SELECT id, $, 'x' AS ~ FROM (@) t INTERSECT SELECT 9, 'x', 'x'
             p SELECT id, t::text AS a, t.to_json::text AS b FROM (@) t

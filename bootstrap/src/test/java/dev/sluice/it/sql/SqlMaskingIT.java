@@ -30,7 +30,11 @@ class SqlMaskingIT {
 
     private static final int GENERATED = 300;
 
-    private record Case(List<String> group, String sql, String params, String holds) {}
+    private record Case(List<String> group, String sql, String params, String holds) {
+        static Case read(String sql) {
+            return new Case(List.of("db_query"), sql, "", "");
+        }
+    }
 
     private final List<Database> twins = new ArrayList<>();
     private final SoftAssertions softly = new SoftAssertions();
@@ -55,6 +59,7 @@ class SqlMaskingIT {
         }
         try (Session session = Sluice.with(config.toString()).serve()) {
             generated(session, letter);
+            newColumnIsMasked(session);
             for (Case each : cases) {
                 if (!each.group().contains("setup")) {
                     Answer answer = ask(session, each);
@@ -69,17 +74,14 @@ class SqlMaskingIT {
         softly.assertAll();
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MYSQL", "MARIADB", "SQLITE"})
-    void aColumnAddedAMomentAgoIsMasked(Backend backend) {
-        Database db = backend.newDatabase();
-        db.execute("CREATE TABLE t (id int)", "INSERT INTO t VALUES (1)");
-        try (Session session = Sluice.with(db.config("db", "dev", "read")).serve()) {
-            assertThat(session.call("db_query", "query", "SELECT DISTINCT * FROM t").json("rows")).isEqualTo("[[1]]");
-            db.execute("ALTER TABLE t ADD api_key varchar(9) DEFAULT 'MARKER'");
-            assertThat(session.call("db_query", "query", "SELECT * FROM t").json("rows")).isEqualTo("[[1,\"***\"]]");
-            session.call("db_query", "query", "SELECT DISTINCT * FROM t").refused("masked_column");
-        }
+    private void newColumnIsMasked(Session session) {
+        assertThat(ask(session, Case.read("SELECT DISTINCT * FROM secrets")).json("rows"))
+                .isEqualTo("[[1,\"one\"]]");
+        twins.forEach(db -> db.execute("ALTER TABLE secrets ADD api_key varchar(9) DEFAULT 'MARKER'"));
+        assertThat(ask(session, Case.read("SELECT * FROM secrets")).json("rows"))
+                .isEqualTo("[[1,\"one\",\"***\"]]");
+        ask(session, Case.read("SELECT DISTINCT * FROM secrets")).refused("masked_column");
+        twins.forEach(db -> db.execute("ALTER TABLE secrets DROP COLUMN api_key"));
     }
 
     private void generated(Session session, String letter) {
@@ -88,7 +90,7 @@ class SqlMaskingIT {
         int refused = 0;
         for (int i = 0; i < GENERATED; i++) {
             String sql = queries.next();
-            Answer answer = ask(session, new Case(List.of("db_query"), sql, "", ""));
+            Answer answer = ask(session, Case.read(sql));
             softly.assertThat(answer.code()).as("%s: %s", sql, answer.text()).isIn("ok", "masked_column");
             refused += answer.isError() ? 1 : 0;
             masked += answer.text().contains("\"***\"") ? 1 : 0;
@@ -99,7 +101,8 @@ class SqlMaskingIT {
     private Answer ask(Session session, Case each) {
         List<Answer> answers = new ArrayList<>();
         for (Database db : twins) {
-            Map<String, Object> arguments = new HashMap<>(Map.of("connection", "db" + answers.size(), "query", each.sql()));
+            Map<String, Object> arguments =
+                    new HashMap<>(Map.of("connection", "db" + answers.size(), "query", each.sql()));
             if (!each.params().isEmpty()) {
                 arguments.put("params", Answer.parse(each.params()));
             }

@@ -13,10 +13,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.SequencedMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SequencedMap;
 import java.util.function.Predicate;
 import org.postgresql.core.Field;
 import org.postgresql.core.ResultCursor;
@@ -119,7 +119,8 @@ final class Results {
 
     private PostgresType composite(int oid) throws SQLException {
         SequencedMap<String, PostgresType> fields = new LinkedHashMap<>();
-        for (Tuple field : link.send(Sql.of(FIELDS, Integer.toUnsignedString(oid)), 0, List.of()).tuples()) {
+        for (Tuple field : link.send(Sql.of(FIELDS, Integer.toUnsignedString(oid)), 0, List.of())
+                .tuples()) {
             fields.put(text(field, 0), type(Integer.parseUnsignedInt(text(field, 1))));
         }
         return PostgresType.row(fields);

@@ -5,26 +5,13 @@ import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.Facts;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
-import dev.sluice.domain.sql.lex.Quirk;
-import dev.sluice.domain.sql.lex.Token;
-import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.lex.Words;
-import dev.sluice.domain.sql.read.Parsed;
 import dev.sluice.domain.sql.tree.Expr;
-import dev.sluice.domain.sql.tree.Item;
-import dev.sluice.domain.sql.tree.Mentions;
 import dev.sluice.domain.sql.tree.Query;
 import dev.sluice.domain.sql.tree.Source;
 import dev.sluice.domain.sql.tree.Step;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses a change of definitions that would copy a masked column, test its values or stop it being masked. */
@@ -59,7 +46,8 @@ final class Definitions {
 
     private void retype(TableName table, String column, Column.@Nullable Kind kind, Scope root) {
         Origin origin = flow.origin(new Expr.Ref(table.name(), column, Expr.Use.VALUE, -1), scopeOf(table, root));
-        if (origin != null && (kind == null || !secrets.masking.masks(origin.table(), new Column(origin.column(), kind)))) {
+        if (origin != null
+                && (kind == null || !secrets.masking.masks(origin.table(), new Column(origin.column(), kind)))) {
             throw origin.refusal("given this type");
         }
     }
@@ -70,7 +58,8 @@ final class Definitions {
             return null;
         }
         return switch (type) {
-            case "TEXT", "VARCHAR", "CHAR", "CHARACTER", "NVARCHAR", "TINYTEXT", "MEDIUMTEXT", "LONGTEXT", "CLOB" -> Column.Kind.TEXT;
+            case "TEXT", "VARCHAR", "CHAR", "CHARACTER", "NVARCHAR", "TINYTEXT", "MEDIUMTEXT", "LONGTEXT", "CLOB" ->
+                Column.Kind.TEXT;
             case "BYTEA", "BLOB", "BINARY", "VARBINARY", "UUID", "JSON", "JSONB" -> Column.Kind.OTHER;
             case "INT", "INTEGER", "BIGINT", "SMALLINT", "NUMERIC", "DECIMAL" -> Column.Kind.NUMBER;
             case "DATE", "DATETIME", "TIMESTAMP", "TIMESTAMPTZ" -> Column.Kind.TEMPORAL;
@@ -81,11 +70,14 @@ final class Definitions {
     private void move(TableName from, TableName to) {
         secrets.shown();
         if (secrets.namesTables && secrets.isOutdated(from)) {
-            throw Code.MASKED_COLUMN.refusal(from
-                    + " changes earlier in this batch, so its masked columns cannot be followed. Move it in a call of its own.");
+            throw Code.MASKED_COLUMN.refusal(
+                    from
+                            + " changes earlier in this batch, so its masked columns cannot be followed. Move it in a call of its own.");
         }
         for (Facts.Table table : secrets.facts.resolve(from)) {
-            String home = secrets.dialect.isMysqlFamily() ? secrets.facts.defaultSchema() : table.name().schema();
+            String home = secrets.dialect.isMysqlFamily()
+                    ? secrets.facts.defaultSchema()
+                    : table.name().schema();
             TableName target = to.schema() == null ? new TableName(home, to.name()) : to;
             for (Column column : table.columns()) {
                 Origin origin = secrets.origin(table, column);

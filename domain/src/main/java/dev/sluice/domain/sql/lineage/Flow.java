@@ -1,10 +1,7 @@
 package dev.sluice.domain.sql.lineage;
 
-import dev.sluice.domain.name.Column;
-import dev.sluice.domain.sql.lex.Quirk;
 import dev.sluice.domain.sql.read.Parsed;
 import dev.sluice.domain.sql.tree.Expr;
-import dev.sluice.domain.sql.tree.Item;
 import dev.sluice.domain.sql.tree.Query;
 import dev.sluice.domain.sql.tree.Source;
 import dev.sluice.domain.sql.tree.Term;
@@ -12,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -106,7 +102,11 @@ final class Flow {
             case Term.Nested(Query inner) -> query(inner, outer);
             case Term.Values values -> {
                 use(values.cells(), outer, COMPUTED);
-                yield new Result(values.width() == 0 ? List.of(Output.UNKNOWN) : Collections.nCopies(values.width(), Output.clear(null)), outer);
+                yield new Result(
+                        values.width() == 0
+                                ? List.of(Output.UNKNOWN)
+                                : Collections.nCopies(values.width(), Output.clear(null)),
+                        outer);
             }
             case Term.Select select -> select(select, outer);
             case Term.Change change -> change(change, outer);
@@ -198,7 +198,8 @@ final class Flow {
         }
     }
 
-    @Nullable Origin origin(Expr.Ref column, Scope scope) {
+    @Nullable
+    Origin origin(Expr.Ref column, Scope scope) {
         Origin origin = scope.resolve(column, true);
         if (!hiddenColumns.isEmpty() && column.name() != null) {
             Scope hidden = new Scope(secrets, null);

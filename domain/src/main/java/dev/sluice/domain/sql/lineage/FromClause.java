@@ -1,15 +1,12 @@
 package dev.sluice.domain.sql.lineage;
 
 import dev.sluice.domain.connection.Engine;
-import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
-import dev.sluice.domain.sql.lex.Words;
 import dev.sluice.domain.sql.tree.Expr;
 import dev.sluice.domain.sql.tree.Query;
 import dev.sluice.domain.sql.tree.Source;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /** Puts a FROM clause's tables into a scope, and works out what {@code *} stands for. */
 final class FromClause {
@@ -58,7 +55,10 @@ final class FromClause {
         } else if (sources.size() == 3 && sources.getLast() instanceof Source.Using(List<String> names)) {
             names.forEach(name -> merged.add(Output.clear(name)));
         }
-        star.stream().skip(secrets.dialect.is(Engine.SQLITE) ? firstWidth : 0).map(Output::unplaced).forEach(merged::add);
+        star.stream()
+                .skip(secrets.dialect.is(Engine.SQLITE) ? firstWidth : 0)
+                .map(Output::unplaced)
+                .forEach(merged::add);
         return merged;
     }
 

@@ -1,13 +1,10 @@
 package dev.sluice.domain.sql.lineage;
 
 import dev.sluice.domain.mask.Masking;
-import dev.sluice.domain.mask.SecretNames;
-import dev.sluice.domain.name.Column;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.lex.Words;
 import dev.sluice.domain.sql.read.Parsed;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.IntFunction;
@@ -37,14 +34,20 @@ final class JsonKeys {
                         pathsEnd,
                         tokens.after(tokens.get(at + 1).isName() && tokens.after(at + 2) > at + 3 ? at + 2 : at + 1));
             } else if ((token.is("[") && !tokens.get(at - 1).is("ARRAY"))
-                    || (token.is("(") && (readsPath(tokens.get(at - 1)) || (unpacks && tokens.get(at - 1).is("IN"))))) {
+                    || (token.is("(")
+                            && (readsPath(tokens.get(at - 1))
+                                    || (unpacks && tokens.get(at - 1).is("IN"))))) {
                 pathsEnd = Math.max(pathsEnd, tokens.after(at));
             } else if (token.isName()
                     && tokens.get(at - 1).is(".")
                     && (tokens.get(at - 2).is(")") || tokens.get(at - 2).is("]"))) {
                 refuseKey(token.text(), masking);
             }
-            String path = at < pathsEnd || (unpacks && tokens.get(at - 1).in(BEFORE_KEYS)) || tokens.get(at + 1).is("<@") ? strings.apply(at) : null;
+            String path = at < pathsEnd
+                            || (unpacks && tokens.get(at - 1).in(BEFORE_KEYS))
+                            || tokens.get(at + 1).is("<@")
+                    ? strings.apply(at)
+                    : null;
             if (path != null) {
                 refuseKeysIn(path, masking);
             }

@@ -4,22 +4,16 @@ import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.guard.Facts;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
-import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.lex.Dialect;
 import dev.sluice.domain.sql.lex.Quirk;
-import dev.sluice.domain.sql.lex.Words;
 import dev.sluice.domain.sql.read.Parsed;
 import dev.sluice.domain.sql.tree.Expr;
 import dev.sluice.domain.sql.tree.Mentions;
 import dev.sluice.domain.sql.tree.Query;
-import dev.sluice.domain.sql.tree.Source;
 import dev.sluice.domain.sql.tree.Statement;
-import dev.sluice.domain.sql.tree.Step;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +87,8 @@ public final class MaskAnalysis {
                 flow.use(arguments, root, "passed to a procedure");
                 return List.of(Output.UNKNOWN);
             }
-            case Statement.Definition definition -> definition.steps().forEach(step -> new Definitions(flow).check(step, root));
+            case Statement.Definition definition ->
+                definition.steps().forEach(step -> new Definitions(flow).check(step, root));
             case Statement.Script _ -> {}
         }
         return List.of();

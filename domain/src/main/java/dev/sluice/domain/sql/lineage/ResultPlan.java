@@ -1,29 +1,32 @@
 package dev.sluice.domain.sql.lineage;
 
+import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.sql.lex.Redaction;
-import dev.sluice.domain.value.Value;
-import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.sql.lex.Words;
 import dev.sluice.domain.sql.read.Parsed;
 import dev.sluice.domain.sql.tree.Statement;
-import java.util.regex.Pattern;
+import dev.sluice.domain.value.Value;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Matches the columns that the analysis expects to the ones that arrive. It serves one call. */
 final class ResultPlan implements MaskPlan {
     /** These give a row that the statement has made of values that were checked. */
-    private static final Set<String> KEEP_ROWS = Words.of("row array array_agg coalesce min max lag lead first_value last_value");
+    private static final Set<String> KEEP_ROWS =
+            Words.of("row array array_agg coalesce min max lag lead first_value last_value");
+
     private static final Set<String> SETTINGS = Words.of("pg_settings pg_file_settings");
     /** A replica's primary_conninfo holds its password. */
-    private static final Pattern PASSWORD_IN_SETTING = Pattern.compile("(?s)(password\\s*+=|://[^:/@]*+:(?=[^/@]*+@)).*");
+    private static final Pattern PASSWORD_IN_SETTING =
+            Pattern.compile("(?s)(password\\s*+=|://[^:/@]*+:(?=[^/@]*+@)).*");
 
     private final Secrets secrets;
     private final Parsed parsed;
@@ -87,7 +90,8 @@ final class ResultPlan implements MaskPlan {
                 && !secrets.masking.isOff()
                 && !KEEP_ROWS.contains(name)
                 && TableFunctions.mayHideColumns(name)
-                && parsed.mentions().calls().stream().anyMatch(call -> call.open() > 0 && call.name().equalsIgnoreCase(name))) {
+                && parsed.mentions().calls().stream()
+                        .anyMatch(call -> call.open() > 0 && call.name().equalsIgnoreCase(name))) {
             throw Code.MASKED_COLUMN.refusal(name + "() gives a row as one value, in which no field can be masked."
                     + " Select from it: SELECT * FROM " + name + "(...).");
         }

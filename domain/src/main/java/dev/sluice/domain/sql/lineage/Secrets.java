@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** Which columns of which tables are masked, and whether that could be said without the catalog. */
 final class Secrets {
     private static final int MAX_WORK = 20_000_000;
-    private static final List<String> SHADOW_ENDINGS = List.of("_content", "_data", "_idx", "_segments", "_segdir", "_docsize");
+    private static final List<String> SHADOW_ENDINGS =
+            List.of("_content", "_data", "_idx", "_segments", "_segdir", "_docsize");
 
     final Dialect dialect;
     final Masking masking;
@@ -124,7 +125,8 @@ final class Secrets {
         return outputs;
     }
 
-    @Nullable Origin origin(Facts.Table table, Column column) {
+    @Nullable
+    Origin origin(Facts.Table table, Column column) {
         boolean masked = masking.masks(table.name(), column);
         // A partition's rows are its parent's too, but an exemption for the parent is no reason to mask them.
         for (TableName relative : table.relatives()) {

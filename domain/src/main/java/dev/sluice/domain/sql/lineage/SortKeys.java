@@ -1,31 +1,14 @@
 package dev.sluice.domain.sql.lineage;
 
 import dev.sluice.domain.connection.Engine;
-import dev.sluice.domain.failure.Code;
-import dev.sluice.domain.guard.Facts;
-import dev.sluice.domain.name.Column;
-import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.lex.Quirk;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.lex.Words;
-import dev.sluice.domain.sql.read.Parsed;
-import dev.sluice.domain.sql.tree.Expr;
-import dev.sluice.domain.sql.tree.Item;
-import dev.sluice.domain.sql.tree.Mentions;
 import dev.sluice.domain.sql.tree.Query;
-import dev.sluice.domain.sql.tree.Source;
-import dev.sluice.domain.sql.tree.Step;
 import dev.sluice.domain.sql.tree.Term;
-import java.util.Arrays;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Refuses to sort or group by a masked column, which a key can name by position or by an output's name too. */
 final class SortKeys {

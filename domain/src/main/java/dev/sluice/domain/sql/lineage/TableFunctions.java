@@ -1,33 +1,22 @@
 package dev.sluice.domain.sql.lineage;
 
-import java.util.HashSet;
 import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.failure.Code;
-import dev.sluice.domain.guard.Facts;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
-import dev.sluice.domain.sql.lex.Quirk;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.lex.Words;
 import dev.sluice.domain.sql.read.Parsed;
-import dev.sluice.domain.sql.tree.Expr;
-import dev.sluice.domain.sql.tree.Item;
 import dev.sluice.domain.sql.tree.Mentions;
-import dev.sluice.domain.sql.tree.Query;
 import dev.sluice.domain.sql.tree.Source;
-import dev.sluice.domain.sql.tree.Step;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** The columns of the functions in one statement's FROM clauses. */
 final class TableFunctions {
@@ -74,7 +63,10 @@ final class TableFunctions {
         boolean afterFrom = false;
         for (int at = 0; tokens.dialect().is(Engine.POSTGRESQL) && at < tokens.size(); at++) {
             Token token = tokens.get(at);
-            if (afterFrom && token.isName() && tokens.get(at + 1).is("(") && tokens.get(at - 1).in(BEFORE_SOURCES)
+            if (afterFrom
+                    && token.isName()
+                    && tokens.get(at + 1).is("(")
+                    && tokens.get(at - 1).in(BEFORE_SOURCES)
                     && mayHideColumns(token.text())) {
                 names.add(factsName(token.text()));
             }
@@ -124,7 +116,9 @@ final class TableFunctions {
                 names.add(parsed.tokens().get(call.open() - 1).text());
             }
         }
-        names.stream().filter(TableFunctions::mayHideColumns).forEach(name -> columns.addAll(secrets.resultColumns(name)));
+        names.stream()
+                .filter(TableFunctions::mayHideColumns)
+                .forEach(name -> columns.addAll(secrets.resultColumns(name)));
         return columns;
     }
 

@@ -82,7 +82,8 @@ final class AlterReader {
         if (verb.is("CHANGE")
                 || verb.is("MODIFY")
                 || (verb.is("ALTER") && (in.accept("TYPE") || in.accept("SET", "DATA", "TYPE")))) {
-            body.steps.add(new Step.Retype(table, column, in.peek(1).is(".") ? "" : in.peek().key()));
+            body.steps.add(new Step.Retype(
+                    table, column, in.peek(1).is(".") ? "" : in.peek().key()));
         }
     }
 
