@@ -1,16 +1,17 @@
 package dev.sluice.bootstrap;
 
+import dev.sluice.bootstrap.command.Overview;
 import dev.sluice.bootstrap.command.SluiceCommand;
 import dev.sluice.bootstrap.serve.Serving;
 import dev.sluice.bootstrap.terminal.Exit;
 import dev.sluice.bootstrap.terminal.Terminal;
 import dev.sluice.bootstrap.training.Training;
-import dev.sluice.bootstrap.wiring.Wiring;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /** Starts Sluice, and is the only class that touches the standard streams. */
 public final class Main {
@@ -34,8 +35,9 @@ public final class Main {
     }
 
     private static int run(List<String> words, Terminal terminal) throws IOException {
-        if (words.equals(List.of("--version")) || words.equals(List.of("-V"))) {
-            terminal.out().println(Wiring.nameAndVersion());
+        Optional<String> overview = Overview.askedFor(words);
+        if (overview.isPresent()) {
+            terminal.out().print(overview.get());
             return Exit.OK;
         }
         if (words.size() == 2 && words.getFirst().equals("train")) {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.bootstrap.config.ConfigException;
 import dev.sluice.bootstrap.terminal.Exit;
 import dev.sluice.bootstrap.terminal.Terminal;
-import dev.sluice.bootstrap.wiring.Wiring;
 import dev.sluice.domain.value.Visible;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -21,12 +20,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
 
 /** The root command. */
-@Command(
-        name = "sluice",
-        mixinStandardHelpOptions = true,
-        scope = ScopeType.INHERIT,
-        usageHelpAutoWidth = false,
-        description = "An MCP server that lets AI agents work with real databases, within limits that you set.")
+@Command(name = "sluice", mixinStandardHelpOptions = true, scope = ScopeType.INHERIT, usageHelpAutoWidth = false)
 public final class SluiceCommand {
     private static final Set<String> ROOT_OPTIONS = Set.of("-h", "--help", "-V", "--version");
 
@@ -43,18 +37,17 @@ public final class SluiceCommand {
             command.add("--help");
         }
         CommandLine line = new CommandLine(new SluiceCommand());
+        line.getCommandSpec().version(Overview.version());
         Map<String, Object> subcommands = subcommands(terminal);
         // Reading a command's annotations is slow, so the others are added only where they may have to be listed.
         if (!command.getFirst().equals("completion") && subcommands.containsKey(command.getFirst())) {
             subcommands.keySet().retainAll(Set.of(command.getFirst()));
         }
         subcommands.forEach(line::addSubcommand);
-        line.getCommandSpec().version(Wiring.nameAndVersion());
         line.getCommandSpec()
                 .usageMessage()
-                .footer(
-                        "%nStart with `sluice demo`, then `sluice init`. Each command has its own --help.",
-                        "From a checkout or a release, `./sluice install [--prefix DIR]` installs it.");
+                .sectionKeys(List.of("overview"))
+                .sectionMap(Map.of("overview", _ -> Overview.HELP));
         line.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(terminal.out(), true, UTF_8))

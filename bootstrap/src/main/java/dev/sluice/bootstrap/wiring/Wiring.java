@@ -62,10 +62,6 @@ public final class Wiring implements AutoCloseable {
                 .orElse("unpackaged");
     }
 
-    public static String nameAndVersion() {
-        return "sluice " + version();
-    }
-
     public Pipeline pipeline() {
         return pipeline;
     }

@@ -12,6 +12,8 @@ import io.modelcontextprotocol.spec.McpSchema.Tool;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -160,6 +162,25 @@ class ToolsIT {
                             .json("rows"))
                     .isEqualTo("[[120]]");
         }
+    }
+
+    @Test
+    void theHelpListsTheCommandsThatExist() {
+        Sluice sluice = Sluice.withoutConfig();
+        assertThat(firstGroups("(?m)^  (\\w+) ", sluice.run("--help").orFail().out()))
+                .isNotEmpty()
+                .isEqualTo(firstGroups(
+                        "function _picocli_sluice_(\\w+)",
+                        sluice.run("completion").orFail().out()));
+        assertThat(sluice.run("help", "audit").orFail().out()).contains("--since");
+    }
+
+    private static Set<String> firstGroups(String pattern, String text) {
+        return Pattern.compile(pattern)
+                .matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .collect(Collectors.toSet());
     }
 
     @Test

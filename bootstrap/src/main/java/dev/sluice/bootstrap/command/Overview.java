@@ -1,0 +1,45 @@
+package dev.sluice.bootstrap.command;
+
+import dev.sluice.bootstrap.wiring.Wiring;
+import java.util.List;
+import java.util.Optional;
+
+/** What Sluice says about itself. It is answered without picocli, which takes longer to load than all the rest. */
+public final class Overview {
+    static final String HELP = """
+            Usage: sluice [COMMAND]
+            An MCP server that lets AI agents work with real databases, within your limits.
+
+              demo        Tour a real server on a sample SQLite shop.
+              init        Try a connection and write a first config.
+              register    Print a client's registration and permission rules.
+              serve       Serve MCP over stdio. This is the default.
+              doctor      Check the config, the connections and their accounts.
+              verify      Show which layer refuses a write that gets past the guard.
+              approve     Show production writes that wait for a person, and ask.
+              audit       Show the audit trail.
+              call        Make one tool call, under the same rules as a model.
+              completion  Print a completion script for bash and zsh.
+
+              -h, --help     Show this, or after a command, its options.
+              -V, --version  Show the version.
+
+            Start with `sluice demo`, then `sluice init`.
+            From a checkout or a release, `./sluice install [--prefix DIR]` installs it.
+            """;
+
+    private Overview() {}
+
+    /** The text that the command line asks for, if it asks for nothing else. */
+    public static Optional<String> askedFor(List<String> words) {
+        return switch (String.join(" ", words)) {
+            case "-h", "--help", "help" -> Optional.of(HELP);
+            case "-V", "--version" -> Optional.of(version() + "\n");
+            default -> Optional.empty();
+        };
+    }
+
+    static String version() {
+        return "sluice " + Wiring.version();
+    }
+}
