@@ -3,13 +3,12 @@ package dev.sluice.adapter.mcp;
 import dev.sluice.application.pipeline.Databases;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.guard.Request;
+import dev.sluice.domain.guard.Tool;
 import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** A queue for each connection, so that one that is saturated or dead holds up no other. */
@@ -18,60 +17,57 @@ final class Lanes {
     private static final int WRITERS = 32;
 
     private final Databases databases;
-    private final Map<Lane, Turns> lanes = new ConcurrentHashMap<>();
-
-    /** Platform threads, because SQLite's native calls would pin the few carriers that virtual threads share. */
-    private final Executor threads = Executors.newCachedThreadPool(
-            Thread.ofPlatform().name("call-", 0).daemon().factory());
-
-    private record Lane(String connection, boolean writes) {}
+    private final Map<String, Lane> readers = new HashMap<>();
+    private final Map<String, Lane> writers = new HashMap<>();
+    private final Lane noDatabase = new Lane(1);
 
     Lanes(Databases databases) {
         this.databases = databases;
+        for (ConnectionSpec connection : databases.reachedBy(Tool.DB_LIST)) {
+            readers.put(connection.name(), new Lane(connection.limits().maxConnections()));
+            writers.put(connection.name(), new Lane(WRITERS));
+        }
     }
 
-    void run(@Nullable Request request, Runnable work) {
-        Optional<ConnectionSpec> connection =
-                request == null ? Optional.empty() : databases.find(request.tool(), request.connection());
-        boolean writes = request != null && request.tool().writes();
-        int width = connection
-                .map(spec -> writes ? WRITERS : spec.limits().maxConnections())
-                .orElse(1);
-        lanes.computeIfAbsent(new Lane(connection.map(ConnectionSpec::name).orElse(""), writes), _ -> new Turns(width))
-                .add(work);
+    /** Queues the call. If its lane has room, returns the work that a thread must now do: this call, and any that queue behind it. */
+    Optional<Runnable> enter(@Nullable Request request, Runnable call) {
+        Lane lane = request == null
+                ? noDatabase
+                : databases
+                        .find(request.tool(), request.connection())
+                        .map(connection -> (request.tool().writes() ? writers : readers).get(connection.name()))
+                        .orElse(noDatabase);
+        return lane.enter(call) ? Optional.of(lane::drain) : Optional.empty();
     }
 
-    /** Lets so many calls run at once, and the rest in their turn. */
-    private final class Turns {
-        private final Queue<Runnable> waiting = new ArrayDeque<>();
+    private static final class Lane {
+        private final Deque<Runnable> waiting = new ArrayDeque<>();
         private int free;
 
-        Turns(int width) {
+        Lane(int width) {
             free = width;
         }
 
-        synchronized void add(Runnable work) {
-            waiting.add(work);
-            startNext();
-        }
-
-        private synchronized void finished() {
-            free++;
-            startNext();
-        }
-
-        private void startNext() {
-            if (free > 0 && !waiting.isEmpty()) {
-                Runnable work = waiting.remove();
-                threads.execute(() -> {
-                    try {
-                        work.run();
-                    } finally {
-                        finished();
-                    }
-                });
-                free--;
+        synchronized boolean enter(Runnable call) {
+            waiting.add(call);
+            if (free == 0) {
+                return false;
             }
+            free--;
+            return true;
+        }
+
+        void drain() {
+            for (Runnable call = next(); call != null; call = next()) {
+                call.run();
+            }
+        }
+
+        private synchronized @Nullable Runnable next() {
+            if (waiting.isEmpty()) {
+                free++;
+            }
+            return waiting.poll();
         }
     }
 }

@@ -12,6 +12,7 @@ final class Outbox {
     static final int PARSE_ERROR = -32700;
     static final int INVALID_REQUEST = -32600;
     static final int INVALID_PARAMS = -32602;
+    static final int INTERNAL_ERROR = -32603;
 
     private final OutputStream out;
     private final Runnable onBroken;

@@ -19,7 +19,10 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +50,12 @@ public final class StdioServer {
     private final HandshakeEra handshake;
     private final Map<Value, ToolCall> open = new ConcurrentHashMap<>();
     private final Semaphore backlog = new Semaphore(BACKLOG_BYTES);
+    private final CompletableFuture<Optional<IOException>> inputEnded = new CompletableFuture<>();
+
+    /** Platform threads, because SQLite's native calls would pin the few carriers that virtual threads share. */
+    private final Executor threads = Executors.newCachedThreadPool(
+            Thread.ofPlatform().name("call-", 0).daemon().factory());
+
     private @Nullable StatelessEra stateless;
     private volatile boolean stopping;
 
@@ -67,14 +76,13 @@ public final class StdioServer {
 
     /** Serves until the input ends and every accepted call is answered. */
     public void serve(InputStream in) throws IOException {
-        try (LineReader lines = new LineReader(in)) {
-            while (lines.nextLine()) {
-                read(lines);
-            }
-        } finally {
-            handshake.inputClosed();
-            backlog.acquireUninterruptibly(BACKLOG_BYTES);
-            backlog.release(BACKLOG_BYTES);
+        threads.execute(() -> readOn(new LineReader(in)));
+        Optional<IOException> failure = inputEnded.join();
+        handshake.inputClosed();
+        backlog.acquireUninterruptibly(BACKLOG_BYTES);
+        backlog.release(BACKLOG_BYTES);
+        if (failure.isPresent()) {
+            throw failure.get();
         }
     }
 
@@ -87,7 +95,27 @@ public final class StdioServer {
         }
     }
 
-    private void read(LineReader line) throws IOException {
+    /** The thread that reads a call runs it, and leaves the reading to another, so no call waits for a thread to wake. */
+    private void readOn(LineReader lines) {
+        try {
+            while (lines.nextLine()) {
+                Optional<Runnable> work = read(lines);
+                if (work.isPresent()) {
+                    threads.execute(() -> readOn(lines));
+                    work.get().run();
+                    return;
+                }
+            }
+            inputEnded.complete(Optional.empty());
+        } catch (IOException e) {
+            inputEnded.complete(Optional.of(e));
+        } catch (RuntimeException | Error fault) {
+            // Better to end, and be started again, than to stay up with nobody reading.
+            inputEnded.completeExceptionally(fault);
+        }
+    }
+
+    private Optional<Runnable> read(LineReader line) throws IOException {
         byte[] bytes = line.readNBytes(MAX_MESSAGE_BYTES + "\r\n".length());
         try {
             if (bytes.length > MAX_MESSAGE_BYTES + 1) {
@@ -96,7 +124,7 @@ public final class StdioServer {
             String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
             if (!text.isBlank()) {
                 Value parsed = JacksonJson.parse(text, MAX_NESTING);
-                dispatch(
+                return dispatch(
                         new Message(parsed instanceof Value.Obj body ? body : new Fields().build(), null),
                         bytes.length);
             }
@@ -104,14 +132,14 @@ public final class StdioServer {
             outbox.send(Outbox.error(null, Outbox.PARSE_ERROR, "The line is not UTF-8.", null));
         } catch (Refusal refusal) {
             if (refusal.code() == Code.TOO_LARGE) {
-                dispatch(new Message(Oversize.envelope(bytes, line).orElse(new Fields().build()), refusal), 0);
-            } else {
-                outbox.send(Outbox.error(null, Outbox.PARSE_ERROR, refusal.getMessage(), null));
+                return dispatch(new Message(Oversize.envelope(bytes, line).orElse(new Fields().build()), refusal), 0);
             }
+            outbox.send(Outbox.error(null, Outbox.PARSE_ERROR, refusal.getMessage(), null));
         }
+        return Optional.empty();
     }
 
-    private void dispatch(Message message, int bytes) {
+    private Optional<Runnable> dispatch(Message message, int bytes) {
         Value id = message.id();
         String method = message.method();
         Refusal oversize = message.oversize();
@@ -130,10 +158,11 @@ public final class StdioServer {
         } else if (open.containsKey(id)) {
             outbox.send(Outbox.error(null, Outbox.INVALID_REQUEST, "A request with this id is still running.", null));
         } else if (method.equals(Message.TOOLS_CALL)) {
-            start(id, message, Math.max(bytes, LEAST_CALL_BYTES));
+            return start(id, message, Math.max(bytes, LEAST_CALL_BYTES));
         } else {
             outbox.send(eraOf(message).answer(id, message, null));
         }
+        return Optional.empty();
     }
 
     private void notice(String method, Message notification) {
@@ -144,11 +173,11 @@ public final class StdioServer {
         }
     }
 
-    private void start(Value id, Message message, int weight) {
+    private Optional<Runnable> start(Value id, Message message, int weight) {
         Optional<Tool> tool = Tool.labelled(Objects.requireNonNullElse(message.text("params", "name"), ""));
         if (tool.isEmpty()) {
             outbox.send(Outbox.error(id, Outbox.INVALID_PARAMS, "Unknown tool. tools/list gives the names.", null));
-            return;
+            return Optional.empty();
         }
         Era era = eraOf(message);
         backlog.acquireUninterruptibly(weight);
@@ -157,15 +186,21 @@ public final class StdioServer {
         if (stopping) {
             call.caller().cancel();
         }
-        lanes.run(call.request(), () -> {
+        return lanes.enter(call.request(), () -> {
+            Value.Obj response;
             try {
-                Value.Obj response = era.answer(id, message, call);
-                // First, because the client may use the id again as soon as it has the answer.
-                open.remove(id);
-                call.respond(response);
-            } finally {
-                backlog.release(weight);
+                response = era.answer(id, message, call);
+            } catch (RuntimeException | VirtualMachineError fault) {
+                response = Outbox.error(
+                        id,
+                        Outbox.INTERNAL_ERROR,
+                        "The answer could not be made. If this was a write, check the data.",
+                        null);
             }
+            // First, because the client may use the id again as soon as it has the answer.
+            open.remove(id);
+            call.respond(response);
+            backlog.release(weight);
         });
     }
 

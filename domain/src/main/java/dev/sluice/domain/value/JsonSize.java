@@ -31,9 +31,13 @@ public final class JsonSize {
     }
 
     public static int of(String text) {
-        int size = 2;
-        for (int i = 0; i < text.length(); i++) {
-            size += of(text.charAt(i));
+        int length = text.length();
+        int size = length + 2;
+        for (int i = 0; i < length; i++) {
+            char c = text.charAt(i);
+            if (c <= '"' || c == '\\') {
+                size += of(c) - 1;
+            }
         }
         return size;
     }
