@@ -12,8 +12,13 @@ public interface Rule {
 
     /** Sluice's own policies, in the order that gives the most useful refusal, and then a team's. */
     static List<Rule> standard(Rule... more) {
-        Stream<Rule> own =
-                Stream.of(new AccessRule(), new ScriptRule(), new ReadToolRule(), new TableRule(), new StandInRule());
+        Stream<Rule> own = Stream.of(
+                new AccessRule(),
+                new ScriptRule(),
+                new ReadToolRule(),
+                new TableRule(),
+                new CascadeRule(),
+                new StandInRule());
         return Stream.concat(own, Stream.of(more)).toList();
     }
 }

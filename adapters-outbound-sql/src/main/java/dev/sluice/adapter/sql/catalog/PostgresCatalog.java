@@ -37,7 +37,8 @@ final class PostgresCatalog extends SqlCatalog {
              FROM pg_catalog.pg_type t WHERE t.oid = a.atttypid)""";
 
     // to_regclass is the server's own lookup: search_path, pg_catalog first, long names cut. Large objects and TOAST
-    // tables hold users' data, so they do not count as catalogs. An index or a TOAST table is related to its table.
+    // tables hold users' data, so they do not count as catalogs. An index resolves to its table, without columns,
+    // and a TOAST table is related to its table.
     private static final String RESOLVE =
             """
             WITH RECURSIVE named AS (
@@ -55,10 +56,13 @@ final class PostgresCatalog extends SqlCatalog {
               UNION SELECT n, inhrelid FROM below JOIN pg_catalog.pg_inherits ON inhparent = id)
             SELECT n, CASE WHEN s.nspname IN ('pg_catalog', 'information_schema') AND c.relname <> 'pg_largeobject'
                   OR c.relkind = 'v' AND c.relname IN ('pg_stat_statements', 'pg_stat_statements_info')
-                THEN 'system' ELSE 'table' END, s.nspname, c.relname, a.attname,
+                THEN 'system' ELSE 'table' END, s.nspname,
+              COALESCE((SELECT t.relname FROM pg_catalog.pg_index JOIN pg_catalog.pg_class t ON t.oid = indrelid
+                WHERE indexrelid = c.oid), c.relname), a.attname,
             """ + TYPE_CLASS + ", a.attnum FROM named, " + RELATIONS + """
 
             LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+              AND c.relkind NOT IN ('i', 'I')
             WHERE c.oid = id
             UNION ALL SELECT n, 'relative', s.nspname, c.relname, NULL, NULL, NULL
             FROM ((TABLE above UNION TABLE below) EXCEPT TABLE named) related,

@@ -36,9 +36,7 @@ final class SqliteCatalog extends SqlCatalog {
               t.schema, t.name, CASE WHEN c.hidden <> 1 OR t.type = 'virtual' THEN c.name END, c.type, c.cid
             FROM found t LEFT JOIN pragma_table_xinfo(iif(readable, t.name, ''), t.schema) c
             WHERE t.type IS NOT NULL OR c.cid IS NOT NULL
-            UNION ALL SELECT n, 'table', 'main', m.name, NULL, NULL, 0 FROM found CROSS JOIN sqlite_schema m
-            WHERE found.type IS NULL AND m.type IN ('index', 'trigger') AND m.name = found.name COLLATE NOCASE
-            UNION ALL SELECT n, 'relative', 'main', m.tbl_name, NULL, NULL, 0 FROM found CROSS JOIN sqlite_schema m
+            UNION ALL SELECT n, 'table', 'main', m.tbl_name, NULL, NULL, 0 FROM found CROSS JOIN sqlite_schema m
             WHERE found.type IS NULL AND m.type IN ('index', 'trigger') AND m.name = found.name COLLATE NOCASE
             UNION ALL SELECT n, 'relative', 'main', owners.name, NULL, NULL, 0 FROM owners JOIN found USING (n)
             WHERE owners.name <> found.name
