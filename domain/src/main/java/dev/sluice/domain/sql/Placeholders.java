@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +29,10 @@ final class Placeholders {
         if (!numbered && !params.isEmpty()) {
             tokens.takeQuestionMarksAsPlaceholders();
         }
+        // In the body of CREATE FUNCTION, $1 is the function's own argument.
+        boolean arguments = numbered && params.isEmpty() && tokens.at("CREATE");
         Set<Integer> used = new HashSet<>();
-        for (int at = 0; at < tokens.size(); at++) {
+        for (int at = 0; !arguments && at < tokens.size(); at++) {
             if (tokens.get(at).is(Token.Kind.PLACEHOLDER)) {
                 int number = numbered ? number(tokens.get(at)) : used.size() + 1;
                 used.add(number);
@@ -87,11 +88,12 @@ final class Placeholders {
             int shift = sql.length() - tokens.get(span.from()).start();
             for (int at = span.from(); at < span.to(); at++) {
                 Token token = tokens.get(at);
-                if (token.is(Token.Kind.PLACEHOLDER)) {
-                    params.add(Objects.requireNonNull(bound.get(at)));
+                Value value = bound.get(at);
+                if (value != null) {
+                    params.add(value);
                 }
-                if (token.is(Token.Kind.PLACEHOLDER) || token.is("?")) {
-                    marks.add(new SqlText.Mark(token.start() + shift, token.end() + shift, !token.is("?")));
+                if (value != null || token.is("?")) {
+                    marks.add(new SqlText.Mark(token.start() + shift, token.end() + shift, value != null));
                 }
             }
             return text(tokens.source(span.from(), span.to()));

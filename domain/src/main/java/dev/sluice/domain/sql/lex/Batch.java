@@ -28,7 +28,7 @@ public final class Batch {
         }
         List<Tokens> statements = new ArrayList<>(1);
         for (int start = 0; start < all.size(); ) {
-            int end = endOfStatement(all, start);
+            int end = endOfStatement(all, start, dialect);
             if (end > start) {
                 statements.add(new Tokens(sql, dialect, all.subList(start, end)));
             }
@@ -52,13 +52,17 @@ public final class Batch {
     }
 
     // A routine's body keeps its semicolons, up to the END that matches its BEGIN.
-    private static int endOfStatement(List<Token> all, int start) {
+    private static int endOfStatement(List<Token> all, int start, Dialect dialect) {
         boolean routine = definesRoutine(all, start);
         int depth = 0;
         for (int i = start; i < all.size(); i++) {
             Token token = all.get(i);
             if (token.is(";") && depth <= 0) {
                 return i;
+            }
+            // A body that is a bare IF takes the rest. The server refuses any statement that follows it.
+            if (routine && depth == 0 && token.is("THEN") && dialect.isMysqlFamily()) {
+                break;
             }
             if (routine
                     && (token.is("BEGIN")

@@ -87,6 +87,8 @@ final class DefinitionReader {
         while (true) {
             if (in.at("ALGORITHM", "=") || in.at("SQL", "SECURITY")) {
                 in.seek(in.position() + 3);
+            } else if (in.accept("DEFINER", "=", "CURRENT_USER")) {
+                in.accept("(", ")");
             } else if (in.peek().in(MODIFIERS)) {
                 // ALTER IGNORE deletes the rows that a new unique key would reject.
                 if (in.at("IGNORE")) {

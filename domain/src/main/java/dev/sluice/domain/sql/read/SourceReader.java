@@ -19,6 +19,8 @@ final class SourceReader {
     private static final Set<String> NEVER_ALIASES = Words.of("SET USING WITH SELECT VALUES");
     private static final Set<String> HINTS = Words.of("USE FORCE IGNORE");
     private static final Set<String> TRANSITIONS = Words.of("FINAL NEW OLD");
+    private static final Set<String> BARE_FUNCTIONS =
+            Words.of("CURRENT_DATE CURRENT_USER CURRENT_ROLE CURRENT_CATALOG SESSION_USER");
     private static final Set<String> SQLITE_FUNCTIONS =
             Words.of("json_each json_tree jsonb_each jsonb_tree generate_series");
     private static final Set<String> PERIOD_WORDS = Words.of(
@@ -106,6 +108,8 @@ final class SourceReader {
             List<Source> inner = list();
             in.expect(")");
             sources.add(new Source.Group(inner, alias("")));
+        } else if (reading.dialect.is(Engine.POSTGRESQL) && in.peek().in(BARE_FUNCTIONS)) {
+            sources.add(function(in.peek().text(), in.position()));
         } else if (!(reading.dialect.isMysqlFamily() && in.accept("DUAL"))) {
             tableOrFunction(sources);
         }
