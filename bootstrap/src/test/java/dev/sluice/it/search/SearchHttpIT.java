@@ -160,6 +160,12 @@ class SearchHttpIT {
     }
 
     @Test
+    void aFailureBetweenNodesNamesNoneOfThem() {
+        assertThat(read("plain", "starting").refused("unavailable"))
+                .contains("[a node][search]; [a node] Node not connected");
+    }
+
+    @Test
     void aReplyThatIsCutShortIsNotAnAnswer() {
         read("plain", "short").refused("unavailable");
     }
@@ -227,10 +233,14 @@ class SearchHttpIT {
         exchange.getRequestBody().readAllBytes();
         exchange.getResponseHeaders().add("Location", "/elsewhere");
         String target = path.replaceAll(".*/(.*)/_search", "$1");
-        exchange.sendResponseHeaders(Map.of("moved", 307, "gateway", 502).getOrDefault(target, 200), 0);
+        exchange.sendResponseHeaders(
+                Map.of("moved", 307, "gateway", 502, "starting", 503).getOrDefault(target, 200), 0);
         OutputStream out = exchange.getResponseBody();
         switch (target) {
             case "page", "gateway" -> write(out, "<html>Welcome</html>");
+            case "starting" -> write(out, """
+                    {"error":{"reason":"[node-7][10.1.2.3:9300][search]",\
+                    "caused_by":{"reason":"[node-8][[fd00::5]:9300] Node not connected"}}}""");
             case "short" -> write(out, START + "{\"_id\":\"1\"}");
             case "huge" -> {
                 write(out, START + "{\"_source\":{\"cell\":\"");

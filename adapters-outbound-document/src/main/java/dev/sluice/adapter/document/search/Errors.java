@@ -11,6 +11,7 @@ import java.net.http.HttpConnectTimeoutException;
 import java.util.LinkedHashSet;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** Words the server's failures. */
 final class Errors {
     private static final int MOST_REASONS = 4;
+
+    /** A failure between nodes starts with {@code [name][address:port]}. No config names these, so nothing else hides them. */
+    private static final Pattern NODE = Pattern.compile("\\[[^\\[\\]]*+]\\[(?:\\[[^\\[\\]]*+]|[^\\[\\]:]*+):[0-9]+]");
 
     private Errors() {}
 
@@ -107,7 +111,7 @@ final class Errors {
             if (reason != null
                     && !reason.equals("all shards failed")
                     && reasons.stream().noneMatch(said -> said.contains(reason))) {
-                reasons.add(reason.replaceFirst("\\.$", ""));
+                reasons.add(NODE.matcher(reason).replaceAll("[a node]").replaceFirst("\\.$", ""));
             }
         }
     }
