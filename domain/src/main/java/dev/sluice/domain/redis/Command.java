@@ -46,7 +46,8 @@ public record Command(
 
     /** The first source. */
     public Bytes key() {
-        return sources().getFirst();
+        int first = keyPositions.getFirst();
+        return words.get(Objects.equals(first, destination) ? keyPositions.get(1) : first);
     }
 
     public List<Bytes> data() {

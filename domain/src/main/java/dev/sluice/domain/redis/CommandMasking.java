@@ -82,8 +82,9 @@ final class CommandMasking {
         if (command.sources().isEmpty()) {
             return;
         }
+        TableName key = TableName.of(command.key().text());
         for (Bytes word : command.words()) {
-            Optional<String> name = secrets.maskedJsonKey(command.key(), word.text());
+            Optional<String> name = secrets.maskedJsonKey(key, word.text());
             if (name.isPresent()) {
                 throw Masking.refusal(
                         null, name.get(), "compared inside a stored element", "Select elements by position.");

@@ -45,6 +45,14 @@ class RedisGuardTest {
         assertThat(verdict(line.substring(0, arrow))).isEqualTo(line.substring(arrow + 4));
     }
 
+    /** Work for each word that grew with the line would keep this running for many minutes. */
+    @Test
+    void judgesALineAsLongAsAStatementMayBe() {
+        assertThat(verdict("SUNIONSTORE" + " a".repeat(500_000))).endsWith(": a");
+        assertThat(verdict("SMISMEMBER " + "k".repeat(500_000) + " a".repeat(250_000)))
+                .startsWith("read: k");
+    }
+
     @Test
     void refusesASecondLine() {
         assertThat(verdict("DEL a\nGET b")).isEqualTo("statement_refused");
