@@ -52,7 +52,7 @@ public final class Fuzz {
                     Stretching.class.getName(),
                     parser.name(),
                     corpus.toString(),
-                    String.valueOf(Math.ceilDiv(seconds, 3)),
+                    String.valueOf(Math.ceilDiv(seconds, 2)),
                     folder.resolve("stretched-input").toString());
         }
         System.exit(clean ? 0 : 1);

@@ -5,12 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.domain.connection.Limits;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -25,6 +27,8 @@ public final class Stretching {
 
     private static final Pattern WORD_EDGE = Pattern.compile("(?<=\\W)|(?=\\W)");
     private static final int MOST_PIECES = 12;
+    private static final int SHORTEST = 4096;
+    private static final long BRISK_NANOS_PER_CHAR = 1_000;
 
     private Stretching() {}
 
@@ -42,12 +46,14 @@ public final class Stretching {
         int runs = 0;
         for (; Instant.now().isBefore(end); runs++) {
             byte[] small = Files.readAllBytes(corpus.get(random.nextInt(corpus.size())));
-            String input = stretch(new String(small, UTF_8), random);
-            Files.write(current, input.getBytes(UTF_8));
-            Thread reading = Thread.ofPlatform().start(() -> reader.accept(input));
-            while (!reading.join(Duration.ofMillis(200))) {
-                if (ManagementFactory.getThreadMXBean().getThreadCpuTime(reading.threadId()) > SLOW.toNanos()) {
-                    stop("Slow", reading.getStackTrace());
+            long seed = random.nextLong();
+            // An input grows only while it is slow for its length, or now and then, so that many more can be tried.
+            for (int length = SHORTEST; length <= Limits.MAX_STATEMENT_CHARS; length *= 4) {
+                String input = stretch(new String(small, UTF_8), length, new SplittableRandom(seed));
+                Files.write(current, input.getBytes(UTF_8));
+                if (processorNanos(() -> reader.accept(input)) < length * BRISK_NANOS_PER_CHAR
+                        && random.nextInt(3) > 0) {
+                    break;
                 }
             }
         }
@@ -55,8 +61,23 @@ public final class Stretching {
         IO.println("Done " + runs + " runs");
     }
 
+    private static long processorNanos(Runnable work) throws InterruptedException {
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        AtomicLong spent = new AtomicLong();
+        Thread working = Thread.ofPlatform().start(() -> {
+            work.run();
+            spent.set(threads.getCurrentThreadCpuTime());
+        });
+        while (!working.join(Duration.ofMillis(200))) {
+            if (threads.getThreadCpuTime(working.threadId()) > SLOW.toNanos()) {
+                stop("Slow", working.getStackTrace());
+            }
+        }
+        return spent.get();
+    }
+
     /** Repeats one piece, or two alike, which nests what they open and close. A repeated name may be numbered. */
-    private static String stretch(String input, SplittableRandom random) {
+    private static String stretch(String input, int length, SplittableRandom random) {
         List<String> words = List.of(WORD_EDGE.split(input));
         int from = random.nextInt(words.size());
         int to = Math.min(words.size(), from + 1 + random.nextInt(MOST_PIECES));
@@ -66,7 +87,7 @@ public final class Stretching {
         String second = String.join("", words.subList(secondFrom, secondTo));
         int numbered = random.nextInt(from, 2 * to - from);
         boolean numbers = numbered < to && words.get(numbered).matches("\\w+");
-        int room = random.nextInt(4) == 0 ? random.nextInt(8_000) : Limits.MAX_STATEMENT_CHARS - input.length();
+        int room = Math.max(0, length - input.length());
         int times = room / Math.max(1, first.length() + second.length() + (numbers ? 6 : 0));
 
         StringBuilder text = new StringBuilder(String.join("", words.subList(0, to)));
