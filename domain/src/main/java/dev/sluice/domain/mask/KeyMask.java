@@ -53,6 +53,11 @@ public final class KeyMask {
         return value instanceof Value.Null ? value : MASKED;
     }
 
+    /** Whether the text quotes JSON that has a masked key, however often it has been escaped. */
+    public static boolean quotesMaskedKey(String text, Masking masking) {
+        return QUOTED_KEY.matcher(text).results().anyMatch(key -> masking.mayMask(key.group(1)));
+    }
+
     /** Returns the same instance when nothing in it changes. {@link Value.JsonText} comes back as a tree. */
     public Value apply(Value value) {
         return apply(value, "", 0);

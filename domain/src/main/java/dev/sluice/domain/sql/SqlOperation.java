@@ -55,7 +55,7 @@ public final class SqlOperation implements Operation {
 
     private Set<TableName> relations() {
         Set<TableName> names = new LinkedHashSet<>(needs.tables());
-        parts.forEach(part -> names.addAll(MaskAnalysis.functionsWanted(part.parsed())));
+        parts.forEach(part -> names.addAll(MaskAnalysis.alsoWanted(part.parsed())));
         return names;
     }
 

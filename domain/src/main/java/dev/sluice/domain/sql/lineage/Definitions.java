@@ -11,6 +11,10 @@ import dev.sluice.domain.sql.tree.Query;
 import dev.sluice.domain.sql.tree.Source;
 import dev.sluice.domain.sql.tree.Step;
 import java.util.List;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import dev.sluice.domain.sql.lex.Tokens;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,13 +26,47 @@ final class Definitions {
 
     private final Flow flow;
     private final Secrets secrets;
+    private final Tokens tokens;
 
-    Definitions(Flow flow) {
+    Definitions(Flow flow, Tokens tokens) {
+        this.tokens = tokens;
         this.flow = flow;
         this.secrets = flow.secrets;
     }
 
-    void check(Step step, Scope root) {
+    void check(List<Step> steps, Scope root) {
+        secrets.bindsLate = secrets.dialect.isMysqlFamily() && definesView();
+        steps.forEach(step -> check(step, root));
+        secrets.bindsLate = false;
+        domainBase(tokens).ifPresent(base -> secrets.useAll(secrets.columns(base), "part of a domain's type"));
+    }
+
+    /** PostgreSQL reads {@code c.d} as a cast of the whole row where d is a domain over c's row type. */
+    static Optional<TableName> domainBase(Tokens tokens) {
+        if (!tokens.get(0).is("CREATE") || !tokens.get(1).is("DOMAIN")) {
+            return Optional.empty();
+        }
+        int at = endOfPath(tokens, 2) + 1;
+        at = endOfPath(tokens, tokens.get(at).is("AS") ? at + 1 : at);
+        String schema = tokens.get(at - 1).is(".") ? tokens.get(at - 2).text() : null;
+        return Optional.of(new TableName(schema, tokens.get(at).text()));
+    }
+
+    private static int endOfPath(Tokens tokens, int start) {
+        int at = start;
+        while (tokens.get(at + 1).is(".")) {
+            at += 2;
+        }
+        return at;
+    }
+
+    private boolean definesView() {
+        return IntStream.range(0, tokens.size())
+                .takeWhile(at -> !tokens.get(at).is("TABLE"))
+                .anyMatch(at -> tokens.get(at).is("VIEW"));
+    }
+
+    private void check(Step step, Scope root) {
         switch (step) {
             case Step.Copy(Query query) ->
                 secrets.useAll(flow.query(query, root).outputs(), "copied into a table or view");

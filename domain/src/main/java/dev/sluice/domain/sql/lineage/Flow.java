@@ -91,7 +91,7 @@ final class Flow {
             Origin origin = Origin.either(first.origin(), right.get(i).origin());
             merged.add(
                     first.origin() == null && origin != null
-                            ? Output.aliased(first.name(), origin)
+                            ? Output.aliased(first.hasDoubtfulName() ? "" : first.name(), origin)
                             : new Output(first.name(), origin, first.kind(), true));
         }
         return merged;
@@ -168,7 +168,7 @@ final class Flow {
         }
         for (Output output : exposed) {
             if (output.kind() == Output.Kind.ODDLY_NAMED) {
-                secrets.useAll(List.of(output), "passed to an outer query without a plain alias");
+                secrets.useAll(List.of(output), "passed to an outer query without AS and a plain name");
             }
         }
         return exposed;
@@ -192,6 +192,9 @@ final class Flow {
                 && table.equalsIgnoreCase(newRow)
                 && scope.star(table).isEmpty();
         Origin origin = offered || (column.use() == Expr.Use.PRESENCE && !presenceShows) ? null : origin(column, scope);
+        if (origin != null && table == null && scope.isNested()) {
+            throw origin.refusal(use + " (qualify the name if it is another table's column)");
+        }
         if (origin != null) {
             throw origin.refusal(
                     column.use() == Expr.Use.PRESENCE ? "in a plan of this format (explain: true is fine)" : use);

@@ -47,13 +47,16 @@ final class FromClause {
         return merges ? merged(sources, star, firstWidth) : star;
     }
 
-    // Engines differ on where merged columns go. SQLite leaves the first table whole; the others put them first.
+    // Engines differ on where merged columns go. SQLite leaves the first table whole; the others start with one.
     private List<Output> merged(List<Source> sources, List<Output> star, int firstWidth) {
         List<Output> merged = new ArrayList<>();
         if (secrets.dialect.is(Engine.SQLITE)) {
             merged.addAll(star.subList(0, firstWidth));
         } else if (sources.size() == 3 && sources.getLast() instanceof Source.Using(List<String> names)) {
-            names.forEach(name -> merged.add(Output.clear(name)));
+            String key = Output.key(names.getFirst());
+            if (star.stream().filter(column -> !column.isRun() && Output.key(column.name()).equals(key)).count() > 1) {
+                merged.add(Output.clear(null));
+            }
         }
         star.stream()
                 .skip(secrets.dialect.is(Engine.SQLITE) ? firstWidth : 0)
@@ -110,7 +113,7 @@ final class FromClause {
                     && other.stream()
                             .anyMatch(match -> column.isRun()
                                     || match.isRun()
-                                    || match.name().isEmpty()
+                                    || (column.kind() != Output.Kind.STORED && match.hasDoubtfulName())
                                     || Output.key(match.name()).equals(Output.key(column.name())))) {
                 secrets.useAll(List.of(column), JOINED);
             }

@@ -60,12 +60,18 @@ public final class MaskAnalysis {
     }
 
     /** What to ask the catalog about, besides the statement's tables. */
-    public static List<TableName> functionsWanted(Parsed parsed) {
-        return TableFunctions.wanted(parsed);
+    public static List<TableName> alsoWanted(Parsed parsed) {
+        List<TableName> names = TableFunctions.wanted(parsed);
+        Definitions.domainBase(parsed.tokens()).ifPresent(names::add);
+        return names;
     }
 
     public MaskPlan plan(boolean writes) {
-        return new ResultPlan(secrets, Objects.requireNonNull(last), result, writes, isPlan);
+        return new ResultPlan(secrets, parsed(), result, writes, isPlan);
+    }
+
+    private Parsed parsed() {
+        return Objects.requireNonNull(last);
     }
 
     private List<Output> outputs(Flow flow, Statement statement, boolean into) {
@@ -88,7 +94,7 @@ public final class MaskAnalysis {
                 return List.of(Output.UNKNOWN);
             }
             case Statement.Definition definition ->
-                definition.steps().forEach(step -> new Definitions(flow).check(step, root));
+                new Definitions(flow, parsed().tokens()).check(definition.steps(), root);
             case Statement.Script _ -> {}
         }
         return List.of();

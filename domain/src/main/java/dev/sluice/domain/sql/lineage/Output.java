@@ -35,11 +35,16 @@ record Output(String name, @Nullable Origin origin, Kind kind, boolean placed) {
         if (origin != null && Keywords.contains(alias)) {
             throw origin.refusal("given a keyword as its name");
         }
-        return new Output(alias, origin, Output.isPlain(alias) ? Output.Kind.COMPUTED : Output.Kind.ODDLY_NAMED, true);
+        return new Output(alias, origin, isPlain(alias) && !Character.isDigit(alias.charAt(0)) ? Output.Kind.COMPUTED : Output.Kind.ODDLY_NAMED, true);
     }
 
     boolean isRun() {
         return kind == Kind.OPEN_RUN || kind == Kind.CLOSED_RUN;
+    }
+
+    /** Whether the engine may call it something other than its name. */
+    boolean hasDoubtfulName() {
+        return name.isEmpty() || kind == Kind.ODDLY_NAMED;
     }
 
     Output unplaced() {

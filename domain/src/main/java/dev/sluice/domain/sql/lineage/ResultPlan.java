@@ -2,9 +2,13 @@ package dev.sluice.domain.sql.lineage;
 
 import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.mask.KeyMask;
 import dev.sluice.domain.mask.MaskPlan;
+import dev.sluice.domain.sql.lex.Quirk;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.sql.lex.Redaction;
+import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.tree.Mentions;
 import dev.sluice.domain.sql.lex.Words;
 import dev.sluice.domain.sql.read.Parsed;
 import dev.sluice.domain.sql.tree.Statement;
@@ -21,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class ResultPlan implements MaskPlan {
     /** These give a row that the statement has made of values that were checked. */
     private static final Set<String> KEEP_ROWS =
-            Words.of("row array array_agg coalesce min max lag lead first_value last_value");
+            Words.of("row array array_agg coalesce min max lag lead first_value last_value unnest over filter select");
 
     private static final Set<String> SETTINGS = Words.of("pg_settings pg_file_settings");
     /** A replica's primary_conninfo holds its password. */
@@ -85,15 +89,19 @@ final class ResultPlan implements MaskPlan {
 
     // A function's row comes as one text, with no names to mask its fields by.
     private void refuseNamelessRow(Column column) {
-        String name = column.name();
-        if (column.kind() == Column.Kind.COMPOSITE
-                && !secrets.masking.isOff()
-                && !KEEP_ROWS.contains(name)
-                && TableFunctions.mayHideColumns(name)
-                && parsed.mentions().calls().stream()
-                        .anyMatch(call -> call.open() > 0 && call.name().equalsIgnoreCase(name))) {
-            throw Code.MASKED_COLUMN.refusal(name + "() gives a row as one value, in which no field can be masked."
-                    + " Select from it: SELECT * FROM " + name + "(...).");
+        if (column.kind() != Column.Kind.COMPOSITE || secrets.masking.isOff()) {
+            return;
+        }
+        Tokens tokens = parsed.tokens();
+        for (Mentions.Call call : parsed.mentions().calls()) {
+            if (call.open() > 0 && !KEEP_ROWS.contains(call.name())) {
+                int end = tokens.after(call.open());
+                String alias = tokens.get(tokens.get(end).is("AS") ? end + 1 : end).text();
+                if (column.name().equalsIgnoreCase(call.name()) || column.name().equals(alias)) {
+                    throw Code.MASKED_COLUMN.refusal(call.name() + "() gives a row as one value, in which no field can be masked."
+                            + " Select from it: SELECT * FROM " + call.name() + "(...).");
+                }
+            }
         }
     }
 
@@ -128,11 +136,8 @@ final class ResultPlan implements MaskPlan {
         if (showsSettings && value instanceof Value.Text(String setting)) {
             return Value.of(PASSWORD_IN_SETTING.matcher(setting).replaceFirst("$1" + Value.MASK));
         }
-        // The server's default format may be JSON, which prints the select list with its values.
-        if (isPlan
-                && (value instanceof Value.JsonText
-                        || (value instanceof Value.Text(String text) && text.startsWith("{")))) {
-            return new Value.Text(Value.MASK);
+        if (parsed.statement() instanceof Statement.Explain && secrets.dialect.has(Quirk.PLANS_SHOW_VALUES)) {
+            refuseValuesIn(value instanceof Value.JsonText(String json) ? json : value instanceof Value.Text(String text) ? text : "");
         }
         // json_each gives a key and its value as two cells of a row.
         if (!valueColumn.isEmpty() && key.equals(keyColumn)) {
@@ -142,6 +147,14 @@ final class ResultPlan implements MaskPlan {
             return new Value.Text(Value.MASK);
         }
         return value;
+    }
+
+    // A plan prints the values of a row that its key fixes. The server's default format may be JSON, which prints all.
+    private void refuseValuesIn(String plan) {
+        if ((isPlan && plan.startsWith("{")) || KeyMask.quotesMaskedKey(plan, secrets.masking)) {
+            throw Code.MASKED_COLUMN.refusal(
+                    "A plan of this format would print a masked value. Send the query itself with explain: true.");
+        }
     }
 
     @Override

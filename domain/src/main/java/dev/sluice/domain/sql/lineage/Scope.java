@@ -45,6 +45,10 @@ final class Scope {
         }
     }
 
+    boolean isNested() {
+        return outer != null && !outer.relations.isEmpty();
+    }
+
     /** The columns of {@code table.*}. */
     List<Output> star(String table) {
         List<Relation> named = relations(table);
@@ -151,6 +155,7 @@ final class Scope {
                     Origin masked = column.origin();
                     maskedKey = masked != null && secrets.numericKeys.contains(masked.table()) ? masked : maskedKey;
                     if (same
+                            || column.name().isEmpty()
                             || (column.kind() == Output.Kind.ODDLY_NAMED
                                     && (!Output.isPlain(name) || key.startsWith("name_exp")))) {
                         origin = Origin.either(origin, column.origin());

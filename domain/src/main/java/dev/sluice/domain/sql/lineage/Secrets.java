@@ -37,6 +37,9 @@ final class Secrets {
     /** Whether an earlier statement of the batch may have moved columns, in tables that it did not name too. */
     boolean reshaped;
 
+    /** Whether the names are a view's, and will mean the columns of whatever table is given this one's name. */
+    boolean bindsLate;
+
     /** Whether the statement selects or tests a masked column. */
     boolean touched;
 
@@ -127,7 +130,7 @@ final class Secrets {
 
     @Nullable
     Origin origin(Facts.Table table, Column column) {
-        boolean masked = masking.masks(table.name(), column);
+        boolean masked = masking.masks(table.name(), bindsLate ? new Column(column.name(), Column.Kind.OTHER) : column);
         // A partition's rows are its parent's too, but an exemption for the parent is no reason to mask them.
         for (TableName relative : table.relatives()) {
             masked |= masking.masks(relative, column) && masking.mayMask(column.name());

@@ -37,6 +37,12 @@ final class SelectList {
                 secrets.touched |= columns.stream().anyMatch(column -> column.origin() != null);
                 // The alias of a USING list is no table, and still takes up positions.
                 outputs.addAll(columns.isEmpty() ? List.of(Output.UNKNOWN) : columns);
+            } else if (item instanceof Item.Expanded(Expr expr)) {
+                flow.use(expr, scope, Flow.COMPUTED);
+                for (Output column : flow.functions.expanded()) {
+                    outputs.add(column);
+                    scope.addAlias(column);
+                }
             } else {
                 outputs.add(item(item, scope));
                 scope.addAlias(outputs.getLast());
@@ -80,12 +86,11 @@ final class SelectList {
                         Output.Kind.ODDLY_NAMED,
                         true);
             }
-            case Item.Expanded(Expr expr) -> flow.use(expr, scope, Flow.COMPUTED);
-            case Item.Computed(Expr expr, String alias) -> {
+            case Item.Computed(Expr expr, String alias, boolean surelyNamed) -> {
                 flow.use(expr, scope, Flow.COMPUTED);
-                return Output.clear(alias);
+                return alias != null && surelyNamed ? Output.aliased(alias, null) : new Output(Objects.requireNonNullElse(alias, ""), null, Output.Kind.ODDLY_NAMED, true);
             }
-            case Item.Star _ -> {}
+            case Item.Star _, Item.Expanded _ -> {}
         }
         return Output.UNKNOWN;
     }

@@ -13,10 +13,6 @@ import java.util.Set;
 /** Refuses to sort or group by a masked column, which a key can name by position or by an output's name too. */
 final class SortKeys {
     private static final String SORTED = "sorted, grouped or compared";
-    /** These end an expression, as in {@code interval '1' day}, so an output that seems to have such a name may not. */
-    private static final Set<String> FALSE_ALIASES = Words.of(
-            "year month day hour minute second precision varying character char zone array normalized local json value scalar object keys");
-
     private static final Set<String> BEFORE_WINDOWS = Words.of("OVER GROUP AS MEDIAN");
     private static final Set<String> START_QUERIES = Words.of("( SELECT WITH VALUES");
     private static final Set<String> BEFORE_POSITIONS = Words.of("( + -");
@@ -73,8 +69,8 @@ final class SortKeys {
         for (Query.Key key : query.order()) {
             String name = key.name();
             secrets.spend(result.outputs().size() * branches.size());
-            if (combined && key.positions().isEmpty() && (name == null || !followsNames(key, result, branches))) {
-                secrets.useAll(result.outputs(), "in a set operation that is sorted by anything but position");
+            if (combined && !(key.single() && (name == null ? !key.positions().isEmpty() : followsNames(key, result, branches)))) {
+                secrets.useAll(result.outputs(), "in a set operation that is sorted by anything but a plain position or name");
             }
             // A bare name means the output column first, so it is no whole row even if a table has that name.
             if (name != null && secrets.dialect.has(Quirk.ROW_VALUES) && isOutput(name, result)) {
@@ -102,10 +98,7 @@ final class SortKeys {
     }
 
     private static boolean isOutput(String name, Flow.Result result) {
-        return !FALSE_ALIASES.contains(name)
-                && result.outputs().stream()
-                        .anyMatch(output -> output.name().equals(name)
-                                && (output.kind() == Output.Kind.COMPUTED || output.kind() == Output.Kind.STORED));
+        return result.outputs().stream().anyMatch(output -> output.name().equals(name) && !output.isRun() && !output.hasDoubtfulName());
     }
 
     private void key(Query.Key key, Flow.Result result) {

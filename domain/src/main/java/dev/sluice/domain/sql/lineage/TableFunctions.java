@@ -52,20 +52,20 @@ final class TableFunctions {
     }
 
     /** Whether the function is not one of the built-in ones whose results hide nothing. */
-    static boolean mayHideColumns(String function) {
+    private static boolean mayHideColumns(String function) {
         return !SCALAR.contains(function) && !PLAIN.matcher(function).matches();
     }
 
-    /** Every call that may be in a FROM clause. */
+    /** Every call that may be in a FROM clause or be expanded. */
     static List<TableName> wanted(Parsed parsed) {
         Tokens tokens = parsed.tokens();
         List<TableName> names = new ArrayList<>(0);
         boolean afterFrom = false;
         for (int at = 0; tokens.dialect().is(Engine.POSTGRESQL) && at < tokens.size(); at++) {
             Token token = tokens.get(at);
-            if (afterFrom
-                    && token.isName()
+            if (token.isName()
                     && tokens.get(at + 1).is("(")
+                    && (afterFrom || isExpanded(tokens, at))
                     && tokens.get(at - 1).in(BEFORE_SOURCES)
                     && mayHideColumns(token.text())) {
                 names.add(factsName(token.text()));
@@ -73,6 +73,28 @@ final class TableFunctions {
             afterFrom |= token.is("FROM") || token.is("USING");
         }
         return names;
+    }
+
+    // As in (f(x)).*
+    private static boolean isExpanded(Tokens tokens, int name) {
+        int end = tokens.after(name + 1);
+        while (tokens.get(end).is(")")) {
+            end++;
+        }
+        return tokens.get(end).is(".") && tokens.get(end + 1).is("*");
+    }
+
+    /** The columns that {@code (f(x)).*} may stand for, at any place in the statement. */
+    List<Output> expanded() {
+        List<Output> columns = new ArrayList<>(List.of(Output.UNKNOWN));
+        Tokens tokens = parsed.tokens();
+        secrets.spend(tokens.size());
+        for (Mentions.Call call : parsed.mentions().calls()) {
+            if (call.open() > 0 && isExpanded(tokens, call.open() - 1)) {
+                columns.addAll(secrets.resultColumns(tokens.get(call.open() - 1).text()));
+            }
+        }
+        return columns;
     }
 
     static TableName factsName(String function) {

@@ -1,5 +1,6 @@
 package dev.sluice.domain.sql.read;
 
+import dev.sluice.domain.sql.lex.Quirk;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.lex.Words;
@@ -106,7 +107,14 @@ final class ItemReader {
         int open = in.partner(to - 1);
         return alias == null && open < to - 1 && isPath(from, open)
                 ? new Item.Called(expr, in.get(open - 1).text())
-                : new Item.Computed(expr, alias);
+                : new Item.Computed(expr, alias, alias != null && aliasIsCertain(end));
+    }
+
+    // On MySQL even a closing bracket can be followed by more of the expression: INTERVAL (1) DAY.
+    private boolean aliasIsCertain(int end) {
+        Token last = in.get(end - 1);
+        return in.get(end).is("AS")
+                || (reading.dialect.has(Quirk.ROW_VALUES) && (last.is(")") || last.is("END")));
     }
 
     private boolean isPath(int from, int to) {
@@ -124,10 +132,9 @@ final class ItemReader {
             int from = in.position();
             Expr expr = reading.expressions.read();
             int to = in.position();
-            boolean bare =
-                    in.get(from).isName() && (to == from + 1 || in.get(from + 1).in(DIRECTIONS));
-            keys.add(new Query.Key(
-                    expr, bare && endsInDirections(from + 1, to) ? in.get(from).text() : null, positions(from, to)));
+            boolean single = (to == from + 1 || in.get(from + 1).in(DIRECTIONS)) && endsInDirections(from + 1, to);
+            String name = single && in.get(from).isName() ? in.get(from).text() : null;
+            keys.add(new Query.Key(expr, name, positions(from, to), single));
         } while (in.accept(","));
         return keys;
     }

@@ -21,5 +21,10 @@ public sealed interface Item {
     /** {@code (expr).*}, which gives any number of columns. */
     record Expanded(Expr expr) implements Item {}
 
-    record Computed(Expr expr, @Nullable String alias) implements Item {}
+    /**
+     * Any other expression.
+     *
+     * @param surelyNamed false where the alias may be the expression's last word, as in {@code interval '1' day}
+     */
+    record Computed(Expr expr, @Nullable String alias, boolean surelyNamed) implements Item {}
 }

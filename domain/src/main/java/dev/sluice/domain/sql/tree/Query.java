@@ -28,8 +28,9 @@ public record Query(List<Cte> ctes, List<Term> terms, boolean comparesRows, List
      *
      * @param name set where the entry is one bare name, which may be that of an output column
      * @param positions the output columns that it names by number, from one
+     * @param single whether the entry is one token and its direction
      */
-    public record Key(Expr expr, @Nullable String name, List<Integer> positions) {
+    public record Key(Expr expr, @Nullable String name, List<Integer> positions, boolean single) {
         /** Stands for a position that the text does not show, such as a parameter. */
         public static final int ANY_POSITION = -1;
     }
