@@ -44,7 +44,7 @@ final class MaskedQueries {
             * SELECT * FROM (@) t ORDER BY $, id LIMIT 2
             * SELECT * FROM (@) t ORDER BY 2, 1 LIMIT 2
             * SELECT * FROM (@) t ORDER BY 3 DESC, 1 LIMIT 2
-            * SELECT rank() OVER (ORDER BY $, id) AS id, a, b FROM (@) t
+            * SELECT rank() OVER (ORDER BY $, t.id) AS id, a, b FROM (@) t
             * SELECT DISTINCT * FROM (@) t
             * SELECT * FROM (@) t UNION SELECT id + #0, name, name FROM c
             * SELECT id, $, 'x' AS ~ FROM (@) t EXCEPT SELECT 1, 'a-MARKER', 'x'

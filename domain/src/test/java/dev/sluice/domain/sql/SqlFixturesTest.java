@@ -104,7 +104,11 @@ class SqlFixturesTest {
     @Test
     void commonStatementsNeedNoFacts() {
         for (String sql : List.of(
-                "SELECT * FROM c WHERE id = 1", "SELECT c.*, o.total FROM c JOIN o ON o.id = c.id ORDER BY c.name")) {
+                "SELECT * FROM c WHERE id = 1",
+                "SELECT classname, sum(prompt_tokens) FROM o GROUP BY 1 ORDER BY 2",
+                "SELECT id FROM secrets password WHERE EXISTS (SELECT * FROM c)",
+                "SELECT n, id FROM generate_series(1, 3) g(n), c ORDER BY 1",
+                "SELECT c.*, o.total FROM c JOIN o ON o.id = c.id ORDER BY c.name")) {
             assertThat(new SqlGuard(Engine.POSTGRESQL)
                             .judge(Request.of(Tool.DB_QUERY, null, sql))
                             .factsWanted(Masking.BUILT_IN))

@@ -5,17 +5,16 @@ import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.Facts;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.lex.Words;
 import dev.sluice.domain.sql.tree.Expr;
 import dev.sluice.domain.sql.tree.Query;
 import dev.sluice.domain.sql.tree.Source;
 import dev.sluice.domain.sql.tree.Step;
 import java.util.List;
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
-import dev.sluice.domain.sql.lex.Tokens;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses a change of definitions that would copy a masked column, test its values or stop it being masked. */

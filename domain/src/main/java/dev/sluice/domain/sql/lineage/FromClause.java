@@ -54,7 +54,11 @@ final class FromClause {
             merged.addAll(star.subList(0, firstWidth));
         } else if (sources.size() == 3 && sources.getLast() instanceof Source.Using(List<String> names)) {
             String key = Output.key(names.getFirst());
-            if (star.stream().filter(column -> !column.isRun() && Output.key(column.name()).equals(key)).count() > 1) {
+            if (star.stream()
+                            .filter(column ->
+                                    !column.isRun() && Output.key(column.name()).equals(key))
+                            .count()
+                    > 1) {
                 merged.add(Output.clear(null));
             }
         }

@@ -35,7 +35,11 @@ record Output(String name, @Nullable Origin origin, Kind kind, boolean placed) {
         if (origin != null && Keywords.contains(alias)) {
             throw origin.refusal("given a keyword as its name");
         }
-        return new Output(alias, origin, isPlain(alias) && !Character.isDigit(alias.charAt(0)) ? Output.Kind.COMPUTED : Output.Kind.ODDLY_NAMED, true);
+        return new Output(
+                alias,
+                origin,
+                isPlain(alias) && !Character.isDigit(alias.charAt(0)) ? Output.Kind.COMPUTED : Output.Kind.ODDLY_NAMED,
+                true);
     }
 
     boolean isRun() {

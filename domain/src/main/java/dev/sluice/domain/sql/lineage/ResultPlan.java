@@ -4,13 +4,13 @@ import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.mask.KeyMask;
 import dev.sluice.domain.mask.MaskPlan;
-import dev.sluice.domain.sql.lex.Quirk;
 import dev.sluice.domain.name.Column;
+import dev.sluice.domain.sql.lex.Quirk;
 import dev.sluice.domain.sql.lex.Redaction;
 import dev.sluice.domain.sql.lex.Tokens;
-import dev.sluice.domain.sql.tree.Mentions;
 import dev.sluice.domain.sql.lex.Words;
 import dev.sluice.domain.sql.read.Parsed;
+import dev.sluice.domain.sql.tree.Mentions;
 import dev.sluice.domain.sql.tree.Statement;
 import dev.sluice.domain.value.Value;
 import java.util.HashSet;
@@ -96,10 +96,12 @@ final class ResultPlan implements MaskPlan {
         for (Mentions.Call call : parsed.mentions().calls()) {
             if (call.open() > 0 && !KEEP_ROWS.contains(call.name())) {
                 int end = tokens.after(call.open());
-                String alias = tokens.get(tokens.get(end).is("AS") ? end + 1 : end).text();
+                String alias =
+                        tokens.get(tokens.get(end).is("AS") ? end + 1 : end).text();
                 if (column.name().equalsIgnoreCase(call.name()) || column.name().equals(alias)) {
-                    throw Code.MASKED_COLUMN.refusal(call.name() + "() gives a row as one value, in which no field can be masked."
-                            + " Select from it: SELECT * FROM " + call.name() + "(...).");
+                    throw Code.MASKED_COLUMN.refusal(
+                            call.name() + "() gives a row as one value, in which no field can be masked."
+                                    + " Select from it: SELECT * FROM " + call.name() + "(...).");
                 }
             }
         }
@@ -137,7 +139,10 @@ final class ResultPlan implements MaskPlan {
             return Value.of(PASSWORD_IN_SETTING.matcher(setting).replaceFirst("$1" + Value.MASK));
         }
         if (parsed.statement() instanceof Statement.Explain && secrets.dialect.has(Quirk.PLANS_SHOW_VALUES)) {
-            refuseValuesIn(value instanceof Value.JsonText(String json) ? json : value instanceof Value.Text(String text) ? text : "");
+            refuseValuesIn(
+                    value instanceof Value.JsonText(String json)
+                            ? json
+                            : value instanceof Value.Text(String text) ? text : "");
         }
         // json_each gives a key and its value as two cells of a row.
         if (!valueColumn.isEmpty() && key.equals(keyColumn)) {

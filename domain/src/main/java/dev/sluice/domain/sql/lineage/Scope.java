@@ -124,10 +124,7 @@ final class Scope {
         Lookup(String name) {
             this.name = name;
             this.key = Output.key(name);
-            this.suspect = secrets.masking.mayMaskInAnyCase(name)
-                    || (!Output.isPlain(name)
-                            && (secrets.masking.mayMaskInAnyCase(key)
-                                    || !secrets.masking.mask().isEmpty()));
+            this.suspect = secrets.couldNameMasked(name);
             secrets.needsFacts |= suspect;
         }
 

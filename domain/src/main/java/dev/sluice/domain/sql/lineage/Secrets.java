@@ -148,6 +148,17 @@ final class Secrets {
         return opened ? null : origin;
     }
 
+    /** Whether the engine could resolve the name to a masked column. Only PostgreSQL looks for exactly this spelling. */
+    boolean couldNameMasked(String name) {
+        if (dialect.is(Engine.POSTGRESQL)) {
+            return masking.mayMask(name);
+        }
+        return masking.mayMaskInAnyCase(name)
+                || (!Output.isPlain(name)
+                        && (masking.mayMaskInAnyCase(Output.key(name))
+                                || !masking.mask().isEmpty()));
+    }
+
     /** Decides a column of a run, by its name and type alone. */
     @Nullable
     Origin inRun(Output run, Column column) {

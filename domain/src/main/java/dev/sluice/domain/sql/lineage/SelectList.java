@@ -88,7 +88,9 @@ final class SelectList {
             }
             case Item.Computed(Expr expr, String alias, boolean surelyNamed) -> {
                 flow.use(expr, scope, Flow.COMPUTED);
-                return alias != null && surelyNamed ? Output.aliased(alias, null) : new Output(Objects.requireNonNullElse(alias, ""), null, Output.Kind.ODDLY_NAMED, true);
+                return alias != null && surelyNamed
+                        ? Output.aliased(alias, null)
+                        : new Output(Objects.requireNonNullElse(alias, ""), null, Output.Kind.ODDLY_NAMED, true);
             }
             case Item.Star _, Item.Expanded _ -> {}
         }

@@ -69,8 +69,11 @@ final class SortKeys {
         for (Query.Key key : query.order()) {
             String name = key.name();
             secrets.spend(result.outputs().size() * branches.size());
-            if (combined && !(key.single() && (name == null ? !key.positions().isEmpty() : followsNames(key, result, branches)))) {
-                secrets.useAll(result.outputs(), "in a set operation that is sorted by anything but a plain position or name");
+            if (combined
+                    && !(key.single()
+                            && (name == null ? !key.positions().isEmpty() : followsNames(key, result, branches)))) {
+                secrets.useAll(
+                        result.outputs(), "in a set operation that is sorted by anything but a plain position or name");
             }
             // A bare name means the output column first, so it is no whole row even if a table has that name.
             if (name != null && secrets.dialect.has(Quirk.ROW_VALUES) && isOutput(name, result)) {
@@ -98,7 +101,8 @@ final class SortKeys {
     }
 
     private static boolean isOutput(String name, Flow.Result result) {
-        return result.outputs().stream().anyMatch(output -> output.name().equals(name) && !output.isRun() && !output.hasDoubtfulName());
+        return result.outputs().stream()
+                .anyMatch(output -> output.name().equals(name) && !output.isRun() && !output.hasDoubtfulName());
     }
 
     private void key(Query.Key key, Flow.Result result) {

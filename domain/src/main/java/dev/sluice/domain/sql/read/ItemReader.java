@@ -113,8 +113,7 @@ final class ItemReader {
     // On MySQL even a closing bracket can be followed by more of the expression: INTERVAL (1) DAY.
     private boolean aliasIsCertain(int end) {
         Token last = in.get(end - 1);
-        return in.get(end).is("AS")
-                || (reading.dialect.has(Quirk.ROW_VALUES) && (last.is(")") || last.is("END")));
+        return in.get(end).is("AS") || (reading.dialect.has(Quirk.ROW_VALUES) && (last.is(")") || last.is("END")));
     }
 
     private boolean isPath(int from, int to) {
