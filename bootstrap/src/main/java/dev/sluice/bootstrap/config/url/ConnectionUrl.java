@@ -64,7 +64,7 @@ public record ConnectionUrl(Endpoint endpoint, @Nullable Secret password) {
             return password != null
                     && slashes >= 0
                     && password.reveal()
-                            .equals(UrlParts.of(text.strip().substring(slashes + 3), endpoint.engine())
+                            .equals(UrlParts.of(text.substring(slashes + 3).stripTrailing(), endpoint.engine())
                                     .password());
         } catch (BadUrl e) {
             return false;

@@ -46,6 +46,16 @@ class ConnectionUrlTest {
     }
 
     @Test
+    void seesALiteralPasswordWhateverSpaceSurroundsTheUrl() {
+        for (int spaces = 0; spaces < 40; spaces++) {
+            String url = " ".repeat(spaces) + "postgres://app:s3cret@db/shop ";
+            assertThat(ConnectionUrl.parse(url, path -> path).hasPasswordFrom(url))
+                    .as(url)
+                    .isTrue();
+        }
+    }
+
+    @Test
     void anEncodedPasswordSurvivesAndARawOneNeverChangesTheHost() {
         Random random = new Random(1);
         int accepted = 0;
