@@ -16,6 +16,9 @@ public final class Namespaces {
 
     private static final Pattern DATABASE = Pattern.compile("[^/\\\\. \"$\\x00]{1,63}");
 
+    /** The server allows no more. Masking matches the name once for each value, so it multiplies the guard's work. */
+    private static final int LONGEST_COLLECTION = 255;
+
     private Namespaces() {}
 
     public static boolean isInternalDatabase(String name) {
@@ -40,6 +43,10 @@ public final class Namespaces {
     }
 
     static TableName collection(@Nullable String database, String name) {
+        if (name.length() > LONGEST_COLLECTION) {
+            throw Code.BAD_ARGUMENT.refusal("A MongoDB collection name has at most " + LONGEST_COLLECTION
+                    + " characters. db_schema lists the collections.");
+        }
         if (isInternalCollection(name)) {
             throw Code.TABLE_DENIED.refusal(name
                     + " is one of the server's own collections, which are always closed. db_schema lists the others.");
