@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Refuses a command that a masked value could steer, or that would carry one to where it is not masked. */
 final class CommandMasking {
+    private static final long MOST_WORK = 100_000_000;
+
     private final Command command;
     private final KeySecrets secrets;
 
@@ -83,8 +85,16 @@ final class CommandMasking {
             return;
         }
         TableName key = TableName.of(command.key().text());
+        long work = 0;
         for (Bytes word : command.words()) {
-            Optional<String> name = secrets.maskedJsonKey(key, word.text());
+            String text = word.text();
+            // Each name in the JSON is matched together with the key.
+            work += text.chars().filter(c -> c == '"').count() * key.name().length();
+            if (work > MOST_WORK) {
+                throw Code.TOO_LARGE.refusal(
+                        "This is too much JSON to check for masked names under so long a key. Send fewer or smaller members.");
+            }
+            Optional<String> name = secrets.maskedJsonKey(key, text);
             if (name.isPresent()) {
                 throw Masking.refusal(
                         null, name.get(), "compared inside a stored element", "Select elements by position.");

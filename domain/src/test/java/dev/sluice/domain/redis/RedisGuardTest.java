@@ -51,6 +51,8 @@ class RedisGuardTest {
         assertThat(verdict("SUNIONSTORE" + " a".repeat(500_000))).endsWith(": a");
         assertThat(verdict("SMISMEMBER " + "k".repeat(500_000) + " a".repeat(250_000)))
                 .startsWith("read: k");
+        assertThat(verdict("SISMEMBER " + "k".repeat(500_000) + " '{" + "\"a\":1,".repeat(50_000) + "}'"))
+                .isEqualTo("too_large");
     }
 
     @Test
