@@ -28,7 +28,7 @@ public final class Stretching {
     private static final Pattern WORD_EDGE = Pattern.compile("(?<=\\W)|(?=\\W)");
     private static final int MOST_PIECES = 12;
     private static final int SHORTEST = 4096;
-    private static final long BRISK_NANOS_PER_CHAR = 1_000;
+    private static final long BRISK_NANOS_PER_CHAR = 3_000;
 
     private Stretching() {}
 
