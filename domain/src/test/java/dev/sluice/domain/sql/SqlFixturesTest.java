@@ -99,6 +99,8 @@ class SqlFixturesTest {
                 .startsWith("read;");
         assertThat(outcome(Engine.POSTGRESQL, "(SELECT ".repeat(201) + "1" + ")".repeat(201), "read"))
                 .startsWith("too_large;");
+        String manyNamesInManyTables = "SELECT é" + ", é".repeat(5_000) + " FROM c" + ", c".repeat(5_000);
+        assertThat(outcome(Engine.DB2, manyNamesInManyTables, "read")).startsWith("too_large;");
     }
 
     @Test

@@ -147,7 +147,7 @@ final class Scope {
                 if (column.kind() == Output.Kind.CLOSED_RUN) {
                     origin = Origin.either(origin, secrets.inRun(column, new Column(name, Column.Kind.OTHER)));
                 } else if (column.origin() != null || suspect) {
-                    boolean same = Output.key(column.name()).equals(key);
+                    boolean same = secrets.key(column).equals(key);
                     known |= same;
                     Origin masked = column.origin();
                     maskedKey = masked != null && secrets.numericKeys.contains(masked.table()) ? masked : maskedKey;

@@ -29,6 +29,7 @@ final class Secrets {
     final boolean namesTables;
 
     private final Map<String, Boolean> changed = new HashMap<>();
+    private final Map<String, String> keys = new HashMap<>();
     private int work;
 
     /** Whether some decision depended on a table's columns. */
@@ -198,6 +199,11 @@ final class Secrets {
                                 + use + ". Name the columns, or send this statement in a call of its own.");
             }
         }
+    }
+
+    /** A column is compared with every name that is looked up, and folding its own each time is most of that work. */
+    String key(Output column) {
+        return keys.computeIfAbsent(column.name(), Output::key);
     }
 
     /** Bounds the analysis: a short statement can double its columns at each CTE. */
