@@ -4,7 +4,9 @@ import dev.sluice.domain.name.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The built-in names. They match by segment, so {@code apiKey} is one and {@code technique} is not. */
 public final class SecretNames {
@@ -48,15 +50,42 @@ public final class SecretNames {
     private static final Set<String> COUNTED =
             Set.of("prompt", "completion", "input", "output", "total", "max", "num", "cached", "reasoning");
 
+    /** Every answer asks about the same few column names. Keys come from data too, so the memory is bounded. */
+    private static final Map<String, Verdict> REMEMBERED = new ConcurrentHashMap<>();
+
+    private static final int MOST_REMEMBERED = 4_096;
+    private static final int LONGEST_REMEMBERED = 64;
+
+    private enum Verdict {
+        ORDINARY,
+        SECRET,
+        SECRET_UNLESS_NUMBER
+    }
+
     private SecretNames() {}
 
     public static boolean isSecret(String name, Column.Kind kind) {
         if (kind == Column.Kind.BOOLEAN || kind == Column.Kind.TEMPORAL) {
             return false;
         }
-        List<String> segments = segments(name);
-        return !namesFlagOrDate(segments)
-                && (hasSecretWord(segments) || (kind != Column.Kind.NUMBER && isToken(segments)));
+        Verdict verdict = REMEMBERED.get(name);
+        if (verdict == null) {
+            verdict = judge(segments(name));
+            if (name.length() <= LONGEST_REMEMBERED && REMEMBERED.size() < MOST_REMEMBERED) {
+                REMEMBERED.put(name, verdict);
+            }
+        }
+        return verdict == Verdict.SECRET || (verdict == Verdict.SECRET_UNLESS_NUMBER && kind != Column.Kind.NUMBER);
+    }
+
+    private static Verdict judge(List<String> segments) {
+        if (namesFlagOrDate(segments)) {
+            return Verdict.ORDINARY;
+        }
+        if (hasSecretWord(segments)) {
+            return Verdict.SECRET;
+        }
+        return isToken(segments) ? Verdict.SECRET_UNLESS_NUMBER : Verdict.ORDINARY;
     }
 
     /** Whether some way of putting capitals in the name would make it a secret's, as {@code userSsn} is for {@code userssn}. */

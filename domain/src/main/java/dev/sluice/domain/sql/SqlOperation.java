@@ -17,12 +17,18 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Judged SQL: one statement from a query tool, or several from a write tool that share a transaction. */
 public final class SqlOperation implements Operation {
     private final List<SqlStatement> statements;
     private final List<Part> parts;
     private final Needs needs;
+
+    /** The plan of a trial that needed no facts, which saves most statements a second analysis. */
+    private @Nullable Settled settled;
+
+    private record Settled(Masking masking, MaskPlan plan) {}
 
     record Part(Parsed parsed, Placeholders values) {}
 
@@ -50,7 +56,11 @@ public final class SqlOperation implements Operation {
         } catch (Refusal unlessFactsClearIt) {
             return relations();
         }
-        return trial.needsFacts() ? relations() : Set.of();
+        if (trial.needsFacts()) {
+            return relations();
+        }
+        settled = new Settled(masking, trial.plan(needs.writes()));
+        return Set.of();
     }
 
     private Set<TableName> relations() {
@@ -61,6 +71,11 @@ public final class SqlOperation implements Operation {
 
     @Override
     public MaskPlan maskPlan(Masking masking, Facts facts) {
+        if (settled != null
+                && settled.masking().equals(masking)
+                && facts.tables().isEmpty()) {
+            return settled.plan();
+        }
         MaskAnalysis analysis = new MaskAnalysis(dialect(), masking, facts);
         check(analysis);
         return analysis.plan(needs.writes());
