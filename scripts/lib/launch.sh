@@ -46,11 +46,13 @@ launch() {
   [ -z "${HOME:-}" ] || set -- "-Duser.home=$HOME" "$@"
   [ ! -f "$sluice_folder/$sluice_cache.aot" ] || set -- "-XX:AOTCache=$sluice_folder/$sluice_cache.aot" "$@"
   set -f
-  # An agent makes tens of calls, so the quick compiler alone wins. Mapping the cache at its own address saves rewriting it.
+  # An agent makes tens of calls, so the quick compiler alone wins, started early and not on the training's hot methods.
+  # Mapping the cache at its own address saves rewriting it.
   # shellcheck disable=SC2086 # SLUICE_JAVA_OPTS is a list of words.
   exec "$sluice_java" \
-    -XX:+UseSerialGC -Xms16m -Xmx256m -XX:-UsePerfData -XX:TieredStopAtLevel=1 \
-    -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 \
+    -XX:+UseSerialGC -Xms16m -Xmx256m -XX:-UsePerfData \
+    -XX:TieredStopAtLevel=1 -XX:Tier3InvocationThreshold=60 -XX:Tier0InvokeNotifyFreqLog=5 \
+    -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining -XX:ArchiveRelocationMode=0 \
     -Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr -XX:+DisplayVMOutputToStderr \
     --enable-native-access=org.xerial.sqlitejdbc,io.netty.common --sun-misc-unsafe-memory-access=allow \
     "-Dsluice.command=$sluice_command" ${SLUICE_JAVA_OPTS:-} "$@"
