@@ -1,6 +1,5 @@
 package dev.sluice.domain.sql.lineage;
 
-import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.mask.KeyMask;
 import dev.sluice.domain.mask.MaskPlan;
@@ -18,7 +17,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Matches the columns that the analysis expects to the ones that arrive. It serves one call. */
@@ -27,14 +25,9 @@ final class ResultPlan implements MaskPlan {
     private static final Set<String> KEEP_ROWS =
             Words.of("row array array_agg coalesce min max lag lead first_value last_value unnest over filter select");
 
-    private static final Set<String> SETTINGS = Words.of("pg_settings pg_file_settings");
-    /** A replica's primary_conninfo holds its password. */
-    private static final Pattern PASSWORD_IN_SETTING =
-            Pattern.compile("(?s)(password\\s*+=|://[^:/@]*+:(?=[^/@]*+@)).*");
-
     private final Secrets secrets;
     private final Parsed parsed;
-    private final boolean showsSettings;
+    private final @Nullable SettingsScreen settings;
     private final List<Output> outputs;
     private final boolean writes;
     private final boolean isPlan;
@@ -46,9 +39,7 @@ final class ResultPlan implements MaskPlan {
     ResultPlan(Secrets secrets, Parsed parsed, List<Output> outputs, boolean writes, boolean isPlan) {
         this.secrets = secrets;
         this.parsed = parsed;
-        this.showsSettings = secrets.dialect.is(Engine.POSTGRESQL)
-                && (parsed.statement() instanceof Statement.Listing
-                        || parsed.mentions().tables().stream().anyMatch(table -> SETTINGS.contains(table.name())));
+        this.settings = SettingsScreen.of(parsed);
         this.outputs = outputs;
         this.writes = writes;
         this.isPlan = isPlan;
@@ -135,8 +126,8 @@ final class ResultPlan implements MaskPlan {
             return new Value.Text(
                     value instanceof Value.Text(String sql) ? Redaction.of(sql, secrets.dialect) : Value.MASK);
         }
-        if (showsSettings && value instanceof Value.Text(String setting)) {
-            return Value.of(PASSWORD_IN_SETTING.matcher(setting).replaceFirst("$1" + Value.MASK));
+        if (settings != null && value instanceof Value.Text(String setting)) {
+            return Value.of(settings.apply(key, setting));
         }
         if (parsed.statement() instanceof Statement.Explain && secrets.dialect.has(Quirk.PLANS_SHOW_VALUES)) {
             refuseValuesIn(
