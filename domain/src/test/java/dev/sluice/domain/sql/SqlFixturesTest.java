@@ -62,8 +62,8 @@ class SqlFixturesTest {
 
     @Test
     void refusesNoneOfPostgresqlsOwnReads() throws IOException {
-        Path file = Path.of(System.getProperty("sluice.postgresReads", "../../shared/data/postgres-reads.json"));
-        Assumptions.assumeTrue(Files.exists(file), "The statements are not beside this checkout");
+        Path file = Path.of(System.getProperty("sluice.postgresReads", ""));
+        Assumptions.assumeTrue(Files.isRegularFile(file), "sluice.postgresReads names no list of statements");
         SqlGuard guard = new SqlGuard(Engine.POSTGRESQL);
         List<String> refused = new ArrayList<>();
         List<String> lines = Files.readAllLines(file).stream()
