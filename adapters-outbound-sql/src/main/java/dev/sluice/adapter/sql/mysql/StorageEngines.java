@@ -1,9 +1,12 @@
 package dev.sluice.adapter.sql.mysql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.adapter.sql.session.Sql;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.SqlText;
 import java.sql.SQLException;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -19,6 +22,12 @@ final class StorageEngines {
             UNION ALL
             SELECT ACTION_STATEMENT FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = ? AND EVENT_OBJECT_TABLE = ?""";
 
+    /** Every write asks this, so it is one round trip and not prepared: MySQL takes as long to prepare it as to run it. */
+    private static final String ENGINE_AND_TRIGGERS = """
+            SELECT ENGINE FROM information_schema.TABLES WHERE TABLE_SCHEMA = %1$s AND TABLE_NAME = %2$s
+            UNION ALL
+            SELECT 'trigger' FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = %1$s AND EVENT_OBJECT_TABLE = %2$s""";
+
     interface Lookup {
         List<String> firstColumn(SqlText query) throws SQLException;
     }
@@ -29,6 +38,10 @@ final class StorageEngines {
     static boolean lackTransactions(TableName table, String currentSchema, Lookup lookup) throws SQLException {
         String schema = Objects.requireNonNullElse(table.schema(), currentSchema);
         String name = table.name();
+        if (lookup.firstColumn(Sql.of(ENGINE_AND_TRIGGERS.formatted(literal(schema), literal(name))))
+                .equals(List.of("InnoDB"))) {
+            return false;
+        }
         if (!lookup.firstColumn(Sql.of(WITHOUT_TRANSACTIONS + " AND t.TABLE_NAME = ?", schema, name))
                 .isEmpty()) {
             return true;
@@ -46,5 +59,10 @@ final class StorageEngines {
             }
         }
         return false;
+    }
+
+    /** In hexadecimal, no character of a name can end the literal. */
+    private static String literal(String name) {
+        return "_utf8mb4 X'" + HexFormat.of().formatHex(name.getBytes(UTF_8)) + "'";
     }
 }
