@@ -67,6 +67,9 @@ final class VisibleCatalog {
 
     /** The tables that the rules permit. */
     List<TableSummary> filter(List<TableSummary> tables) {
+        if (!rules().restrictsAnything()) {
+            return tables;
+        }
         List<TableSummary> permitted =
                 tables.stream().filter(table -> rules().permits(table.name())).toList();
 
@@ -109,9 +112,12 @@ final class VisibleCatalog {
     /** The default schema first, then by schema and name. */
     Comparator<TableName> order() {
         String first = defaultSchema();
-        return Comparator.comparing((TableName table) -> !Objects.equals(table.schema(), first))
-                .thenComparing(table -> Objects.requireNonNullElse(table.schema(), ""))
-                .thenComparing(TableName::name);
+        Comparator<TableName> bySchema = Comparator.comparing(
+                        (TableName table) -> !Objects.equals(table.schema(), first))
+                .thenComparing(table -> Objects.requireNonNullElse(table.schema(), ""));
+        return (one, other) -> Objects.equals(one.schema(), other.schema())
+                ? one.name().compareTo(other.name())
+                : bySchema.compare(one, other);
     }
 
     /** The shortest form that names the table in a query or as a target. */
