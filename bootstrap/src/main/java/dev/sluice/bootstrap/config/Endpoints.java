@@ -7,11 +7,15 @@ import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.Engine;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a URL into an endpoint that its engine's adapter accepts, and whose files exist. */
 record Endpoints(ConfigSource source, Function<Engine, StoreFactory> stores, Mistakes mistakes) {
+
+    private static final Pattern OPTION_AFTER_PASSWORD = Pattern.compile("(?i)[?&;:](?:password|pwd)=[^&;]*+[&;].");
 
     /** Null if the URL cannot be read at all. */
     @Nullable
@@ -30,9 +34,12 @@ record Endpoints(ConfigSource source, Function<Engine, StoreFactory> stores, Mis
         checkFile("sslrootcert", endpoint.tls().rootCert(), place);
         checkFile("sslcert", endpoint.tls().cert(), place);
         checkFile("sslkey", endpoint.tls().key(), place);
-        for (String mistake : stores.apply(endpoint.engine()).mistakesIn(endpoint)) {
-            mistakes.add(place, mistake);
+        List<String> refused = stores.apply(endpoint.engine()).mistakesIn(endpoint);
+        if (!refused.isEmpty() && OPTION_AFTER_PASSWORD.matcher(text).find()) {
+            refused = List.of("the URL has an option that cannot be applied. It is not named here, since it may be the"
+                    + " rest of the password before it. Move the password to the password key.");
         }
+        refused.forEach(mistake -> mistakes.add(place, mistake));
         return new ConnectionUrl(endpoint, url.password());
     }
 

@@ -160,6 +160,14 @@ class ConfigLoaderTest {
     }
 
     @Test
+    void neverNamesAnOptionThatMayBeTheRestOfAPassword() {
+        assertThat(home.config(SHOP.replaceFirst("url = .*", "url = 'postgres://app@db/shop?password=ab&s3cret=cd'"))
+                        .mistake())
+                .contains("password key")
+                .doesNotContain("s3cret");
+    }
+
+    @Test
     void theUserMayBeItsOwnKey() {
         assertThat(home.config(SHOP.replace("app@", "") + "user = 'me@corp'\n")
                         .spec()
