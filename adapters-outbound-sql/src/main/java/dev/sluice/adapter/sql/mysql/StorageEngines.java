@@ -22,12 +22,6 @@ final class StorageEngines {
             UNION ALL
             SELECT ACTION_STATEMENT FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = ? AND EVENT_OBJECT_TABLE = ?""";
 
-    /** Every write asks this, so it is one round trip and not prepared: MySQL takes as long to prepare it as to run it. */
-    private static final String ENGINE_AND_TRIGGERS = """
-            SELECT ENGINE FROM information_schema.TABLES WHERE TABLE_SCHEMA = %1$s AND TABLE_NAME = %2$s
-            UNION ALL
-            SELECT 'trigger' FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = %1$s AND EVENT_OBJECT_TABLE = %2$s""";
-
     interface Lookup {
         List<String> firstColumn(SqlText query) throws SQLException;
     }
@@ -38,8 +32,7 @@ final class StorageEngines {
     static boolean lackTransactions(TableName table, String currentSchema, Lookup lookup) throws SQLException {
         String schema = Objects.requireNonNullElse(table.schema(), currentSchema);
         String name = table.name();
-        if (lookup.firstColumn(Sql.of(ENGINE_AND_TRIGGERS.formatted(literal(schema), literal(name))))
-                .equals(List.of("InnoDB"))) {
+        if (lookup.firstColumn(engineAndTriggers(schema, name)).equals(List.of("InnoDB"))) {
             return false;
         }
         if (!lookup.firstColumn(Sql.of(WITHOUT_TRANSACTIONS + " AND t.TABLE_NAME = ?", schema, name))
@@ -59,6 +52,14 @@ final class StorageEngines {
             }
         }
         return false;
+    }
+
+    /** Every write asks this, so it is one round trip and not prepared: MySQL takes as long to prepare it as to run it. */
+    private static SqlText engineAndTriggers(String schema, String name) {
+        return Sql.of("""
+                SELECT ENGINE FROM information_schema.TABLES WHERE TABLE_SCHEMA = %1$s AND TABLE_NAME = %2$s
+                UNION ALL
+                SELECT 'trigger' FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = %1$s AND EVENT_OBJECT_TABLE = %2$s""".formatted(literal(schema), literal(name)));
     }
 
     /** In hexadecimal, no character of a name can end the literal. */
