@@ -36,6 +36,11 @@ public final class AuditFolder implements AuditTrail {
         this.log = log;
     }
 
+    /** Whether a file of this name is one day of the trail. */
+    public static boolean isDayFile(String name) {
+        return DAY_FILE.matcher(name).matches();
+    }
+
     @Override
     public boolean append(Instant time, Value.Obj line, boolean durable) {
         try {
@@ -80,7 +85,7 @@ public final class AuditFolder implements AuditTrail {
         try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
             for (Path old : files) {
                 String name = String.valueOf(old.getFileName());
-                if (name.compareTo(oldestKept) < 0 && DAY_FILE.matcher(name).matches()) {
+                if (name.compareTo(oldestKept) < 0 && isDayFile(name)) {
                     Files.deleteIfExists(old);
                 }
             }

@@ -2,6 +2,7 @@ package dev.sluice.bootstrap.trail;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.bootstrap.storage.AuditFolder;
 import dev.sluice.domain.value.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -15,13 +16,11 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the matching lines of a trail, oldest day first, in memory that does not grow with the trail. */
 public final class TrailReader {
-    private static final Pattern DAY_FILE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d\\.jsonl");
     /** More than the longest statement takes with every character escaped. */
     private static final int LONGEST_LINE_BYTES = 8 << 20;
 
@@ -45,7 +44,7 @@ public final class TrailReader {
         try (Stream<Path> files = Files.list(folder)) {
             return files.map(file -> String.valueOf(file.getFileName()))
                     .filter(name ->
-                            DAY_FILE.matcher(name).matches() && name.compareTo(first) >= 0 && name.compareTo(last) < 0)
+                            AuditFolder.isDayFile(name) && name.compareTo(first) >= 0 && name.compareTo(last) < 0)
                     .sorted()
                     .map(folder::resolve)
                     .toList();
