@@ -2,23 +2,45 @@
 # `sluice install`. Each install is a new folder that never changes, and PREFIX/bin/sluice names the current one.
 
 marker='# Written by "sluice install".'
-usage='Usage: ./sluice install [--prefix DIR]
+every_cache=postgres,sqlite,mysql,redis,mongodb,elasticsearch,all
+usage="Usage: ./sluice install [--prefix DIR] [--caches LIST]
 
 Installs Sluice, with its own Java runtime, as DIR/bin/sluice. DIR is ~/.local by default.
-Run it again to upgrade. Servers that are running are not disturbed.'
+Run it again to upgrade. Servers that are running are not disturbed.
 
-# Sets prefix from the arguments, before any slow step.
-choose_prefix() {
-  prefix=${HOME:+$HOME/.local}
+--caches names the start-up caches to train, or is none. Fewer save time and disk.
+The default is $every_cache."
+
+# Sets prefix and caches from the arguments, before any slow step.
+read_options() {
+  prefix=${HOME:+$HOME/.local} caches=$every_cache
   while [ $# -gt 0 ]; do
     case $1 in
       -h | --help) echo "$usage" && exit ;;
       --prefix=*) prefix=${1#*=} ;;
       --prefix) prefix=${2:-} && [ $# -gt 1 ] && shift ;;
-      *) fail "install does not take '$1'. Its one option is --prefix DIR." 2 ;;
+      --caches=*) caches=${1#*=} ;;
+      --caches) caches=${2:-} && [ $# -gt 1 ] && shift ;;
+      *) fail "install does not take '$1'. Its options are --prefix DIR and --caches LIST." 2 ;;
     esac
     shift
   done
+  check_caches
+  check_prefix
+}
+
+check_caches() {
+  [ "$caches" != none ] || return 0
+  rest=$caches,
+  while [ -n "$rest" ]; do
+    case ,$every_cache, in
+      *,"${rest%%,*}",*) rest=${rest#*,} ;;
+      *) fail "--caches takes none, or some of $every_cache." 2 ;;
+    esac
+  done
+}
+
+check_prefix() {
   case $prefix in
     '' | -*) fail "--prefix needs a folder." 2 ;;
     \~ | \~/*) prefix=$HOME${prefix#?} ;;
@@ -53,14 +75,9 @@ install_from() {
     --strip-java-debug-attributes --no-header-files --no-man-pages --output "$version/runtime" >&2 ||
     fail "jlink failed. Some systems package what it needs apart from the JDK, as jmods."
 
-  echo "Training the start-up caches" >&2
-  (train small & train full; wait) >"$version/training.log" 2>&1
-  mv "$version"/training-*/*.aot "$version" 2>/dev/null && [ -f "$version/small.aot" ] && [ -f "$version/full.aot" ] ||
-    echo "sluice: a start-up cache is missing, so starts will be slower. See $version/training.log." >&2
-  rm -rf "$version"/training-*
-
-  write_command >"$command.new" && chmod 755 "$command.new" && installed=$("$command.new" --version </dev/null) ||
-    fail "the new version does not start, so nothing was changed."
+  write_command >"$command.new" && chmod 755 "$command.new" || fail "could not write $command.new."
+  [ "$caches" = none ] || train
+  installed=$("$command.new" --version </dev/null) || fail "the new version does not start, so nothing was changed."
   mv -f "$command.new" "$command" || fail "could not replace $command."
   remove_unused_versions
 
@@ -76,18 +93,18 @@ clean_up() {
   rm -f "$command.new" "$versions/install.lock"
 }
 
-# The JVM accepts a cache only for the paths it was made with, so it is made in place. The user's home stays out of it.
-train() (
-  HOME=$version/training-$1
-  unset XDG_CONFIG_HOME XDG_STATE_HOME SLUICE_CONFIG SLUICE_URL
-  mkdir "$HOME" && cd "$HOME" &&
-    train_with "$1" "-XX:AOTMode=record" && train_with "$1" "-XX:AOTMode=create -XX:AOTCache=draft" && mv draft "$1.aot"
-)
-
-train_with() (
-  export SLUICE_JAVA_OPTS="$2 -XX:AOTConfiguration=recording -Xlog:aot=error:stderr"
-  launch "$version/runtime/bin/java" "$version" "$command" train "$1" </dev/null
-)
+# The JVM accepts a cache only for the paths it was made with, so the new command itself is trained.
+train() {
+  echo "Training the start-up caches" >&2
+  (
+    mkdir -m 700 "$version/training" && cd "$version/training" && IFS=, || exit
+    # shellcheck disable=SC2086 # caches is a list.
+    SLUICE_JAVA_OPTS='' "$command.new" train caches "$command.new" $caches
+  ) </dev/null >"$version/training.log" 2>&1 ||
+    echo "sluice: a start-up cache is missing or incomplete, so starts will be slower. See $version/training.log." >&2
+  mv "$version"/training/*.aot "$version" 2>/dev/null
+  rm -rf "$version/training"
+}
 
 write_command() {
   printf '#!/bin/sh\n%s\n' "$marker"

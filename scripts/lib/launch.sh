@@ -7,26 +7,50 @@ jdk_modules=java.desktop,java.management,java.naming,java.net.http,java.rmi,java
 jdk_modules=$jdk_modules,java.sql,java.sql.rowset,jdk.charsets,jdk.management,jdk.naming.dns,jdk.net
 jdk_modules=$jdk_modules,jdk.security.auth,jdk.security.jgss,jdk.unsupported
 
-# Sets sluice_cache. The JVM loads all of a start-up cache, so the small one serves where the config has only
-# PostgreSQL and SQLite. A wrong guess costs time and nothing else.
+# Sets sluice_cache. The JVM loads all of a start-up cache, so a config with one engine family gets that family's own.
+# A wrong guess costs time and nothing else.
 choose_cache() {
-  sluice_cache=small sluice_previous=
+  sluice_cache= sluice_previous=
   sluice_config=${SLUICE_CONFIG:-${XDG_CONFIG_HOME:-${HOME:-}/.config}/sluice/config.toml}
+  sluice_variables=${sluice_config%/*}/.env
   for sluice_word; do
-    [ "$sluice_previous" != --config ] || sluice_config=$sluice_word
+    case $sluice_previous:$sluice_word in
+      :demo | *:--demo) sluice_cache=sqlite && return ;;
+      --config:* | *:--config=*) sluice_config=${sluice_word#--config=} ;;
+      --env-file:* | *:--env-file=*) sluice_variables=${sluice_word#--env-file=} ;;
+    esac
     sluice_previous=$sluice_word
   done
-  case ${SLUICE_URL:-sqlite} in
-    postgres* | sqlite*) ;;
-    *) sluice_cache=full ;;
+  case $sluice_config in
+    \~/*) sluice_config=${HOME:-}${sluice_config#?} ;;
   esac
-  [ -f "$sluice_config" ] && [ -r "$sluice_config" ] || return 0
-  while read -r sluice_line; do
-    case $sluice_line in
-      url*=*postgres*:* | url*=*sqlite:*) ;;
-      url*=*) sluice_cache=full ;;
-    esac
-  done <"$sluice_config"
+  if [ -f "$sluice_config" ] && [ -r "$sluice_config" ]; then
+    while read -r sluice_line || [ -n "$sluice_line" ]; do
+      case $sluice_line in
+        \#*) ;;
+        *url=* | *url[[:blank:]]*=*) allow_for "${sluice_line#*url*=*[\"\']}" ;;
+      esac
+    done <"$sluice_config"
+  elif [ -n "${SLUICE_URL:-}" ]; then
+    allow_for "$SLUICE_URL"
+  elif [ ! -e "$sluice_config" ] && [ ! -e "$sluice_variables" ]; then
+    sluice_cache=sqlite
+  fi
+  sluice_cache=${sluice_cache:-all}
+}
+
+# Widens sluice_cache to cover a URL.
+allow_for() {
+  case ${1#jdbc:} in
+    postgres*) set -- postgres ;;
+    sqlite*) set -- sqlite ;;
+    mysql* | mariadb*) set -- mysql ;;
+    redis* | valkey*) set -- redis ;;
+    mongodb*) set -- mongodb ;;
+    elasticsearch* | opensearch*) set -- elasticsearch ;;
+    *) set -- all ;;
+  esac
+  [ "${sluice_cache:=$1}" = "$1" ] || sluice_cache=all
 }
 
 # launch JAVA FOLDER COMMAND [ARGUMENT...]
@@ -41,6 +65,7 @@ launch() {
     C | POSIX) export LC_ALL=C.UTF-8 ;;
   esac
   choose_cache "$@"
+  [ -f "$sluice_folder/$sluice_cache.aot" ] || sluice_cache=all
   set -- --module-path "$sluice_folder/lib" --add-modules "ALL-MODULE-PATH,$jdk_modules" \
     --module dev.sluice.bootstrap/dev.sluice.bootstrap.Main "$@"
   [ -z "${HOME:-}" ] || set -- "-Duser.home=$HOME" "$@"

@@ -40,9 +40,8 @@ public final class Main {
             terminal.out().print(overview.get());
             return Exit.OK;
         }
-        if (words.size() == 2 && words.getFirst().equals("train")) {
-            SluiceCommand.run(List.of("--help"), terminal);
-            return Training.run(terminal, words.getLast().equals("full"));
+        if (!words.isEmpty() && words.getFirst().equals("train")) {
+            return Training.run(words.subList(1, words.size()), terminal);
         }
         return Serving.plain(words, terminal).map(Serving::run).orElseGet(() -> SluiceCommand.run(words, terminal));
     }

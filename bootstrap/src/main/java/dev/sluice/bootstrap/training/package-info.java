@@ -1,4 +1,4 @@
-/** The run from which an install makes its start-up cache. */
+/** The runs from which an install makes its start-up caches. */
 @NullMarked
 package dev.sluice.bootstrap.training;
 

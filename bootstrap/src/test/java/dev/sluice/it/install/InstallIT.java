@@ -42,22 +42,26 @@ class InstallIT {
 
         Path stale = Files.createFile(clone.resolve("bootstrap/target/lib/dropped-1.0.jar"));
         Files.writeString(clone.resolve("domain/src/main/java/module-info.java"), "\n", StandardOpenOption.APPEND);
-        assertThat(install(clone).err()).contains("building");
+        assertThat(install(clone, "--caches=none").err()).contains("building");
         assertThat(stale).doesNotExist();
         Path old = versions().getFirst();
 
         try (Session running = userOf(Backend.SQLITE.newDatabase().config("shop", "prod", "read"))
                 .serve()) {
-            install(clone);
+            install(clone, "--caches=none");
             assertThat(versions()).hasSize(2).contains(old);
             assertThat(running.call("db_query_prod", "query", "SELECT 7").json("rows"))
                     .isEqualTo("[[7]]");
         }
-        install(clone);
+        assertThat(install(clone).err()).doesNotContain("sluice:");
         assertThat(versions()).hasSize(1).doesNotContain(old);
+        assertThat(caches())
+                .containsExactlyInAnyOrder("postgres", "sqlite", "mysql", "redis", "mongodb", "elasticsearch", "all");
+        assertThat(versions().getFirst().resolve("training")).doesNotExist();
 
         Command.of("rm", "-rf", clone.toString()).run().orFail();
         assertEveryDriverRuns();
+        assertACacheHoldsOnlyItsEngine();
         assertTheCacheIsUsedAndNeverNeeded();
     }
 
@@ -73,7 +77,8 @@ class InstallIT {
                 .run()
                 .orFail();
         assertThat(sluiceIn(release, "--version").orFail().err()).isEmpty();
-        install(release);
+        install(release, "--caches", "sqlite");
+        assertThat(caches()).containsExactly("sqlite");
         Command.of("rm", "-rf", release.toString()).run().orFail();
         userOf("").run("demo").orFail();
     }
@@ -86,9 +91,11 @@ class InstallIT {
             --prefix=file       | is a file
             --prefix=file/below | cannot write to
             --prefix=taken      | is not an install of Sluice
+            --caches=redis,db2  | --caches takes none, or some of
+            --caches            | --caches takes none, or some of
             --prefx=a           | does not take '--prefx=a'
             """)
-    void aBadPrefixIsRefusedWithItsCause(String argument, String cause) {
+    void aBadOptionIsRefusedWithItsCause(String argument, String cause) {
         Sluice sluice = Sluice.withoutConfig();
         sluice.write("file", "");
         Path foreign = sluice.write("taken/bin/sluice", "another program");
@@ -131,14 +138,33 @@ class InstallIT {
 
     private void assertTheCacheIsUsedAndNeverNeeded() throws IOException {
         // In this mode the JVM refuses to start unless it can use the cache.
-        Sluice strict = userOf("").env("SLUICE_JAVA_OPTS", "-XX:AOTMode=on");
+        Sluice strict = postgresUser().env("SLUICE_JAVA_OPTS", "-XX:AOTMode=on");
         Command.Result expected = strict.run("--version").orFail();
-        Path cache = versions().getFirst().resolve("small.aot");
+        Path cache = versions().getFirst().resolve("postgres.aot");
         Files.delete(cache);
-        assertThat(userOf("").run("--version")).isEqualTo(expected);
+        assertThat(strict.run("--version")).as("with the cache for all engines").isEqualTo(expected);
+        Files.delete(cache.resolveSibling("all.aot"));
+        assertThat(postgresUser().run("--version")).isEqualTo(expected);
         Files.writeString(cache, "not a cache");
-        assertThat(userOf("").run("--version")).isEqualTo(expected);
+        assertThat(postgresUser().run("--version")).isEqualTo(expected);
         assertThat(strict.run("--version").status()).isNotZero();
+    }
+
+    private void assertACacheHoldsOnlyItsEngine() throws IOException {
+        Path loaded = folder.resolve("classes.log");
+        postgresUser()
+                .env("SLUICE_JAVA_OPTS", "-Xlog:class+load:file=" + loaded)
+                .run("--version")
+                .orFail();
+        assertThat(Files.readString(loaded))
+                .contains(
+                        "org.postgresql.core.v3.QueryExecutorImpl source: shared",
+                        "sun.security.ssl.Finished source: shared")
+                .doesNotContain("org.sqlite.core.", "io.netty.", "dev.sluice.bootstrap.demo.", "training.standin.");
+    }
+
+    private Sluice postgresUser() {
+        return userOf("url = \"postgres://localhost/shop\"");
     }
 
     /** Someone with no Java, and no other program either. */
@@ -146,8 +172,10 @@ class InstallIT {
         return Sluice.with(config).command(command).env("JAVA_HOME", null).env("PATH", "/nonexistent");
     }
 
-    private Command.Result install(Path from) {
-        return sluiceIn(from, "install", "--prefix", prefix.toString()).orFail();
+    private Command.Result install(Path from, String... options) {
+        Stream<String> arguments =
+                Stream.concat(Stream.of("install", "--prefix", prefix.toString()), Stream.of(options));
+        return sluiceIn(from, arguments.toArray(String[]::new)).orFail();
     }
 
     /** With the developer's own environment, since Maven needs its settings. */
@@ -156,6 +184,15 @@ class InstallIT {
         launcher.process().command().addAll(List.of(arguments));
         launcher.process().environment().remove("SLUICE_BUILD");
         return launcher.run();
+    }
+
+    private List<String> caches() throws IOException {
+        try (Stream<Path> files = Files.list(versions().getFirst())) {
+            return files.map(file -> file.getFileName().toString())
+                    .filter(name -> name.endsWith(".aot"))
+                    .map(name -> name.replace(".aot", ""))
+                    .toList();
+        }
     }
 
     private List<Path> versions() throws IOException {
