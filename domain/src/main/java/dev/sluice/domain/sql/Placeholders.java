@@ -4,6 +4,7 @@ import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.sql.lex.Quirk;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.lex.Words;
 import dev.sluice.domain.sql.tree.Reach;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Pairs a statement's placeholders with the call's params. */
 final class Placeholders {
+    private static final Set<String> AFTER_KEYS = Words.of(") UNION INTERSECT EXCEPT RETURNING");
+
     private final Tokens tokens;
     private final Map<Integer, Value> bound = new HashMap<>();
 
@@ -30,7 +33,8 @@ final class Placeholders {
             tokens.takeQuestionMarksAsPlaceholders();
         }
         // In the body of CREATE FUNCTION, $1 is the function's own argument.
-        boolean arguments = numbered && params.isEmpty() && tokens.at("CREATE");
+        boolean dollars = tokens.dialect().has(Quirk.DOLLAR_STRINGS);
+        boolean arguments = dollars && numbered && params.isEmpty() && tokens.at("CREATE");
         Set<Integer> used = new HashSet<>();
         for (int at = 0; !arguments && at < tokens.size(); at++) {
             if (tokens.get(at).is(Token.Kind.PLACEHOLDER)) {
@@ -44,13 +48,16 @@ final class Placeholders {
         if (used.size() != params.size() || used.stream().anyMatch(number -> number < 1 || number > params.size())) {
             throw Code.BAD_ARGUMENT.refusal("The SQL has " + used.size() + " placeholders and params has "
                     + params.size() + " values. Give one value for each"
-                    + (tokens.dialect().has(Quirk.DOLLAR_STRINGS)
+                    + (dollars
                             ? ", numbering from $1 with no gaps. To use the ? operator beside params, write the placeholders as $1, $2."
-                            : "."));
+                            : numbered ? ", numbering from ?1 with no gaps." : "."));
         }
     }
 
     private static int number(Token placeholder) {
+        if (placeholder.text().equals("?")) {
+            throw Code.BAD_ARGUMENT.refusal("The SQL mixes ? with numbered placeholders. Number all of them, or none.");
+        }
         return placeholder.text().length() > 9
                 ? 0
                 : Integer.parseInt(placeholder.text().substring(1));
@@ -86,17 +93,35 @@ final class Placeholders {
 
         Builder tokens(Reach.Span span) {
             int shift = sql.length() - tokens.get(span.from()).start();
+            sql.append(tokens.source(span.from(), span.to()));
+            int keysEnd = 0;
             for (int at = span.from(); at < span.to(); at++) {
                 Token token = tokens.get(at);
+                keysEnd = !bound.isEmpty() && at >= keysEnd && token.is("BY") ? endOfKeys(at) : keysEnd;
                 Value value = bound.get(at);
                 if (value != null) {
                     params.add(value);
+                    // The values are bound in order, so SQLite's ?2 loses its number.
+                    for (int digit = token.start() + 1;
+                            digit < token.end() && token.text().charAt(0) == '?';
+                            digit++) {
+                        sql.setCharAt(digit + shift, ' ');
+                    }
                 }
                 if (value != null || token.is("?")) {
-                    marks.add(new SqlText.Mark(token.start() + shift, token.end() + shift, value != null));
+                    marks.add(
+                            new SqlText.Mark(token.start() + shift, token.end() + shift, value != null, at < keysEnd));
                 }
             }
-            return text(tokens.source(span.from(), span.to()));
+            return this;
+        }
+
+        private int endOfKeys(int by) {
+            int at = by;
+            while (at < tokens.size() && !tokens.get(at).in(AFTER_KEYS)) {
+                at = tokens.after(at);
+            }
+            return at;
         }
 
         SqlText build() {

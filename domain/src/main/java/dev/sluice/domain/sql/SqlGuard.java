@@ -14,6 +14,7 @@ import dev.sluice.domain.sql.lex.Dialect;
 import dev.sluice.domain.sql.lex.Redaction;
 import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.read.Parsed;
+import dev.sluice.domain.sql.tree.Mentions;
 import dev.sluice.domain.sql.tree.Statement;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -45,6 +46,11 @@ public final class SqlGuard implements Guard {
             Placeholders values = new Placeholders(tokens, request.params());
             Parsed parsed = Parsed.read(tokens);
             functions.check(parsed);
+            // A write's rows may be counted by a query that runs first, which would see and leave other values.
+            if (request.tool().writes() && parsed.mentions().clauses().contains(Mentions.Clause.ASSIGNMENT)) {
+                throw Code.STATEMENT_REFUSED.refusal(
+                        "Only a query tool can assign to a variable. Number rows with row_number() OVER (...) in a subquery, and pass other values in params.");
+            }
             Catalogs.refuseSecretSettings(parsed, values);
             Catalogs.refuseWrites(parsed, request.schema());
             TableReferences.collect(parsed, values, tables, schemas);

@@ -16,15 +16,11 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.mariadb.jdbc.NonRegisteringDriver;
 
 /** MariaDB, on its own driver. */
 public final class MariaDbVendor extends MySqlFamily {
-    private static final Pattern BY = Pattern.compile("(?i)\\bBY\\b");
-
     public MariaDbVendor() {}
 
     @Override
@@ -75,10 +71,8 @@ public final class MariaDbVendor extends MySqlFamily {
      */
     @Override
     void retype(PreparedStatement statement, SqlText text) throws SQLException {
-        Matcher by = BY.matcher(text.sql());
-        int from = by.find() ? by.start() : text.sql().length();
         for (int i = 0; i < text.params().size(); i++) {
-            if (text.marks().get(i).start() < from) {
+            if (!text.marks().get(i).inKeys()) {
                 continue;
             }
             Value param = text.params().get(i);

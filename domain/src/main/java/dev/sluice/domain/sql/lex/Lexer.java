@@ -63,12 +63,14 @@ public final class Lexer {
                 || (c == '[' && dialect.has(Quirk.BRACKET_NAMES))) {
             return token(Kind.QUOTED_NAME, dialect.stored(quotes.name(c == '[' ? ']' : c), true), start);
         }
-        if (dialect.has(Quirk.NAMED_PLACEHOLDERS)
-                && (":@#$".indexOf(c) >= 0 || (c == '?' && Characters.isDigit(in.peek(1))))) {
-            throw Characters.refusal(start, "a named or numbered placeholder", "Use a plain ? for each value.");
+        if (dialect.has(Quirk.NAMED_PLACEHOLDERS) && ":@#$".indexOf(c) >= 0) {
+            throw Characters.refusal(start, "a named placeholder", "Use ? for each value, or ?1, ?2.");
+        }
+        if (c == '?' && dialect.has(Quirk.NAMED_PLACEHOLDERS) && Characters.isDigit(in.peek(1))) {
+            return numbered(start);
         }
         if (c == '$' && dialect.has(Quirk.DOLLAR_STRINGS)) {
-            return dollar(start);
+            return Characters.isDigit(in.peek(1)) ? numbered(start) : token(Kind.STRING, quotes.dollarString(), start);
         }
         if (c == '@' && dialect.has(Quirk.VARIABLES)) {
             in.at += in.peek(1) == '@' ? 2 : 1;
@@ -80,10 +82,7 @@ public final class Lexer {
         return isWordPart(c) ? word(start) : symbol(c, start);
     }
 
-    private Token dollar(int start) {
-        if (!Characters.isDigit(in.peek(1))) {
-            return token(Kind.STRING, quotes.dollarString(), start);
-        }
+    private Token numbered(int start) {
         in.at++;
         in.skipWhile(Characters::isDigit);
         return token(Kind.PLACEHOLDER, in.since(start), start);

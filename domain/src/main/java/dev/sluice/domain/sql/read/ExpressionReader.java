@@ -98,7 +98,7 @@ final class ExpressionReader {
 
         private void assignment() {
             if (reading.dialect.has(Quirk.VARIABLES)) {
-                throw Forbidden.SESSION.refusal("Assigning to a variable");
+                reading.mentions.clauses().add(Mentions.Clause.ASSIGNMENT);
             }
             in.take();
         }

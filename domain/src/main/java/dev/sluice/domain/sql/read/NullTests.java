@@ -1,5 +1,6 @@
 package dev.sluice.domain.sql.read;
 
+import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.lex.Words;
@@ -64,12 +65,14 @@ final class NullTests {
             length = 3;
         } else if ((in.at("ISNULL") || in.at("NOTNULL")) && !in.dialect().isMysqlFamily()) {
             length = 1;
+        } else if (in.at("NOT", "NULL") && in.dialect().is(Engine.SQLITE)) {
+            length = 2;
         } else {
             return false;
         }
         // SQLite's IS takes any expression, such as NULL + 1.
         Token next = in.peek(length);
-        return !next.is(Token.Kind.SYMBOL) || next.is(")") || next.is(",");
+        return !in.at("IS") || !next.is(Token.Kind.SYMBOL) || next.is(")") || next.is(",");
     }
 
     private boolean startsOperand(int at) {

@@ -28,7 +28,9 @@ public record Mentions(
     public enum Clause {
         ROW_LOCK,
         NEXT_VALUE,
-        SELECT_INTO
+        SELECT_INTO,
+        /** {@code @n := 1} */
+        ASSIGNMENT
     }
 
     public Mentions() {
