@@ -7,6 +7,8 @@ import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -31,6 +33,36 @@ class SqlTableRulesIT {
                 write(session, "TRUNCATE staff CASCADE").refused("table_denied");
             }
         }
+    }
+
+    @Test
+    void listsOfTermsFollowTheirFullTextTables() {
+        Database db = Backend.SQLITE.newDatabase();
+        db.execute(
+                "CREATE TABLE payroll (note text)",
+                "CREATE VIRTUAL TABLE five USING fts5(note, content=payroll)",
+                "CREATE VIRTUAL TABLE four USING fts4(note, secret)",
+                "CREATE VIRTUAL TABLE open USING fts5(note)",
+                "CREATE VIRTUAL TABLE a USING fts5vocab(\tfive, row)",
+                "CREATE VIRTUAL TABLE b USING fts4aux(four)",
+                "CREATE VIRTUAL TABLE c USING fts5vocab(open, row)",
+                "INSERT INTO open VALUES ('hello')");
+        String config = db.config("plain", "dev", "read") + db.config("denying", "dev", "read")
+                + "deny_tables = [\"payroll\", \"four\"]\nunmask = [\"*\"]\n";
+        try (Session session = Sluice.with(config).serve()) {
+            for (String table : List.of("a", "b", "five_idx", "four_segdir")) {
+                read(session, "denying", "SELECT * FROM " + table).refused("table_denied");
+            }
+            assertThat(read(session, "denying", "SELECT * FROM c").json("rows")).isEqualTo("[[\"hello\",1,1]]");
+            // With no rule, * asks the catalog nothing.
+            read(session, "plain", "SELECT * FROM b").refused("masked_column");
+            assertThat(read(session, "plain", "SELECT term FROM c").json("rows"))
+                    .isEqualTo("[[\"hello\"]]");
+        }
+    }
+
+    private static Answer read(Session session, String connection, String sql) {
+        return session.call("db_query", "connection", connection, "query", sql);
     }
 
     private static Answer write(Session session, String sql) {

@@ -54,18 +54,18 @@ public final class SqlOperation implements Operation {
         try {
             check(trial);
         } catch (Refusal unlessFactsClearIt) {
-            return relations();
+            return relations(trial, false);
         }
         if (trial.needsFacts()) {
-            return relations();
+            return relations(trial, true);
         }
         settled = new Settled(masking, trial.plan(needs.writes()));
         return Set.of();
     }
 
-    private Set<TableName> relations() {
+    private Set<TableName> relations(MaskAnalysis trial, boolean finished) {
         Set<TableName> names = new LinkedHashSet<>(needs.tables());
-        parts.forEach(part -> names.addAll(MaskAnalysis.alsoWanted(part.parsed())));
+        parts.forEach(part -> names.addAll(trial.alsoWanted(part.parsed(), finished)));
         return names;
     }
 

@@ -3,6 +3,7 @@ package dev.sluice.adapter.sql.catalog;
 import dev.sluice.domain.guard.Facts;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -13,7 +14,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds facts from rows of one shape, so that every engine needs one round trip for them. The cells are: the position
+ * Builds facts from rows of one shape, so that one query brings them. The cells are: the position
  * of the name asked about, the row's role, a schema, a table, a column, and the column's type.
  */
 final class FactRows {
@@ -42,7 +43,13 @@ final class FactRows {
     }
 
     private List<Facts.Table> tables(List<Row> rows) {
+        Value fields = new Value.Obj(rows.stream()
+                .filter(row -> row.text(1).equals("field"))
+                .map(row -> new Value.Field(
+                        row.text(4), Value.of(kinds.apply(row.text(5)).name())))
+                .toList());
         Map<Boolean, List<Row>> roles = rows.stream()
+                .filter(row -> !row.text(1).equals("field"))
                 .collect(Collectors.partitioningBy(row -> row.text(1).equals("relative")));
         List<TableName> relatives = roles.getOrDefault(true, List.of()).stream()
                 .map(row -> row.table(2))
@@ -59,7 +66,8 @@ final class FactRows {
                                 .filter(row -> row.cells().get(4) != null)
                                 .map(row -> new Column(row.text(4), kinds.apply(row.text(5))))
                                 .toList(),
-                        relatives))
+                        relatives,
+                        fields))
                 .toList();
     }
 

@@ -59,28 +59,44 @@ final class PostgresCatalog extends SqlCatalog {
                 THEN 'system' ELSE 'table' END, s.nspname,
               COALESCE((SELECT t.relname FROM pg_catalog.pg_index JOIN pg_catalog.pg_class t ON t.oid = indrelid
                 WHERE indexrelid = c.oid), c.relname), a.attname,
-            """ + TYPE_CLASS + ", a.attnum FROM named, " + RELATIONS + """
+            """ + TYPE_CLASS + ", a.attnum, a.atttypid FROM named, " + RELATIONS + """
 
             LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
               AND c.relkind NOT IN ('i', 'I')
             WHERE c.oid = id
-            UNION ALL SELECT n, 'relative', s.nspname, c.relname, NULL, NULL, NULL
+            UNION ALL SELECT n, 'relative', s.nspname, c.relname, NULL, NULL, NULL, NULL
             FROM ((TABLE above UNION TABLE below) EXCEPT TABLE named) related,
             """ + RELATIONS + """
              WHERE c.oid = id
-            UNION ALL SELECT 0, 'default', pg_catalog.current_schema(), NULL, NULL, NULL, NULL
+            UNION ALL SELECT 0, 'default', pg_catalog.current_schema(), NULL, NULL, NULL, NULL, NULL
             %s ORDER BY 7""";
 
-    /** The result columns of every function of a name: its OUT parameters, or the fields of the type it returns. */
+    /**
+     * The result columns of every function of some names: its OUT parameters, or the fields of the type it returns. An
+     * array of rows, or a domain over one, is a single column with no name.
+     */
     private static final String RESULT_COLUMNS = """
-            UNION ALL SELECT %s, 'table', s.nspname, p.proname, a.attname::name,
+            UNION ALL SELECT n, 'table', s.nspname, p.proname, a.attname::name,
             """ + TYPE_CLASS + """
-            , 0 FROM pg_catalog.pg_proc p JOIN pg_catalog.pg_namespace s ON s.oid = p.pronamespace, LATERAL (
+            , 0, a.atttypid FROM (VALUES %s) AS called (n, name) JOIN pg_catalog.pg_proc p ON p.proname = called.name
+            JOIN pg_catalog.pg_namespace s ON s.oid = p.pronamespace, LATERAL (
               SELECT p.proargnames[i], p.proallargtypes[i] FROM pg_catalog.generate_subscripts(p.proargmodes, 1) i
               WHERE p.proargmodes[i] IN ('o', 'b', 't')
               UNION ALL SELECT attname, atttypid FROM pg_catalog.pg_type t JOIN pg_catalog.pg_attribute ON attrelid = typrelid
-              WHERE t.oid = p.prorettype AND attnum > 0 AND NOT attisdropped) a (attname, atttypid)
-            WHERE p.proname = %s""";
+              WHERE t.oid = p.prorettype AND attnum > 0 AND NOT attisdropped
+              UNION ALL SELECT '', t.oid FROM pg_catalog.pg_type t
+              WHERE t.oid = p.prorettype AND t.typrelid = 0 AND t.typcategory IN ('A', 'C')) a (attname, atttypid)""";
+
+    /** The fields of some columns' types at any depth, looking through arrays and domains. */
+    private static final String FIELDS = """
+            WITH RECURSIVE a (n, path, atttypid, is_field) AS (
+              SELECT n, name COLLATE "C", id, false FROM (VALUES %s) AS asked (n, name, id)
+              UNION ALL SELECT n, path || COALESCE('.' || f.attname, ''),
+                COALESCE(f.atttypid, GREATEST(t.typbasetype, t.typelem)), f.attname IS NOT NULL
+              FROM a JOIN pg_catalog.pg_type t ON t.oid = a.atttypid AND t.typcategory IN ('A', 'C')
+              LEFT JOIN pg_catalog.pg_attribute f ON f.attrelid = t.typrelid AND f.attnum > 0 AND NOT f.attisdropped)
+            SELECT n, 'field', NULL, NULL, path,
+            """ + TYPE_CLASS + " FROM a WHERE is_field";
 
     private final Sql covered;
 
@@ -94,17 +110,25 @@ final class PostgresCatalog extends SqlCatalog {
         return Sql.fill(
                 RESOLVE,
                 Sql.join(", ", Sql.numbered(names, (n, name) -> Sql.of("(" + n + ", ?::text)", quoted(name)))),
-                Sql.join(" ", Sql.numbered(names, PostgresCatalog::resultColumns)));
+                resultColumns(names));
     }
 
-    private static Sql resultColumns(int position, TableName asked) {
-        String name = asked.name();
-        return name.endsWith("()")
-                ? Sql.fill(
-                        RESULT_COLUMNS,
-                        Sql.of(Integer.toString(position)),
-                        Sql.of("?::name", name.substring(0, name.length() - 2)))
-                : Sql.of("");
+    private static Sql resultColumns(List<TableName> names) {
+        List<Sql> functions = Sql.numbered(names, (n, name) -> Sql.of("(" + n + ", left(?, -2)::name)", name.name()))
+                .filter(row -> row.params().getFirst().endsWith("()"))
+                .toList();
+        return functions.isEmpty() ? Sql.of("") : Sql.fill(RESULT_COLUMNS, Sql.join(", ", functions.stream()));
+    }
+
+    @Override
+    List<Row> fieldsIn(List<Row> resolved) {
+        List<Sql> columns = resolved.stream()
+                .filter(row -> row.optional(5) != null && kind(row.text(5)) == Column.Kind.COMPOSITE)
+                .map(row -> Sql.of("(?::text, ?::text, ?::oid)", row.text(0), row.text(4), row.text(7)))
+                .toList();
+        return columns.isEmpty()
+                ? List.of()
+                : Sql.fill(FIELDS, Sql.join(", ", columns.stream())).rows(queries);
     }
 
     private static String quoted(TableName name) {

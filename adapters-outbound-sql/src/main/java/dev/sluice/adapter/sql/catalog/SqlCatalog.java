@@ -43,6 +43,14 @@ abstract sealed class SqlCatalog implements Catalog permits PostgresCatalog, Mys
      */
     abstract Sql resolving(List<TableName> names);
 
+    /**
+     * What lies inside the columns of rows that {@link #resolving} gave, as rows of the role {@code field} that name it by
+     * its dotted path from the column. Only a table that has such a column costs a query.
+     */
+    List<Row> fieldsIn(List<Row> resolved) {
+        return List.of();
+    }
+
     abstract Column.Kind kind(String type);
 
     /** Schema, table, kind, rows, bytes, comment. */
@@ -72,7 +80,9 @@ abstract sealed class SqlCatalog implements Catalog permits PostgresCatalog, Mys
         FactRows facts = new FactRows(asked, this::kind);
         for (int first = 0; first < asked.size(); first += NAMES_PER_QUERY) {
             List<TableName> batch = asked.subList(first, Math.min(asked.size(), first + NAMES_PER_QUERY));
-            facts.add(first, resolving(batch).rows(queries));
+            List<Row> rows = resolving(batch).rows(queries);
+            facts.add(
+                    first, Stream.concat(rows.stream(), fieldsIn(rows).stream()).toList());
         }
         return facts.facts();
     }

@@ -7,7 +7,9 @@ import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Fields;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Reads SQLite's pragmas. There is one schema, {@code main}, and names ignore the case of ASCII letters. */
 final class SqliteCatalog extends SqlCatalog {
@@ -19,9 +21,10 @@ final class SqliteCatalog extends SqlCatalog {
 
     // A name that no schema lists is an index or a built-in virtual table, and those that show the file's pages or the
     // statements being run are not catalogs. A virtual table keeps its rows in shadow tables named after it, and a
-    // full-text one may read another table, which its arguments name.
+    // full-text one, or a list of its terms, may read another table, which its arguments name. Where a comment
+    // blurs which table a list of terms reads, any that its text names counts.
     private static final String RESOLVE = """
-            WITH asked (n, schema, name, readable) AS (VALUES %s),
+            WITH RECURSIVE asked (n, schema, name, readable) AS (VALUES %s),
             found AS MATERIALIZED (
               SELECT n, t.type, readable, COALESCE(t.schema, 'main') AS schema, COALESCE(t.name, lower(asked.name)) AS name
               FROM asked LEFT JOIN pragma_table_list(asked.name) t ON asked.schema IN ('', t.schema)
@@ -29,7 +32,17 @@ final class SqliteCatalog extends SqlCatalog {
             owners AS (
               SELECT n, name FROM found WHERE type = 'virtual'
               UNION SELECT n, m.name FROM found CROSS JOIN sqlite_schema m WHERE found.type = 'shadow' AND m.rootpage = 0
-                AND substr(found.name, 1, length(m.name) + 1) = (m.name || '_') COLLATE NOCASE)
+                AND substr(found.name, 1, length(m.name) + 1) = (m.name || '_') COLLATE NOCASE
+              UNION SELECT n, source.name FROM owners CROSS JOIN (
+                SELECT name, lower(replace(replace(replace(replace(replace(replace(replace(replace(replace(replace(sql,
+                  ' ', ''), char(9), ''), char(10), ''), char(13), ''), '''', ''), '"', ''), '`', ''), '[', ''), ']', ''),
+                  ')', ',')) AS arguments FROM sqlite_schema WHERE rootpage = 0 AND type = 'table') v
+              CROSS JOIN (SELECT name, lower(replace(name, ' ', '')) AS bare FROM sqlite_schema
+                WHERE type IN ('table', 'view')) source
+              WHERE v.name = owners.name AND (instr(arguments, 'content=' || bare || ',')
+                OR instr(arguments, 'fts5vocab(' || bare || ',') OR instr(arguments, 'fts4aux(' || bare || ',')
+                OR (instr(arguments, 'fts5vocab') OR instr(arguments, 'fts4aux'))
+                  AND (instr(arguments, '/*') OR instr(arguments, '--')) AND instr(arguments, bare)))
             SELECT n, CASE WHEN t.type = 'virtual' AND c.hidden = 1 THEN 'invisible'
               WHEN t.type IS NOT NULL AND t.name LIKE 'sqlite!_%%' ESCAPE '!'
                 OR t.type IS NULL AND t.name NOT IN ('sqlite_dbpage', 'sqlite_stmt') THEN 'system' ELSE 'table' END,
@@ -40,13 +53,6 @@ final class SqliteCatalog extends SqlCatalog {
             WHERE found.type IS NULL AND m.type IN ('index', 'trigger') AND m.name = found.name COLLATE NOCASE
             UNION ALL SELECT n, 'relative', 'main', owners.name, NULL, NULL, 0 FROM owners JOIN found USING (n)
             WHERE owners.name <> found.name
-            UNION ALL SELECT n, 'relative', 'main', source.name, NULL, NULL, 0
-            FROM (SELECT n, owners.name, lower(replace(replace(replace(replace(replace(replace(replace(
-                  m.sql, ' ', ''), char(10), ''), '''', ''), '"', ''), '`', ''), '[', ''), ']', '')) AS arguments
-                FROM owners CROSS JOIN sqlite_schema m WHERE m.name = owners.name) v
-            CROSS JOIN sqlite_schema source WHERE source.type IN ('table', 'view') AND (
-              instr(replace(arguments, ')', ','), 'content=' || lower(replace(source.name, ' ', '')) || ',')
-              OR instr(arguments, 'fts5vocab(' || lower(replace(source.name, ' ', '')) || ','))
             UNION ALL SELECT 0, 'default', 'main', NULL, NULL, NULL, 0
             ORDER BY 7""";
 
@@ -64,6 +70,22 @@ final class SqliteCatalog extends SqlCatalog {
                                 names,
                                 (n, name) ->
                                         Sql.about(name, "(" + n + ", lower(?), ?, " + isReadable(name.name()) + ")"))));
+    }
+
+    /** The terms that fts5vocab and fts4aux list come from every column of a full-text table. */
+    @Override
+    List<Row> fieldsIn(List<Row> resolved) {
+        Set<String> withTerms = resolved.stream()
+                .filter(row -> row.text(4).equals("term"))
+                .map(row -> row.text(0))
+                .collect(Collectors.toSet());
+        return resolved.stream()
+                .filter(row ->
+                        row.text(1).equals("relative") && withTerms.contains(row.text(0)) && isReadable(row.text(3)))
+                .flatMap(row -> Sql.of("""
+                        SELECT ?, 'field', NULL, NULL, 'term.' || c.name, 'text'
+                        FROM pragma_table_list(?) t, pragma_table_info(t.name) c WHERE t.type = 'virtual'""", row.text(0), row.text(3)).rows(queries).stream())
+                .toList();
     }
 
     /**

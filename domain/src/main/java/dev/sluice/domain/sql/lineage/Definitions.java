@@ -38,6 +38,24 @@ final class Definitions {
         steps.forEach(step -> check(step, root));
         secrets.bindsLate = false;
         domainBase(tokens).ifPresent(base -> secrets.useAll(secrets.columns(base), "part of a domain's type"));
+        if (secrets.opensRows) {
+            refuseCastInDisguise();
+        }
+    }
+
+    /** PostgreSQL reads {@code d(x)} as a cast where d is a domain, and some names are trusted to cast nothing. */
+    private void refuseCastInDisguise() {
+        int name = endOfPath(tokens, 2);
+        boolean renamed =
+                tokens.get(name + 1).is("RENAME") && tokens.get(name + 2).is("TO");
+        boolean created = tokens.get(0).is("CREATE")
+                && !RowConversions.isScalarType(tokens, tokens.get(name + 1).is("AS") ? name + 2 : name + 1);
+        String given = tokens.get(renamed ? name + 3 : name).text();
+        boolean domain = tokens.get(1).is("DOMAIN") || (renamed && tokens.get(1).is("TYPE"));
+        if (domain && (renamed || created) && RowConversions.HARMLESS_CALLS.contains(given)) {
+            throw Code.MASKED_COLUMN.refusal("With a domain called " + given + ", " + given
+                    + "(...) could cast a row with a masked field to text. Choose another name.");
+        }
     }
 
     /** PostgreSQL reads {@code c.d} as a cast of the whole row where d is a domain over c's row type. */
@@ -84,7 +102,9 @@ final class Definitions {
     private void retype(TableName table, String column, Column.@Nullable Kind kind, Scope root) {
         Origin origin = flow.origin(new Expr.Ref(table.name(), column, Expr.Use.VALUE, -1), scopeOf(table, root));
         if (origin != null
-                && (kind == null || !secrets.masking.masks(origin.table(), new Column(origin.column(), kind)))) {
+                && (kind == null
+                        || origin.isRow()
+                        || !secrets.masking.masks(origin.table(), new Column(origin.column(), kind)))) {
             throw origin.refusal("given this type");
         }
     }
@@ -105,7 +125,9 @@ final class Definitions {
     }
 
     private void move(TableName from, TableName to) {
-        secrets.shown();
+        secrets.dependsOnShape();
+        // Refuses a table that cannot be read at all, which under another name could be.
+        secrets.columns(from);
         if (secrets.namesTables && secrets.isOutdated(from)) {
             throw Code.MASKED_COLUMN.refusal(
                     from

@@ -23,6 +23,7 @@ final class Flow {
     final Secrets secrets;
     final Ctes ctes = new Ctes(this);
     final TableFunctions functions;
+    final RowValues rows;
     final FullText fullText;
     final SortKeys sortKeys;
     /** Columns that {@code *} leaves out. One that is masked is refused anywhere in the statement. */
@@ -37,6 +38,7 @@ final class Flow {
     Flow(Secrets secrets, Parsed parsed) {
         this.secrets = secrets;
         this.functions = new TableFunctions(secrets, parsed);
+        this.rows = new RowValues(secrets, parsed);
         this.fullText = new FullText(secrets, parsed.tokens());
         this.sortKeys = new SortKeys(this, parsed.tokens());
         this.selectList = new SelectList(this);
@@ -129,10 +131,10 @@ final class Flow {
         Query input = change.input();
         Scope around = outer;
         if (input != null) {
-            Result rows = query(input, outer);
-            secrets.useAll(rows.outputs(), "copied");
+            Result given = query(input, outer);
+            secrets.useAll(given.outputs(), "copied");
             // ON DUPLICATE KEY UPDATE can read the tables that the rows came from.
-            around = secrets.dialect.isMysqlFamily() ? rows.scope() : outer;
+            around = secrets.dialect.isMysqlFamily() ? given.scope() : outer;
         }
         FromClause from = new FromClause(this, around);
         List<Output> star = from.add(change.sources());
@@ -192,6 +194,9 @@ final class Flow {
                 && table.equalsIgnoreCase(newRow)
                 && scope.star(table).isEmpty();
         Origin origin = offered || (column.use() == Expr.Use.PRESENCE && !presenceShows) ? null : origin(column, scope);
+        if (origin != null && origin.isRow() && rows.leavesNothingMasked(column, origin)) {
+            return;
+        }
         if (origin != null && table == null && scope.isNested()) {
             throw origin.refusal(use + " (qualify the name if it is another table's column)");
         }

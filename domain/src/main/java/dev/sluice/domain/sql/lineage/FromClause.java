@@ -90,7 +90,7 @@ final class FromClause {
             }
             case Source.Function function -> {
                 conditions.add(function.call());
-                List<Output> columns = flow.functions.columns(function);
+                List<Output> columns = flow.functions.columns(function, flow.rows.inFrom(function, scope));
                 scope.add(function.alias().name(), columns);
                 return columns;
             }

@@ -1,10 +1,13 @@
 package dev.sluice.domain.sql.lineage;
 
 import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.lex.Words;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -13,6 +16,15 @@ import java.util.Set;
 /** SQLite searches every column of a full-text table, whichever one the statement names, and can quote any of them. */
 final class FullText {
     private static final Set<String> BEFORE_TABLES = Words.of("FROM JOIN UPDATE TABLE");
+
+    /** The first columns of fts5vocab's three kinds of table, and of fts4aux. */
+    private static final List<List<String>> TERM_LISTS = List.of(
+            List.of("term", "doc", "cnt"),
+            List.of("term", "col", "doc", "cnt"),
+            List.of("term", "doc", "col", "offset"),
+            List.of("term", "col", "documents", "occurrences"));
+
+    private static final List<String> NAMES_OF_TERM_LISTS = List.of("vocab", "aux", "term", "fts");
 
     private final Secrets secrets;
     /** The names that the statement may use as a column or give arguments to. */
@@ -28,18 +40,61 @@ final class FullText {
                             && !next.is("(")
                             && !tokens.get(at - 2).is("DISTINCT"));
             if (tokens.isName(at) && !table && !next.is(".")) {
-                operands.add(tokens.get(at).text().toLowerCase(Locale.ROOT));
+                String name = tokens.get(at).text().toLowerCase(Locale.ROOT);
+                operands.add(name.startsWith("term:") ? "term" : name);
             }
         }
     }
 
     /** A search uses MATCH, arguments to the table, or the hidden column that has the table's name. */
     void check(TableName table, List<Output> columns, List<Output> hidden) {
-        if (operands.contains("match") || operands.contains(table.name().toLowerCase(Locale.ROOT))) {
+        if (!secrets.dialect.is(Engine.SQLITE)) {
+            return;
+        }
+        String name = table.name().toLowerCase(Locale.ROOT);
+        if (mayReadTerms(name)) {
+            secrets.dependsOnShape();
+        }
+        if (operands.contains("match") || operands.contains(name)) {
             secrets.dependsOnShape();
             if (hidden.stream().anyMatch(column -> column.name().equalsIgnoreCase(table.name()))) {
                 secrets.useAll(columns, "in a full-text search (LIKE on another column is fine)");
             }
+        }
+    }
+
+    // USING takes a column out of *, after which the result no longer looks like a list of terms.
+    private boolean mayReadTerms(String table) {
+        return operands.contains("term")
+                || NAMES_OF_TERM_LISTS.stream().anyMatch(table::contains)
+                || (operands.contains("using")
+                        && TERM_LISTS.stream().flatMap(List::stream).anyMatch(operands::contains));
+    }
+
+    static boolean listsTerms(List<Column> columns) {
+        for (int at = 0; at < columns.size(); at++) {
+            if (columns.get(at).name().startsWith("term")) {
+                List<String> names = columns.stream()
+                        .skip(at)
+                        .limit(4)
+                        .map(column -> Output.key(column.name()))
+                        .toList();
+                if (TERM_LISTS.stream().anyMatch(list -> Collections.indexOfSubList(names, list) == 0)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** A plain {@code *} asks the catalog nothing, so a list of terms under any other name shows only in the result. */
+    static void refuseUnforeseenTerms(Secrets secrets, List<Column> result) {
+        if (secrets.dialect.is(Engine.SQLITE)
+                && !secrets.masking.isOff()
+                && listsTerms(result)
+                && secrets.facts.tables().isEmpty()) {
+            throw Code.MASKED_COLUMN.refusal(
+                    "This looks like the terms of a full-text table, which may come from a masked column. Name the columns instead of *.");
         }
     }
 }

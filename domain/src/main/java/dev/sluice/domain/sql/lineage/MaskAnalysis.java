@@ -45,6 +45,7 @@ public final class MaskAnalysis {
         boolean into = parsed.mentions().clauses().contains(Mentions.Clause.SELECT_INTO);
         result = outputs(flow, parsed.statement(), into);
         flow.functions.refuseClosedValues();
+        flow.rows.refuseOtherCalls();
         secrets.reshaped |= !(parsed.statement() instanceof Statement.Data);
         if (parsed.statement() instanceof Statement.Definition definition) {
             boolean rebound = definition.flags().contains(Statement.Definition.Flag.REBINDS_NAMES);
@@ -59,9 +60,16 @@ public final class MaskAnalysis {
         return secrets.needsFacts;
     }
 
-    /** What to ask the catalog about, besides the statement's tables. */
-    public static List<TableName> alsoWanted(Parsed parsed) {
+    /**
+     * What to ask the catalog about, besides the statement's tables.
+     *
+     * @param finished whether every statement was checked to its end
+     */
+    public List<TableName> alsoWanted(Parsed parsed, boolean finished) {
         List<TableName> names = TableFunctions.wanted(parsed);
+        if (secrets.opensRows || !finished) {
+            names.addAll(RowValues.wanted(parsed));
+        }
         Definitions.domainBase(parsed.tokens()).ifPresent(names::add);
         return names;
     }

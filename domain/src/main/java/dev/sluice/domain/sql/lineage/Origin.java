@@ -3,15 +3,45 @@ package dev.sluice.domain.sql.lineage;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.TableName;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The masked column that a value came from.
  *
  * @param queryText whether it holds SQL, which can be shown once its literals are replaced
+ * @param fields those of a row, or of an array's rows, in which {@code column} is a field; otherwise empty
  */
-record Origin(@Nullable TableName table, String column, boolean queryText) {
+record Origin(@Nullable TableName table, String column, boolean queryText, List<Output> fields) {
+    Origin(@Nullable TableName table, String column, boolean queryText) {
+        this(table, column, queryText, List.of());
+    }
+
+    /** Null for a row with no masked field. */
+    static @Nullable Origin ofRow(List<Output> fields) {
+        for (Output field : fields) {
+            Origin origin = field.origin();
+            if (origin != null) {
+                return new Origin(origin.table, origin.column, false, fields);
+            }
+        }
+        return null;
+    }
+
+    /** Whether only some fields are masked, so that the value can be shown as an object. */
+    boolean isRow() {
+        return !fields.isEmpty();
+    }
+
     Refusal refusal(String use) {
+        if (isRow()) {
+            return Masking.refusal(
+                    table,
+                    column,
+                    "part of a row that is " + use,
+                    "Select the row plainly, or name its other fields, as in (value).field.");
+        }
         return Masking.refusal(
                 table,
                 column,
@@ -22,6 +52,18 @@ record Origin(@Nullable TableName table, String column, boolean queryText) {
 
     /** The one that hides more. */
     static @Nullable Origin either(@Nullable Origin first, @Nullable Origin second) {
-        return first == null || (second != null && first.queryText) ? second : first;
+        if (first == null || second == null) {
+            return first == null ? second : first;
+        }
+        if (first.isRow() && second.isRow()) {
+            return ofRow(Stream.concat(first.fields.stream(), second.fields.stream())
+                    .distinct()
+                    .toList());
+        }
+        if (first.isRow() || second.isRow()) {
+            Origin whole = first.isRow() ? second : first;
+            return new Origin(whole.table, whole.column, false);
+        }
+        return first.queryText ? second : first;
     }
 }

@@ -48,6 +48,7 @@ final class ResultPlan implements MaskPlan {
     @Override
     public Set<Integer> maskedColumns(List<Column> columns) {
         columns.forEach(this::refuseNamelessRow);
+        FullText.refuseUnforeseenTerms(secrets, columns);
         int head = Output.placedCount(outputs);
         int tail = head == outputs.size() ? 0 : Output.placedCount(outputs.reversed());
         boolean fits = head == outputs.size() ? columns.size() == head : columns.size() >= head + tail;
@@ -69,7 +70,8 @@ final class ResultPlan implements MaskPlan {
                             : byName(outputs.subList(head, outputs.size() - tail), column);
             if (origin != null && origin.queryText()) {
                 queryTexts.add(Integer.toString(i));
-            } else if (origin != null) {
+            } else if (origin != null && !(origin.isRow() && column.kind() == Column.Kind.JSON)) {
+                // A row that comes as an object has its fields masked by name.
                 masked.add(i);
             }
             keyColumn = column.name().equals("key") ? Integer.toString(i) : keyColumn;
@@ -95,6 +97,11 @@ final class ResultPlan implements MaskPlan {
                                     + " Select from it: SELECT * FROM " + call.name() + "(...).");
                 }
             }
+        }
+        // As from max(column) on PostgreSQL 18. Nothing in the text made a row, so no row was followed.
+        if (!secrets.opensRows && parsed.statement() instanceof Statement.Data) {
+            throw Code.MASKED_COLUMN.refusal(column.name()
+                    + " is a row of no named type, in which no field can be masked. Select the fields that you need.");
         }
     }
 

@@ -84,15 +84,23 @@ final class Scope {
             }
         }
         named.forEach(relation -> lookup.inOneClause(List.of(relation)));
-        return lookup.result(orByName);
+        Origin origin = lookup.result(orByName);
+        return secrets.knowsRows()
+                        && table != null
+                        && (named.isEmpty() || !named.stream().allMatch(row -> has(row, name)))
+                ? Origin.either(origin, RowValues.resultOf(name, secrets))
+                : origin;
+    }
+
+    private static boolean has(Relation row, String name) {
+        return row.columns().stream()
+                .anyMatch(column -> !column.isRun() && column.name().equals(name));
     }
 
     private void useWholeRows(List<Relation> rows, String unlessColumn) {
         for (Relation row : rows) {
-            if (unlessColumn.isEmpty()
-                    || row.columns().stream()
-                            .noneMatch(
-                                    column -> !column.isRun() && column.name().equals(unlessColumn))) {
+            if (unlessColumn.isEmpty() || !has(row, unlessColumn)) {
+                secrets.openRows();
                 secrets.useAll(row.columns(), "part of a whole-row value");
             }
         }

@@ -8,6 +8,7 @@ import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.lex.Dialect;
+import dev.sluice.domain.sql.lex.Quirk;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,6 +33,9 @@ final class Secrets {
     private final Map<String, String> keys = new HashMap<>();
     private int work;
 
+    /** Whether an earlier statement of the batch has changed a table that hides more than its columns' names say. */
+    private boolean changedNested;
+
     /** Whether some decision depended on a table's columns. */
     boolean needsFacts;
 
@@ -40,6 +44,9 @@ final class Secrets {
 
     /** Whether the names are a view's, and will mean the columns of whatever table is given this one's name. */
     boolean bindsLate;
+
+    /** Whether a row could become text, so that it matters which columns and functions give one. */
+    boolean opensRows;
 
     /** Whether the statement selects or tests a masked column. */
     boolean touched;
@@ -65,6 +72,16 @@ final class Secrets {
     /** An earlier statement of the batch has altered the table, or given its name to another. */
     void outdate(TableName table, boolean rebound) {
         changed.merge(Output.key(table.name()), rebound, Boolean::logicalOr);
+        needsFacts |= dialect.is(Engine.SQLITE) && !masking.isOff();
+        List<Facts.Table> found = facts.resolve(table);
+        if (!found.isEmpty() && !masking.isOff()) {
+            // SQLite's virtual tables are those with hidden columns.
+            boolean sqlite = dialect.is(Engine.SQLITE);
+            changedNested |= (sqlite && !found.getFirst().relatives().isEmpty())
+                    || stored(found.getFirst()).stream()
+                            .map(Output::origin)
+                            .anyMatch(origin -> origin != null && (origin.isRow() || (sqlite && found.size() > 1)));
+        }
     }
 
     boolean isOutdated(TableName table) {
@@ -84,10 +101,14 @@ final class Secrets {
                 ? new Output(name.name(), null, Output.Kind.CLOSED_RUN, false)
                 : Output.UNKNOWN;
         if (found.isEmpty() || Boolean.TRUE.equals(rebound)) {
+            if (changedNested) {
+                throw Code.MASKED_COLUMN.refusal("What " + name
+                        + " holds is not known at this point of the batch. Send this statement in a call of its own.");
+            }
             return List.of(run);
         }
         Facts.Table table = found.getFirst();
-        if (shadow && !table.relatives().isEmpty()) {
+        if (!table.relatives().isEmpty() && (shadow || Nested.listsMaskedTerms(this, table))) {
             throw Code.MASKED_COLUMN.refusal(name + " holds another table's values under other names. Query "
                     + table.relatives().getFirst().name() + " itself.");
         }
@@ -110,7 +131,10 @@ final class Secrets {
         List<Output> outputs = new ArrayList<>();
         for (Facts.Table table : facts.resolve(TableFunctions.factsName(function))) {
             for (Column column : table.columns()) {
-                outputs.add(new Output(column.name(), inRun(Output.UNKNOWN, column), Output.Kind.STORED, false));
+                Origin origin = Origin.either(inRun(Output.UNKNOWN, column), Nested.row(this, table, column));
+                if (origin != null || !column.name().isEmpty()) {
+                    outputs.add(new Output(column.name(), origin, Output.Kind.STORED, false));
+                }
             }
         }
         spend(outputs.size() * 10);
@@ -121,7 +145,8 @@ final class Secrets {
         spend(table.columns().size() * 10);
         List<Output> outputs = new ArrayList<>();
         for (Column column : table.columns()) {
-            outputs.add(new Output(column.name(), origin(table, column), Output.Kind.STORED, true));
+            Origin origin = Origin.either(origin(table, column), Nested.row(this, table, column));
+            outputs.add(new Output(column.name(), origin, Output.Kind.STORED, true));
             if (column.kind() == Column.Kind.NUMBER && outputs.getLast().origin() != null) {
                 numericKeys.add(table.name());
             }
@@ -180,6 +205,17 @@ final class Secrets {
     /** Notes that a run's columns matter by position or all at once. */
     void dependsOnShape() {
         needsFacts |= !masking.isOff();
+    }
+
+    /** Whether the catalog may have told of a column or function that gives a row. */
+    boolean knowsRows() {
+        return dialect.has(Quirk.ROW_VALUES) && !facts.tables().isEmpty();
+    }
+
+    /** Notes that a row could become text. */
+    void openRows() {
+        opensRows |= dialect.has(Quirk.ROW_VALUES) && !masking.isOff();
+        needsFacts |= opensRows;
     }
 
     /** Refuses unless none of these columns is masked. */

@@ -37,9 +37,11 @@ final class SelectList {
                 secrets.touched |= columns.stream().anyMatch(column -> column.origin() != null);
                 // The alias of a USING list is no table, and still takes up positions.
                 outputs.addAll(columns.isEmpty() ? List.of(Output.UNKNOWN) : columns);
-            } else if (item instanceof Item.Expanded(Expr expr)) {
+            } else if (item instanceof Item.Expanded(Expr expr, int from)) {
+                List<Output> columns = flow.functions.expanded();
+                columns.addAll(flow.rows.spread(expr, from, scope));
                 flow.use(expr, scope, Flow.COMPUTED);
-                for (Output column : flow.functions.expanded()) {
+                for (Output column : columns) {
                     outputs.add(column);
                     scope.addAlias(column);
                 }
@@ -78,11 +80,15 @@ final class SelectList {
                         ? new Output(only.name(), only.origin(), Output.Kind.ODDLY_NAMED, true)
                         : Output.aliased(alias, only.origin());
             }
-            case Item.Called(Expr expr, String function) -> {
+            case Item.Called(Expr expr, String function, int open, String alias) -> {
                 flow.use(expr, scope, Flow.COMPUTED);
+                Origin row = flow.rows.selected(open);
+                if (alias != null) {
+                    return Output.aliased(alias, row);
+                }
                 return new Output(
                         function,
-                        secrets.inRun(Output.UNKNOWN, new Column(function, Column.Kind.OTHER)),
+                        Origin.either(secrets.inRun(Output.UNKNOWN, new Column(function, Column.Kind.OTHER)), row),
                         Output.Kind.ODDLY_NAMED,
                         true);
             }

@@ -101,9 +101,11 @@ final class TableFunctions {
         return TableName.of(function + "()");
     }
 
-    List<Output> columns(Source.Function function) {
+    /** Its columns, given the fields of the rows that it unnests. */
+    List<Output> columns(Source.Function function, List<Output> unnested) {
         Source.Alias alias = function.alias();
         List<Output> columns = declared(function);
+        columns.addAll(unnested);
         if (isClosed(function.name()) && sideBySide.isEmpty()) {
             closed.add(function);
             columns = new ArrayList<>(List.of(new Output(function.name(), null, Output.Kind.CLOSED_RUN, false)));
@@ -118,7 +120,7 @@ final class TableFunctions {
             columns.add(new Output(name, key, Output.Kind.COMPUTED, true));
         }
         boolean scalar = SCALAR.contains(function.name()) && sideBySide.isEmpty();
-        if (alias.columns().isEmpty() && (scalar || function.name().equals("unnest"))) {
+        if (alias.columns().isEmpty() && (scalar || (function.name().equals("unnest") && unnested.isEmpty()))) {
             columns.add(Output.clear(alias.name()).unplaced());
         }
         columns.add(scalar ? Output.clear("ordinality").unplaced() : Output.UNKNOWN);

@@ -77,7 +77,7 @@ final class ItemReader {
 
     private Item shape(Expr expr, int start, int end, @Nullable String alias) {
         if (in.get(end - 1).is("*") && in.get(end - 2).is(".")) {
-            return isPath(start, end - 2) ? new Item.Star(in.get(end - 3).text()) : new Item.Expanded(expr);
+            return isPath(start, end - 2) ? new Item.Star(in.get(end - 3).text()) : expanded(expr, start, end - 2);
         }
         if (expr.subqueries().size() == 1 && in.after(start) == end && reading.boundaries.opensQuery(start)) {
             return new Item.Scalar(expr.subqueries().getFirst().query(), alias);
@@ -102,12 +102,18 @@ final class ItemReader {
             }
         }
         if (in.get(to - 1).is("*")) {
-            return new Item.Expanded(expr);
+            return new Item.Expanded(expr, -1);
         }
         int open = in.partner(to - 1);
-        return alias == null && open < to - 1 && isPath(from, open)
-                ? new Item.Called(expr, in.get(open - 1).text())
+        return (alias == null || aliasIsCertain(end)) && open < to - 1 && isPath(from, open)
+                ? new Item.Called(expr, in.get(open - 1).text(), open, alias)
                 : new Item.Computed(expr, alias, alias != null && aliasIsCertain(end));
+    }
+
+    private Item expanded(Expr expr, int from, int to) {
+        boolean whole = in.get(from).is("(") && in.after(from) == to;
+        int nameEnd = in.get(to - 2).is(")") ? in.partner(to - 2) : to - 1;
+        return new Item.Expanded(expr, whole && isPath(from + 1, nameEnd) ? from + 1 : -1);
     }
 
     // On MySQL even a closing bracket can be followed by more of the expression: INTERVAL (1) DAY.

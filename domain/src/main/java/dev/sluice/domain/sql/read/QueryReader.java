@@ -144,7 +144,7 @@ final class QueryReader {
         } while (in.accept(","));
         int to = in.position();
         in.seek(from);
-        return new Term.Values(rows, width, reading.expressions.readUntil(to));
+        return new Term.Values(rows, width, reading.expressions.readRows(to));
     }
 
     private int width(int open) {

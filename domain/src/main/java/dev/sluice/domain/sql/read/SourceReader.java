@@ -157,14 +157,15 @@ final class SourceReader {
     }
 
     private Source function(String name, int start) {
-        int end = in.after(in.position());
+        int open = in.position();
+        int end = in.after(open);
         in.seek(start);
         Expr call = reading.expressions.readUntil(end);
         in.accept("WITH", "ORDINALITY");
         String alias = in.at("AS", "(") && in.accept("AS") ? name : aliasName(name);
         boolean typed = in.at("(") && !in.peek(2).is(",") && !in.peek(2).is(")");
         return new Source.Function(
-                name.toLowerCase(Locale.ROOT), call, new Source.Alias(alias, reading.nameList()), typed);
+                name.toLowerCase(Locale.ROOT), open, call, new Source.Alias(alias, reading.nameList()), typed);
     }
 
     private Source.Alias alias(String own) {

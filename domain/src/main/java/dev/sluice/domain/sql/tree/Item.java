@@ -15,11 +15,20 @@ public sealed interface Item {
     /** A subquery and nothing else. */
     record Scalar(Query query, @Nullable String alias) implements Item {}
 
-    /** A call with no alias, whose result takes the function's name. */
-    record Called(Expr expr, String function) implements Item {}
+    /**
+     * A call and nothing else. With no alias, its result takes the function's name.
+     *
+     * @param open the index of the bracket before its arguments
+     */
+    record Called(
+            Expr expr, String function, int open, @Nullable String alias) implements Item {}
 
-    /** {@code (expr).*}, which gives any number of columns. */
-    record Expanded(Expr expr) implements Item {}
+    /**
+     * {@code (expr).*}, which gives any number of columns.
+     *
+     * @param from the index of the first token of a column or call that is all of expr; otherwise -1
+     */
+    record Expanded(Expr expr, int from) implements Item {}
 
     /**
      * Any other expression.

@@ -29,6 +29,8 @@ public record Mentions(
         ROW_LOCK,
         NEXT_VALUE,
         SELECT_INTO,
+        /** {@code (a, b)} as a value. */
+        ROW_VALUE,
         /** {@code @n := 1} */
         ASSIGNMENT
     }

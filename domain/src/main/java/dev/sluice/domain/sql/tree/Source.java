@@ -13,8 +13,9 @@ public sealed interface Source {
 
     /** A table function.
      *
+     * @param open the index of the bracket before its arguments, or of the one after ROWS FROM
      * @param typed whether the alias defines the columns, as in {@code AS t(id int)} */
-    record Function(String name, Expr call, Alias alias, boolean typed) implements Source {}
+    record Function(String name, int open, Expr call, Alias alias, boolean typed) implements Source {}
 
     /** Joins in brackets. */
     record Group(List<Source> sources, Alias alias) implements Source {}

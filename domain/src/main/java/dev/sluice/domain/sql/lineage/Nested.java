@@ -1,0 +1,66 @@
+package dev.sluice.domain.sql.lineage;
+
+import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what is masked inside a column. A SQL table's {@code definition} gives each dotted path there its kind. */
+final class Nested {
+    private Nested() {}
+
+    /** The origin of a composite column that has a masked field, at any depth. */
+    static @Nullable Origin row(Secrets secrets, Facts.Table table, Column column) {
+        return column.kind() == Column.Kind.COMPOSITE ? row(secrets, table, column.name(), "") : null;
+    }
+
+    private static @Nullable Origin row(Secrets secrets, Facts.Table table, String column, String path) {
+        List<Output> outputs = new ArrayList<>();
+        List<Column> fields = under(secrets, table, column + "." + path);
+        for (Column field : fields) {
+            secrets.spend(fields.size());
+            // A dot leads into another field, or is part of a quoted name.
+            if (fields.stream()
+                    .anyMatch(outer -> outer.kind() == Column.Kind.COMPOSITE
+                            && field.name().startsWith(outer.name() + "."))) {
+                continue;
+            }
+            String inner = path + field.name();
+            Origin origin = secrets.masking.masksKey(null, inner, field)
+                    ? new Origin(null, field.name(), false)
+                    : field.kind() == Column.Kind.COMPOSITE ? row(secrets, table, column, inner + ".") : null;
+            outputs.add(new Output(field.name(), origin, Output.Kind.STORED, false));
+        }
+        return Origin.ofRow(outputs);
+    }
+
+    /** Whether SQLite lists here the terms of a full-text table with a masked column. Their order and counts tell too. */
+    static boolean listsMaskedTerms(Secrets secrets, Facts.Table table) {
+        if (!secrets.dialect.is(Engine.SQLITE) || secrets.masking.isOff() || !FullText.listsTerms(table.columns())) {
+            return false;
+        }
+        List<Column> sources = under(secrets, table, "term.");
+        boolean masked = sources.isEmpty() || secrets.reshaped;
+        for (TableName relative : table.relatives()) {
+            masked |= sources.stream().anyMatch(source -> secrets.masking.masks(relative, source));
+        }
+        return masked;
+    }
+
+    private static List<Column> under(Secrets secrets, Facts.Table table, String prefix) {
+        List<Column> columns = new ArrayList<>();
+        if (table.definition() instanceof Value.Obj(List<Value.Field> paths)) {
+            secrets.spend(paths.size());
+            for (Value.Field path : paths) {
+                if (path.name().startsWith(prefix) && path.value() instanceof Value.Text(String kind)) {
+                    columns.add(new Column(path.name().substring(prefix.length()), Column.Kind.valueOf(kind)));
+                }
+            }
+        }
+        return columns;
+    }
+}
