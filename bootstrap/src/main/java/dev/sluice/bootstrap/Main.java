@@ -41,7 +41,7 @@ public final class Main {
             return Exit.OK;
         }
         if (!words.isEmpty() && words.getFirst().equals("train")) {
-            return Training.run(words.subList(1, words.size()), terminal);
+            return Training.run(words.subList(1, words.size()), terminal, Main::run);
         }
         return Serving.plain(words, terminal).map(Serving::run).orElseGet(() -> SluiceCommand.run(words, terminal));
     }

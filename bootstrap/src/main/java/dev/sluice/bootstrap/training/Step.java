@@ -8,6 +8,7 @@ record Step(String tool, String arguments, String expected) {
     private static final String SQL = """
             db_query {"query":"SELECT * FROM sample WHERE id = 1"} => trained
             db_query {"query":"SELECT * FROM sample s WHERE s.id BETWEEN ? AND 9 AND lower(name) IN ('trained', ?) ORDER BY id LIMIT 5","params":[1,"a"],"limit":2} => more follow
+            db_query {"query":"SELECT a.* FROM sample a JOIN (SELECT name, count(*) AS n FROM sample GROUP BY name) b ON a.name = b.name WHERE NOT a.name LIKE 'z%'"} => trained
             db_schema {} => Data
             db_schema {"target":"sample"} => columns
             db_schema {"search":"name"} => Data
@@ -22,6 +23,7 @@ record Step(String tool, String arguments, String expected) {
     private static final String REDIS = """
             db_query {"query":"GET sample"} => trained
             db_query {"query":"HGETALL other"} => trained
+            db_query {"query":"LRANGE other 0 -1"} => trained
             db_query {"query":"SCAN 0 MATCH *"} => trained
             db_query {"target":"other"} => trained
             db_schema {} => Data

@@ -1,7 +1,5 @@
 package dev.sluice.bootstrap.training;
 
-import dev.sluice.bootstrap.command.SluiceCommand;
-import dev.sluice.bootstrap.serve.Serving;
 import dev.sluice.bootstrap.terminal.Exit;
 import dev.sluice.bootstrap.terminal.Terminal;
 import java.io.IOException;
@@ -10,10 +8,15 @@ import java.util.List;
 
 /** The hidden {@code train} command. It is the only class of the training that the caches hold. */
 public final class Training {
+    /** How the program runs a command line. */
+    public interface Program {
+        int run(List<String> words, Terminal terminal) throws IOException;
+    }
+
     private Training() {}
 
     /** Takes {@code caches LAUNCHER NAME...} from the installer, or {@code run COMMAND_LINE...} from the trainer. */
-    public static int run(List<String> words, Terminal terminal) throws IOException {
+    public static int run(List<String> words, Terminal terminal, Program program) throws IOException {
         if (words.size() > 1 && words.getFirst().equals("caches")) {
             return Trainer.run(Path.of(words.get(1)), words.subList(2, words.size()), terminal);
         }
@@ -25,9 +28,8 @@ public final class Training {
                 new Terminal(terminal.in(), terminal.err(), terminal.err(), terminal.environment(), () -> null);
         int status = Exit.OK;
         for (String line : words.subList(1, words.size())) {
-            status = Math.max(status, SluiceCommand.run(List.of(line.split(" ")), aside));
+            status = Math.max(status, program.run(List.of(line.split(" ")), aside));
         }
-        return Math.max(
-                status, Serving.plain(List.of("serve"), terminal).orElseThrow().run());
+        return Math.max(status, program.run(List.of("serve"), terminal));
     }
 }

@@ -11,6 +11,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
 
 /** A driver's connection to a stand-in. Reads are not buffered, so that TLS can begin at any byte. */
@@ -31,7 +32,10 @@ final class Peer {
     /** Does nothing on a plain port. */
     void startTls() throws IOException {
         if (tls != null) {
-            socket = tls.getSocketFactory().createSocket(socket, null, true);
+            SSLSocket encrypted = (SSLSocket) tls.getSocketFactory().createSocket(socket, null, true);
+            // Database servers commonly ask for a client's certificate, and go on without one.
+            encrypted.setWantClientAuth(true);
+            socket = encrypted;
         }
     }
 

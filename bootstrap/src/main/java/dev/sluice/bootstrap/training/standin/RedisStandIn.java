@@ -31,7 +31,7 @@ final class RedisStandIn {
             case "INFO" -> "used_memory:1\r\ndb0:keys=2,expires=0\r\n";
             case "TYPE" -> words.contains("sample") ? "string" : "hash";
             case "GET", "GETRANGE", "OBJECT" -> "trained";
-            case "HGETALL" -> List.of("name", "trained", "password", "b");
+            case "HGETALL", "LRANGE" -> List.of("name", "trained", "password", "b");
             case "HSCAN" -> List.of("0", List.of("name", "trained", "password", "b"));
             case "SCAN" -> List.of("0", List.of("sample", "trained"));
             // The rest ask for a length, a size or a time to live.
