@@ -19,6 +19,7 @@ enum Argument {
     DRY_RUN("boolean");
 
     private final String type;
+    private final String label = name().toLowerCase(Locale.ROOT);
 
     Argument(String type) {
         this.type = type;
@@ -34,7 +35,7 @@ enum Argument {
     }
 
     String label() {
-        return name().toLowerCase(Locale.ROOT);
+        return label;
     }
 
     String type() {

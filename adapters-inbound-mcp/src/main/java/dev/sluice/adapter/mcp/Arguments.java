@@ -136,7 +136,7 @@ public final class Arguments {
 
     /** Encoding would turn half a surrogate pair into "?", and the database would not get the text that was judged. */
     private static String wellFormed(Argument argument, String text) {
-        if (!UTF_8.newEncoder().canEncode(text)) {
+        if (!new String(text.getBytes(UTF_8), UTF_8).equals(text)) {
             throw Code.BAD_ARGUMENT.refusal(argument.label() + " holds half of a surrogate pair, which is not text.");
         }
         return text;

@@ -10,5 +10,5 @@ interface Era {
      *
      * @param call the tool call that the request is, if it is one
      */
-    Value.Obj answer(Value id, Message request, @Nullable ToolCall call);
+    Outbox.Part answer(Value id, Message request, @Nullable ToolCall call);
 }

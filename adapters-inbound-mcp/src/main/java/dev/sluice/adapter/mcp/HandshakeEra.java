@@ -1,5 +1,6 @@
 package dev.sluice.adapter.mcp;
 
+import dev.sluice.application.answer.Answer;
 import dev.sluice.application.port.Caller;
 import dev.sluice.application.port.Proposal;
 import dev.sluice.domain.value.Fields;
@@ -38,10 +39,10 @@ final class HandshakeEra implements Era {
         this.outbox = outbox;
         this.version = version;
         Map<String, McpRequestHandler<?>> handlers = Map.of(
-                McpSchema.METHOD_PING, (_, _) -> Mono.just(new Fields().build()),
+                McpSchema.METHOD_PING, (_, _) -> Mono.just(Outbox.Part.of(new Fields().build())),
                 Message.TOOLS_LIST,
-                        (_, _) -> Mono.just(
-                                new Fields().put("tools", tools.definitions()).build()),
+                        (_, _) -> Mono.just(Outbox.Part.of(
+                                new Fields().put("tools", tools.definitions()).build())),
                 Message.TOOLS_CALL, (_, call) -> Mono.just(run((ToolCall) call)));
         this.session = new McpServerSession("sluice", Proposal.LIFETIME, bridge, this::initialize, handlers, Map.of());
         // The session holds every request until this arrives, and a client that never sends it would get no answer.
@@ -50,7 +51,7 @@ final class HandshakeEra implements Era {
     }
 
     @Override
-    public Value.Obj answer(Value id, Message request, @Nullable ToolCall call) {
+    public Outbox.Part answer(Value id, Message request, @Nullable ToolCall call) {
         String method = Objects.requireNonNull(request.method());
         Object params = method.equals(McpSchema.METHOD_INITIALIZE) ? greeting(request) : call;
         Long exchange = exchanges.incrementAndGet();
@@ -62,8 +63,8 @@ final class HandshakeEra implements Era {
         return Outbox.result(
                 id,
                 response.result() instanceof McpSchema.InitializeResult result
-                        ? welcome(result)
-                        : (Value) response.result());
+                        ? Outbox.Part.of(welcome(result))
+                        : (Outbox.Part) response.result());
     }
 
     /** Takes the client's response to a form. */
@@ -118,9 +119,16 @@ final class HandshakeEra implements Era {
                 .build();
     }
 
-    private Value run(ToolCall call) {
-        return ToolCall.result(call.run(proposal -> ask(call.caller(), proposal)))
-                .build();
+    private Outbox.Part run(ToolCall call) {
+        Answer answer = call.run(proposal -> ask(call.caller(), proposal));
+        char[] text = AnswerText.chars(answer);
+        return json -> {
+            json.writeStartObject().writeArrayPropertyStart("content").writeStartObject();
+            json.writeStringProperty("type", "text").writeName("text").writeString(text, 0, text.length);
+            json.writeEndObject().writeEndArray();
+            json.writeBooleanProperty("isError", answer instanceof Answer.Failure)
+                    .writeEndObject();
+        };
     }
 
     private Caller.Decision ask(Caller caller, Proposal proposal) {

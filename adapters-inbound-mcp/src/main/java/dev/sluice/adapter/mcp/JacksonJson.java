@@ -5,8 +5,9 @@ import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
+import java.io.CharArrayWriter;
 import java.io.OutputStream;
-import java.io.StringWriter;
+import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -20,14 +21,20 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.JsonRecyclerPools;
 
 /** JSON on Jackson's streaming API, which keeps digits and duplicate keys, and needs no reflection at start-up. */
 public final class JacksonJson implements Json {
     /** A tree costs far more memory than its text, so its nodes are bounded as well. */
     private static final int MOST_TOKENS = 1_000_000;
 
+    private static final int USUAL_CHARS = 512;
+
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(JsonFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
+            // The shared pool is slow until it has been compiled.
+            .recyclerPool(JsonRecyclerPools.threadLocalPool())
+            .rootValueSeparator((String) null)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxTokenCount(MOST_TOKENS)
                     .maxNumberLength(Limits.MAX_STATEMENT_CHARS)
@@ -39,11 +46,11 @@ public final class JacksonJson implements Json {
 
     @Override
     public Value parse(String text) {
-        return parse(text, Limits.MAX_NESTING);
+        return parse(text.toCharArray(), text.length(), Limits.MAX_NESTING);
     }
 
-    static Value parse(String text, int maxNesting) {
-        try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), text)) {
+    static Value parse(char[] text, int length, int maxNesting) {
+        try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), text, 0, length)) {
             parser.nextToken();
             Value value = read(parser, maxNesting);
             if (parser.nextToken() != null) {
@@ -62,14 +69,16 @@ public final class JacksonJson implements Json {
 
     @Override
     public String write(Value value) {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator generator = FACTORY.createGenerator(ObjectWriteContext.empty(), text)) {
-            write(value, generator);
-        }
+        CharArrayWriter text = new CharArrayWriter(USUAL_CHARS);
+        write(value, text);
         return text.toString();
     }
 
-    static void write(Value value, OutputStream out) {
+    static JsonGenerator generator(OutputStream out) {
+        return FACTORY.createGenerator(ObjectWriteContext.empty(), out);
+    }
+
+    static void write(Value value, Writer out) {
         try (JsonGenerator generator = FACTORY.createGenerator(ObjectWriteContext.empty(), out)) {
             write(value, generator);
         }
@@ -109,7 +118,7 @@ public final class JacksonJson implements Json {
         };
     }
 
-    private static void write(Value value, JsonGenerator out) {
+    static void write(Value value, JsonGenerator out) {
         switch (value) {
             case Value.Text(String text) -> out.writeString(text);
             case Value.Num(String digits) -> out.writeNumber(digits);

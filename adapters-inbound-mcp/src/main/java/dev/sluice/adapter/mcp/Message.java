@@ -20,6 +20,13 @@ record Message(Value.Obj body, @Nullable Refusal oversize) {
         return id instanceof Value.Text || id instanceof Value.Num ? id : null;
     }
 
+    /** An id as a map's key. A record's own hashCode takes milliseconds to link. */
+    static String key(Value id) {
+        return id instanceof Value.Text(String text)
+                ? '"' + text
+                : id instanceof Value.Num(String digits) ? digits : "";
+    }
+
     @Nullable
     String method() {
         return text("method");

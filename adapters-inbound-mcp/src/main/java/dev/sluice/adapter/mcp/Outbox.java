@@ -2,66 +2,74 @@ package dev.sluice.adapter.mcp;
 
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
 
 /** The only writer to the client: one whole message a line. */
 final class Outbox {
+
     static final int PARSE_ERROR = -32700;
     static final int INVALID_REQUEST = -32600;
     static final int INVALID_PARAMS = -32602;
     static final int INTERNAL_ERROR = -32603;
 
-    private final OutputStream out;
+    private final JsonGenerator out;
     private final Runnable onBroken;
 
+    /** JSON that is ready to be written. It goes straight to the client, so nothing is left in it that could fail. */
+    interface Part {
+        void writeTo(JsonGenerator json);
+
+        static Part of(Value value) {
+            return json -> JacksonJson.write(value, json);
+        }
+    }
+
     Outbox(OutputStream out, Runnable onBroken) {
-        this.out = out;
+        this.out = JacksonJson.generator(out);
         this.onBroken = onBroken;
     }
 
-    static Value.Obj result(Value id, Value result) {
-        return envelope().put("id", id).put("result", result).build();
+    static Part result(Value id, Part result) {
+        return message(id, null, "result", result);
     }
 
-    static Value.Obj error(@Nullable Value id, int code, String message, @Nullable Value data) {
+    static Part error(@Nullable Value id, int code, String message, @Nullable Value data) {
         Value error = new Fields()
                 .put("code", code)
                 .put("message", message)
                 .put("data", data)
                 .build();
-        return envelope()
-                .put("id", id == null ? Value.NULL : id)
-                .put("error", error)
-                .build();
+        return message(id == null ? Value.NULL : id, null, "error", Part.of(error));
     }
 
     /** A request, or without an id a notification. */
-    static Value.Obj request(@Nullable Value id, String method, Value params) {
-        return envelope()
-                .put("id", id)
-                .put("method", method)
-                .put("params", params)
-                .build();
+    static Part request(@Nullable Value id, String method, Value params) {
+        return message(id, method, "params", Part.of(params));
     }
 
-    void send(Value.Obj message) {
-        ByteArrayOutputStream line = new ByteArrayOutputStream(512);
-        JacksonJson.write(message, line);
-        line.write('\n');
+    synchronized void send(Part message) {
         try {
-            synchronized (out) {
-                line.writeTo(out);
-                out.flush();
-            }
-        } catch (IOException e) {
+            message.writeTo(out);
+            out.writeRaw('\n').flush();
+        } catch (JacksonException e) {
             onBroken.run();
         }
     }
 
-    private static Fields envelope() {
-        return new Fields().put("jsonrpc", "2.0");
+    private static Part message(@Nullable Value id, @Nullable String method, String key, Part content) {
+        return json -> {
+            json.writeStartObject().writeStringProperty("jsonrpc", "2.0");
+            if (id != null) {
+                JacksonJson.write(id, json.writeName("id"));
+            }
+            if (method != null) {
+                json.writeStringProperty("method", method);
+            }
+            content.writeTo(json.writeName(key));
+            json.writeEndObject();
+        };
     }
 }

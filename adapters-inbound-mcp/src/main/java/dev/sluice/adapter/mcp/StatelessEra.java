@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -35,7 +36,9 @@ final class StatelessEra implements Era, McpFeature {
     private static final String CALL = "call";
     private static final String FORM = "approval";
 
-    private final JsonMapper binder = JsonMapper.builder().build();
+    private final JsonMapper binder = JsonMapper.builder()
+            .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
+            .build();
     private final McpJsonMapper mapper = new JacksonMcpJsonMapper(binder);
     private final Json json = new JacksonJson();
     private final ToolList tools;
@@ -55,7 +58,7 @@ final class StatelessEra implements Era, McpFeature {
     }
 
     @Override
-    public Value.Obj answer(Value id, Message request, @Nullable ToolCall call) {
+    public Outbox.Part answer(Value id, Message request, @Nullable ToolCall call) {
         McpTransportContext context =
                 call == null ? McpTransportContext.EMPTY : McpTransportContext.create(Map.of(CALL, call));
         JsonRpc.JSONRPCRequest rpc = new JsonRpc.JSONRPCRequest(
@@ -68,7 +71,7 @@ final class StatelessEra implements Era, McpFeature {
                 };
         JsonRpc.JSONRPCResponse.JSONRPCError error = response.error();
         return error == null
-                ? Outbox.result(id, tree(response.result()))
+                ? Outbox.result(id, out -> binder.writeValue(out, response.result()))
                 : Outbox.error(id, error.code(), error.message(), error.data() == null ? null : tree(error.data()));
     }
 
@@ -143,6 +146,6 @@ final class StatelessEra implements Era, McpFeature {
     }
 
     private Value tree(Object bound) {
-        return new Value.JsonText(binder.writeValueAsString(bound));
+        return json.parse(binder.writeValueAsString(bound));
     }
 }

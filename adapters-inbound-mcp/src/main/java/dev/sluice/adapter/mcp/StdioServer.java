@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
 import java.util.Map;
@@ -48,7 +49,7 @@ public final class StdioServer {
     private final ToolList tools;
     private final Lanes lanes;
     private final HandshakeEra handshake;
-    private final Map<Value, ToolCall> open = new ConcurrentHashMap<>();
+    private final Map<String, ToolCall> open = new ConcurrentHashMap<>();
     private final Semaphore backlog = new Semaphore(BACKLOG_BYTES);
     private final CompletableFuture<Optional<IOException>> inputEnded = new CompletableFuture<>();
 
@@ -76,8 +77,12 @@ public final class StdioServer {
 
     /** Serves until the input ends and every accepted call is answered. */
     public void serve(InputStream in) throws IOException {
-        threads.execute(() -> readOn(new LineReader(in)));
-        Optional<IOException> failure = inputEnded.join();
+        LineReader lines = new LineReader(in);
+        Optional<IOException> failure;
+        try (Relay relay = new Relay(threads, it -> readOn(lines, it))) {
+            relay.start();
+            failure = inputEnded.join();
+        }
         handshake.inputClosed();
         backlog.acquireUninterruptibly(BACKLOG_BYTES);
         backlog.release(BACKLOG_BYTES);
@@ -95,14 +100,13 @@ public final class StdioServer {
         }
     }
 
-    /** The thread that reads a call runs it, and leaves the reading to another, so no call waits for a thread to wake. */
-    private void readOn(LineReader lines) {
+    private void readOn(LineReader lines, Relay relay) {
         try {
             while (lines.nextLine()) {
                 Optional<Runnable> work = read(lines);
-                if (work.isPresent()) {
-                    threads.execute(() -> readOn(lines));
-                    work.get().run();
+                if (work.isPresent() && lines.hasMore()) {
+                    threads.execute(work.get());
+                } else if (work.isPresent() && !relay.runAway(work.get())) {
                     return;
                 }
             }
@@ -121,9 +125,9 @@ public final class StdioServer {
             if (bytes.length > MAX_MESSAGE_BYTES + 1) {
                 throw Code.TOO_LARGE.refusal("The message is larger than 4 MiB. Send less at a time.");
             }
-            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-            if (!text.isBlank()) {
-                Value parsed = JacksonJson.parse(text, MAX_NESTING);
+            CharBuffer text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes));
+            if (!isBlank(text)) {
+                Value parsed = JacksonJson.parse(text.array(), text.length(), MAX_NESTING);
                 return dispatch(
                         new Message(parsed instanceof Value.Obj body ? body : new Fields().build(), null),
                         bytes.length);
@@ -137,6 +141,11 @@ public final class StdioServer {
             outbox.send(Outbox.error(null, Outbox.PARSE_ERROR, refusal.getMessage(), null));
         }
         return Optional.empty();
+    }
+
+    private static boolean isBlank(CharBuffer text) {
+        return text.isEmpty()
+                || (Character.isWhitespace(text.get(0)) && text.toString().isBlank());
     }
 
     private Optional<Runnable> dispatch(Message message, int bytes) {
@@ -155,7 +164,7 @@ public final class StdioServer {
                     null));
         } else if (id == null) {
             notice(method, message);
-        } else if (open.containsKey(id)) {
+        } else if (open.containsKey(Message.key(id))) {
             outbox.send(Outbox.error(null, Outbox.INVALID_REQUEST, "A request with this id is still running.", null));
         } else if (method.equals(Message.TOOLS_CALL)) {
             return start(id, message, Math.max(bytes, LEAST_CALL_BYTES));
@@ -167,7 +176,7 @@ public final class StdioServer {
 
     private void notice(String method, Message notification) {
         Value cancelled = method.equals("notifications/cancelled") ? notification.at("params", "requestId") : null;
-        ToolCall call = cancelled == null ? null : open.get(cancelled);
+        ToolCall call = cancelled == null ? null : open.get(Message.key(cancelled));
         if (call != null) {
             call.withdraw();
         }
@@ -182,12 +191,12 @@ public final class StdioServer {
         Era era = eraOf(message);
         backlog.acquireUninterruptibly(weight);
         ToolCall call = new ToolCall(message, tool.get(), pipeline, outbox, time);
-        open.put(id, call);
+        open.put(Message.key(id), call);
         if (stopping) {
             call.caller().cancel();
         }
         return lanes.enter(call.request(), () -> {
-            Value.Obj response;
+            Outbox.Part response;
             try {
                 response = era.answer(id, message, call);
             } catch (RuntimeException | VirtualMachineError fault) {
@@ -198,7 +207,7 @@ public final class StdioServer {
                         null);
             }
             // First, because the client may use the id again as soon as it has the answer.
-            open.remove(id);
+            open.remove(Message.key(id));
             call.respond(response);
             backlog.release(weight);
         });

@@ -11,7 +11,6 @@ import dev.sluice.domain.guard.Tool;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
 import java.time.Duration;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -75,24 +74,13 @@ final class ToolCall {
                 : pipeline.refuse(tool, unreadable, caller);
     }
 
-    /** The members of a tool result, the same in both eras. */
-    static Fields result(Answer answer) {
-        Value text = new Fields()
-                .put("type", "text")
-                .put("text", AnswerText.of(answer))
-                .build();
-        return new Fields()
-                .put("content", new Value.Arr(List.of(text)))
-                .put("isError", answer instanceof Answer.Failure);
-    }
-
     /** The client no longer wants an answer. */
     void withdraw() {
         withdrawn = true;
         caller.cancel();
     }
 
-    synchronized void respond(Value.Obj response) {
+    synchronized void respond(Outbox.Part response) {
         if (!answered && !withdrawn) {
             outbox.send(response);
         }

@@ -11,6 +11,7 @@ import dev.sluice.testing.Sluice;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -180,6 +181,15 @@ class ProtocolIT {
         assertThat(Rpc.answer(server.receive()).json("rows")).isEqualTo("[[\"9007199254740995.10\"]]");
         server.send(Rpc.request(4, "tools/list", Rpc.STATELESS.replace("2026-07-28", "2031-01-01")));
         assertThat(server.receive().at("/error/data/supported/0").asString()).isEqualTo("2026-07-28");
+    }
+
+    @Test
+    void halfASurrogatePairInStoredJsonIsAnsweredInBothEras() {
+        String arguments = "{\"query\":\"SELECT ('[' || chr(34) || chr(92) || 'ud800' || chr(34) || ']')::json\"}";
+        for (String era : List.of("\"_meta\":{}", Rpc.STATELESS)) {
+            server.send(Rpc.call(1, "db_query", arguments, era));
+            assertThat(server.receive().at("/result/content/0/text").asString()).contains("[[[\"\ud800\"]]]");
+        }
     }
 
     private static void cancel(int id) {

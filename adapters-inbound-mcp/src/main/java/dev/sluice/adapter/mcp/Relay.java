@@ -1,0 +1,76 @@
+package dev.sluice.adapter.mcp;
+
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+
+/**
+ * Lets the reading thread run a call itself, since waking another thread costs a tenth of a quick call. If the call is
+ * not quick, a lookout has another thread take over the reading, so calls still overlap and can be cancelled.
+ */
+final class Relay implements AutoCloseable {
+
+    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+    private final Executor threads;
+    private final Consumer<Relay> reader;
+    private final Thread lookout = Thread.ofPlatform().name("lookout").daemon().unstarted(this::look);
+
+    /** Odd while the reader is away. Whoever makes it even again decides who reads on. */
+    private final AtomicLong turn = new AtomicLong();
+
+    private volatile boolean dozing;
+    private volatile boolean closed;
+
+    Relay(Executor threads, Consumer<Relay> reader) {
+        this.threads = threads;
+        this.reader = reader;
+    }
+
+    void start() {
+        sendReader();
+        lookout.start();
+    }
+
+    /** Runs the work on the reading thread, and returns whether that thread is still the reader. */
+    boolean runAway(Runnable work) {
+        long away = turn.incrementAndGet();
+        if (dozing) {
+            LockSupport.unpark(lookout);
+        }
+        work.run();
+        return turn.compareAndSet(away, away + 1);
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        LockSupport.unpark(lookout);
+    }
+
+    private void sendReader() {
+        threads.execute(() -> reader.accept(this));
+    }
+
+    private void look() {
+        while (!closed) {
+            long seen = turn.get();
+            LockSupport.parkNanos(PATIENCE_NANOS);
+            if (seen % 2 == 0) {
+                dozeWhileAt(seen);
+            } else if (turn.compareAndSet(seen, seen + 1)) {
+                sendReader();
+            }
+        }
+    }
+
+    private void dozeWhileAt(long seen) {
+        dozing = true;
+        while (turn.get() == seen && !closed) {
+            LockSupport.park();
+        }
+        dozing = false;
+    }
+}
