@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.application.answer.Answer;
 import dev.sluice.application.answer.AnswerSink;
+import dev.sluice.domain.mask.KeyMask;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.JsonSize;
 import dev.sluice.domain.value.Value;
@@ -69,6 +71,14 @@ class AnswerTextTest {
         AnswerSink sink = sink(1, 4_000, 500);
         sink.put("reply", new Value.JsonText(stored));
         assertThat(JSON.write(sink.finish((_, _) -> "").body().get("reply"))).isEqualTo(shown);
+    }
+
+    @Test
+    void aKeyWithADotIsNotTakenForTheNestedKeyAtTheSamePath() {
+        Masking masking = new Masking(Glob.all(List.of("salary")), List.of());
+        Value stored = JSON.parse("{\"api\":{\"key\":\"shown\"},\"api.key\":\"hidden\"}");
+        assertThat(JSON.write(new KeyMask(masking, null, JSON, _ -> {}).apply(stored)))
+                .isEqualTo("{\"api\":{\"key\":\"shown\"},\"api.key\":\"***\"}");
     }
 
     private static String rows(int count, String cell) {

@@ -53,7 +53,7 @@ public final class AnswerSink implements Sink {
         Value safe = screen.value(key, value);
         int label = JsonSize.of(key) + 2;
         Value fitted = Cells.fit(safe, room() - label, false).orElse(Value.of(Value.CUT));
-        if (!fitted.equals(safe)) {
+        if (!Value.same(fitted, safe)) {
             incomplete(key + " was cut to fit max_chars. Ask for less.");
         }
         fields.add(new Value.Field(key, fitted));
@@ -63,7 +63,11 @@ public final class AnswerSink implements Sink {
     @Override
     public void beginRows(List<Column> columns) {
         screen.expect(columns);
-        Value names = Value.texts(columns.stream().map(Column::name).toList());
+        List<Value> labels = new ArrayList<>(columns.size());
+        for (Column column : columns) {
+            labels.add(Value.of(column.name()));
+        }
+        Value names = new Value.Arr(labels);
         fields.add(new Value.Field("columns", names));
         used += JsonSize.of(names);
         beginList("rows");
@@ -105,7 +109,7 @@ public final class AnswerSink implements Sink {
             aloneCut = size > room();
         }
         Value kept = size <= bounds.cellChars() ? safe : Cells.cut(safe, bounds.cellChars());
-        boolean shortened = size > bounds.cellChars() && !kept.equals(safe);
+        boolean shortened = !Value.same(kept, safe) && !kept.equals(safe);
         size = shortened ? JsonSize.of(kept) : size;
         if (size >= room() && !items.isEmpty()) {
             full = true;

@@ -3,7 +3,6 @@ package dev.sluice.application.answer;
 import dev.sluice.domain.value.JsonSize;
 import dev.sluice.domain.value.Truncation;
 import dev.sluice.domain.value.Value;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 
@@ -15,14 +14,8 @@ final class Cells {
 
     static Value cut(Value item, int cellChars) {
         return switch (item) {
-            case Value.Arr(List<Value> cells) ->
-                new Value.Arr(cells.stream()
-                        .map(cell -> Truncation.cut(cell, cellChars))
-                        .toList());
-            case Value.Obj(List<Value.Field> fields) ->
-                new Value.Obj(fields.stream()
-                        .map(field -> new Value.Field(field.name(), Truncation.cut(field.value(), cellChars)))
-                        .toList());
+            case Value.Arr row -> row.map(cell -> Truncation.cut(cell, cellChars));
+            case Value.Obj document -> document.map(field -> Truncation.cut(field.value(), cellChars));
             case Value.Text _, Value.Num _, Value.JsonText _, Value.Null _, Value.Bool _ ->
                 Truncation.cut(item, cellChars);
         };

@@ -6,7 +6,6 @@ import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +36,10 @@ public final class KeyMask {
     private final Consumer<String> masked;
     private final boolean off;
     private final boolean matchesPaths;
-    private final Map<Column, Boolean> decided = new HashMap<>();
+    private final Map<String, Decision> decided = new HashMap<>();
+
+    /** The last decision at a path, which the next document is likely to need again. */
+    private record Decision(String key, Column.Kind kind, boolean masked) {}
 
     public KeyMask(Masking masking, @Nullable TableName table, Json json, Consumer<String> masked) {
         this.masking = masking;
@@ -71,44 +73,28 @@ public final class KeyMask {
             case Value.Text(String text) -> off || !looksLikeJson(text) ? value : inText(value, text, path, depth);
             case Value.JsonText(String text) ->
                 parse(text).map(tree -> apply(tree, path, depth)).orElseGet(() -> upToSecretKey(Value.of(text), text));
-            case Value.Arr array -> inArray(array, path, depth);
-            case Value.Obj object -> inObject(object, path, depth);
+            case Value.Arr array -> array.map(item -> apply(item, path, depth + 1));
+            case Value.Obj object -> object.map(field -> inField(field, path, depth));
             case Value.Null _, Value.Bool _, Value.Num _ -> value;
         };
     }
 
-    private Value inArray(Value.Arr array, String path, int depth) {
-        List<Value> items = new ArrayList<>(array.items().size());
-        boolean changed = false;
-        for (Value item : array.items()) {
-            items.add(apply(item, path, depth + 1));
-            changed |= !same(items.getLast(), item);
+    private Value inField(Value.Field field, String parent, int depth) {
+        String path = !matchesPaths || parent.isEmpty() ? field.name() : parent + "." + field.name();
+        if (!off && masks(field.name(), path, kindOf(field.value()))) {
+            masked.accept(field.name());
+            return hide(field.value());
         }
-        return changed ? new Value.Arr(items) : array;
-    }
-
-    private Value inObject(Value.Obj object, String parent, int depth) {
-        List<Value.Field> fields = new ArrayList<>(object.fields().size());
-        boolean changed = false;
-        for (Value.Field field : object.fields()) {
-            String path = !matchesPaths || parent.isEmpty() ? field.name() : parent + "." + field.name();
-            Value value;
-            if (masks(field.name(), path, kindOf(field.value()))) {
-                masked.accept(field.name());
-                value = hide(field.value());
-            } else {
-                value = apply(field.value(), path, depth + 1);
-            }
-            changed |= !same(value, field.value());
-            fields.add(new Value.Field(field.name(), value));
-        }
-        return changed ? new Value.Obj(fields) : object;
+        return apply(field.value(), path, depth + 1);
     }
 
     private boolean masks(String key, String path, Column.Kind kind) {
-        return !off
-                && decided.computeIfAbsent(
-                        new Column(path, kind), _ -> masking.masksKey(table, path, new Column(key, kind)));
+        Decision last = decided.get(path);
+        if (last == null || last.kind() != kind || !last.key().equals(key)) {
+            last = new Decision(key, kind, masking.masksKey(table, path, new Column(key, kind)));
+            decided.put(path, last);
+        }
+        return last.masked();
     }
 
     /** Text stays text, and stays exactly as stored unless it holds a masked key. */
@@ -118,7 +104,7 @@ public final class KeyMask {
             return upToSecretKey(original, text);
         }
         Value safe = apply(tree.get(), path, depth + 1);
-        return same(safe, tree.get()) ? original : Value.of(json.write(safe));
+        return Value.same(safe, tree.get()) ? original : Value.of(json.write(safe));
     }
 
     /** JSON that is cut off, malformed or too deep has no tree to mask, so it ends at its first masked key. */
@@ -159,10 +145,5 @@ public final class KeyMask {
             when fields.size() == 1 -> WRAPPED.getOrDefault(fields.getFirst().name(), Column.Kind.OTHER);
             case Value.Null _, Value.Text _, Value.JsonText _, Value.Arr _, Value.Obj _ -> Column.Kind.OTHER;
         };
-    }
-
-    @SuppressWarnings("ReferenceEquality") // An unchanged subtree is returned as it is; equals would walk it again.
-    private static boolean same(Value one, Value other) {
-        return one == other;
     }
 }

@@ -19,9 +19,7 @@ final class KeyPlans {
         @Override
         public Value apply(String key, Value value, Consumer<String> masked) {
             return switch (value) {
-                case Value.Arr(List<Value> items) ->
-                    new Value.Arr(
-                            items.stream().map(item -> apply(key, item, masked)).toList());
+                case Value.Arr array -> array.map(item -> apply(key, item, masked));
                 case Value.Obj(List<Value.Field> fields)
                 when isBinary(fields) -> {
                     Optional<String> name = secrets.maskedJsonKey(
@@ -29,10 +27,7 @@ final class KeyPlans {
                     name.ifPresent(masked);
                     yield name.isPresent() ? KeyMask.hide(value) : value;
                 }
-                case Value.Obj(List<Value.Field> fields) ->
-                    new Value.Obj(fields.stream()
-                            .map(field -> new Value.Field(field.name(), apply(key, field.value(), masked)))
-                            .toList());
+                case Value.Obj object -> object.map(field -> apply(key, field.value(), masked));
                 case Value.Null _, Value.Bool _, Value.Num _, Value.Text _, Value.JsonText _ -> value;
             };
         }

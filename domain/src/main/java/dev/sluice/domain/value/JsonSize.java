@@ -1,5 +1,7 @@
 package dev.sluice.domain.value;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.util.List;
 
 /** How many characters a value takes as compact JSON. */
@@ -11,7 +13,7 @@ public final class JsonSize {
             case Value.Text(String text) -> of(text);
             case Value.Num(String digits) -> digits.length();
             case Value.Null _ -> "null".length();
-            case Value.Bool(boolean flag) -> String.valueOf(flag).length();
+            case Value.Bool(boolean flag) -> flag ? "true".length() : "false".length();
             case Value.JsonText(String json) -> json.length();
             case Value.Arr(List<Value> items) -> {
                 int size = punctuation(items.size());
@@ -31,12 +33,11 @@ public final class JsonSize {
     }
 
     public static int of(String text) {
-        int length = text.length();
-        int size = length + 2;
-        for (int i = 0; i < length; i++) {
-            char c = text.charAt(i);
-            if (c <= '"' || c == '\\') {
-                size += of(c) - 1;
+        int size = text.length() + 2;
+        // Only ASCII is ever escaped, and a loop over bytes is several times quicker than one over charAt.
+        for (byte b : text.getBytes(ISO_8859_1)) {
+            if (b <= '"' ? b >= 0 : b == '\\') {
+                size += of((char) b) - 1;
             }
         }
         return size;

@@ -1,10 +1,13 @@
 package dev.sluice.domain.value;
 
 import dev.sluice.domain.failure.Code;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One value from any engine, shaped like JSON, so that masking, truncation and rendering each exist once. */
@@ -32,7 +35,21 @@ public sealed interface Value {
     /** The text of a JSON column. The answer embeds it as a tree, once its keys are masked. */
     record JsonText(String json) implements Value {}
 
-    record Arr(List<Value> items) implements Value {}
+    record Arr(List<Value> items) implements Value {
+        /** Replaces each item. Returns this very array if each comes back as it was. */
+        public Arr map(UnaryOperator<Value> change) {
+            List<Value> changed = null;
+            for (int i = 0, size = items.size(); i < size; i++) {
+                Value item = items.get(i);
+                Value result = change.apply(item);
+                if (!same(result, item)) {
+                    changed = changed == null ? new ArrayList<>(items) : changed;
+                    changed.set(i, result);
+                }
+            }
+            return changed == null ? this : new Arr(changed);
+        }
+    }
 
     /** Fields keep their order and their duplicates. */
     record Obj(List<Field> fields) implements Value {
@@ -44,9 +61,28 @@ public sealed interface Value {
             }
             return null;
         }
+
+        /** Replaces each field's value. Returns this very object if each comes back as it was. */
+        public Obj map(Function<Field, Value> change) {
+            List<Field> changed = null;
+            for (int i = 0, size = fields.size(); i < size; i++) {
+                Field field = fields.get(i);
+                Value result = change.apply(field);
+                if (!same(result, field.value())) {
+                    changed = changed == null ? new ArrayList<>(fields) : changed;
+                    changed.set(i, new Field(field.name(), result));
+                }
+            }
+            return changed == null ? this : new Obj(changed);
+        }
     }
 
     record Field(String name, Value value) {}
+
+    @SuppressWarnings("ReferenceEquality") // An unchanged subtree is returned as it is; equals would walk it again.
+    static boolean same(Value one, Value other) {
+        return one == other;
+    }
 
     static Value of(@Nullable String text) {
         return text == null ? NULL : new Text(text);
@@ -64,7 +100,11 @@ public sealed interface Value {
     }
 
     static Value texts(Collection<String> texts) {
-        return new Arr(texts.stream().<Value>map(Text::new).toList());
+        List<Value> items = new ArrayList<>(texts.size());
+        for (String text : texts) {
+            items.add(new Text(text));
+        }
+        return new Arr(items);
     }
 
     static Value binary(byte[] bytes) {

@@ -15,7 +15,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import org.bson.BsonBinaryReader;
 import org.bson.BsonDocument;
 import org.bson.BsonDocumentReader;
@@ -59,7 +58,7 @@ final class FromBson {
     Value read(BsonReader reader) {
         allowance = new Allowance(maxChars);
         lostParts = false;
-        return reader.getCurrentBsonType() == BsonType.DOCUMENT ? object(reader, allowance::nextField) : value(reader);
+        return reader.getCurrentBsonType() == BsonType.DOCUMENT ? object(reader, true) : value(reader);
     }
 
     /** Whether the last value read lost fields or elements. */
@@ -75,12 +74,12 @@ final class FromBson {
     private Value value(BsonReader reader) {
         allowance.spend(0);
         return switch (reader.getCurrentBsonType()) {
-            case DOCUMENT -> object(reader, () -> allowance.left() > 0);
+            case DOCUMENT -> object(reader, false);
             case ARRAY -> array(reader);
-            case STRING ->
-                prefix(reader, 0)
-                        .map(bytes -> Value.of(new String(bytes, UTF_8) + Value.CUT))
-                        .orElseGet(() -> Value.of(reader.readString()));
+            case STRING -> {
+                Optional<byte[]> prefix = prefix(reader, 0);
+                yield Value.of(prefix.isPresent() ? new String(prefix.get(), UTF_8) + Value.CUT : reader.readString());
+            }
             case INT32 -> Value.of(reader.readInt32());
             case INT64 -> {
                 Value number = Value.of(reader.readInt64());
@@ -114,12 +113,12 @@ final class FromBson {
         };
     }
 
-    private Value object(BsonReader reader, BooleanSupplier hasRoom) {
+    private Value object(BsonReader reader, boolean topLevel) {
         List<Value.Field> fields = new ArrayList<>();
         boolean whole = true;
         reader.readStartDocument();
         while (reader.readBsonType() != BsonType.END_OF_DOCUMENT) {
-            if (hasRoom.getAsBoolean()) {
+            if (topLevel ? allowance.nextField() : allowance.left() > 0) {
                 String name = reader.readName();
                 allowance.spend(name.length());
                 fields.add(new Value.Field(
@@ -139,9 +138,14 @@ final class FromBson {
     }
 
     private boolean mayBeMasked(String name) {
-        return mayBeMasked.size() < MOST_REMEMBERED
-                ? mayBeMasked.computeIfAbsent(name, masking::mayMask)
-                : masking.mayMask(name);
+        Boolean known = mayBeMasked.get(name);
+        if (known == null) {
+            known = masking.mayMask(name);
+            if (mayBeMasked.size() < MOST_REMEMBERED) {
+                mayBeMasked.put(name, known);
+            }
+        }
+        return known;
     }
 
     private Value array(BsonReader reader) {
@@ -220,6 +224,6 @@ final class FromBson {
     }
 
     private static Value wrapped(String type, Value value) {
-        return new Fields().put(type, value).build();
+        return new Value.Obj(List.of(new Value.Field(type, value)));
     }
 }

@@ -234,8 +234,7 @@ final class Reading {
                         .filter(field -> !NOT_OF_THE_PLAN.contains(field.name()))
                         .map(field -> new Value.Field(field.name(), plan(field.value())))
                         .toList());
-            case Value.Arr(List<Value> items) ->
-                new Value.Arr(items.stream().map(Reading::plan).toList());
+            case Value.Arr array -> array.map(Reading::plan);
             case Value.Null _, Value.Bool _, Value.Num _, Value.Text _, Value.JsonText _ -> explained;
         };
     }

@@ -177,24 +177,36 @@ final class JsonStream {
                 cut = true;
                 break;
             }
-            copy.write(c);
             if (c == '\\') {
                 int kind = next();
+                copy.write(c);
                 copy.write(kind);
                 for (int digits = kind == 'u' ? 4 : 0; digits > 0; digits--) {
                     copy.write(next());
                 }
+            } else {
+                copyPlainRun(limit - copy.size());
             }
         }
         copy.write('"');
     }
 
+    /** Copies the byte just taken, and the plain ones after it that have arrived, up to this many in all. */
+    private void copyPlainRun(int most) {
+        int from = at - 1;
+        int stop = from + Math.min(most, end - from);
+        while (at < stop && buffer[at] != '"' && buffer[at] != '\\') {
+            at++;
+        }
+        copy.write(buffer, from, at - from);
+    }
+
     /** Takes a number, {@code true}, {@code false} or {@code null}, keeping it only if it is short enough. */
     private void scalar(int longest) throws IOException {
-        int limit = copy.size() + longest;
+        int left = longest;
         int c = next();
         do {
-            if (copy.size() == limit) {
+            if (left-- == 0) {
                 throw Errors.tooLarge();
             }
             copy.write(c);

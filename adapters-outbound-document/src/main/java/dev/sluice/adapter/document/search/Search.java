@@ -179,15 +179,17 @@ final class Search {
     private Value document(SearchReply reply, int hit, @Nullable Value sort) {
         Fields document = new Fields().put("_id", reply.part(hit, "_id"));
         Value index = reply.part(hit, "_index");
-        if (!Value.of(search.indices()).equals(index)) {
+        if (!search.indices().equals(Trees.text(index))) {
             document.put("_index", index);
         }
         Value score = reply.part(hit, "_score");
         document.put("_score", score instanceof Value.Null ? null : score);
-        Trees.fields(reply.part(hit, "_source"))
-                .forEach(field -> document.put(
-                        OWN_KEYS.contains(field.name()) ? "_" + field.name() : field.name(), field.value()));
-        EXTRAS.forEach(extra -> document.put(extra.getValue(), reply.part(hit, extra.getKey())));
+        for (Value.Field field : Trees.fields(reply.part(hit, "_source"))) {
+            document.put(OWN_KEYS.contains(field.name()) ? "_" + field.name() : field.name(), field.value());
+        }
+        for (Map.Entry<String, String> extra : EXTRAS) {
+            document.put(extra.getValue(), reply.part(hit, extra.getKey()));
+        }
         return document.put("_sort", sort).build();
     }
 

@@ -100,8 +100,8 @@ final class HitMasks implements MaskPlan {
 
         /** Looks for hits as the server writes them, in aggregations, suggestions and inner hits. */
         Value reply(Value reply) {
-            if (reply instanceof Value.Arr(List<Value> items)) {
-                return new Value.Arr(items.stream().map(this::reply).toList());
+            if (reply instanceof Value.Arr array) {
+                return array.map(this::reply);
             }
             // The caller may call an aggregation anything, but its result is always an object.
             boolean hit = Stream.of("_index", "_score")
@@ -151,13 +151,12 @@ final class HitMasks implements MaskPlan {
 
         /** @param stored whether this is the stored document, rather than what the index holds under each name */
         private Value byPath(Value value, String prefix, boolean stored) {
-            if (value instanceof Value.Arr(List<Value> items)) {
-                return new Value.Arr(
-                        items.stream().map(item -> byPath(item, prefix, stored)).toList());
+            if (value instanceof Value.Arr array) {
+                return array.map(item -> byPath(item, prefix, stored));
             }
             if (stored && !(value instanceof Value.Obj)) {
                 Value safe = keys.apply(value);
-                if (!safe.equals(value)) {
+                if (!Value.same(safe, value)) {
                     jsonWithSecrets.add(prefix);
                 }
                 return safe;
@@ -174,11 +173,7 @@ final class HitMasks implements MaskPlan {
 
         /** Changes each field of an object. A scalar may be text that holds JSON, with masked keys of its own. */
         private Value each(Value value, Function<Value.Field, Value> change) {
-            return value instanceof Value.Obj(List<Value.Field> members)
-                    ? new Value.Obj(members.stream()
-                            .map(field -> new Value.Field(field.name(), change.apply(field)))
-                            .toList())
-                    : keys.apply(value);
+            return value instanceof Value.Obj object ? object.map(change) : keys.apply(value);
         }
     }
 
