@@ -12,15 +12,14 @@ import dev.sluice.adapter.sql.session.WriteAttempt;
 import dev.sluice.adapter.sql.wire.Wire;
 import dev.sluice.domain.connection.Tls;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.Driver;
-import org.postgresql.core.BaseConnection;
+import org.postgresql.jdbc.PgConnection;
+import org.postgresql.util.HostSpec;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
@@ -99,9 +98,9 @@ public final class PostgresVendor implements Vendor {
         properties.setProperty("binaryTransfer", "false");
         properties.setProperty("logServerErrorDetail", "false");
         properties.setProperty("maxResultBuffer", Integer.toString(Wire.MAX_FETCH_BYTES));
-        Connection connection =
-                Objects.requireNonNull(new Driver().connect("jdbc:postgresql://" + Wire.STAND_IN + "/?", properties));
-        return new PostgresSession(login, connection.unwrap(BaseConnection.class));
+        // Driver.connect would open every jar in search of a file of defaults, which could also override these.
+        HostSpec[] hosts = {new HostSpec(Wire.STAND_IN, standardPort())};
+        return new PostgresSession(login, new PgConnection(hosts, properties, "jdbc:postgresql:"));
     }
 
     @Override
