@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -24,9 +26,14 @@ public final class TrailReader {
     /** More than the longest statement takes with every character escaped. */
     private static final int LONGEST_LINE_BYTES = 8 << 20;
 
+    private static final int STRETCH_BYTES = 1 << 20;
+
     private final Json json;
     private final Predicate<TrailLine> filter;
     private long damaged;
+
+    /** The lines that start within these bytes of a day's file. */
+    private record Stretch(Path day, long from, long to) {}
 
     public TrailReader(Json json, Predicate<TrailLine> filter) {
         this.json = json;
@@ -53,23 +60,33 @@ public final class TrailReader {
 
     public void readAll(List<Path> days, Consumer<TrailLine> use) throws IOException {
         for (Path day : days) {
-            read(day, use);
+            read(new Stretch(day, 0, Long.MAX_VALUE), use);
         }
     }
 
-    /** Counts back from the newest day and then reads forward, so that no line has to be kept. */
+    /** Counts back from the end, and then reads the stretches that had matches again, so that no line has to be kept. */
     public void readLast(long wanted, List<Path> days, Consumer<TrailLine> use) throws IOException {
         AtomicLong found = new AtomicLong();
-        int first = days.size();
-        while (first > 0 && found.get() < wanted) {
-            read(days.get(--first), _ -> found.incrementAndGet());
-        }
-        damaged = 0;
-        readAll(days.subList(first, days.size()), line -> {
-            if (found.getAndDecrement() <= wanted) {
-                use.accept(line);
+        Deque<Stretch> withMatches = new ArrayDeque<>();
+        for (Path day : days.reversed()) {
+            for (long to = Files.size(day); to > 0 && found.get() < wanted; to -= STRETCH_BYTES) {
+                Stretch stretch = new Stretch(day, Math.max(0, to - STRETCH_BYTES), to);
+                long before = found.get();
+                read(stretch, _ -> found.incrementAndGet());
+                if (found.get() > before) {
+                    withMatches.addFirst(stretch);
+                }
             }
-        });
+        }
+        long seenDamaged = damaged;
+        for (Stretch stretch : withMatches) {
+            read(stretch, line -> {
+                if (found.getAndDecrement() <= wanted) {
+                    use.accept(line);
+                }
+            });
+        }
+        damaged = seenDamaged;
     }
 
     /** How many lines could not be read. */
@@ -77,20 +94,28 @@ public final class TrailReader {
         return damaged;
     }
 
-    private void read(Path day, Consumer<TrailLine> use) throws IOException {
-        try (InputStream in = Files.newInputStream(day)) {
+    private void read(Stretch stretch, Consumer<TrailLine> use) throws IOException {
+        try (InputStream in = Files.newInputStream(stretch.day())) {
+            // From the byte before, whose line belongs to the previous stretch.
+            long position = in.skip(Math.max(0, stretch.from() - 1));
+            boolean ours = stretch.from() == 0;
             ByteArrayOutputStream line = new ByteArrayOutputStream();
             byte[] block = new byte[1 << 16];
-            for (int length = in.read(block); length >= 0; length = in.read(block)) {
-                int start = 0;
-                for (int end = 0; end <= length; end++) {
-                    if (end == length || block[end] == '\n') {
-                        line.write(block, start, Math.min(end - start, LONGEST_LINE_BYTES - line.size()));
-                        start = end + 1;
-                        if (end < length) {
-                            offer(line, use);
-                        }
+            for (int length = in.read(block); length >= 0; position += length, length = in.read(block)) {
+                for (int start = 0; start < length; ) {
+                    if (line.size() == 0 && position + start >= stretch.to()) {
+                        return;
                     }
+                    int end = start;
+                    while (end < length && block[end] != '\n') {
+                        end++;
+                    }
+                    line.write(block, start, ours ? Math.min(end - start, LONGEST_LINE_BYTES - line.size()) : 0);
+                    if (end < length) {
+                        offer(line, use);
+                        ours = true;
+                    }
+                    start = end + 1;
                 }
             }
             offer(line, use);

@@ -9,6 +9,10 @@ import dev.sluice.testing.Sluice;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AuditIT {
@@ -56,6 +60,32 @@ class AuditIT {
         assertThat(json).matches("[ -~]+\n");
         assertThat(Answer.parse(json).get("statement").asString()).isEqualTo("second \033[2J\u009b\u202e");
         assertThat(sluice.run("audit", "--since", "last week").status()).isEqualTo(2);
+    }
+
+    @Test
+    void theLastLinesAreTheSameWhereverTheFileIsCutIntoStretches() {
+        Sluice sluice = Sluice.withoutConfig();
+        Random random = new Random(3);
+        // The newer lines have 1,024 bytes each, so that a stretch starts exactly on one of them.
+        List<String> lines = IntStream.range(0, 4_000)
+                .mapToObj(n -> {
+                    IntFunction<String> padded = by ->
+                            line("2026-03-01T00:00:00Z", "db_query", n % 3 == 0 ? "ok" : "error", n + "x".repeat(by));
+                    return padded.apply(
+                            n < 2_500
+                                    ? random.nextInt(2_000)
+                                    : 1_024 - padded.apply(0).length());
+                })
+                .toList();
+        sluice.write(FOLDER + "2026-03-01.jsonl", String.join("", lines));
+
+        assertThat(sluice.run("audit", "--json", "--last", "3500").orFail().out())
+                .isEqualTo(String.join("", lines.subList(500, 4_000)));
+        assertThat(sluice.run("audit", "--json", "--outcome", "ok", "--last", "9999")
+                        .orFail()
+                        .out()
+                        .lines())
+                .hasSize(1_334);
     }
 
     @Test
