@@ -5,6 +5,7 @@ import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.Tool;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,11 +15,18 @@ import org.jspecify.annotations.Nullable;
 /** The configured connections, and the gates that decide which one a call may reach. */
 public final class Databases implements AutoCloseable {
     private final Map<String, Database> byName = new LinkedHashMap<>();
-    private final @Nullable String defaultName;
+    private final Map<Tool, ConnectionSpec> implied = new EnumMap<>(Tool.class);
 
     public Databases(List<Database> databases, @Nullable String defaultName) {
         databases.forEach(database -> byName.put(database.spec().name(), database));
-        this.defaultName = defaultName;
+        for (Tool tool : Tool.values()) {
+            List<ConnectionSpec> reached = reachedBy(tool);
+            for (ConnectionSpec spec : reached) {
+                if (reached.size() == 1 || (!tool.writes() && spec.name().equals(defaultName))) {
+                    implied.put(tool, spec);
+                }
+            }
+        }
     }
 
     /** The connections that the tool can be used on, in the order of the configuration. */
@@ -31,11 +39,7 @@ public final class Databases implements AutoCloseable {
 
     /** The connection that the tool uses when the call names none. A write never falls back on a default. */
     public Optional<ConnectionSpec> impliedFor(Tool tool) {
-        List<ConnectionSpec> reached = reachedBy(tool);
-        return reached.stream()
-                .filter(spec ->
-                        reached.size() == 1 || (!tool.writes() && spec.name().equals(defaultName)))
-                .findFirst();
+        return Optional.ofNullable(implied.get(tool));
     }
 
     /** The connection that a call names or implies, whether or not the tool may reach it. */

@@ -1,6 +1,7 @@
 package dev.sluice.bootstrap.storage;
 
 import java.io.Closeable;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -8,7 +9,6 @@ import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -21,7 +21,7 @@ final class AppendFile implements Closeable {
     private static final long LOCK_RETRY_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
 
     private final Path path;
-    private final FileChannel appender;
+    private final FileOutputStream appender;
     private final FileChannel reader;
     private final Object identity;
     private volatile boolean listedOnDisk;
@@ -33,40 +33,32 @@ final class AppendFile implements Closeable {
         PrivateFiles.create(path);
         this.path = path;
         this.identity = Files.readAttributes(path, BasicFileAttributes.class).fileKey();
-        this.appender = FileChannel.open(path, StandardOpenOption.APPEND);
+        this.appender = new FileOutputStream(path.toFile(), true);
         this.reader = FileChannel.open(path);
     }
 
     /** Returns false, having written nothing, if the file has been removed or replaced: a line in it would be lost. */
     boolean append(byte[] line) throws IOException {
-        BasicFileAttributes now;
-        try {
-            now = Files.readAttributes(path, BasicFileAttributes.class);
+        try (var _ = lock()) {
+            BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
+            if (!identity.equals(now.fileKey())) {
+                return false;
+            }
+            long size = now.size();
+            if (size != knownSize && endsTorn(size)) {
+                appender.write('\n');
+                size++;
+            }
+            appender.write(line);
+            knownSize = size + line.length;
+            return true;
         } catch (NoSuchFileException e) {
             return false;
         }
-        if (!identity.equals(now.fileKey())) {
-            return false;
-        }
-        try (var _ = lock()) {
-            long size = appender.size();
-            ByteBuffer bytes = size != knownSize && endsTorn(size)
-                    ? ByteBuffer.allocate(line.length + 1)
-                            .put((byte) '\n')
-                            .put(line)
-                            .flip()
-                    : ByteBuffer.wrap(line);
-            knownSize = size + bytes.remaining();
-            appender.write(bytes);
-            if (bytes.hasRemaining()) {
-                throw new IOException("the disk is full");
-            }
-        }
-        return true;
     }
 
     void sync() throws IOException {
-        appender.force(false);
+        appender.getChannel().force(false);
         if (!listedOnDisk) {
             // A new file survives a crash only once its folder has been synced too.
             try (FileChannel folder = FileChannel.open(Objects.requireNonNull(path.getParent()))) {
@@ -89,10 +81,10 @@ final class AppendFile implements Closeable {
      */
     private @Nullable FileLock lock() throws IOException {
         long start = System.nanoTime();
-        FileLock lock = appender.tryLock();
+        FileLock lock = appender.getChannel().tryLock();
         while (lock == null && System.nanoTime() - start < LOCK_PATIENCE_NANOS) {
             LockSupport.parkNanos(LOCK_RETRY_NANOS);
-            lock = appender.tryLock();
+            lock = appender.getChannel().tryLock();
         }
         return lock;
     }

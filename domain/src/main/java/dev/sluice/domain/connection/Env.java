@@ -10,8 +10,10 @@ public enum Env {
     STAGING,
     PROD;
 
+    private final String label = name().toLowerCase(Locale.ROOT);
+
     public String label() {
-        return name().toLowerCase(Locale.ROOT);
+        return label;
     }
 
     public long defaultMaxAffectedRows() {

@@ -1,5 +1,6 @@
 package dev.sluice.domain.connection;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -13,12 +14,20 @@ public enum Permission {
     DDL,
     CALL;
 
+    private final String label = name().toLowerCase(Locale.ROOT);
+
     public String label() {
-        return name().toLowerCase(Locale.ROOT);
+        return label;
     }
 
     public static List<String> labels(Set<Permission> permissions) {
-        return permissions.stream().sorted().map(Permission::label).toList();
+        List<String> labels = new ArrayList<>();
+        for (Permission permission : values()) {
+            if (permissions.contains(permission)) {
+                labels.add(permission.label);
+            }
+        }
+        return labels;
     }
 
     public static boolean anyWrites(Set<Permission> permissions) {

@@ -3,7 +3,6 @@ package dev.sluice.domain.guard;
 import dev.sluice.domain.connection.ConnectionSpec;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The tools. Clients grant permission by name, so the names split on read or write, production or not. */
 public enum Tool {
@@ -14,12 +13,19 @@ public enum Tool {
     DB_WRITE,
     DB_WRITE_PROD;
 
+    private final String label = name().toLowerCase(Locale.ROOT);
+
     public String label() {
-        return name().toLowerCase(Locale.ROOT);
+        return label;
     }
 
     public static Optional<Tool> labelled(String label) {
-        return Stream.of(values()).filter(tool -> tool.label().equals(label)).findFirst();
+        for (Tool tool : values()) {
+            if (tool.label.equals(label)) {
+                return Optional.of(tool);
+            }
+        }
+        return Optional.empty();
     }
 
     public boolean writes() {

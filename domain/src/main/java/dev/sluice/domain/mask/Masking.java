@@ -13,7 +13,12 @@ public record Masking(List<Glob> mask, List<Glob> unmask) {
     public static final Masking BUILT_IN = new Masking(List.of(), List.of());
 
     public boolean isOff() {
-        return unmask.stream().anyMatch(entry -> entry.pattern().equals("*"));
+        for (Glob entry : unmask) {
+            if (entry.pattern().equals("*")) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /**
