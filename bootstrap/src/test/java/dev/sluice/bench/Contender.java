@@ -3,6 +3,7 @@ package dev.sluice.bench;
 import dev.sluice.testing.Database;
 import dev.sluice.testing.Server;
 import dev.sluice.testing.Sluice;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -20,16 +21,20 @@ record Contender(
         Supplier<ProcessBuilder> process,
         Function<String, Call> query,
         @Nullable Function<String, Call> search) {
+    static final String BARE = "Bare Java";
+
     record Call(String tool, Map<String, ?> arguments) {
         byte[] on(Wire wire) {
             return wire.call(tool, arguments);
         }
     }
 
-    /** TLS is off for all, since their defaults differ. */
-    static List<Contender> all(Path cache, Database database) {
+    /** Sluice, the bare server, and then the peers. TLS is off for all, since their defaults differ. */
+    static List<Contender> all(Path cache, Database database) throws IOException {
         String url = database.url().replace("@", ":" + Server.PASSWORD + "@") + "?sslmode=disable";
-        return List.of(sluice(cache, database), dbHub(cache, url), toolbox(cache, database), reference(cache, url));
+        Contender sluice = sluice(cache, database);
+        Contender bare = new Contender(BARE, BareBuild.like(sluice.process().get(), database), sluice.query(), null);
+        return List.of(sluice, bare, dbHub(cache, url), toolbox(cache, database), reference(cache, url));
     }
 
     /** Every safeguard is on. Only max_chars is raised, so that a thousand rows fit, as they do for the peers. */

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Measures Sluice and its peers in turn, on one PostgreSQL, and prints the medians of several rounds with their ratios. */
 public final class Peers {
@@ -111,7 +112,9 @@ public final class Peers {
                         contender,
                         tokens(Wire.text(wire.exchange(
                                 contender.query().apply(range(500_000, 100)).on(wire)))));
-                record(Work.TOOL_TOKENS, contender, tokens(wire.tools().toString()));
+                if (!contender.name().equals(Contender.BARE)) {
+                    record(Work.TOOL_TOKENS, contender, tokens(wire.tools().toString()));
+                }
             }
         }
     }
@@ -175,14 +178,14 @@ public final class Peers {
     private void print(List<Contender> contenders) {
         System.out.println(
                 "| Work | " + contenders.stream().map(Contender::name).collect(Collectors.joining(" | "))
-                        + " | ÷ DBHub | ÷ best peer |");
-        System.out.println("|---".repeat(contenders.size() + 3) + "|");
+                        + " | ÷ DBHub | ÷ best peer | Bare ÷ DBHub | Bare ÷ best peer |");
+        System.out.println("|---".repeat(contenders.size() + 5) + "|");
         results.forEach((work, values) -> {
             List<Double> medians = contenders.stream()
                     .map(each -> values.containsKey(each.name()) ? Wire.median(values.get(each.name())) : Double.NaN)
                     .toList();
             double best = medians.stream()
-                    .skip(1)
+                    .skip(2)
                     .filter(value -> !value.isNaN())
                     .min(Double::compare)
                     .orElseThrow();
@@ -191,9 +194,12 @@ public final class Peers {
                             ? "not offered"
                             : String.format(value < 1 ? "%.3f" : value < 100 ? "%.1f" : "%,.0f", value))
                     .collect(Collectors.joining(" | "));
-            System.out.printf(
-                    "| %s | %s | %.3f | %.3f |%n",
-                    work.label, cells, medians.get(0) / medians.get(1), medians.get(0) / best);
+            String ratios = medians.stream()
+                    .limit(2)
+                    .flatMap(own -> Stream.of(own / medians.get(2), own / best))
+                    .map(ratio -> ratio.isNaN() ? "" : "%.3f".formatted(ratio))
+                    .collect(Collectors.joining(" | "));
+            System.out.printf("| %s | %s | %s |%n", work.label, cells, ratios);
         });
     }
 

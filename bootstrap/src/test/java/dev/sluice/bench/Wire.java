@@ -82,6 +82,11 @@ final class Wire implements AutoCloseable {
         return Answer.parse(exchange(request("tools/list", Map.of()))).at("/result/tools");
     }
 
+    List<String> commandLine() throws IOException {
+        return List.of(
+                Files.readString(Path.of("/proc/" + process.pid() + "/cmdline")).split("\0"));
+    }
+
     /** A line of Linux's /proc status, such as VmHWM for the peak. */
     double mebibytes(String field) throws IOException {
         return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
