@@ -10,7 +10,7 @@ jdk_modules=$jdk_modules,jdk.security.auth,jdk.security.jgss,jdk.unsupported
 # Sets sluice_cache. The JVM loads all of a start-up cache, so a config with one engine family gets that family's own.
 # A wrong guess costs time and nothing else.
 choose_cache() {
-  sluice_cache= sluice_previous=
+  sluice_cache='' sluice_previous=''
   sluice_config=${SLUICE_CONFIG:-${XDG_CONFIG_HOME:-${HOME:-}/.config}/sluice/config.toml}
   sluice_variables=${sluice_config%/*}/.env
   for sluice_word; do
