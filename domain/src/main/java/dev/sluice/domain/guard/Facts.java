@@ -24,7 +24,8 @@ public record Facts(@Nullable String defaultSchema, Map<TableName, List<Table>> 
      * @param system whether it is one of the engine's own catalogs or activity views
      * @param columns in the order of {@code SELECT *}; for documents, dotted paths
      * @param relatives tables that share its rows: a partition's ancestors, and the children that a parent's scan reads
-     * @param definition what else masking needs of it, in the engine's own terms: an index's mapping
+     * @param definition what else masking needs of it, in the engine's own terms: an index's mapping, or the paths of the
+     *     fields inside a SQL table's columns
      */
     public record Table(
             TableName name, boolean system, List<Column> columns, List<TableName> relatives, Value definition) {

@@ -52,7 +52,12 @@ final class Permissions {
     }
 
     static boolean setsSequence(Mentions mentions) {
-        return mentions.calls().stream().anyMatch(call -> call.name().equals("setval"));
+        for (Mentions.Call call : mentions.calls()) {
+            if (call.name().equals("setval")) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static EnumSet<Permission> ofKind(Statement statement) {

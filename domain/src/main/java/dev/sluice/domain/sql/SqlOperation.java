@@ -70,10 +70,9 @@ public final class SqlOperation implements Operation {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality") // An equal masking would only be analysed again.
     public MaskPlan maskPlan(Masking masking, Facts facts) {
-        if (settled != null
-                && settled.masking().equals(masking)
-                && facts.tables().isEmpty()) {
+        if (settled != null && settled.masking() == masking && facts.tables().isEmpty()) {
             return settled.plan();
         }
         MaskAnalysis analysis = new MaskAnalysis(dialect(), masking, facts);

@@ -112,6 +112,9 @@ final class ResultPlan implements MaskPlan {
     }
 
     private @Nullable Origin byName(List<Output> candidates, Column column) {
+        if (candidates.size() == 1 && candidates.getFirst().isRun()) {
+            return secrets.inRun(candidates.getFirst(), column);
+        }
         String key = Output.key(column.name());
         Origin origin = null;
         boolean known = false;

@@ -34,7 +34,9 @@ final class SelectList {
                 secrets.shown();
                 secrets.spend(columns.size() * 10);
                 secrets.needsFacts |= flow.presenceShows;
-                secrets.touched |= columns.stream().anyMatch(column -> column.origin() != null);
+                for (Output column : columns) {
+                    secrets.touched |= column.origin() != null;
+                }
                 // The alias of a USING list is no table, and still takes up positions.
                 outputs.addAll(columns.isEmpty() ? List.of(Output.UNKNOWN) : columns);
             } else if (item instanceof Item.Expanded(Expr expr, int from)) {

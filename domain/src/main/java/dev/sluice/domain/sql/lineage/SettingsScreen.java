@@ -1,6 +1,7 @@
 package dev.sluice.domain.sql.lineage;
 
 import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.lex.Words;
 import dev.sluice.domain.sql.read.Parsed;
 import dev.sluice.domain.sql.tree.Statement;
@@ -30,9 +31,10 @@ final class SettingsScreen {
 
     /** Null for a statement that lists no settings. */
     static @Nullable SettingsScreen of(Parsed parsed) {
-        boolean lists = parsed.statement() instanceof Statement.Listing
-                || parsed.mentions().tables().stream()
-                        .anyMatch(table -> TABLES.contains(table.name().toLowerCase(Locale.ROOT)));
+        boolean lists = parsed.statement() instanceof Statement.Listing;
+        for (TableName table : parsed.mentions().tables()) {
+            lists |= TABLES.contains(table.name().toLowerCase(Locale.ROOT));
+        }
         return lists ? new SettingsScreen(parsed.tokens().dialect().is(Engine.POSTGRESQL)) : null;
     }
 

@@ -148,7 +148,7 @@ final class TableFunctions {
 
     /** Anywhere but alone in FROM, a catalog function gives its row as one value. */
     void refuseClosedValues() {
-        if (!secrets.dialect.is(Engine.POSTGRESQL)) {
+        if (!secrets.dialect.is(Engine.POSTGRESQL) || parsed.mentions().calls().isEmpty()) {
             return;
         }
         List<Mentions.Call> calls = parsed.mentions().calls().stream()

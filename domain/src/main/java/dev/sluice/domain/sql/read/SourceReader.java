@@ -138,7 +138,7 @@ final class SourceReader {
         sources.add(named(name, alias(name.name())));
         indexHints();
         for (Expr clause : List.of(arguments, period, sample())) {
-            if (!clause.equals(Expr.EMPTY)) {
+            if (!clause.isEmpty()) {
                 sources.add(new Source.Condition(clause));
             }
         }
