@@ -75,7 +75,7 @@ launch() {
   # Mapping the cache at its own address saves rewriting it.
   # shellcheck disable=SC2086 # SLUICE_JAVA_OPTS is a list of words.
   exec "$sluice_java" \
-    -XX:+UseSerialGC -Xms16m -Xmx256m -XX:-UsePerfData \
+    -XX:+UseSerialGC -Xms24m -Xmn12m -Xmx256m -XX:-UsePerfData \
     -XX:TieredStopAtLevel=1 -XX:Tier3InvocationThreshold=60 -XX:Tier0InvokeNotifyFreqLog=5 \
     -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining -XX:ArchiveRelocationMode=0 \
     -Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr -XX:+DisplayVMOutputToStderr \

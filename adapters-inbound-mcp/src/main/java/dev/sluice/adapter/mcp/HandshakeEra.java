@@ -121,10 +121,10 @@ final class HandshakeEra implements Era {
 
     private Outbox.Part run(ToolCall call) {
         Answer answer = call.run(proposal -> ask(call.caller(), proposal));
-        char[] text = AnswerText.chars(answer);
+        Chars text = AnswerText.chars(answer);
         return json -> {
             json.writeStartObject().writeArrayPropertyStart("content").writeStartObject();
-            json.writeStringProperty("type", "text").writeName("text").writeString(text, 0, text.length);
+            json.writeStringProperty("type", "text").writeName("text").writeString(text.array(), 0, text.length());
             json.writeEndObject().writeEndArray();
             json.writeBooleanProperty("isError", answer instanceof Answer.Failure)
                     .writeEndObject();

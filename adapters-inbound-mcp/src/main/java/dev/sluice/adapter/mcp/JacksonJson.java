@@ -5,7 +5,6 @@ import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
-import java.io.CharArrayWriter;
 import java.io.OutputStream;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -27,8 +26,6 @@ import tools.jackson.core.util.JsonRecyclerPools;
 public final class JacksonJson implements Json {
     /** A tree costs far more memory than its text, so its nodes are bounded as well. */
     private static final int MOST_TOKENS = 1_000_000;
-
-    private static final int USUAL_CHARS = 512;
 
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(JsonFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
@@ -69,9 +66,18 @@ public final class JacksonJson implements Json {
 
     @Override
     public String write(Value value) {
-        CharArrayWriter text = new CharArrayWriter(USUAL_CHARS);
+        Chars text = new Chars();
         write(value, text);
         return text.toString();
+    }
+
+    @Override
+    public Items items(int mostChars) {
+        return new WrittenItems(mostChars);
+    }
+
+    static JsonGenerator generator(Writer out) {
+        return FACTORY.createGenerator(ObjectWriteContext.empty(), out);
     }
 
     static JsonGenerator generator(OutputStream out) {
@@ -79,7 +85,7 @@ public final class JacksonJson implements Json {
     }
 
     static void write(Value value, Writer out) {
-        try (JsonGenerator generator = FACTORY.createGenerator(ObjectWriteContext.empty(), out)) {
+        try (JsonGenerator generator = generator(out)) {
             write(value, generator);
         }
     }
@@ -125,6 +131,7 @@ public final class JacksonJson implements Json {
             case Value.Null _ -> out.writeNull();
             case Value.Bool(boolean flag) -> out.writeBoolean(flag);
             case Value.JsonText(String json) -> out.writeRawValue(json);
+            case Value.Arr(WrittenItems items) -> items.writeTo(out);
             case Value.Arr(List<Value> items) -> {
                 out.writeStartArray();
                 for (Value item : items) {

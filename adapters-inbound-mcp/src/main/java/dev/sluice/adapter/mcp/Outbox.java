@@ -2,6 +2,7 @@ package dev.sluice.adapter.mcp;
 
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
+import java.io.BufferedOutputStream;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -14,6 +15,9 @@ final class Outbox {
     static final int INVALID_REQUEST = -32600;
     static final int INVALID_PARAMS = -32602;
     static final int INTERNAL_ERROR = -32603;
+
+    /** What a pipe holds. Smaller writes would each wake the client. */
+    private static final int PIPE_BYTES = 1 << 16;
 
     private final JsonGenerator out;
     private final Runnable onBroken;
@@ -28,7 +32,7 @@ final class Outbox {
     }
 
     Outbox(OutputStream out, Runnable onBroken) {
-        this.out = JacksonJson.generator(out);
+        this.out = JacksonJson.generator(new BufferedOutputStream(out, PIPE_BYTES));
         this.onBroken = onBroken;
     }
 

@@ -26,7 +26,7 @@ public final class AnswerSink implements Sink {
     private final Bounds bounds;
     private final Screen screen;
     private final List<Value.Field> fields = new ArrayList<>();
-    private final List<Value> items = new ArrayList<>();
+    private final Json.Items items;
     private final Set<String> notes = new LinkedHashSet<>();
     private @Nullable String listKey;
     private @Nullable String position;
@@ -45,6 +45,7 @@ public final class AnswerSink implements Sink {
 
     public AnswerSink(Bounds bounds, MaskPlan plan, Masking masking, Json json) {
         this.bounds = bounds;
+        this.items = json.items(bounds.chars());
         this.screen = new Screen(plan, masking, json);
     }
 
@@ -103,19 +104,24 @@ public final class AnswerSink implements Sink {
         }
         boolean row = screen.expectsRows();
         Value safe = masked ? item : row ? screen.row(item) : screen.value(Objects.requireNonNull(listKey), item);
-        int size = JsonSize.of(safe);
-        if (items.isEmpty()) {
+        boolean first = items.size() == 0;
+        int size = items.append(safe);
+        if (first) {
             alone = size <= room() ? safe : Cells.fit(safe, room(), row).orElseThrow(AnswerSink::tooWide);
             aloneCut = size > room();
         }
         Value kept = size <= bounds.cellChars() ? safe : Cells.cut(safe, bounds.cellChars());
         boolean shortened = !Value.same(kept, safe) && !kept.equals(safe);
-        size = shortened ? JsonSize.of(kept) : size;
-        if (size >= room() && !items.isEmpty()) {
+        if (shortened) {
+            items.undo();
+            size = items.append(kept);
+        }
+        if (size >= room() && !first) {
+            items.undo();
             full = true;
             return false;
         }
-        items.add(kept);
+
         used += size + 1;
         cut |= shortened;
         return true;
@@ -165,7 +171,8 @@ public final class AnswerSink implements Sink {
 
     private Answer.Data build(Fields body, @Nullable String cursor) {
         if (items.size() == 1 && alone != null) {
-            items.set(0, alone);
+            items.undo();
+            var _ = items.append(alone);
             cut = aloneCut;
         }
         if (cut) {
@@ -177,7 +184,7 @@ public final class AnswerSink implements Sink {
 
         fields.forEach(field -> body.put(field.name(), field.value()));
         if (listKey != null) {
-            body.put(listKey, new Value.Arr(items));
+            body.put(listKey, items.finish());
         }
 
         body.putUnlessEmpty("masked", screen.names()).put("next_cursor", cursor).putUnlessEmpty("notes", notes);

@@ -7,7 +7,7 @@ import dev.sluice.domain.name.Column;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.JsonSize;
 import dev.sluice.domain.value.Value;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -52,11 +52,12 @@ final class Screen {
 
     Value row(Value row) {
         List<Value> cells = ((Value.Arr) row).items();
-        Value[] safe = new Value[cells.size()];
-        for (int i = 0; i < safe.length; i++) {
-            safe[i] = maskedColumns[i] ? KeyMask.hide(cells.get(i)) : value(positions[i], cells.get(i));
+        List<Value> safe = new ArrayList<>(maskedColumns.length);
+        for (Value cell : cells) {
+            int column = safe.size();
+            safe.add(maskedColumns[column] ? KeyMask.hide(cell) : value(positions[column], cell));
         }
-        return new Value.Arr(Arrays.asList(safe));
+        return new Value.Arr(safe);
     }
 
     Value value(String key, Value value) {

@@ -25,7 +25,7 @@ public final class AuditFolder implements AuditTrail {
     private final int keepDays;
     private final Json json;
     private final Log log;
-    private final ZoneId zone = ZoneId.systemDefault();
+
     private final AtomicBoolean failing = new AtomicBoolean();
     private @Nullable AppendFile file;
     private @Nullable LocalDate day;
@@ -45,7 +45,8 @@ public final class AuditFolder implements AuditTrail {
     @Override
     public boolean append(Instant time, Value.Obj line, boolean durable) {
         try {
-            AppendFile written = write(LocalDate.ofInstant(time, zone), (json.write(line) + "\n").getBytes(UTF_8));
+            AppendFile written =
+                    write(LocalDate.ofInstant(time, ZoneId.systemDefault()), (json.write(line) + "\n").getBytes(UTF_8));
             if (durable) {
                 written.sync();
             }

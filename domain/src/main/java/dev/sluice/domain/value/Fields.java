@@ -39,6 +39,6 @@ public final class Fields {
     }
 
     public Value.Obj build() {
-        return new Value.Obj(List.copyOf(fields));
+        return new Value.Obj(new ArrayList<>(fields));
     }
 }

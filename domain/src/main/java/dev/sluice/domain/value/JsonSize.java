@@ -1,7 +1,5 @@
 package dev.sluice.domain.value;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.util.List;
 
 /** How many characters a value takes as compact JSON. */
@@ -33,11 +31,12 @@ public final class JsonSize {
     }
 
     public static int of(String text) {
-        int size = text.length() + 2;
-        // Only ASCII is ever escaped, and a loop over bytes is several times quicker than one over charAt.
-        for (byte b : text.getBytes(ISO_8859_1)) {
-            if (b <= '"' ? b >= 0 : b == '\\') {
-                size += of((char) b) - 1;
+        int length = text.length();
+        int size = length + 2;
+        for (int i = 0; i < length; i++) {
+            char c = text.charAt(i);
+            if (c <= '"' || c == '\\') {
+                size += of(c) - 1;
             }
         }
         return size;

@@ -10,7 +10,6 @@ import dev.sluice.domain.name.Column;
 import dev.sluice.domain.value.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -127,11 +126,12 @@ final class Results {
     }
 
     private static List<Value> cells(Tuple tuple, PostgresType[] types) {
-        Value[] cells = new Value[types.length];
-        for (int i = 0; i < cells.length; i++) {
-            cells[i] = tuple.get(i) == null ? Value.NULL : types[i].reader().apply(text(tuple, i));
+        List<Value> cells = new ArrayList<>(types.length);
+        for (int i = 0; i < types.length; i++) {
+            byte[] cell = tuple.get(i);
+            cells.add(cell == null ? Value.NULL : types[i].reader().apply(new String(cell, UTF_8)));
         }
-        return Arrays.asList(cells);
+        return cells;
     }
 
     private static String text(Tuple tuple, int cell) {
