@@ -76,15 +76,17 @@ install_from() {
     fail "jlink failed. Some systems package what it needs apart from the JDK, as jmods."
 
   write_command >"$command.new" && chmod 755 "$command.new" || fail "could not write $command.new."
+  installed=$("$command.new" --version </dev/null) && "$command.new" train unpack "$version" </dev/null ||
+    fail "the new version does not start, so nothing was changed."
   [ "$caches" = none ] || train
-  installed=$("$command.new" --version </dev/null) || fail "the new version does not start, so nothing was changed."
+  [ -e "$command" ] && next='restart your MCP clients' || next='run: sluice init'
   mv -f "$command.new" "$command" || fail "could not replace $command."
   remove_unused_versions
 
   echo "Installed $installed as $command"
   case :$PATH: in
-    *:"$prefix/bin":*) echo "Next: sluice init" ;;
-    *) echo "Next: add $prefix/bin to your PATH, and run: sluice init" ;;
+    *:"$prefix/bin":*) echo "Next: ${next#run: }" ;;
+    *) echo "Next: add $prefix/bin to your PATH, and $next" ;;
   esac
 }
 

@@ -54,7 +54,8 @@ allow_for() {
 }
 
 # launch JAVA FOLDER COMMAND [ARGUMENT...]
-# FOLDER holds lib/ and perhaps start-up caches. COMMAND is the absolute path that clients should be told to run.
+# FOLDER holds lib/, and once installed the start-up caches and SQLite's library.
+# COMMAND is the absolute path that clients should be told to run.
 launch() {
   sluice_java=$1 sluice_folder=$2 sluice_command=$3
   shift 3
@@ -80,5 +81,5 @@ launch() {
     -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining -XX:ArchiveRelocationMode=0 \
     -Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr -XX:+DisplayVMOutputToStderr \
     --enable-native-access=org.xerial.sqlitejdbc,io.netty.common --sun-misc-unsafe-memory-access=allow \
-    "-Dsluice.command=$sluice_command" ${SLUICE_JAVA_OPTS:-} "$@"
+    "-Dorg.sqlite.lib.path=$sluice_folder" "-Dsluice.command=$sluice_command" ${SLUICE_JAVA_OPTS:-} "$@"
 }

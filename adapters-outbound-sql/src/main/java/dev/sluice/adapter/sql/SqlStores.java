@@ -14,6 +14,8 @@ import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.value.Json;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 
 /** The adapter's entry point. */
@@ -34,6 +36,11 @@ public final class SqlStores implements StoreFactory {
     public Store open(ConnectionSpec connection, Password password) {
         Vendor vendor = vendor(connection.engine());
         return new SqlStore(connection, vendor, new Dialer(connection, vendor, password, json));
+    }
+
+    /** Does at install time what a driver would otherwise do at every start. */
+    public static void unpackLibraries(Path folder) throws IOException {
+        SqliteVendor.unpackLibrary(folder);
     }
 
     static Vendor vendor(Engine engine) {

@@ -1,5 +1,6 @@
 package dev.sluice.bootstrap.training;
 
+import dev.sluice.adapter.sql.SqlStores;
 import dev.sluice.bootstrap.terminal.Exit;
 import dev.sluice.bootstrap.terminal.Terminal;
 import java.io.IOException;
@@ -15,8 +16,12 @@ public final class Training {
 
     private Training() {}
 
-    /** Takes {@code caches LAUNCHER NAME...} from the installer, or {@code run COMMAND_LINE...} from the trainer. */
+    /** Takes {@code unpack FOLDER} and {@code caches LAUNCHER NAME...} from the installer, or {@code run COMMAND_LINE...} from the trainer. */
     public static int run(List<String> words, Terminal terminal, Program program) throws IOException {
+        if (words.size() == 2 && words.getFirst().equals("unpack")) {
+            SqlStores.unpackLibraries(Path.of(words.getLast()));
+            return Exit.OK;
+        }
         if (words.size() > 1 && words.getFirst().equals("caches")) {
             return Trainer.run(Path.of(words.get(1)), words.subList(2, words.size()), terminal);
         }
