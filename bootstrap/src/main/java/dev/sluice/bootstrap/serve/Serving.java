@@ -14,6 +14,7 @@ import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Tool;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,6 +37,8 @@ public record Serving(ConfigSource source, TextLog log, Terminal terminal) {
 
     /** Returns the exit status. The connections close as the process ends. */
     public int run() {
+        // The first search for a service opens every jar, and every driver makes one. This one runs beside the config.
+        Thread.ofPlatform().name("jars").daemon().start(ZoneId::systemDefault);
         Config config;
         try {
             config = Wiring.load(source);
