@@ -30,7 +30,7 @@ public final class Main {
                 new FileOutputStream(FileDescriptor.out),
                 System.err,
                 System.getenv(),
-                System::console);
+                () -> System.console());
         System.exit(run(List.of(arguments), terminal));
     }
 

@@ -2,7 +2,6 @@ package dev.sluice.bootstrap.config;
 
 import dev.sluice.domain.value.Visible;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -32,7 +31,8 @@ final class Section {
     /** In the file's order. */
     List<String> keys() {
         List<String> keys = new ArrayList<>(table == null ? Set.of() : table.keySet());
-        keys.sort(Comparator.comparingInt(this::lineOf));
+        // Comparator.comparingInt makes a serializable lambda, which no start-up cache holds.
+        keys.sort((one, other) -> Integer.compare(lineOf(one), lineOf(other)));
         return keys;
     }
 
