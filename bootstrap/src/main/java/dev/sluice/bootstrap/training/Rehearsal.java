@@ -67,7 +67,7 @@ final class Rehearsal {
             String name = engine.label();
             if (engine == Engine.SQLITE) {
                 config.append(CONNECTION.formatted(name, "sqlite:sample.db", "dev"))
-                        .append("access = [\"read\", \"insert\", \"ddl\"]\n")
+                        .append("access = [\"read\", \"insert\", \"update\", \"ddl\"]\n")
                         .append(CONNECTION.formatted(name + "_prod", "sqlite:sample.db", "prod"))
                         .append("access = [\"read\"]\n");
                 continue;
@@ -76,7 +76,8 @@ final class Rehearsal {
             String plain = name + "://app@127.0.0.1:" + standIns.open(engine, false) + path;
             String encrypted = name + "://app@localhost:" + standIns.open(engine, true) + path
                     + "?sslmode=verify-full&sslrootcert=authority.pem";
-            String rest = "password = \"${" + Trainee.PASSWORD_VARIABLE + "}\"\naccess = [\"read\"]\n";
+            String rest = "password = \"${" + Trainee.PASSWORD_VARIABLE + "}\"\naccess = [\"read\""
+                    + (engine == Engine.ELASTICSEARCH ? "" : ", \"insert\", \"update\"") + "]\n";
             config.append(CONNECTION.formatted(name, plain, "dev"))
                     .append(rest)
                     .append(CONNECTION.formatted(name + "_prod", encrypted, "prod"))

@@ -12,6 +12,7 @@ record Step(String tool, String arguments, String expected) {
             db_schema {} => Data
             db_schema {"target":"sample"} => columns
             db_schema {"search":"name"} => Data
+            db_write {"query":"UPDATE sample SET total = ? WHERE id = 1","params":[2]} => affected
             db_query {"query":"DELETE FROM sample"} => permission_denied:
             """;
 
@@ -28,6 +29,7 @@ record Step(String tool, String arguments, String expected) {
             db_query {"target":"other"} => trained
             db_schema {} => Data
             db_schema {"target":"sample"} => string
+            db_write {"query":"SET sample trained"} => affected
             db_query {"query":"FLUSHALL"} => statement_refused:
             """;
 
