@@ -5,7 +5,6 @@ import dev.sluice.domain.value.Value;
 import java.io.BufferedOutputStream;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 
 /** The only writer to the client: one whole message a line. */
@@ -21,6 +20,7 @@ final class Outbox {
 
     private final JsonGenerator out;
     private final Runnable onBroken;
+    private boolean broken;
 
     /** JSON that is ready to be written. It goes straight to the client, so nothing is left in it that could fail. */
     interface Part {
@@ -55,10 +55,15 @@ final class Outbox {
     }
 
     synchronized void send(Part message) {
+        if (broken) {
+            return;
+        }
         try {
             message.writeTo(out);
             out.writeRaw('\n').flush();
-        } catch (JacksonException e) {
+        } catch (RuntimeException | VirtualMachineError | LinkageError e) {
+            // Whether the client has gone or memory ran out, the next message would land inside this one.
+            broken = true;
             onBroken.run();
         }
     }

@@ -10,13 +10,13 @@ import java.util.function.Consumer;
  * Lets the reading thread run a call itself, since waking another thread costs a tenth of a quick call. If the call is
  * not quick, a lookout has another thread take over the reading, so calls still overlap and can be cancelled.
  */
-final class Relay implements AutoCloseable {
+final class Relay {
 
     private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
     private final Executor threads;
     private final Consumer<Relay> reader;
-    private final Thread lookout = Thread.ofPlatform().name("lookout").daemon().unstarted(this::look);
+    private final Thread lookout = Thread.currentThread();
 
     /** Odd while the reader is away. Whoever makes it even again decides who reads on. */
     private final AtomicLong turn = new AtomicLong();
@@ -29,9 +29,18 @@ final class Relay implements AutoCloseable {
         this.reader = reader;
     }
 
-    void start() {
+    /** Makes the thread that built this the lookout, until {@link #close}. It throws if no reader can be started. */
+    void run() {
         sendReader();
-        lookout.start();
+        while (!closed) {
+            long seen = turn.get();
+            LockSupport.parkNanos(PATIENCE_NANOS);
+            if (seen % 2 == 0) {
+                dozeWhileAt(seen);
+            } else if (turn.compareAndSet(seen, seen + 1)) {
+                sendReader();
+            }
+        }
     }
 
     /** Runs the work on the reading thread, and returns whether that thread is still the reader. */
@@ -44,26 +53,13 @@ final class Relay implements AutoCloseable {
         return turn.compareAndSet(away, away + 1);
     }
 
-    @Override
-    public void close() {
+    void close() {
         closed = true;
         LockSupport.unpark(lookout);
     }
 
     private void sendReader() {
         threads.execute(() -> reader.accept(this));
-    }
-
-    private void look() {
-        while (!closed) {
-            long seen = turn.get();
-            LockSupport.parkNanos(PATIENCE_NANOS);
-            if (seen % 2 == 0) {
-                dozeWhileAt(seen);
-            } else if (turn.compareAndSet(seen, seen + 1)) {
-                sendReader();
-            }
-        }
     }
 
     private void dozeWhileAt(long seen) {

@@ -78,11 +78,10 @@ public final class StdioServer {
     /** Serves until the input ends and every accepted call is answered. */
     public void serve(InputStream in) throws IOException {
         LineReader lines = new LineReader(in);
-        Optional<IOException> failure;
-        try (Relay relay = new Relay(threads, it -> readOn(lines, it))) {
-            relay.start();
-            failure = inputEnded.join();
-        }
+        Relay relay = new Relay(threads, it -> readOn(lines, it));
+        var _ = inputEnded.whenComplete((_, _) -> relay.close());
+        relay.run();
+        Optional<IOException> failure = inputEnded.join();
         handshake.inputClosed();
         backlog.acquireUninterruptibly(BACKLOG_BYTES);
         backlog.release(BACKLOG_BYTES);
