@@ -82,6 +82,11 @@ final class Dialer {
                     if (wire.isCut() || (failure instanceof Rejected && mode != Tls.Mode.DISABLE)) {
                         break;
                     }
+                } catch (Refusal own) {
+                    throw own;
+                } catch (RuntimeException fault) {
+                    failure = driverFailed(fault);
+                    break;
                 }
             }
             // The next host would reject it too, and count it towards locking the account.
@@ -90,6 +95,12 @@ final class Dialer {
             }
         }
         throw Objects.requireNonNull(failure);
+    }
+
+    /** A driver's own message could quote the credentials. */
+    static Refusal driverFailed(Throwable fault) {
+        return Code.UNAVAILABLE.refusal("The database driver failed while connecting ("
+                + fault.getClass().getSimpleName() + "). Check that the URL reaches this kind of server.");
     }
 
     private Route route(Endpoint.Host host, Tls.Mode mode) {

@@ -1,7 +1,6 @@
 package dev.sluice.adapter.sql;
 
 import dev.sluice.adapter.sql.session.Session;
-import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import java.io.PrintWriter;
 import java.sql.Connection;
@@ -60,12 +59,7 @@ final class SessionSource implements DataSource {
             } catch (Refusal refusal) {
                 failure = new Failure(tickets.get(), refusal);
             } catch (RuntimeException | LinkageError fault) {
-                // A driver's own message could quote the credentials.
-                failure = new Failure(
-                        tickets.get(),
-                        Code.UNAVAILABLE.refusal("The database driver failed while connecting ("
-                                + fault.getClass().getSimpleName()
-                                + "). Check that the URL reaches this kind of server."));
+                failure = new Failure(tickets.get(), Dialer.driverFailed(fault));
             }
         }
         throw new SQLException("No connection could be made.");

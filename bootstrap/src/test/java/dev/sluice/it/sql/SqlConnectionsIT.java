@@ -9,6 +9,11 @@ import dev.sluice.testing.Scratch;
 import dev.sluice.testing.Server;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -90,6 +96,33 @@ class SqlConnectionsIT {
         try (Server server = backend == Backend.MARIADB ? backend.start("--skip-ssl") : backend.start()) {
             Database db = server.newDatabase();
             check(db, Map.of(db.url(), "[[1]]", db.url() + "?sslmode=require", "unavailable"), "SELECT 1");
+        }
+    }
+
+    @Test
+    void aHostThatBreaksTheDriverIsPassedOver() throws IOException {
+        Database db = Backend.POSTGRESQL.newDatabase();
+        try (ServerSocket garbled = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+            Thread.ofPlatform().daemon().start(() -> answerWithImpossibleLength(garbled));
+            String host = "127.0.0.1:" + garbled.getLocalPort();
+            String plain = db.url() + "?sslmode=disable";
+            check(
+                    db,
+                    Map.of(
+                            plain.replace("@", "@" + host + ","), "[[1]]",
+                            plain.replaceFirst("@[^/]+", "@" + host), "driver failed while connecting"),
+                    "SELECT 1");
+        }
+    }
+
+    private static void answerWithImpossibleLength(ServerSocket listener) {
+        while (!listener.isClosed()) {
+            try (Socket socket = listener.accept()) {
+                socket.getOutputStream().write(new byte[] {'E', 0, 0, 0, 0});
+                socket.getInputStream().transferTo(OutputStream.nullOutputStream());
+            } catch (IOException _) {
+                // The driver has hung up, or the test is over.
+            }
         }
     }
 
