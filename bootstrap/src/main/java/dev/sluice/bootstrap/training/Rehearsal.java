@@ -49,7 +49,7 @@ final class Rehearsal {
         Files.createFile(trainee.home().resolve("sample.db"));
         PrivateFiles.create(trainee.config());
         Files.writeString(trainee.config(), config(cache, standIns));
-        Process server = trainee.start(cache.commands());
+        Process server = trainee.start(cache);
         Rehearsal rehearsal = new Rehearsal(server);
         try (var _ = rehearsal.requests) {
             rehearsal.converse(cache);

@@ -6,7 +6,6 @@ import dev.sluice.bootstrap.training.standin.StandIns;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -26,13 +25,13 @@ record Trainee(Path launcher, Map<String, String> environment, Path home, String
         return home.resolve("config.toml");
     }
 
-    /** Starts a process that runs each command line and then serves. */
-    Process start(List<String> commands) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(launcher.toString(), "train", "run");
-        builder.command().addAll(commands);
+    /** Starts a process that runs the cache's command lines and then serves. */
+    Process start(Cache cache) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(launcher.toString(), "train", "run", cache.label());
         Map<String, String> variables = builder.environment();
         variables.putAll(environment);
-        variables.keySet().removeIf(name -> name.startsWith("XDG_"));
+        // SLUICE_PASSWORD_REDIS, say, would send the user's password to the stand-in of that name.
+        variables.keySet().removeIf(name -> name.matches("XDG_.*|SLUICE_(?!BUILD$).*"));
         variables.put("HOME", home.toString());
         variables.put("SLUICE_CONFIG", config().toString());
         variables.put("SLUICE_JAVA_OPTS", javaOptions);

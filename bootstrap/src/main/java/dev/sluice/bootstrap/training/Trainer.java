@@ -52,7 +52,7 @@ final class Trainer {
             Path home = Files.createDirectory(folder.resolve(cache.label()));
             surprises.addAll(Rehearsal.run(cache, trainee(home, "-XX:AOTMode=record"), standIns));
             Trainee assembler = trainee(home, "-XX:AOTMode=create -XX:AOTCache=draft");
-            Optional<String> failure = assembler.failure(assembler.start(List.of()));
+            Optional<String> failure = assembler.failure(assembler.start(cache));
             failure.ifPresent(surprises::add);
             if (failure.isEmpty()) {
                 Files.move(home.resolve("draft"), folder.resolve(cache.label() + ".aot"));
