@@ -54,7 +54,7 @@ class SqlMaskingIT {
                             .replace("{2}", values.get(1))
                             .replace("{3}", values.get(2)))
                     .toArray(String[]::new));
-            config.append(db.config("db" + twins.size(), "dev", "read", "insert", "update", "delete", "ddl"));
+            config.append(db.config("db" + twins.size(), "dev", "read", "insert", "update", "delete", "ddl", "call"));
             twins.add(db);
         }
         try (Session session = Sluice.with(config.toString()).serve()) {

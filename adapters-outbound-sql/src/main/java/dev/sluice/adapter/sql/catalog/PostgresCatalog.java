@@ -87,11 +87,11 @@ final class PostgresCatalog extends SqlCatalog {
               UNION ALL SELECT '', t.oid FROM pg_catalog.pg_type t
               WHERE t.oid = p.prorettype AND t.typrelid = 0 AND t.typcategory IN ('A', 'C')) a (attname, atttypid)""";
 
-    /** The fields of some columns' types at any depth, looking through arrays and domains. */
+    /** The fields of some columns' types at any depth, looking through domains. An array adds a dot to the path. */
     private static final String FIELDS = """
             WITH RECURSIVE a (n, path, atttypid, is_field) AS (
               SELECT n, name COLLATE "C", id, false FROM (VALUES %s) AS asked (n, name, id)
-              UNION ALL SELECT n, path || COALESCE('.' || f.attname, ''),
+              UNION ALL SELECT n, path || COALESCE('.' || f.attname, CASE t.typbasetype WHEN 0 THEN '.' ELSE '' END),
                 COALESCE(f.atttypid, GREATEST(t.typbasetype, t.typelem)), f.attname IS NOT NULL
               FROM a JOIN pg_catalog.pg_type t ON t.oid = a.atttypid AND t.typcategory IN ('A', 'C')
               LEFT JOIN pg_catalog.pg_attribute f ON f.attrelid = t.typrelid AND f.attnum > 0 AND NOT f.attisdropped)

@@ -37,6 +37,11 @@ final class Definitions {
         secrets.bindsLate = secrets.dialect.isMysqlFamily() && definesView();
         steps.forEach(step -> check(step, root));
         secrets.bindsLate = false;
+        for (Step step : steps) {
+            if (step instanceof Step.Move move) {
+                secrets.moved(move.from());
+            }
+        }
         domainBase(tokens).ifPresent(base -> secrets.useAll(secrets.columns(base), "part of a domain's type"));
         if (secrets.opensRows) {
             refuseCastInDisguise();
@@ -52,7 +57,9 @@ final class Definitions {
                 && !RowConversions.isScalarType(tokens, tokens.get(name + 1).is("AS") ? name + 2 : name + 1);
         String given = tokens.get(renamed ? name + 3 : name).text();
         boolean domain = tokens.get(1).is("DOMAIN") || (renamed && tokens.get(1).is("TYPE"));
-        if (domain && (renamed || created) && RowConversions.HARMLESS_CALLS.contains(given)) {
+        if (domain
+                && (renamed || created)
+                && (RowConversions.HARMLESS_CALLS.contains(given) || RowPaths.leadsThrough(given))) {
             throw Code.MASKED_COLUMN.refusal("With a domain called " + given + ", " + given
                     + "(...) could cast a row with a masked field to text. Choose another name.");
         }

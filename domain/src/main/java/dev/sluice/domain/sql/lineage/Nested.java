@@ -9,18 +9,23 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what is masked inside a column. A SQL table's {@code definition} gives each dotted path there its kind. */
+/** Finds what is masked inside a column. A SQL table's {@code definition} gives each dotted path there its kind.
+ * An array is a step with no name, as in {@code logins..password}. */
 final class Nested {
     private Nested() {}
 
     /** The origin of a composite column that has a masked field, at any depth. */
     static @Nullable Origin row(Secrets secrets, Facts.Table table, Column column) {
-        return column.kind() == Column.Kind.COMPOSITE ? row(secrets, table, column.name(), "") : null;
+        return column.kind() == Column.Kind.COMPOSITE ? row(secrets, table, column.name() + ".", "") : null;
     }
 
-    private static @Nullable Origin row(Secrets secrets, Facts.Table table, String column, String path) {
+    private static @Nullable Origin row(Secrets secrets, Facts.Table table, String prefix, String path) {
         List<Output> outputs = new ArrayList<>();
-        List<Column> fields = under(secrets, table, column + "." + path);
+        List<Column> fields = under(secrets, table, prefix);
+        if (!fields.isEmpty() && fields.stream().allMatch(field -> field.name().startsWith("."))) {
+            Origin element = row(secrets, table, prefix + ".", path);
+            return element == null ? null : element.inArray();
+        }
         for (Column field : fields) {
             secrets.spend(fields.size());
             // A dot leads into another field, or is part of a quoted name.
@@ -32,7 +37,9 @@ final class Nested {
             String inner = path + field.name();
             Origin origin = secrets.masking.masksKey(null, inner, field)
                     ? new Origin(null, field.name(), false)
-                    : field.kind() == Column.Kind.COMPOSITE ? row(secrets, table, column, inner + ".") : null;
+                    : field.kind() == Column.Kind.COMPOSITE
+                            ? row(secrets, table, prefix + field.name() + ".", inner + ".")
+                            : null;
             outputs.add(new Output(field.name(), origin, Output.Kind.STORED, false));
         }
         return Origin.ofRow(outputs);

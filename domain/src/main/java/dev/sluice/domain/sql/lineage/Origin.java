@@ -4,6 +4,7 @@ import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.TableName;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The masked column that a value came from.
  *
  * @param queryText whether it holds SQL, which can be shown once its literals are replaced
- * @param fields those of a row, or of an array's rows, in which {@code column} is a field; otherwise empty
+ * @param fields those of a row in which {@code column} is a field, or an array's element under no name; otherwise empty
  */
 record Origin(@Nullable TableName table, String column, boolean queryText, List<Output> fields) {
     Origin(@Nullable TableName table, String column, boolean queryText) {
@@ -32,6 +33,36 @@ record Origin(@Nullable TableName table, String column, boolean queryText, List<
     /** Whether only some fields are masked, so that the value can be shown as an object. */
     boolean isRow() {
         return !fields.isEmpty();
+    }
+
+    boolean isArray() {
+        return has("");
+    }
+
+    boolean has(String field) {
+        return fields.stream().anyMatch(each -> each.name().equals(field));
+    }
+
+    @Nullable
+    Origin field(String name) {
+        Origin origin = null;
+        for (Output field : fields) {
+            origin = field.name().equals(name) ? either(origin, field.origin()) : origin;
+        }
+        return origin;
+    }
+
+    Origin element() {
+        return Objects.requireNonNullElse(field(""), whole());
+    }
+
+    Origin inArray() {
+        return new Origin(table, column, false, List.of(new Output("", this, Output.Kind.STORED, false)));
+    }
+
+    /** The same value, of which no part can be shown. */
+    Origin whole() {
+        return isRow() ? new Origin(table, column, false) : this;
     }
 
     Refusal refusal(String use) {

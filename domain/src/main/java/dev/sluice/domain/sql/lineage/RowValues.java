@@ -7,22 +7,27 @@ import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.read.Parsed;
 import dev.sluice.domain.sql.tree.Expr;
 import dev.sluice.domain.sql.tree.Mentions;
+import dev.sluice.domain.sql.tree.Reach;
 import dev.sluice.domain.sql.tree.Source;
 import dev.sluice.domain.sql.tree.Statement;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows PostgreSQL's composite columns and the rows that functions give. One with a masked field can be selected, spread
- * into columns or asked for another field. Its text would show every field, with no name to mask it by.
+ * Follows PostgreSQL's composite columns and the rows that functions give. One with a masked field can be selected, also as
+ * JSON, spread into columns or asked for another field. Its text would show every field, with no name to mask it by.
  */
 final class RowValues {
     private final Secrets secrets;
     private final Parsed parsed;
     private final Tokens tokens;
+    private final RowPaths paths;
 
     /** Where the rows are whose fields are followed: a column's first token, or the bracket of a call. */
     private final Set<Integer> followed = new HashSet<>();
@@ -31,6 +36,7 @@ final class RowValues {
         this.secrets = secrets;
         this.parsed = parsed;
         this.tokens = parsed.tokens();
+        this.paths = new RowPaths(secrets, tokens);
         if (secrets.dialect.has(Quirk.ROW_VALUES) && RowConversions.possibleIn(parsed)) {
             secrets.openRows();
         }
@@ -56,7 +62,9 @@ final class RowValues {
             Origin origin = column.origin();
             fields.addAll(origin != null && column.name().isEmpty() ? origin.fields() : List.of(column));
         }
-        return Origin.ofRow(fields);
+        // A single OUT parameter is given as it is, in no row.
+        Origin only = fields.size() == 1 ? fields.getFirst().origin() : null;
+        return only != null && !only.isRow() ? only : Origin.ofRow(fields);
     }
 
     /** Whether this is the dot of {@code (x).f} or {@code x[1].f}. */
@@ -65,58 +73,62 @@ final class RowValues {
                 && (tokens.get(at - 1).is(")") || tokens.get(at - 1).is("]"));
     }
 
-    /** The origin of a call that is a whole entry of a select list. */
-    @Nullable
-    Origin selected(int open) {
+    /** The column that a whole entry of a select list gives: one with no name and no origin, unless it has a masked field. */
+    Output selected(Expr expr, Reach.Span span, Scope scope) {
         if (!secrets.knowsRows()) {
-            return null;
+            return Output.clear(null);
         }
-        followed.add(open);
-        return resultOf(tokens.get(open - 1).text(), secrets);
+        Map<Integer, RowPaths.Path> inside = new LinkedHashMap<>();
+        for (Expr.Ref column : expr.columns()) {
+            Origin row = column.use() == Expr.Use.VALUE ? scope.resolve(column, true) : null;
+            if (row != null && row.isRow()) {
+                inside.put(column.at(), pathOf(column, row));
+            }
+        }
+        secrets.spend(parsed.mentions().calls().size());
+        for (Mentions.Call call : parsed.mentions().calls()) {
+            if (call.open() > span.from() && call.open() < span.to()) {
+                inside.put(call.open(), pathOf(call));
+            }
+        }
+        followed.removeAll(inside.keySet());
+        inside.values().removeIf(path -> path.from() != span.from() || path.to() != span.to() || path.origin() == null);
+        followed.addAll(inside.keySet());
+        return inside.values().stream()
+                .map(path -> new Output(path.name(), path.origin(), Output.Kind.ODDLY_NAMED, true))
+                .reduce((a, b) -> new Output(a.name(), Origin.either(a.origin(), b.origin()), a.kind(), true))
+                .orElse(Output.clear(null));
     }
 
-    /** The fields of the column in {@code (column).*}. Those of a call are among {@link TableFunctions#expanded}. */
-    List<Output> spread(Expr expr, int from, Scope scope) {
-        if (from >= 0 && tokens.get(endOfName(from)).is("(")) {
-            followed.add(endOfName(from));
-            return List.of();
-        }
-        return fieldsOfColumnAt(from, expr, scope);
+    /** The columns of a row with a masked field, in {@code (row).*} or in FROM. */
+    List<Output> spread(Expr expr, Reach.Span span, Scope scope) {
+        Origin row = selected(expr, span, scope).origin();
+        return row == null ? List.of() : (row.isRow() ? row : row.inArray()).fields();
     }
 
-    /** Notes that a call is in FROM, and returns the fields of the column in {@code unnest(column)}. */
+    /** Notes that a call is in FROM, and returns the fields of the rows that it passes on, as {@code unnest} does. */
     List<Output> inFrom(Source.Function function, Scope scope) {
         int open = function.open();
+        // Even coalesce(column) t makes t.text a cast.
+        if (!function.name().equals("generate_series")) {
+            secrets.openRows();
+        }
         if (!secrets.knowsRows()) {
             return List.of();
         }
-        followed.add(open);
-        if (tokens.get(open - 1).is("FROM")) {
-            for (int at = open + 1; at < tokens.partner(open); at = tokens.after(at)) {
-                followed.add(tokens.get(at).is("(") ? at : open);
-            }
-            return List.of();
+        if (RowPaths.leadsThrough(function.name())) {
+            return spread(function.call(), new Reach.Span(open - 1, tokens.after(open)), scope);
         }
-        return function.name().equals("unnest") && endOfName(open + 1) == tokens.partner(open)
-                ? fieldsOfColumnAt(open + 1, function.call(), scope)
-                : List.of();
-    }
-
-    private List<Output> fieldsOfColumnAt(int at, Expr expr, Scope scope) {
-        for (Expr.Ref column : expr.columns()) {
-            Origin origin = column.at() == at ? scope.resolve(column, true) : null;
-            if (origin != null && origin.isRow()) {
-                followed.add(at);
-                return origin.fields();
-            }
+        followed.add(open);
+        for (int at = open + 1; tokens.get(open - 1).is("FROM") && at < tokens.partner(open); at = tokens.after(at)) {
+            followed.add(tokens.get(at).is("(") ? at : open);
         }
         return List.of();
     }
 
-    /** Whether this use of a row is followed, or takes from it only a field that hides nothing. */
+    /** Whether this use of a row is followed, or takes from it only what hides nothing. */
     boolean leavesNothingMasked(Expr.Ref column, Origin row) {
-        return column.at() >= 0
-                && (followed.contains(column.at()) || takesClearField(column.at(), endOfName(column.at()), row));
+        return column.at() >= 0 && (followed.contains(column.at()) || left(pathOf(column, row)) == null);
     }
 
     /** To be called last: any call that was not followed is part of an expression. */
@@ -124,15 +136,13 @@ final class RowValues {
         if (!secrets.knowsRows() || parsed.statement() instanceof Statement.Script) {
             return;
         }
+        if (parsed.statement() instanceof Statement.Call) {
+            // A procedure's results are columns.
+            followed.add(endOfName(1));
+        }
         for (Mentions.Call call : parsed.mentions().calls()) {
-            int open = call.open();
-            Origin row = open < 0 || followed.contains(open)
-                    ? null
-                    : resultOf(tokens.get(open - 1).text(), secrets);
-            int from = open - (call.schema() == null ? 1 : 3);
-            if (row != null
-                    && !takesClearField(from, tokens.after(open), row)
-                    && !isNullTest(from, tokens.after(open))) {
+            Origin row = call.open() > 0 && !followed.contains(call.open()) ? left(pathOf(call)) : null;
+            if (row != null) {
                 throw row.refusal(Flow.COMPUTED);
             }
         }
@@ -149,45 +159,33 @@ final class RowValues {
         }
     }
 
-    private boolean isNullTest(int from, int to) {
-        Token before = tokens.get(from - 1);
-        return (before.isName() || before.is("(") || before.is(","))
+    /** What is masked in a value, unless it is only tested for NULL. */
+    private @Nullable Origin left(RowPaths.Path path) {
+        Token before = tokens.get(path.from() - 1);
+        int to = path.to();
+        boolean tested = (before.isName() || before.is("(") || before.is(","))
                 && tokens.get(to).is("IS")
                 && tokens.get(tokens.get(to + 1).is("NOT") ? to + 2 : to + 1).is("NULL");
+        return path.origin() == null || (tested && !mayEndBetween(path.from() - 1)) ? null : path.origin();
     }
 
-    // A call's own brackets cannot be followed by a dot or a subscript, so these only group.
-    private boolean takesClearField(int start, int end, Origin row) {
-        int from = start;
-        int to = end;
-        for (Origin left = row; left.isRow(); ) {
-            secrets.spend(left.fields().size());
-            if (tokens.get(to).is("[")) {
-                to = tokens.after(to);
-            } else if (tokens.get(to).is(")")
-                    && tokens.partner(to) == from - 1
-                    && (tokens.get(to + 1).is(".") || tokens.get(to + 1).is("["))) {
-                from--;
-                to++;
-            } else if (tokens.get(to).is(".") && tokens.get(to + 1).isName()) {
-                String name = tokens.get(to + 1).text();
-                List<Output> named = left.fields().stream()
-                        .filter(field -> field.name().equals(name))
-                        .toList();
-                Origin inner = null;
-                for (Output field : named) {
-                    inner = Origin.either(inner, field.origin());
-                }
-                if (inner == null) {
-                    return !named.isEmpty();
-                }
-                left = inner;
-                to += 2;
-            } else {
-                return false;
-            }
-        }
-        return false;
+    // In x BETWEEN NULL AND row IS NULL, the answer depends on the row's value.
+    private boolean mayEndBetween(int and) {
+        secrets.spend(and + 1);
+        return tokens.get(and).is("AND")
+                && IntStream.range(0, and).anyMatch(at -> tokens.get(at).is("BETWEEN"));
+    }
+
+    private RowPaths.Path pathOf(Expr.Ref column, Origin row) {
+        int to = endOfName(column.at());
+        return paths.longest(
+                new RowPaths.Path(column.at(), to, tokens.get(to - 1).text(), row));
+    }
+
+    private RowPaths.Path pathOf(Mentions.Call call) {
+        String name = tokens.get(call.open() - 1).text();
+        int from = call.open() - (call.schema() == null ? 1 : 3);
+        return paths.longest(new RowPaths.Path(from, tokens.after(call.open()), name, resultOf(name, secrets)));
     }
 
     private int endOfName(int start) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Scope {
     private static final Set<String> ROW_IDS = Set.of("rowid", "_rowid_", "_rowid", "oid");
     /** PostgreSQL reads {@code c.f} as {@code f(c)} where c has no such column. These built-in functions take a row. */
-    private static final Set<String> ROW_FUNCTIONS = Words.of("""
+    static final Set<String> ROW_FUNCTIONS = Words.of("""
             row_to_json to_json to_jsonb json_agg jsonb_agg json_agg_strict jsonb_agg_strict array_agg any_value min max
             concat quote_literal quote_nullable record_out record_send hash_record json_build_array jsonb_build_array
             json_build_object jsonb_build_object pg_column_size pg_column_compression hstore""");
@@ -163,7 +163,8 @@ final class Scope {
                             || column.name().isEmpty()
                             || (column.kind() == Output.Kind.ODDLY_NAMED
                                     && (!Output.isPlain(name) || key.startsWith("name_exp")))) {
-                        origin = Origin.either(origin, column.origin());
+                        // Under another name it may be a cast, as in t.text, and no longer a row.
+                        origin = Origin.either(origin, same || masked == null ? masked : masked.whole());
                     }
                 }
             }

@@ -33,8 +33,8 @@ final class Secrets {
     private final Map<String, String> keys = new HashMap<>();
     private int work;
 
-    /** Whether an earlier statement of the batch has changed a table that hides more than its columns' names say. */
-    private boolean changedNested;
+    /** Whether an earlier statement of the batch has given another name to the rows of a table that hides more than its columns' names say. */
+    private boolean movedNested;
 
     /** Whether some decision depended on a table's columns. */
     boolean needsFacts;
@@ -73,15 +73,23 @@ final class Secrets {
     void outdate(TableName table, boolean rebound) {
         changed.merge(Output.key(table.name()), rebound, Boolean::logicalOr);
         needsFacts |= dialect.is(Engine.SQLITE) && !masking.isOff();
-        List<Facts.Table> found = facts.resolve(table);
-        if (!found.isEmpty() && !masking.isOff()) {
-            // SQLite's virtual tables are those with hidden columns.
-            boolean sqlite = dialect.is(Engine.SQLITE);
-            changedNested |= (sqlite && !found.getFirst().relatives().isEmpty())
-                    || stored(found.getFirst()).stream()
-                            .map(Output::origin)
-                            .anyMatch(origin -> origin != null && (origin.isRow() || (sqlite && found.size() > 1)));
+    }
+
+    /** The table's rows can from now on be read under another name. */
+    void moved(TableName table) {
+        movedNested |= hidesMoreThanNamesSay(facts.resolve(table));
+    }
+
+    private boolean hidesMoreThanNamesSay(List<Facts.Table> found) {
+        if (found.isEmpty() || masking.isOff()) {
+            return false;
         }
+        // SQLite's virtual tables are those with hidden columns.
+        boolean sqlite = dialect.is(Engine.SQLITE);
+        return (sqlite && !found.getFirst().relatives().isEmpty())
+                || stored(found.getFirst()).stream()
+                        .map(Output::origin)
+                        .anyMatch(origin -> origin != null && (origin.isRow() || (sqlite && found.size() > 1)));
     }
 
     boolean isOutdated(TableName table) {
@@ -101,7 +109,7 @@ final class Secrets {
                 ? new Output(name.name(), null, Output.Kind.CLOSED_RUN, false)
                 : Output.UNKNOWN;
         if (found.isEmpty() || Boolean.TRUE.equals(rebound)) {
-            if (changedNested) {
+            if (movedNested || hidesMoreThanNamesSay(found)) {
                 throw Code.MASKED_COLUMN.refusal("What " + name
                         + " holds is not known at this point of the batch. Send this statement in a call of its own.");
             }

@@ -4,6 +4,7 @@ import dev.sluice.domain.name.Column;
 import dev.sluice.domain.sql.tree.Expr;
 import dev.sluice.domain.sql.tree.Item;
 import dev.sluice.domain.sql.tree.Query;
+import dev.sluice.domain.sql.tree.Reach;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -39,9 +40,9 @@ final class SelectList {
                 }
                 // The alias of a USING list is no table, and still takes up positions.
                 outputs.addAll(columns.isEmpty() ? List.of(Output.UNKNOWN) : columns);
-            } else if (item instanceof Item.Expanded(Expr expr, int from)) {
+            } else if (item instanceof Item.Expanded(Expr expr, Reach.Span span)) {
                 List<Output> columns = flow.functions.expanded();
-                columns.addAll(flow.rows.spread(expr, from, scope));
+                columns.addAll(flow.rows.spread(expr, span, scope));
                 flow.use(expr, scope, Flow.COMPUTED);
                 for (Output column : columns) {
                     outputs.add(column);
@@ -82,23 +83,22 @@ final class SelectList {
                         ? new Output(only.name(), only.origin(), Output.Kind.ODDLY_NAMED, true)
                         : Output.aliased(alias, only.origin());
             }
-            case Item.Called(Expr expr, String function, int open, String alias) -> {
+            case Item.Called(Expr expr, String function, Reach.Span span) -> {
+                Output row = flow.rows.selected(expr, span, scope);
                 flow.use(expr, scope, Flow.COMPUTED);
-                Origin row = flow.rows.selected(open);
-                if (alias != null) {
-                    return Output.aliased(alias, row);
-                }
-                return new Output(
-                        function,
-                        Origin.either(secrets.inRun(Output.UNKNOWN, new Column(function, Column.Kind.OTHER)), row),
-                        Output.Kind.ODDLY_NAMED,
-                        true);
+                Origin named = secrets.inRun(Output.UNKNOWN, new Column(function, Column.Kind.OTHER));
+                return new Output(function, Origin.either(named, row.origin()), Output.Kind.ODDLY_NAMED, true);
             }
-            case Item.Computed(Expr expr, String alias, boolean surelyNamed) -> {
+            case Item.Computed(Expr expr, String alias, boolean surelyNamed, Reach.Span span) -> {
+                Output row = flow.rows.selected(expr, span, scope);
                 flow.use(expr, scope, Flow.COMPUTED);
                 return alias != null && surelyNamed
-                        ? Output.aliased(alias, null)
-                        : new Output(Objects.requireNonNullElse(alias, ""), null, Output.Kind.ODDLY_NAMED, true);
+                        ? Output.aliased(alias, row.origin())
+                        : new Output(
+                                Objects.requireNonNullElse(alias, row.name()),
+                                row.origin(),
+                                Output.Kind.ODDLY_NAMED,
+                                true);
             }
             case Item.Star _, Item.Expanded _ -> {}
         }

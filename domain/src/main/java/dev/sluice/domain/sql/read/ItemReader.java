@@ -7,6 +7,7 @@ import dev.sluice.domain.sql.lex.Words;
 import dev.sluice.domain.sql.tree.Expr;
 import dev.sluice.domain.sql.tree.Item;
 import dev.sluice.domain.sql.tree.Query;
+import dev.sluice.domain.sql.tree.Reach;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -77,7 +78,9 @@ final class ItemReader {
 
     private Item shape(Expr expr, int start, int end, @Nullable String alias) {
         if (in.get(end - 1).is("*") && in.get(end - 2).is(".")) {
-            return isPath(start, end - 2) ? new Item.Star(in.get(end - 3).text()) : expanded(expr, start, end - 2);
+            return isPath(start, end - 2)
+                    ? new Item.Star(in.get(end - 3).text())
+                    : new Item.Expanded(expr, new Reach.Span(start, end - 2));
         }
         if (expr.subqueries().size() == 1 && in.after(start) == end && reading.boundaries.opensQuery(start)) {
             return new Item.Scalar(expr.subqueries().getFirst().query(), alias);
@@ -101,19 +104,14 @@ final class ItemReader {
                 return new Item.Prefix(column, alias);
             }
         }
+        Reach.Span span = new Reach.Span(from, to);
         if (in.get(to - 1).is("*")) {
-            return new Item.Expanded(expr, -1);
+            return new Item.Expanded(expr, span);
         }
         int open = in.partner(to - 1);
-        return (alias == null || aliasIsCertain(end)) && open < to - 1 && isPath(from, open)
-                ? new Item.Called(expr, in.get(open - 1).text(), open, alias)
-                : new Item.Computed(expr, alias, alias != null && aliasIsCertain(end));
-    }
-
-    private Item expanded(Expr expr, int from, int to) {
-        boolean whole = in.get(from).is("(") && in.after(from) == to;
-        int nameEnd = in.get(to - 2).is(")") ? in.partner(to - 2) : to - 1;
-        return new Item.Expanded(expr, whole && isPath(from + 1, nameEnd) ? from + 1 : -1);
+        return alias == null && open < to - 1 && isPath(from, open)
+                ? new Item.Called(expr, in.get(open - 1).text(), span)
+                : new Item.Computed(expr, alias, alias != null && aliasIsCertain(end), span);
     }
 
     // On MySQL even a closing bracket can be followed by more of the expression: INTERVAL (1) DAY.

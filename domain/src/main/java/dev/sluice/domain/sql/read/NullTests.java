@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * and {@code x BETWEEN NULL AND a IS NULL}, the answer depends on the value of a.
  */
 final class NullTests {
-    private static final Set<String> LOOSER_THAN_IS = Words.of("( , OR WHEN THEN ELSE WHERE BY");
+    private static final Set<String> LOOSER_THAN_IS = Words.of("( , := OR WHEN THEN ELSE WHERE BY");
     private static final int UNCOUNTABLE = Integer.MAX_VALUE / 2;
 
     private final Tokens in;

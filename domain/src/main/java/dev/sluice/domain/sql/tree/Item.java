@@ -15,25 +15,16 @@ public sealed interface Item {
     /** A subquery and nothing else. */
     record Scalar(Query query, @Nullable String alias) implements Item {}
 
-    /**
-     * A call and nothing else. With no alias, its result takes the function's name.
-     *
-     * @param open the index of the bracket before its arguments
-     */
-    record Called(
-            Expr expr, String function, int open, @Nullable String alias) implements Item {}
+    /** A call with no alias, whose result takes the function's name. */
+    record Called(Expr expr, String function, Reach.Span span) implements Item {}
 
-    /**
-     * {@code (expr).*}, which gives any number of columns.
-     *
-     * @param from the index of the first token of a column or call that is all of expr; otherwise -1
-     */
-    record Expanded(Expr expr, int from) implements Item {}
+    /** {@code (expr).*}, which gives any number of columns. The span ends before the dot. */
+    record Expanded(Expr expr, Reach.Span span) implements Item {}
 
     /**
      * Any other expression.
      *
      * @param surelyNamed false where the alias may be the expression's last word, as in {@code interval '1' day}
      */
-    record Computed(Expr expr, @Nullable String alias, boolean surelyNamed) implements Item {}
+    record Computed(Expr expr, @Nullable String alias, boolean surelyNamed, Reach.Span span) implements Item {}
 }
