@@ -13,11 +13,15 @@ import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A network that cuts, stalls and drips. */
 class SqlFaultsIT {
+    private static final String CALL =
+            "{\"jsonrpc\":\"2.0\",\"id\":%d,\"method\":\"tools/call\",\"params\":{\"name\":\"db_query\",\"arguments\":{\"query\":\"%s\"}}}";
+
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MYSQL", "MARIADB"})
     void everyAnswerIsTrueOfTheData(Backend backend) {
@@ -65,19 +69,33 @@ class SqlFaultsIT {
     @EnumSource(names = {"POSTGRESQL", "MYSQL", "MARIADB"})
     void cancellationAndShutdownReachTheServer(Backend backend) {
         Database db = SqlDialects.withItems(backend);
-        String call =
-                "{\"jsonrpc\":\"2.0\",\"id\":%d,\"method\":\"tools/call\",\"params\":{\"name\":\"db_query\",\"arguments\":{\"query\":\"%s\"}}}";
         try (RawSession raw = Sluice.with(db.config("db", "dev", "read") + "limits = { timeout_ms = 120000 }\n")
                 .serveRaw()) {
             raw.initialize();
-            raw.send(call.formatted(7, SqlDialects.endless("cancelled")));
+            raw.send(CALL.formatted(7, SqlDialects.endless("cancelled")));
             Await.until("it to start", () -> SqlDialects.running(backend, db, "cancelled"));
             raw.send("{\"jsonrpc\":\"2.0\",\"method\":\"notifications/cancelled\",\"params\":{\"requestId\":7}}");
             Await.until("it to stop", Duration.ofSeconds(10), () -> !SqlDialects.running(backend, db, "cancelled"));
-            raw.send(call.formatted(8, SqlDialects.endless("orphaned")));
+            raw.send(CALL.formatted(8, SqlDialects.endless("orphaned")));
             Await.until("it to start", () -> SqlDialects.running(backend, db, "orphaned"));
             raw.process().toHandle().destroy();
             Await.until("it to stop", Duration.ofSeconds(10), () -> !SqlDialects.running(backend, db, "orphaned"));
+        }
+    }
+
+    @Test
+    void postgresqlEndsAReadThatNoCancellationReached() {
+        Database db = SqlDialects.withItems(Backend.POSTGRESQL);
+        try (RawSession raw = Sluice.with(db.config("db", "dev", "read") + "limits = { timeout_ms = 120000 }\n")
+                .serveRaw()) {
+            raw.initialize();
+            raw.send(CALL.formatted(7, SqlDialects.endless("abandoned")));
+            Await.until("it to start", () -> SqlDialects.running(Backend.POSTGRESQL, db, "abandoned"));
+            raw.process().destroyForcibly();
+            Await.until(
+                    "it to stop",
+                    Duration.ofSeconds(30),
+                    () -> !SqlDialects.running(Backend.POSTGRESQL, db, "abandoned"));
         }
     }
 

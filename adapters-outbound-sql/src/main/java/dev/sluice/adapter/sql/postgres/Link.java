@@ -120,7 +120,10 @@ final class Link {
 
     /** Whether the server has this function of no arguments, and the account may call it. */
     boolean mayCall(String function) throws SQLException {
-        SqlText query = Sql.of("SELECT 1 WHERE has_function_privilege(to_regprocedure(?), 'EXECUTE')", function);
+        return hasRows(Sql.of("SELECT 1 WHERE has_function_privilege(to_regprocedure(?), 'EXECUTE')", function));
+    }
+
+    boolean hasRows(SqlText query) throws SQLException {
         return !send(query, 0, List.of()).tuples().isEmpty();
     }
 

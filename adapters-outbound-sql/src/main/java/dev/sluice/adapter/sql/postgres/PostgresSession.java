@@ -31,6 +31,11 @@ final class PostgresSession extends Session {
 
     private static final int SECOND_CANCEL_MS = 50;
     private static final int FIRST_WITH_JIT = 11_00_00;
+    private static final int FIRST_TO_WATCH_CLIENTS = 14_00_00;
+
+    /** The server then ends a statement whose client has gone, even if a cancellation was lost or never sent. */
+    private static final String WATCH_CLIENT =
+            ", pg_catalog.set_config('client_connection_check_interval', '1000', false)";
 
     /** A count for each table that TRUNCATE ... CASCADE reaches through foreign keys, partitions and inheritance. */
     private static final String CASCADE_COUNTS = """
@@ -61,10 +66,7 @@ final class PostgresSession extends Session {
         this.link = new Link(connection.getQueryExecutor(), login);
         this.results = new Results(link);
         this.localSettings = Settings.select(login, true);
-        // A pooler makes up the process id that it gives at login.
-        String ifDirect = Settings.select(login, login.writes()) + " WHERE pg_catalog.pg_backend_pid() = "
-                + connection.getBackendPID();
-        this.pooled = link.send(Sql.of(ifDirect), 0, List.of()).tuples().isEmpty();
+        this.pooled = !setUpIfDirect();
         this.changes = new Changes(link, login.writes() && !pooled);
         this.ending = !login.writes() && link.mayCall(UNLOCK) ? List.of("ROLLBACK", "SELECT " + UNLOCK) : ROLLBACK;
     }
@@ -213,6 +215,20 @@ final class PostgresSession extends Session {
         // The server drops a cancellation that finds it between two of a statement's messages.
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(SECOND_CANCEL_MS));
         connection.getQueryExecutor().sendQueryCancel();
+    }
+
+    /** Applies the session's settings, unless the backend is a pooler's. A pooler makes up the process id that it gives at login. */
+    private boolean setUpIfDirect() throws SQLException {
+        String settings = Settings.select(login, login.writes());
+        String ifDirect = " WHERE pg_catalog.pg_backend_pid() = " + connection.getBackendPID();
+        if (!login.writes() && connection.getQueryExecutor().getServerVersionNum() >= FIRST_TO_WATCH_CLIENTS) {
+            try {
+                return link.hasRows(Sql.of(settings + WATCH_CLIENT + ifDirect));
+            } catch (SQLException _) {
+                // A server on Windows refuses that setting. Any other failure comes again.
+            }
+        }
+        return link.hasRows(Sql.of(settings + ifDirect));
     }
 
     /** The server skips to the offset itself, so earlier pages never cross the network again. */
