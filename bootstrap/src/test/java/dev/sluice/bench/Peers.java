@@ -22,9 +22,9 @@ import java.util.stream.Stream;
 /** Measures Sluice and its peers in turn, on one PostgreSQL, and prints the medians of several rounds with their ratios. */
 public final class Peers {
     private static final int ROWS = 1_000_000;
-    private static final int WARM_UP_CALLS = 5_000;
 
     private final Path cache;
+    private final int warmUpCalls;
     private final Random keys = new Random(1);
     private final Map<Work, Map<String, List<Double>>> results = new EnumMap<>(Work.class);
 
@@ -47,12 +47,13 @@ public final class Peers {
         }
     }
 
-    private Peers(Path cache) {
+    private Peers(Path cache, int warmUpCalls) {
         this.cache = cache;
+        this.warmUpCalls = warmUpCalls;
     }
 
     public static void main(String[] arguments) throws IOException {
-        Peers bench = new Peers(Path.of(arguments[0]));
+        Peers bench = new Peers(Path.of(arguments[0]), arguments.length > 2 ? Integer.parseInt(arguments[2]) : 5_000);
         int rounds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 7;
         List<Contender> contenders = Contender.all(bench.cache, database());
         // Round 0 is dropped: it warms this client, the page cache and the database.
@@ -95,7 +96,7 @@ public final class Peers {
             record(Work.COLD, contender, Wire.median(100, () -> lookup(contender, wire)));
             record(Work.MEMORY, contender, wire.mebibytes("VmHWM"));
             record(Work.THOUSAND_COLD, contender, Wire.median(10, () -> thousand(contender, wire)));
-            Wire.median(WARM_UP_CALLS, () -> lookup(contender, wire));
+            Wire.median(warmUpCalls, () -> lookup(contender, wire));
             record(Work.WARM, contender, Wire.median(2_000, () -> lookup(contender, wire)));
             Wire.median(100, () -> thousand(contender, wire));
             record(Work.THOUSAND, contender, Wire.median(50, () -> thousand(contender, wire)));
