@@ -14,7 +14,6 @@ import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Tool;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 
@@ -37,7 +36,7 @@ public record Serving(ConfigSource source, TextLog log, Terminal terminal) {
 
     /** Returns the exit status. The connections close as the process ends. */
     public int run() {
-        openJarsEarly();
+        HeadStart.begin();
         Config config;
         try {
             config = Wiring.load(source);
@@ -57,13 +56,6 @@ public record Serving(ConfigSource source, TextLog log, Terminal terminal) {
             log.warn("Standard input failed: " + e.getMessage());
             return Exit.FAILED;
         }
-    }
-
-    /** The JVM's first search for a service opens every jar, and drivers make one as they log in. The time zone makes one too. */
-    private static void openJarsEarly() {
-        Thread.ofPlatform().name("jars").daemon().start(() -> {
-            var _ = ZoneId.systemDefault();
-        });
     }
 
     /** Opens the connection that a first call is likely to use while the handshake runs. It is never a production or a gated one, nor one whose password could make a keyring or a vault prompt at every start. */
