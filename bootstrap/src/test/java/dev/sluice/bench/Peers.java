@@ -100,6 +100,7 @@ public final class Peers {
             record(Work.WARM, contender, Wire.median(2_000, () -> lookup(contender, wire)));
             Wire.median(100, () -> thousand(contender, wire));
             record(Work.THOUSAND, contender, Wire.median(50, () -> thousand(contender, wire)));
+            Wire.median(Math.ceilDiv(warmUpCalls, 1_000), () -> burst(contender, wire));
             record(Work.BURST, contender, Wire.median(9, () -> burst(contender, wire)));
             if (lastRound) {
                 if (contender.search() != null) {
