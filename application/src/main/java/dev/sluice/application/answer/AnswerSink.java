@@ -170,7 +170,7 @@ public final class AnswerSink implements Sink {
     }
 
     private Answer.Data build(Fields body, @Nullable String cursor) {
-        if (items.size() == 1 && alone != null) {
+        if (items.size() == 1 && alone != null && (cut || aloneCut)) {
             items.undo();
             var _ = items.append(alone);
             cut = aloneCut;
