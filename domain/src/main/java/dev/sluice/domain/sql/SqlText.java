@@ -16,9 +16,5 @@ public record SqlText(String sql, List<Mark> marks, List<Value> params) {
      *
      * @param inKeys whether it may be among the keys of an ORDER BY, GROUP BY or PARTITION BY
      */
-    public record Mark(int start, int end, boolean placeholder, boolean inKeys) {
-        public Mark(int start, int end, boolean placeholder) {
-            this(start, end, placeholder, false);
-        }
-    }
+    public record Mark(int start, int end, boolean placeholder, boolean inKeys) {}
 }

@@ -14,7 +14,7 @@ public final class Sql {
     public static SqlText of(String sql, List<String> params) {
         List<SqlText.Mark> marks = new ArrayList<>();
         for (int at = sql.indexOf('?'); at >= 0 && !params.isEmpty(); at = sql.indexOf('?', at + 1)) {
-            marks.add(new SqlText.Mark(at, at + 1, true));
+            marks.add(new SqlText.Mark(at, at + 1, true, false));
         }
         return new SqlText(sql, marks, params.stream().map(Value::of).toList());
     }

@@ -102,6 +102,15 @@ public final class Tokens {
         return Math.max(index, partner(index)) + 1;
     }
 
+    /** The index after the name at an index, and after those that it qualifies. */
+    public int afterPath(int index) {
+        int at = index + 1;
+        while (get(at).is(".") && get(at + 1).isName()) {
+            at += 2;
+        }
+        return at;
+    }
+
     /** The caller's own text for a range of tokens. */
     public String source(int from, int to) {
         return from >= to ? "" : sql.substring(get(from).start(), get(to - 1).end());

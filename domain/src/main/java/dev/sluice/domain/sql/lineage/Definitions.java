@@ -50,7 +50,7 @@ final class Definitions {
 
     /** PostgreSQL reads {@code d(x)} as a cast where d is a domain, and some names are trusted to cast nothing. */
     private void refuseCastInDisguise() {
-        int name = endOfPath(tokens, 2);
+        int name = tokens.afterPath(2) - 1;
         boolean renamed =
                 tokens.get(name + 1).is("RENAME") && tokens.get(name + 2).is("TO");
         boolean created = tokens.get(0).is("CREATE")
@@ -70,18 +70,10 @@ final class Definitions {
         if (!tokens.get(0).is("CREATE") || !tokens.get(1).is("DOMAIN")) {
             return Optional.empty();
         }
-        int at = endOfPath(tokens, 2) + 1;
-        at = endOfPath(tokens, tokens.get(at).is("AS") ? at + 1 : at);
+        int at = tokens.afterPath(2);
+        at = tokens.afterPath(tokens.get(at).is("AS") ? at + 1 : at) - 1;
         String schema = tokens.get(at - 1).is(".") ? tokens.get(at - 2).text() : null;
         return Optional.of(new TableName(schema, tokens.get(at).text()));
-    }
-
-    private static int endOfPath(Tokens tokens, int start) {
-        int at = start;
-        while (tokens.get(at + 1).is(".")) {
-            at += 2;
-        }
-        return at;
     }
 
     private boolean definesView() {

@@ -138,7 +138,7 @@ final class RowValues {
         }
         if (parsed.statement() instanceof Statement.Call) {
             // A procedure's results are columns.
-            followed.add(endOfName(1));
+            followed.add(tokens.afterPath(1));
         }
         for (Mentions.Call call : parsed.mentions().calls()) {
             Origin row = call.open() > 0 && !followed.contains(call.open()) ? left(pathOf(call)) : null;
@@ -177,7 +177,7 @@ final class RowValues {
     }
 
     private RowPaths.Path pathOf(Expr.Ref column, Origin row) {
-        int to = endOfName(column.at());
+        int to = tokens.afterPath(column.at());
         return paths.longest(
                 new RowPaths.Path(column.at(), to, tokens.get(to - 1).text(), row));
     }
@@ -186,13 +186,5 @@ final class RowValues {
         String name = tokens.get(call.open() - 1).text();
         int from = call.open() - (call.schema() == null ? 1 : 3);
         return paths.longest(new RowPaths.Path(from, tokens.after(call.open()), name, resultOf(name, secrets)));
-    }
-
-    private int endOfName(int start) {
-        int at = start + 1;
-        while (tokens.get(at).is(".") && tokens.get(at + 1).isName()) {
-            at += 2;
-        }
-        return at;
     }
 }
