@@ -30,6 +30,7 @@ public final class Main {
                 new FileOutputStream(FileDescriptor.out),
                 System.err,
                 System.getenv(),
+                // A method reference here would not be held in the start-up cache.
                 () -> System.console());
         System.exit(run(List.of(arguments), terminal));
     }
