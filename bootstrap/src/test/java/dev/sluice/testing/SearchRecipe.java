@@ -100,6 +100,8 @@ enum SearchRecipe implements Recipe {
     private Map<String, String> settings() {
         Map<String, String> settings = new TreeMap<>(
                 Map.of("discovery.type", "single-node", "cluster.routing.allocation.disk.threshold_enabled", "false"));
+        // By default, timeouts go by a clock that ticks every 200 ms, and a search between two ticks never times out.
+        settings.put("thread_pool.estimated_time_interval", "0");
         if (this == ELASTICSEARCH) {
             settings.put("xpack.security.enabled", "false");
         }
