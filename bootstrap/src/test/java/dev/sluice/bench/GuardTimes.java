@@ -139,7 +139,8 @@ final class GuardTimes {
         long start = System.nanoTime();
         Operation operation = guard.judge(request);
         long judged = System.nanoTime();
-        operation.maskPlan(Masking.BUILT_IN, facts(operation.factsWanted(Masking.BUILT_IN)));
+        operation.maskPlan(
+                Masking.BUILT_IN, facts(operation.factsWanted(Masking.BUILT_IN).names()));
         return new Micros((judged - start) / 1e3, Wire.millisSince(judged) * 1e3);
     }
 

@@ -15,6 +15,11 @@ public interface Catalog {
     /** Resolves each name as the engine would in this call. */
     Facts facts(Set<TableName> names);
 
+    /** False only if nothing of these names has, or gives, a value with fields inside. Cheaper than {@link #facts}. */
+    default boolean mayNest(Set<TableName> names) {
+        return true;
+    }
+
     Overview overview();
 
     /** The user's tables in the call's schema, or in all that the connection covers. Partitions are left out. Empty on Redis. */

@@ -8,15 +8,13 @@ import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.connection.Limits;
 import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.guard.FactsWanted;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.Glob;
-import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Json;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The stages that reach a store, each with a sink that masks and bounds what comes back. */
@@ -34,17 +32,22 @@ final class Execution {
     Facts facts(Call call) {
         Operation operation = call.operation();
         ConnectionSpec connection = call.connection();
-        Set<TableName> wanted = new LinkedHashSet<>(operation.factsWanted(connection.masking()));
+        FactsWanted byMasking = operation.factsWanted(connection.masking());
         // A Redis key is exactly its name, so there is nothing to resolve.
-        if (connection.tables().restrictsAnything() && connection.engine() != Engine.REDIS) {
-            wanted.addAll(operation.needs().tables());
-        }
-        if (wanted.isEmpty()) {
+        FactsWanted wanted = connection.tables().restrictsAnything() && connection.engine() != Engine.REDIS
+                ? byMasking.and(operation.needs().tables())
+                : byMasking;
+        if (wanted.names().isEmpty()) {
             return Facts.NONE;
         }
         return call.database()
-                .read(store ->
-                        store.withCatalog(call.schema(), false, call.deadline(), catalog -> catalog.facts(wanted)));
+                .read(store -> store.withCatalog(
+                        call.schema(),
+                        false,
+                        call.deadline(),
+                        catalog -> wanted.onlyIfNested() && !catalog.mayNest(wanted.names())
+                                ? Facts.NONE
+                                : catalog.facts(wanted.names())));
     }
 
     Answer.Data describe(Call call) {

@@ -2,19 +2,15 @@ package dev.sluice.domain.guard;
 
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
-import dev.sluice.domain.name.TableName;
 import java.util.List;
-import java.util.Set;
 
 /** A judged request. A store runs exactly this, and never reads the caller's text again. */
 public interface Operation {
     Needs needs();
 
-    /**
-     * The tables whose catalog facts {@link #maskPlan} needs; mostly none. Table rules ask for their own.
-     */
-    default Set<TableName> factsWanted(Masking masking) {
-        return Set.of();
+    /** The catalog facts that {@link #maskPlan} needs; mostly none. Table rules ask for their own. */
+    default FactsWanted factsWanted(Masking masking) {
+        return FactsWanted.NONE;
     }
 
     /**

@@ -69,10 +69,13 @@ final class Placeholders {
     /** The string at a token, whether it is written there or bound to it. */
     @Nullable
     String text(int at) {
-        if (tokens.get(at).is(Token.Kind.STRING)) {
-            return tokens.get(at).text();
-        }
-        return bound.get(at) instanceof Value.Text(String text) ? text : null;
+        return constant(at) instanceof Value.Text(String text) ? text : null;
+    }
+
+    /** The string that is written at a token, or the value that is bound to it. */
+    @Nullable
+    Value constant(int at) {
+        return tokens.get(at).is(Token.Kind.STRING) ? Value.of(tokens.get(at).text()) : bound.get(at);
     }
 
     SqlText whole() {

@@ -2,6 +2,7 @@ package dev.sluice.domain.sql;
 
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.guard.FactsWanted;
 import dev.sluice.domain.guard.Needs;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.mask.MaskPlan;
@@ -49,18 +50,18 @@ public final class SqlOperation implements Operation {
     }
 
     @Override
-    public Set<TableName> factsWanted(Masking masking) {
+    public FactsWanted factsWanted(Masking masking) {
         MaskAnalysis trial = new MaskAnalysis(dialect(), masking, Facts.NONE);
         try {
             check(trial);
         } catch (Refusal unlessFactsClearIt) {
-            return relations(trial, false);
+            return FactsWanted.of(relations(trial, false));
         }
         if (trial.needsFacts()) {
-            return relations(trial, true);
+            return FactsWanted.of(relations(trial, true));
         }
         settled = new Settled(masking, trial.plan(needs.writes()));
-        return Set.of();
+        return trial.mayUseRows() ? new FactsWanted(relations(trial, true), true) : FactsWanted.NONE;
     }
 
     private Set<TableName> relations(MaskAnalysis trial, boolean finished) {
@@ -82,7 +83,7 @@ public final class SqlOperation implements Operation {
 
     private void check(MaskAnalysis analysis) {
         for (Part part : parts) {
-            analysis.check(part.parsed(), part.values()::text);
+            analysis.check(part.parsed(), part.values()::constant);
         }
     }
 

@@ -6,6 +6,7 @@ import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.guard.FactsWanted;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.Tool;
@@ -115,7 +116,24 @@ class SqlFixturesTest {
             assertThat(new SqlGuard(Engine.POSTGRESQL)
                             .judge(Request.of(Tool.DB_QUERY, null, sql))
                             .factsWanted(Masking.BUILT_IN))
-                    .isEmpty();
+                    .as(sql)
+                    .matches(wanted -> wanted.names().isEmpty() || wanted.onlyIfNested());
+        }
+    }
+
+    @Test
+    void comparisonsWithScalarsAskTheCatalogNothing() {
+        for (String filter : List.of(
+                "id = 1",
+                "c.id >= 1 AND (name <> 'ann' OR NOT id IN (1, 2))",
+                "name LIKE '%n' AND id BETWEEN 1 AND 2",
+                "name IS NOT NULL")) {
+            assertThat(new SqlGuard(Engine.POSTGRESQL)
+                            .judge(Request.of(
+                                    Tool.DB_QUERY, null, "SELECT id, name FROM c WHERE " + filter + " LIMIT 5"))
+                            .factsWanted(Masking.BUILT_IN))
+                    .as(filter)
+                    .isEqualTo(FactsWanted.NONE);
         }
     }
 
@@ -123,7 +141,7 @@ class SqlFixturesTest {
         try {
             Operation operation = new SqlGuard(engine).judge(Request.of(Tool.DB_WRITE, null, sql));
             Map<TableName, List<Facts.Table>> facts = new HashMap<>();
-            for (TableName table : operation.factsWanted(MASKING)) {
+            for (TableName table : operation.factsWanted(MASKING).names()) {
                 List<String> names = TABLES.get(table.name().toLowerCase(Locale.ROOT));
                 if (names != null) {
                     facts.put(

@@ -1,5 +1,7 @@
 package dev.sluice.adapter.sql.catalog;
 
+import static dev.sluice.adapter.sql.session.Sql.arrayElement;
+
 import dev.sluice.application.catalog.Identifiers;
 import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.name.Column;
@@ -7,6 +9,8 @@ import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Fields;
 import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
 
 /** Reads pg_catalog, because information_schema hides keys from a role that can only select. */
 final class PostgresCatalog extends SqlCatalog {
@@ -98,11 +102,39 @@ final class PostgresCatalog extends SqlCatalog {
             SELECT n, 'field', NULL, NULL, path,
             """ + TYPE_CLASS + " FROM a WHERE is_field";
 
+    /**
+     * Has a row if a column of some tables, or the result of some functions, is anything but a scalar or an array of them.
+     * The lists are arrays, so that one plan serves every call.
+     */
+    private static final String NESTED = """
+            SELECT FROM pg_catalog.pg_type t WHERE t.oid = ANY (ARRAY(
+                SELECT atttypid FROM pg_catalog.pg_attribute WHERE attnum > 0
+                  AND attrelid = ANY (ARRAY(SELECT pg_catalog.to_regclass(pg_catalog.unnest(?::text[]))::oid))
+                UNION ALL SELECT prorettype FROM pg_catalog.pg_proc
+                WHERE proname = ANY (ARRAY(SELECT pg_catalog.left(pg_catalog.unnest(?::text[]), -2)::name))))
+              AND (t.typcategory IN ('C', 'P') OR t.typcategory = 'A' AND COALESCE(
+                (SELECT e.typcategory FROM pg_catalog.pg_type e WHERE e.oid = t.typelem), 'A') IN ('A', 'C'))""";
+
     private final Sql covered;
 
     PostgresCatalog(Queries queries, List<String> schemas) {
         super(queries);
         this.covered = schemas.isEmpty() ? Sql.of(USERS_SCHEMA) : Sql.in("s.nspname::text", schemas);
+    }
+
+    @Override
+    public boolean mayNest(Set<TableName> names) {
+        StringJoiner tables = new StringJoiner(",", "{", "}");
+        StringJoiner functions = new StringJoiner(",", "{", "}");
+        for (TableName name : names) {
+            tables.add(arrayElement(quoted(name)));
+            if (name.name().endsWith("()")) {
+                functions.add(arrayElement(name.name()));
+            }
+        }
+        return !Sql.of(NESTED, tables.toString(), functions.toString())
+                .rows(queries)
+                .isEmpty();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.sluice.adapter.sql.postgres;
 
+import dev.sluice.adapter.sql.session.Sql;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.sql.SqlText;
 import dev.sluice.domain.value.Json;
@@ -101,9 +102,7 @@ record Numbered(String sql, List<Value> params) {
         String text = Value.asBinary(value)
                 .map(bytes -> "\\x" + HexFormat.of().formatHex(bytes))
                 .orElseGet(() -> text(value, json));
-        return value instanceof Value.Null
-                ? "NULL"
-                : '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+        return value instanceof Value.Null ? "NULL" : Sql.arrayElement(text);
     }
 
     private static String text(Value value, Json json) {

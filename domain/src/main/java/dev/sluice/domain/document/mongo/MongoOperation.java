@@ -1,6 +1,7 @@
 package dev.sluice.domain.document.mongo;
 
 import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.guard.FactsWanted;
 import dev.sluice.domain.guard.Needs;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.mask.MaskPlan;
@@ -56,12 +57,12 @@ public final class MongoOperation implements Operation {
 
     /** Only an entry of the form {@code database.collection.field} needs to know the call's database. */
     @Override
-    public Set<TableName> factsWanted(Masking masking) {
+    public FactsWanted factsWanted(Masking masking) {
         boolean mayNameDatabase = Stream.concat(masking.mask().stream(), masking.unmask().stream())
                 .map(Glob::pattern)
                 .anyMatch(entry ->
                         entry.contains(".") && (entry.contains("*") || entry.indexOf('.') < entry.lastIndexOf('.')));
-        return mayNameDatabase ? Set.of(target) : Set.of();
+        return mayNameDatabase ? FactsWanted.of(Set.of(target)) : FactsWanted.NONE;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.sluice.domain.document.search;
 
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.guard.Facts;
+import dev.sluice.domain.guard.FactsWanted;
 import dev.sluice.domain.guard.Needs;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.mask.MaskPlan;
@@ -65,8 +66,10 @@ public final class SearchOperation implements Operation {
 
     /** Any field may be an alias or a copy of a masked one, and any pattern may reach a system index. */
     @Override
-    public Set<TableName> factsWanted(Masking masking) {
-        return masking.isOff() && targets.stream().noneMatch(IndexNames::isPattern) ? Set.of() : needs().tables();
+    public FactsWanted factsWanted(Masking masking) {
+        return masking.isOff() && targets.stream().noneMatch(IndexNames::isPattern)
+                ? FactsWanted.NONE
+                : FactsWanted.of(needs().tables());
     }
 
     @Override

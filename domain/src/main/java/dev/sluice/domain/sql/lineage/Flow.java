@@ -35,10 +35,10 @@ final class Flow {
     private @Nullable String newRow;
 
     /** For one statement. */
-    Flow(Secrets secrets, Parsed parsed) {
+    Flow(Secrets secrets, Parsed parsed, ScalarTests scalars) {
         this.secrets = secrets;
         this.functions = new TableFunctions(secrets, parsed);
-        this.rows = new RowValues(secrets, parsed);
+        this.rows = new RowValues(secrets, parsed, scalars);
         this.fullText = new FullText(secrets, parsed.tokens());
         this.sortKeys = new SortKeys(this, parsed.tokens());
         this.selectList = new SelectList(this);
@@ -193,7 +193,11 @@ final class Flow {
         boolean offered = table != null
                 && table.equalsIgnoreCase(newRow)
                 && scope.star(table).isEmpty();
-        Origin origin = offered || (column.use() == Expr.Use.PRESENCE && !presenceShows) ? null : origin(column, scope);
+        if (offered || (column.use() == Expr.Use.PRESENCE && !presenceShows)) {
+            return;
+        }
+        rows.noteUse(column);
+        Origin origin = origin(column, scope);
         if (origin != null && origin.isRow() && rows.leavesNothingMasked(column, origin)) {
             return;
         }

@@ -12,6 +12,7 @@ import dev.sluice.domain.sql.tree.Expr;
 import dev.sluice.domain.sql.tree.Mentions;
 import dev.sluice.domain.sql.tree.Query;
 import dev.sluice.domain.sql.tree.Statement;
+import dev.sluice.domain.value.Value;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
@@ -31,17 +32,21 @@ public final class MaskAnalysis {
     /**
      * Checks the next statement.
      *
-     * @param strings the string at a token's index, written or bound
+     * @param constants the string that is written at a token's index, or the value that is bound to it
      * @throws Refusal if a masked value could leave the server or steer what does
      */
-    public void check(Parsed parsed, IntFunction<@Nullable String> strings) {
+    public void check(Parsed parsed, IntFunction<@Nullable Value> constants) {
         last = parsed;
         for (Mentions.Call call : parsed.mentions().calls()) {
             secrets.unpacksJson |= call.name().startsWith("json")
                     && (call.name().contains("_each") || call.name().endsWith("_tree"));
         }
-        JsonKeys.check(parsed, strings, secrets.masking, secrets.unpacksJson);
-        Flow flow = new Flow(secrets, parsed);
+        JsonKeys.check(
+                parsed,
+                at -> constants.apply(at) instanceof Value.Text(String text) ? text : null,
+                secrets.masking,
+                secrets.unpacksJson);
+        Flow flow = new Flow(secrets, parsed, new ScalarTests(parsed.tokens(), constants));
         boolean into = parsed.mentions().clauses().contains(Mentions.Clause.SELECT_INTO);
         result = outputs(flow, parsed.statement(), into);
         flow.functions.refuseClosedValues();
@@ -60,6 +65,11 @@ public final class MaskAnalysis {
         return secrets.needsFacts;
     }
 
+    /** Whether some column was used in a way that is refused if it turns out to hold a row with a masked field. */
+    public boolean mayUseRows() {
+        return secrets.mayUseRows;
+    }
+
     /**
      * What to ask the catalog about, besides the statement's tables.
      *
@@ -67,8 +77,9 @@ public final class MaskAnalysis {
      */
     public List<TableName> alsoWanted(Parsed parsed, boolean finished) {
         List<TableName> names = TableFunctions.wanted(parsed);
-        if (secrets.opensRows || !finished) {
-            names.addAll(RowValues.wanted(parsed));
+        boolean withCalls = secrets.opensRows || !finished;
+        if (withCalls || secrets.mayUseRows) {
+            names.addAll(RowValues.wanted(parsed, withCalls));
         }
         Definitions.domainBase(parsed.tokens()).ifPresent(names::add);
         return names;

@@ -16,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,11 +27,13 @@ final class RowValues {
     private final Parsed parsed;
     private final Tokens tokens;
     private final RowPaths paths;
+    private final ScalarTests scalars;
 
     /** Where the rows are whose fields are followed: a column's first token, or the bracket of a call. */
     private final Set<Integer> followed = new HashSet<>();
 
-    RowValues(Secrets secrets, Parsed parsed) {
+    RowValues(Secrets secrets, Parsed parsed, ScalarTests scalars) {
+        this.scalars = scalars;
         this.secrets = secrets;
         this.parsed = parsed;
         this.tokens = parsed.tokens();
@@ -42,13 +43,14 @@ final class RowValues {
         }
     }
 
-    /** Every name that may be a function's, as in {@code f(x)}, {@code t.f} or {@code (x).f}. */
-    static List<TableName> wanted(Parsed parsed) {
+    /** Every name that may be a function's, as in {@code t.f} or {@code (x).f}, and with calls also {@code f(x)}. */
+    static List<TableName> wanted(Parsed parsed, boolean withCalls) {
         Tokens tokens = parsed.tokens();
         List<TableName> names = new ArrayList<>();
         for (int at = 0; tokens.dialect().has(Quirk.ROW_VALUES) && at < tokens.size(); at++) {
             if (tokens.get(at).isName()
-                    && (tokens.get(at + 1).is("(") || tokens.get(at - 1).is("."))) {
+                    && ((withCalls && tokens.get(at + 1).is("("))
+                            || tokens.get(at - 1).is("."))) {
                 names.add(TableFunctions.factsName(tokens.get(at).text()));
             }
         }
@@ -126,6 +128,13 @@ final class RowValues {
         return List.of();
     }
 
+    /** Notes that a column's value is used, before it is known whether that is a row. */
+    void noteUse(Expr.Ref column) {
+        if (!scalars.rulesOutRow(column)) {
+            secrets.mayUseRow();
+        }
+    }
+
     /** Whether this use of a row is followed, or takes from it only what hides nothing. */
     boolean leavesNothingMasked(Expr.Ref column, Origin row) {
         return column.at() >= 0 && (followed.contains(column.at()) || left(pathOf(column, row)) == null);
@@ -166,14 +175,7 @@ final class RowValues {
         boolean tested = (before.isName() || before.is("(") || before.is(","))
                 && tokens.get(to).is("IS")
                 && tokens.get(tokens.get(to + 1).is("NOT") ? to + 2 : to + 1).is("NULL");
-        return path.origin() == null || (tested && !mayEndBetween(path.from() - 1)) ? null : path.origin();
-    }
-
-    // In x BETWEEN NULL AND row IS NULL, the answer depends on the row's value.
-    private boolean mayEndBetween(int and) {
-        secrets.spend(and + 1);
-        return tokens.get(and).is("AND")
-                && IntStream.range(0, and).anyMatch(at -> tokens.get(at).is("BETWEEN"));
+        return path.origin() == null || (tested && !scalars.mayEndBetween(path.from() - 1)) ? null : path.origin();
     }
 
     private RowPaths.Path pathOf(Expr.Ref column, Origin row) {

@@ -48,6 +48,9 @@ final class Secrets {
     /** Whether a row could become text, so that it matters which columns and functions give one. */
     boolean opensRows;
 
+    /** Whether a column is compared or sorted that could hold a row, so that it matters whether any does. */
+    boolean mayUseRows;
+
     /** Whether the statement selects or tests a masked column. */
     boolean touched;
 
@@ -226,9 +229,14 @@ final class Secrets {
         needsFacts |= opensRows;
     }
 
+    void mayUseRow() {
+        mayUseRows |= dialect.has(Quirk.ROW_VALUES) && !masking.isOff();
+    }
+
     /** Refuses unless none of these columns is masked. */
     void useAll(List<Output> outputs, String use) {
         spend(outputs.size());
+        mayUseRow();
         for (Output output : outputs) {
             Origin origin = output.origin();
             if (origin != null) {
