@@ -106,15 +106,8 @@ final class HandshakeEra implements Era {
     private static Value welcome(McpSchema.InitializeResult result) {
         return new Fields()
                 .put("protocolVersion", result.protocolVersion())
-                .put(
-                        "capabilities",
-                        new Fields().put("tools", new Fields().build()).build())
-                .put(
-                        "serverInfo",
-                        new Fields()
-                                .put("name", result.serverInfo().name())
-                                .put("version", result.serverInfo().version())
-                                .build())
+                .put("capabilities", StdioServer.CAPABILITIES)
+                .put("serverInfo", StdioServer.identity(result.serverInfo().version()))
                 .put("instructions", result.instructions())
                 .build();
     }

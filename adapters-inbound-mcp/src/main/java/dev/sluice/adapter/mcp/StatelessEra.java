@@ -4,12 +4,9 @@ import dev.sluice.application.answer.Answer;
 import dev.sluice.application.port.Caller;
 import dev.sluice.application.port.Proposal;
 import dev.sluice.application.port.Timekeeper;
-import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
 import io.modelcontextprotocol.common.McpTransportContext;
-import io.modelcontextprotocol.json.McpJsonMapper;
-import io.modelcontextprotocol.json.TypeRef;
-import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.server.McpAsyncResponse;
@@ -25,8 +22,6 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.SerializationFeature;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Revision 2026-07-28, on the SDK's stateless server. The server cannot ask the client anything here: an approval is an
@@ -36,11 +31,7 @@ final class StatelessEra implements Era, McpFeature {
     private static final String CALL = "call";
     private static final String FORM = "approval";
 
-    private final JsonMapper binder = JsonMapper.builder()
-            .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
-            .build();
-    private final McpJsonMapper mapper = new JacksonMcpJsonMapper(binder);
-    private final Json json = new JacksonJson();
+    private final StatelessMapper mapper = new StatelessMapper();
     private final ToolList tools;
     private final ShownForms shown;
     private final McpServer server;
@@ -62,7 +53,7 @@ final class StatelessEra implements Era, McpFeature {
         McpTransportContext context =
                 call == null ? McpTransportContext.EMPTY : McpTransportContext.create(Map.of(CALL, call));
         JsonRpc.JSONRPCRequest rpc = new JsonRpc.JSONRPCRequest(
-                Objects.requireNonNull(request.method()), json.write(id), protocolParams(request));
+                Objects.requireNonNull(request.method()), Message.key(id), protocolParams(request));
         JsonRpc.JSONRPCResponse response =
                 switch (server.handleBlocking(context, rpc).block()) {
                     case McpTransportResponse.Result result -> result.response();
@@ -71,8 +62,12 @@ final class StatelessEra implements Era, McpFeature {
                 };
         JsonRpc.JSONRPCResponse.JSONRPCError error = response.error();
         return error == null
-                ? Outbox.result(id, out -> binder.writeValue(out, response.result()))
-                : Outbox.error(id, error.code(), error.message(), error.data() == null ? null : tree(error.data()));
+                ? Outbox.result(id, Outbox.Part.of(StatelessMapper.fromSdk(response.result())))
+                : Outbox.error(
+                        id,
+                        error.code(),
+                        error.message(),
+                        error.data() == null ? null : StatelessMapper.fromSdk(error.data()));
     }
 
     @Override
@@ -94,10 +89,9 @@ final class StatelessEra implements Era, McpFeature {
     public Mono<McpAsyncResponse<McpSchema.Result>> handle(McpRequestContext context, Object params) {
         McpSchema.Result result = context.transportContext().get(CALL) instanceof ToolCall call
                 ? run(call, context, (String) ((Map<?, ?>) params).get("requestState"))
-                : McpSchema.ListToolsResult.builder(bind(tools.definitions(), new TypeRef<List<McpSchema.Tool>>() {}))
-                        .ttlMs(0L)
-                        .cacheScope(McpSchema.CacheScope.PRIVATE)
-                        .build();
+                : new StatelessMapper.Complete(StatelessMapper.uncached()
+                        .put("tools", tools.definitions())
+                        .build());
         return Mono.just(McpAsyncResponse.result(result));
     }
 
@@ -118,34 +112,30 @@ final class StatelessEra implements Era, McpFeature {
         });
         Proposal proposal = toAsk.get();
         if (proposal == null) {
-            return McpSchema.CallToolResult.builder()
-                    .addContent(
-                            McpSchema.TextContent.builder(AnswerText.of(answer)).build())
-                    .isError(answer instanceof Answer.Failure)
+            Value content = new Fields()
+                    .put("type", "text")
+                    .put("text", AnswerText.of(answer))
                     .build();
+            return new StatelessMapper.Complete(new Fields()
+                    .put("content", new Value.Arr(List.of(content)))
+                    .put("isError", answer instanceof Answer.Failure)
+                    .build());
         }
+        Object form = Objects.requireNonNull(StatelessMapper.toSdk(ApprovalForm.of(proposal)));
         return McpSchema.InputRequiredResult.builder()
-                .elicit(FORM, bind(ApprovalForm.of(proposal), new TypeRef<McpSchema.ElicitFormRequest>() {}))
+                .elicit(FORM, mapper.convertValue(form, McpSchema.ElicitFormRequest.class))
                 .requestState(shown.add(proposal))
                 .build();
     }
 
     /** The parameters as the SDK reads them. The arguments stay behind, where their digits are exact. */
-    private @Nullable Object protocolParams(Message request) {
+    private static @Nullable Object protocolParams(Message request) {
         if (!(request.at("params") instanceof Value.Obj params)) {
             return null;
         }
         List<Value.Field> fields = params.fields().stream()
                 .filter(field -> !field.name().equals("arguments"))
                 .toList();
-        return binder.readValue(json.write(new Value.Obj(fields)), Map.class);
-    }
-
-    private <T> T bind(Value value, TypeRef<T> type) {
-        return binder.readValue(json.write(value), binder.constructType(type.getType()));
-    }
-
-    private Value tree(Object bound) {
-        return json.parse(binder.writeValueAsString(bound));
+        return StatelessMapper.toSdk(new Value.Obj(fields));
     }
 }

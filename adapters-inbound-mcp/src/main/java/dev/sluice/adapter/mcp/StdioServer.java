@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 /** MCP over a pair of streams: reads lines, refuses bad ones, and hands each request to its era. */
 public final class StdioServer {
     static final String NAME = "sluice";
+    static final Value CAPABILITIES =
+            new Fields().put("tools", new Fields().build()).build();
 
     private static final int MAX_MESSAGE_BYTES = 4 << 20;
 
@@ -73,6 +75,10 @@ public final class StdioServer {
         this.tools = new ToolList(pipeline.databases());
         this.lanes = new Lanes(pipeline.databases());
         this.handshake = new HandshakeEra(tools, outbox, version);
+    }
+
+    static Value identity(String version) {
+        return new Fields().put("name", NAME).put("version", version).build();
     }
 
     /** Serves until the input ends and every accepted call is answered. */

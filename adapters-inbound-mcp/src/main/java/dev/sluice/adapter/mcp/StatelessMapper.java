@@ -1,0 +1,161 @@
+package dev.sluice.adapter.mcp;
+
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Value;
+import io.modelcontextprotocol.json.McpJsonMapper;
+import io.modelcontextprotocol.json.TypeRef;
+import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
+import io.modelcontextprotocol.modern.McpSchema;
+import io.modelcontextprotocol.modern.McpSchema.ClientCapabilities;
+import io.modelcontextprotocol.modern.McpSchema.ClientCapabilities.Elicitation;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Carries values in and out of the SDK's stateless server. What every request needs is converted here. The rest, such as
+ * an approval's form and seal, goes to Jackson's data binding, which is slow to load and so waits until then.
+ */
+final class StatelessMapper implements McpJsonMapper {
+    /** A finished result, less the members that the SDK adds. */
+    record Complete(Value.Obj members) implements McpSchema.Result {
+        @Override
+        public String resultType() {
+            return "complete";
+        }
+
+        @Override
+        public Map<String, Object> meta() {
+            return Map.of();
+        }
+    }
+
+    private static final class Binding {
+        static final JsonMapper JACKSON = new JsonMapper();
+        static final McpJsonMapper MAPPER = new JacksonMcpJsonMapper(JACKSON);
+    }
+
+    /** A value as the maps and strings that the SDK reads. It reads no number, so those are left as they are. */
+    static @Nullable Object toSdk(Value value) {
+        return switch (value) {
+            case Value.Obj(List<Value.Field> fields) -> {
+                Map<String, @Nullable Object> members = new LinkedHashMap<>();
+                fields.forEach(field -> members.put(field.name(), toSdk(field.value())));
+                yield members;
+            }
+            case Value.Arr(List<Value> items) -> {
+                List<@Nullable Object> list = new ArrayList<>();
+                items.forEach(item -> list.add(toSdk(item)));
+                yield list;
+            }
+            case Value.Text(String text) -> text;
+            case Value.Bool(boolean flag) -> flag;
+            case Value.Null _ -> null;
+            case Value.Num _, Value.JsonText _ -> value;
+        };
+    }
+
+    static Value fromSdk(Object bound) {
+        return switch (bound) {
+            case Value value -> value;
+            case String text -> Value.of(text);
+            case McpSchema.Implementation server -> StdioServer.identity(server.version());
+            case Map<?, ?> members -> {
+                Fields fields = new Fields();
+                members.forEach((name, member) -> fields.put((String) name, fromSdk(member)));
+                yield fields.build();
+            }
+            default -> new JacksonJson().parse(Binding.JACKSON.writeValueAsString(bound));
+        };
+    }
+
+    /** The SDK answers an exception from here with "is malformed". */
+    @Override
+    public <T> T convertValue(Object value, Class<T> type) {
+        if (type != ClientCapabilities.class && type != McpSchema.Implementation.class) {
+            return Binding.MAPPER.convertValue(value, type);
+        }
+        if (!(value instanceof Map<?, ?> members)) {
+            throw new IllegalArgumentException("Not an object");
+        }
+        // Nothing depends on who the client says it is.
+        return type.cast(
+                type == ClientCapabilities.class
+                        ? capabilities(members)
+                        : McpSchema.Implementation.builder("client", "unknown").build());
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // The SDK converts a result only to a map.
+    public <T> T convertValue(Object value, TypeRef<T> type) {
+        return switch (value) {
+            case Complete result -> (T) members(result.members(), result);
+            case McpSchema.DiscoverResult result -> (T) members(discovery(result), result);
+            default -> Binding.MAPPER.convertValue(value, type);
+        };
+    }
+
+    /** Sluice asks a client for nothing but forms. */
+    private static ClientCapabilities capabilities(Map<?, ?> offered) {
+        Elicitation elicitation = offered.get("elicitation") instanceof Map<?, ?> modes
+                ? new Elicitation(
+                        modes.get("form") == null ? null : new Elicitation.Form(),
+                        modes.get("url") == null ? null : new Elicitation.Url())
+                : null;
+        return new ClientCapabilities(null, null, null, elicitation, null);
+    }
+
+    private static Value.Obj discovery(McpSchema.DiscoverResult result) {
+        return uncached()
+                .put("supportedVersions", Value.texts(result.supportedVersions()))
+                .put("capabilities", StdioServer.CAPABILITIES)
+                .put("instructions", result.instructions())
+                .build();
+    }
+
+    /** Starts a result that says that it must not be kept or shared. */
+    static Fields uncached() {
+        return new Fields().put("ttlMs", 0).put("cacheScope", "private");
+    }
+
+    private static Map<String, Object> members(Value.Obj own, McpSchema.Result result) {
+        Map<String, Object> members = new LinkedHashMap<>();
+        own.fields().forEach(field -> members.put(field.name(), field.value()));
+        members.put("resultType", result.resultType());
+        return members;
+    }
+
+    @Override
+    public <T> T readValue(String json, Class<T> type) throws IOException {
+        return Binding.MAPPER.readValue(json, type);
+    }
+
+    @Override
+    public <T> T readValue(byte[] json, Class<T> type) throws IOException {
+        return Binding.MAPPER.readValue(json, type);
+    }
+
+    @Override
+    public <T> T readValue(String json, TypeRef<T> type) throws IOException {
+        return Binding.MAPPER.readValue(json, type);
+    }
+
+    @Override
+    public <T> T readValue(byte[] json, TypeRef<T> type) throws IOException {
+        return Binding.MAPPER.readValue(json, type);
+    }
+
+    @Override
+    public String writeValueAsString(Object value) throws IOException {
+        return Binding.MAPPER.writeValueAsString(value);
+    }
+
+    @Override
+    public byte[] writeValueAsBytes(Object value) throws IOException {
+        return Binding.MAPPER.writeValueAsBytes(value);
+    }
+}
