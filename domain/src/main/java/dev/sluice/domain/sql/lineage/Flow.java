@@ -33,6 +33,7 @@ final class Flow {
 
     private final SelectList selectList;
     private @Nullable String newRow;
+    private List<Output> newColumns = List.of();
 
     /** For one statement. */
     Flow(Secrets secrets, Parsed parsed, ScalarTests scalars) {
@@ -139,6 +140,7 @@ final class Flow {
         FromClause from = new FromClause(this, around);
         List<Output> star = from.add(change.sources());
         newRow = change.newRow();
+        newColumns = star;
         from.conditions.forEach(condition -> use(condition, from.scope, FILTERED));
         change.expressions().forEach(expr -> use(expr, from.scope, "copied, or used in an expression or filter"));
         newRow = null;
@@ -193,11 +195,11 @@ final class Flow {
         boolean offered = table != null
                 && table.equalsIgnoreCase(newRow)
                 && scope.star(table).isEmpty();
-        if (offered || (column.use() == Expr.Use.PRESENCE && !presenceShows)) {
+        if (column.use() == Expr.Use.PRESENCE && !presenceShows) {
             return;
         }
         rows.noteUse(column);
-        Origin origin = origin(column, scope);
+        Origin origin = offered ? rows.calledOn(newColumns, column.name()) : origin(column, scope);
         if (origin != null && origin.isRow() && rows.leavesNothingMasked(column, origin)) {
             return;
         }

@@ -130,9 +130,20 @@ final class RowValues {
 
     /** Notes that a column's value is used, before it is known whether that is a row. */
     void noteUse(Expr.Ref column) {
+        secrets.spend(tokens.afterPath(column.at()) - column.at());
         if (!scalars.rulesOutRow(column)) {
             secrets.mayUseRow();
         }
+    }
+
+    /** What is masked in {@code excluded.f}, which calls f if the table has no such column. */
+    @Nullable
+    Origin calledOn(List<Output> columns, @Nullable String name) {
+        if (name == null || !secrets.knowsRows()) {
+            return null;
+        }
+        secrets.spend(columns.size());
+        return Scope.has(columns, name) ? null : resultOf(name, secrets);
     }
 
     /** Whether this use of a row is followed, or takes from it only what hides nothing. */

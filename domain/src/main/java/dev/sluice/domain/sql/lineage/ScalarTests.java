@@ -60,10 +60,13 @@ final class ScalarTests {
 
     // The text of a row or an array starts with a bracket, perhaps after white space.
     private boolean isScalar(int at) {
+        Token token = tokens.get(at);
         Value constant = constants.apply(at);
         if (constant instanceof Value.Text(String text)) {
-            return !text.isEmpty() && (Character.isLetterOrDigit(text.charAt(0)) || text.charAt(0) == '%');
+            // Escapes depend on the version: E'\v' is white space from PostgreSQL 17, and a letter before.
+            boolean verbatim = token.is(Token.Kind.PLACEHOLDER) || token.end() - token.start() == text.length() + 2;
+            return verbatim && !text.isEmpty() && (Character.isLetterOrDigit(text.charAt(0)) || text.charAt(0) == '%');
         }
-        return constant instanceof Value.Num || tokens.get(at).is(Token.Kind.NUMBER);
+        return constant instanceof Value.Num || token.is(Token.Kind.NUMBER);
     }
 }

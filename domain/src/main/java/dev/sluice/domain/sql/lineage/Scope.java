@@ -87,19 +87,19 @@ final class Scope {
         Origin origin = lookup.result(orByName);
         return secrets.knowsRows()
                         && table != null
-                        && (named.isEmpty() || !named.stream().allMatch(row -> has(row, name)))
+                        && (named.isEmpty() || !named.stream().allMatch(row -> has(row.columns(), name)))
                 ? Origin.either(origin, RowValues.resultOf(name, secrets))
                 : origin;
     }
 
-    private static boolean has(Relation row, String name) {
-        return row.columns().stream()
+    static boolean has(List<Output> columns, String name) {
+        return columns.stream()
                 .anyMatch(column -> !column.isRun() && column.name().equals(name));
     }
 
     private void useWholeRows(List<Relation> rows, String unlessColumn) {
         for (Relation row : rows) {
-            if (unlessColumn.isEmpty() || !has(row, unlessColumn)) {
+            if (unlessColumn.isEmpty() || !has(row.columns(), unlessColumn)) {
                 secrets.openRows();
                 secrets.useAll(row.columns(), "part of a whole-row value");
             }
