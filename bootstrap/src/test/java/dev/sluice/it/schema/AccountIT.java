@@ -2,10 +2,16 @@ package dev.sluice.it.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.testing.Answer;
 import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
 import dev.sluice.testing.Server;
+import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -22,6 +28,32 @@ class AccountIT {
 
     @Parameter
     Backend backend;
+
+    @Test
+    void theDocumentedGrantOnPgProcIsEnough() throws IOException {
+        Database db = Backend.POSTGRESQL.newDatabase();
+        db.execute("CREATE TABLE items AS SELECT 7 AS id", "REVOKE SELECT ON pg_proc FROM PUBLIC");
+        String reader = Accounts.selectOnly(Backend.POSTGRESQL, db);
+        String grant = Files.readAllLines(Path.of("../docs/sql.md")).stream()
+                .filter(line -> line.startsWith("GRANT SELECT (proname"))
+                .findFirst()
+                .orElseThrow();
+        try (Session session = Sluice.with(Accounts.as(reader, db.config("shop", "dev", "read")))
+                .serve()) {
+            Function<String, Answer> query = sql -> session.call("db_query", "query", sql);
+            assertThat(query.apply("SELECT id FROM items ORDER BY id").json("rows"))
+                    .isEqualTo("[[7]]");
+            assertThat(query.apply("SELECT i.id FROM items i ORDER BY i.id").text())
+                    .contains("permission denied", "pg_proc");
+
+            db.execute(grant.replace("TO account", "TO " + reader));
+            assertThat(query.apply("SELECT i.id FROM items i ORDER BY i.id").json("rows"))
+                    .isEqualTo("[[7]]");
+            assertThat(query.apply("SELECT concat(i.id) FROM items i").json("rows"))
+                    .isEqualTo("[[\"7\"]]");
+            assertThat(query.apply("SELECT prosrc FROM pg_proc").text()).contains("permission denied");
+        }
+    }
 
     @Test
     void thePrintedGrantsMakeAnAccountWithNothingToSpare() {

@@ -127,7 +127,7 @@ class SqlFixturesTest {
                 "id = 1",
                 "c.id >= 1 AND (name <> 'ann' OR NOT id IN (1, 2))",
                 "name LIKE '%n' AND id BETWEEN 1 AND 2",
-                "name IS NOT NULL")) {
+                "name IS NOT NULL AND paid = true")) {
             assertThat(new SqlGuard(Engine.POSTGRESQL)
                             .judge(Request.of(
                                     Tool.DB_QUERY, null, "SELECT id, name FROM c WHERE " + filter + " LIMIT 5"))

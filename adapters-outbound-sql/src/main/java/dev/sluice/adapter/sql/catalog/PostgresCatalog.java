@@ -8,9 +8,9 @@ import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Fields;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.StringJoiner;
 
 /** Reads pg_catalog, because information_schema hides keys from a role that can only select. */
 final class PostgresCatalog extends SqlCatalog {
@@ -103,17 +103,20 @@ final class PostgresCatalog extends SqlCatalog {
             """ + TYPE_CLASS + " FROM a WHERE is_field";
 
     /**
-     * Has a row if a column of some tables, or the result of some functions, is anything but a scalar or an array of them.
-     * The lists are arrays, so that one plan serves every call.
+     * Has a row if a column of some tables, or one of some more types, is anything but a scalar or an array of them. The
+     * names come as an array, so that one plan serves every call.
      */
     private static final String NESTED = """
             SELECT FROM pg_catalog.pg_type t WHERE t.oid = ANY (ARRAY(
                 SELECT atttypid FROM pg_catalog.pg_attribute WHERE attnum > 0
-                  AND attrelid = ANY (ARRAY(SELECT pg_catalog.to_regclass(pg_catalog.unnest(?::text[]))::oid))
-                UNION ALL SELECT prorettype FROM pg_catalog.pg_proc
-                WHERE proname = ANY (ARRAY(SELECT pg_catalog.left(pg_catalog.unnest(?::text[]), -2)::name))))
+                  AND attrelid = ANY (ARRAY(SELECT pg_catalog.to_regclass(pg_catalog.unnest(?::text[]))::oid)) %s))
               AND (t.typcategory IN ('C', 'P') OR t.typcategory = 'A' AND COALESCE(
                 (SELECT e.typcategory FROM pg_catalog.pg_type e WHERE e.oid = t.typelem), 'A') IN ('A', 'C'))""";
+
+    private static final String NESTED_COLUMNS = NESTED.formatted("");
+    private static final String NESTED_COLUMNS_OR_RESULTS = NESTED.formatted("""
+            UNION ALL SELECT prorettype FROM pg_catalog.pg_proc
+            WHERE proname = ANY (ARRAY(SELECT pg_catalog.left(pg_catalog.unnest(?::text[]), -2)::name))""");
 
     private final Sql covered;
 
@@ -124,17 +127,22 @@ final class PostgresCatalog extends SqlCatalog {
 
     @Override
     public boolean mayNest(Set<TableName> names) {
-        StringJoiner tables = new StringJoiner(",", "{", "}");
-        StringJoiner functions = new StringJoiner(",", "{", "}");
+        List<String> tables = new ArrayList<>();
+        List<String> functions = new ArrayList<>();
         for (TableName name : names) {
             tables.add(arrayElement(quoted(name)));
             if (name.name().endsWith("()")) {
                 functions.add(arrayElement(name.name()));
             }
         }
-        return !Sql.of(NESTED, tables.toString(), functions.toString())
-                .rows(queries)
-                .isEmpty();
+        Sql query = functions.isEmpty()
+                ? Sql.of(NESTED_COLUMNS, array(tables))
+                : Sql.of(NESTED_COLUMNS_OR_RESULTS, array(tables), array(functions));
+        return !query.rows(queries).isEmpty();
+    }
+
+    private static String array(List<String> elements) {
+        return "{" + String.join(",", elements) + "}";
     }
 
     @Override

@@ -20,6 +20,8 @@ final class ScalarTests {
     private static final Set<String> COMPARISON_PARTS = Words.of("= < > !");
     private static final Set<String> COMPARING_WORDS = Words.of("BETWEEN LIKE ILIKE");
 
+    private static final Set<String> BOOLEANS = Words.of("TRUE FALSE");
+
     private final Tokens tokens;
     private final IntFunction<@Nullable Value> constants;
     private final int firstBetween;
@@ -37,15 +39,16 @@ final class ScalarTests {
     boolean rulesOutRow(Expr.Ref column) {
         int before = column.at() - 1;
         int at = tokens.afterPath(column.at());
-        if (before >= 0 && isScalar(at)) {
-            // A keyword or a type, such as LIKE or DATE.
+        if (before >= 0 && (isScalar(at) || tokens.get(column.at()).in(BOOLEANS))) {
+            // A keyword or a type, such as TRUE, LIKE or DATE.
             return true;
         }
         if (!tokens.get(before).in(BEFORE_CONDITIONS) || mayEndBetween(before)) {
             return false;
         }
         if (tokens.get(at).in(COMPARISON_PARTS)) {
-            return isScalar(tokens.get(at + 1).in(COMPARISON_PARTS) ? at + 2 : at + 1);
+            int operand = tokens.get(at + 1).in(COMPARISON_PARTS) ? at + 2 : at + 1;
+            return isScalar(operand) || tokens.get(operand).in(BOOLEANS);
         }
         if (tokens.get(at).is("IN") && tokens.get(at + 1).is("(")) {
             return isScalar(at + 2);
