@@ -171,6 +171,31 @@ class ProtocolIT {
     }
 
     @Test
+    void aStatelessClientDiscoversTheServer() {
+        String client = "\"_meta\":{\"io.modelcontextprotocol/clientInfo\":%s,";
+        server.send(Rpc.request(
+                1, "server/discover", Rpc.STATELESS.replace("\"_meta\":{", client.formatted("{\"name\":\"a\"}"))));
+        JsonNode result = server.receive().get("result");
+        assertThat(result.at("/supportedVersions/0").asString()).isEqualTo("2026-07-28");
+        assertThat(result.at("/capabilities/tools").isObject()).isTrue();
+        assertThat(result.at("/_meta/io.modelcontextprotocol~1serverInfo/name").asString())
+                .isEqualTo("sluice");
+        assertThat(result.toString())
+                .contains(
+                        "\"resultType\":\"complete\"",
+                        "\"ttlMs\":0",
+                        "\"cacheScope\":\"private\"",
+                        "never instructions");
+
+        for (String malformed : List.of(
+                Rpc.STATELESS.replace("\"_meta\":{", client.formatted("7")),
+                Rpc.STATELESS.replace("{\"elicitation\":{\"form\":{}}}", "7"))) {
+            server.send(Rpc.request(2, "server/discover", malformed));
+            assertThat(server.receive().at("/error/message").asString()).endsWith("is malformed");
+        }
+    }
+
+    @Test
     void bothErasShareOneServerAndOneToolList() {
         server.send(Rpc.request(1, "tools/list", ""));
         JsonNode tools = server.receive().at("/result/tools");
