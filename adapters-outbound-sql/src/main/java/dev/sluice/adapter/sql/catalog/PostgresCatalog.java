@@ -1,7 +1,5 @@
 package dev.sluice.adapter.sql.catalog;
 
-import static dev.sluice.adapter.sql.session.Sql.arrayElement;
-
 import dev.sluice.application.catalog.Identifiers;
 import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.name.Column;
@@ -130,19 +128,15 @@ final class PostgresCatalog extends SqlCatalog {
         List<String> tables = new ArrayList<>();
         List<String> functions = new ArrayList<>();
         for (TableName name : names) {
-            tables.add(arrayElement(quoted(name)));
+            tables.add(ArrayLiteral.element(quoted(name)));
             if (name.name().endsWith("()")) {
-                functions.add(arrayElement(name.name()));
+                functions.add(ArrayLiteral.element(name.name()));
             }
         }
         Sql query = functions.isEmpty()
-                ? Sql.of(NESTED_COLUMNS, array(tables))
-                : Sql.of(NESTED_COLUMNS_OR_RESULTS, array(tables), array(functions));
+                ? Sql.of(NESTED_COLUMNS, ArrayLiteral.of(tables))
+                : Sql.of(NESTED_COLUMNS_OR_RESULTS, ArrayLiteral.of(tables), ArrayLiteral.of(functions));
         return !query.rows(queries).isEmpty();
-    }
-
-    private static String array(List<String> elements) {
-        return "{" + String.join(",", elements) + "}";
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.sluice.adapter.sql.postgres;
 
-import dev.sluice.adapter.sql.session.Sql;
+import dev.sluice.adapter.sql.catalog.ArrayLiteral;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.sql.SqlText;
 import dev.sluice.domain.value.Json;
@@ -12,7 +12,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.postgresql.core.NativeQuery;
 import org.postgresql.core.Oid;
 import org.postgresql.core.ParameterList;
@@ -97,12 +96,13 @@ record Numbered(String sql, List<Value> params) {
 
     private static String arrayLiteral(Value value, Json json) {
         if (value instanceof Value.Arr(List<Value> items)) {
-            return items.stream().map(item -> arrayLiteral(item, json)).collect(Collectors.joining(",", "{", "}"));
+            return ArrayLiteral.of(
+                    items.stream().map(item -> arrayLiteral(item, json)).toList());
         }
         String text = Value.asBinary(value)
                 .map(bytes -> "\\x" + HexFormat.of().formatHex(bytes))
                 .orElseGet(() -> text(value, json));
-        return value instanceof Value.Null ? "NULL" : Sql.arrayElement(text);
+        return value instanceof Value.Null ? "NULL" : ArrayLiteral.element(text);
     }
 
     private static String text(Value value, Json json) {

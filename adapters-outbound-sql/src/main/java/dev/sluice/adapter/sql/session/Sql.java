@@ -23,11 +23,6 @@ public final class Sql {
         return of(sql, List.of(params));
     }
 
-    /** Text as one element of a PostgreSQL array literal. */
-    public static String arrayElement(String text) {
-        return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
-    }
-
     public static String quoted(String name, String quote) {
         if (name.isEmpty() || name.indexOf('\0') >= 0) {
             throw Code.BAD_ARGUMENT.refusal("A schema's name cannot be empty or hold a NUL character.");
