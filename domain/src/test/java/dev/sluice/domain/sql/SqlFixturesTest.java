@@ -1,6 +1,8 @@
 package dev.sluice.domain.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.connection.Permission;
@@ -10,10 +12,13 @@ import dev.sluice.domain.guard.FactsWanted;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.Tool;
+import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -102,6 +108,25 @@ class SqlFixturesTest {
                 .startsWith("too_large;");
         String manyNamesInManyTables = "SELECT é" + ", é".repeat(5_000) + " FROM c" + ", c".repeat(5_000);
         assertThat(outcome(Engine.DB2, manyNamesInManyTables, "read")).startsWith("too_large;");
+    }
+
+    @Test
+    void mergingRowsCountsAsWork() {
+        TableName table = TableName.of("nested");
+        Value fields =
+                new Fields().put("one.who", "TEXT").put("one.password", "TEXT").build();
+        Facts facts = new Facts(
+                "public",
+                Map.of(
+                        table,
+                        List.of(new Facts.Table(
+                                table, false, List.of(new Column("one", Column.Kind.COMPOSITE)), List.of(), fields))));
+        IntFunction<MaskPlan> repeated = times -> new SqlGuard(Engine.POSTGRESQL)
+                .judge(Request.of(Tool.DB_QUERY, null, "SELECT one" + ", one".repeat(times) + " FROM nested"))
+                .maskPlan(Masking.BUILT_IN, facts);
+
+        assertThatNoException().isThrownBy(() -> repeated.apply(100));
+        assertThatThrownBy(() -> repeated.apply(5_000)).hasMessageContaining("too intricate");
     }
 
     @Test

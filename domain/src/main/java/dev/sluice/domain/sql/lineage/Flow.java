@@ -91,7 +91,7 @@ final class Flow {
         List<Output> merged = new ArrayList<>();
         for (int i = 0; i < left.size(); i++) {
             Output first = left.get(i);
-            Origin origin = Origin.either(first.origin(), right.get(i).origin());
+            Origin origin = secrets.either(first.origin(), right.get(i).origin());
             merged.add(
                     first.origin() == null && origin != null
                             ? Output.aliased(first.hasDoubtfulName() ? "" : first.name(), origin)
@@ -218,7 +218,7 @@ final class Flow {
         if (!hiddenColumns.isEmpty() && column.name() != null) {
             Scope hidden = new Scope(secrets, null);
             hidden.add("", List.copyOf(hiddenColumns));
-            origin = Origin.either(origin, hidden.resolve(column, false));
+            origin = secrets.either(origin, hidden.resolve(column, false));
         }
         secrets.touched |= origin != null;
         return origin;

@@ -44,16 +44,16 @@ record Origin(@Nullable TableName table, String column, boolean queryText, List<
     }
 
     @Nullable
-    Origin field(String name) {
+    Origin field(String name, Secrets secrets) {
         Origin origin = null;
         for (Output field : fields) {
-            origin = field.name().equals(name) ? either(origin, field.origin()) : origin;
+            origin = field.name().equals(name) ? secrets.either(origin, field.origin()) : origin;
         }
         return origin;
     }
 
-    Origin element() {
-        return Objects.requireNonNullElse(field(""), whole());
+    Origin element(Secrets secrets) {
+        return Objects.requireNonNullElse(field("", secrets), whole());
     }
 
     Origin inArray() {
@@ -81,7 +81,7 @@ record Origin(@Nullable TableName table, String column, boolean queryText, List<
                         + "); for anything else, name only other columns.");
     }
 
-    /** The one that hides more. */
+    /** The one that hides more. Call it through {@link Secrets#either}, which counts the work. */
     static @Nullable Origin either(@Nullable Origin first, @Nullable Origin second) {
         if (first == null || second == null) {
             return first == null ? second : first;

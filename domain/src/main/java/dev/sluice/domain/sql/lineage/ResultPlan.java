@@ -108,7 +108,7 @@ final class ResultPlan implements MaskPlan {
     // Under another name than the catalog gave, it may be a column that was added a moment ago.
     private @Nullable Origin placed(Output output, Column column) {
         boolean replaced = output.kind() == Output.Kind.STORED && !output.name().equalsIgnoreCase(column.name());
-        return replaced ? Origin.either(output.origin(), secrets.inRun(Output.UNKNOWN, column)) : output.origin();
+        return replaced ? secrets.either(output.origin(), secrets.inRun(Output.UNKNOWN, column)) : output.origin();
     }
 
     private @Nullable Origin byName(List<Output> candidates, Column column) {
@@ -120,11 +120,11 @@ final class ResultPlan implements MaskPlan {
         boolean known = false;
         for (Output candidate : candidates) {
             if (candidate.isRun()) {
-                origin = Origin.either(origin, secrets.inRun(candidate, column));
+                origin = secrets.either(origin, secrets.inRun(candidate, column));
             } else if (candidate.kind() == Output.Kind.ODDLY_NAMED
                     || Output.key(candidate.name()).equals(key)) {
                 known = true;
-                origin = Origin.either(origin, candidate.origin());
+                origin = secrets.either(origin, candidate.origin());
             }
         }
         return origin != null || known ? origin : secrets.inRun(Output.UNKNOWN, column);

@@ -59,7 +59,7 @@ final class RowPaths {
             // Where there is no such field, as in an array, x.name and x.concat are name(x) and concat(x).
             String name = tokens.get(to + 1).text();
             return row.has(name) && !row.isArray() && !Scope.ROW_FUNCTIONS.contains(name)
-                    ? new Path(path.from(), to + 2, name, row.field(name))
+                    ? new Path(path.from(), to + 2, name, row.field(name, secrets))
                     : null;
         }
         // A call's own brackets cannot be followed by a dot or a subscript, so these only group.
@@ -80,7 +80,7 @@ final class RowPaths {
                 slice |= tokens.get(at).is(":");
             }
         }
-        return new Path(path.from(), to, path.name(), slice ? array : array.element());
+        return new Path(path.from(), to, path.name(), slice ? array : array.element(secrets));
     }
 
     private @Nullable Path call(Path argument, Origin row) {
@@ -105,7 +105,7 @@ final class RowPaths {
         Origin sealed = row.whole().inArray();
         Origin result = switch (name) {
             case "coalesce" -> row;
-            case "unnest" -> row.element();
+            case "unnest" -> row.element(secrets);
             case "array_agg" -> row.isArray() ? sealed : row.inArray();
             default -> COUNT.contains(name) ? null : sealed;
         };

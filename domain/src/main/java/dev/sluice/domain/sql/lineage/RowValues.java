@@ -98,7 +98,7 @@ final class RowValues {
         followed.addAll(inside.keySet());
         return inside.values().stream()
                 .map(path -> new Output(path.name(), path.origin(), Output.Kind.ODDLY_NAMED, true))
-                .reduce((a, b) -> new Output(a.name(), Origin.either(a.origin(), b.origin()), a.kind(), true))
+                .reduce((a, b) -> new Output(a.name(), secrets.either(a.origin(), b.origin()), a.kind(), true))
                 .orElse(Output.clear(null));
     }
 

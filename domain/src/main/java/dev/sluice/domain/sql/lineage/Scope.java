@@ -88,7 +88,7 @@ final class Scope {
         return secrets.knowsRows()
                         && table != null
                         && (named.isEmpty() || !named.stream().allMatch(row -> has(row.columns(), name)))
-                ? Origin.either(origin, RowValues.resultOf(name, secrets))
+                ? secrets.either(origin, RowValues.resultOf(name, secrets))
                 : origin;
     }
 
@@ -153,7 +153,7 @@ final class Scope {
             secrets.spend(columns.size() + 1);
             for (Output column : columns) {
                 if (column.kind() == Output.Kind.CLOSED_RUN) {
-                    origin = Origin.either(origin, secrets.inRun(column, new Column(name, Column.Kind.OTHER)));
+                    origin = secrets.either(origin, secrets.inRun(column, new Column(name, Column.Kind.OTHER)));
                 } else if (column.origin() != null || suspect) {
                     boolean same = secrets.key(column).equals(key);
                     known |= same;
@@ -164,7 +164,7 @@ final class Scope {
                             || (column.kind() == Output.Kind.ODDLY_NAMED
                                     && (!Output.isPlain(name) || key.startsWith("name_exp")))) {
                         // Under another name it may be a cast, as in t.text, and no longer a row.
-                        origin = Origin.either(origin, same || masked == null ? masked : masked.whole());
+                        origin = secrets.either(origin, same || masked == null ? masked : masked.whole());
                     }
                 }
             }

@@ -142,7 +142,7 @@ final class Secrets {
         List<Output> outputs = new ArrayList<>();
         for (Facts.Table table : facts.resolve(TableFunctions.factsName(function))) {
             for (Column column : table.columns()) {
-                Origin origin = Origin.either(inRun(Output.UNKNOWN, column), Nested.row(this, table, column));
+                Origin origin = either(inRun(Output.UNKNOWN, column), Nested.row(this, table, column));
                 if (origin != null || !column.name().isEmpty()) {
                     outputs.add(new Output(column.name(), origin, Output.Kind.STORED, false));
                 }
@@ -156,7 +156,7 @@ final class Secrets {
         spend(table.columns().size() * 10);
         List<Output> outputs = new ArrayList<>();
         for (Column column : table.columns()) {
-            Origin origin = Origin.either(origin(table, column), Nested.row(this, table, column));
+            Origin origin = either(origin(table, column), Nested.row(this, table, column));
             outputs.add(new Output(column.name(), origin, Output.Kind.STORED, true));
             if (column.kind() == Column.Kind.NUMBER && outputs.getLast().origin() != null) {
                 numericKeys.add(table.name());
@@ -256,6 +256,26 @@ final class Secrets {
     /** A column is compared with every name that is looked up, and folding its own each time is most of that work. */
     String key(Output column) {
         return keys.computeIfAbsent(column.name(), Output::key);
+    }
+
+    /** The origin that hides more. Merging two rows compares their fields at every depth. */
+    @Nullable
+    Origin either(@Nullable Origin first, @Nullable Origin second) {
+        if (first != null && second != null) {
+            spendOnFields(first);
+            spendOnFields(second);
+        }
+        return Origin.either(first, second);
+    }
+
+    private void spendOnFields(Origin row) {
+        for (Output field : row.fields()) {
+            spend(10);
+            Origin inner = field.origin();
+            if (inner != null) {
+                spendOnFields(inner);
+            }
+        }
     }
 
     /** Bounds the analysis: a short statement can double its columns at each CTE. */

@@ -87,7 +87,7 @@ final class SelectList {
                 Output row = flow.rows.selected(expr, span, scope);
                 flow.use(expr, scope, Flow.COMPUTED);
                 Origin named = secrets.inRun(Output.UNKNOWN, new Column(function, Column.Kind.OTHER));
-                return new Output(function, Origin.either(named, row.origin()), Output.Kind.ODDLY_NAMED, true);
+                return new Output(function, secrets.either(named, row.origin()), Output.Kind.ODDLY_NAMED, true);
             }
             case Item.Computed(Expr expr, String alias, boolean surelyNamed, Reach.Span span) -> {
                 Output row = flow.rows.selected(expr, span, scope);
