@@ -6,7 +6,6 @@ import dev.sluice.application.port.out.Log;
 import dev.sluice.application.port.out.UnknownName;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
-import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Truncation;
 import java.util.Set;
@@ -27,7 +26,7 @@ final class FailureWording {
     Answer.Failure of(Call call, Refusal refusal) {
         String message = refusal.getMessage();
         if (refusal.code() == Code.DATABASE_ERROR && call.stage() instanceof Stage.Permitted permitted) {
-            message = masked(permitted, message);
+            message = permitted.plan().maskError(message);
         }
         if (call.database != null) {
             message = call.database.redact(refusal.code(), message);
@@ -58,21 +57,6 @@ final class FailureWording {
                 Code.DATABASE_ERROR,
                 "Sluice failed unexpectedly (" + fault.getClass().getSimpleName()
                         + "), and nothing was changed. The server's log has the place.");
-    }
-
-    /** {@code SELECT *} runs without a look at the catalog. Once it has failed, a look may show that nothing is masked. */
-    private static String masked(Stage.Permitted call, String message) {
-        String safe = call.plan().maskError(message);
-        Set<TableName> unknown = call.plan().unknownSources();
-        if (safe.equals(message) || unknown.isEmpty()) {
-            return safe;
-        }
-        try {
-            CatalogFacts facts = call.withCatalog(catalog -> catalog.facts(unknown));
-            return call.operation().maskPlan(call.connection().masking(), facts).maskError(message);
-        } catch (Refusal stillUnknown) {
-            return safe;
-        }
     }
 
     private static String hint(Stage call, UnknownName unknown) {

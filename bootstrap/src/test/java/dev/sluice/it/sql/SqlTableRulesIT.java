@@ -71,7 +71,6 @@ class SqlTableRulesIT {
                 read(session, "denying", "SELECT * FROM " + table).refused("table_denied");
             }
             assertThat(read(session, "denying", "SELECT * FROM c").json("rows")).isEqualTo("[[\"hello\",1,1]]");
-            // With no rule, * asks the catalog nothing.
             read(session, "plain", "SELECT * FROM b").refused("masked_column");
             assertThat(read(session, "plain", "SELECT term FROM c").json("rows"))
                     .isEqualTo("[[\"hello\"]]");

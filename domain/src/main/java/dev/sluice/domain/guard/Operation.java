@@ -16,7 +16,7 @@ public interface Operation {
         return needs();
     }
 
-    /** The catalog facts that {@link #maskPlan} needs; mostly none. Rules ask for their own. */
+    /** The catalog facts that {@link #maskPlan} needs. Rules ask for their own. */
     default Set<TableName> factsWanted(Masking masking) {
         return Set.of();
     }

@@ -62,11 +62,6 @@ public interface MaskPlan {
         return true;
     }
 
-    /** The names whose columns {@link #maskError} does not know, and so must take for masked. */
-    default Set<TableName> unknownSources() {
-        return Set.of();
-    }
-
     /** A database's error text, less anything in it that could be a masked value. */
     default String maskError(String message) {
         return message;

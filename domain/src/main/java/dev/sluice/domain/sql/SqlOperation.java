@@ -114,13 +114,9 @@ public final class SqlOperation implements Operation {
 
     @Override
     public Set<TableName> factsWanted(Masking masking) {
-        MaskAnalysis trial = new MaskAnalysis(dialect(), masking, CatalogFacts.NONE);
-        try {
-            check(trial);
-            return trial.needsFacts() ? relations() : Set.of();
-        } catch (Refusal unlessFactsClearIt) {
-            return relations();
-        }
+        Set<TableName> names = new LinkedHashSet<>(needs.tables());
+        parts.forEach(part -> names.addAll(MaskAnalysis.functionsAndTypesIn(part.parsed())));
+        return names;
     }
 
     @Override
@@ -130,23 +126,13 @@ public final class SqlOperation implements Operation {
         return functions;
     }
 
-    private Set<TableName> relations() {
-        Set<TableName> names = new LinkedHashSet<>(needs.tables());
-        parts.forEach(part -> names.addAll(MaskAnalysis.functionsAndTypesIn(part.parsed())));
-        return names;
-    }
-
     @Override
     public MaskPlan maskPlan(Masking masking, CatalogFacts facts) {
         MaskAnalysis analysis = new MaskAnalysis(dialect(), masking, facts);
-        check(analysis);
-        return analysis.plan(needs.writes());
-    }
-
-    private void check(MaskAnalysis analysis) {
         for (Part part : parts) {
             analysis.check(part.parsed(), part.values()::constant);
         }
+        return analysis.plan(needs.writes());
     }
 
     public Dialect dialect() {

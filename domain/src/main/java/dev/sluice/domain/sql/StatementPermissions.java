@@ -26,7 +26,7 @@ final class StatementPermissions {
             switch (clause) {
                 case ROW_LOCK -> needed.add(Permission.UPDATE);
                 case SELECT_INTO -> needed.add(Permission.DDL);
-                case NEXT_VALUE, ROW_VALUE, TABLE_FUNCTION, ASSIGNMENT -> {}
+                case NEXT_VALUE, TABLE_FUNCTION, ASSIGNMENT -> {}
             }
         }
         if (changesSequence(mentions) && !onlyDefinesDefaults(parsed)) {

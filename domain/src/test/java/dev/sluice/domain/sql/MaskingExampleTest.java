@@ -13,11 +13,9 @@ import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The example of docs/masking.md. */
@@ -49,18 +47,6 @@ class MaskingExampleTest {
             })
     void anyOtherUseIsRefusedByItsOrigin(String outer) {
         assertThatThrownBy(() -> plan(outer)).hasMessageContaining("unmask = [\"users.password\"]");
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            POSTGRESQL | SELECT * FROM users WHERE id = 7 | false
-            POSTGRESQL | SELECT password FROM users | true
-            MYSQL | SELECT DISTINCT * FROM users | true
-            POSTGRESQL | SELECT name FROM users ORDER BY name | true
-            MYSQL | SELECT name FROM users ORDER BY name | false
-            """)
-    void theCatalogIsAskedOnlyIfItDecides(Server server, String sql, boolean asks) {
-        assertThat(judge(server, sql).factsWanted(Masking.BUILT_IN)).isEqualTo(asks ? Set.of(USERS) : Set.of());
     }
 
     private static MaskPlan plan(String outer) {

@@ -110,55 +110,6 @@ class SqlFixturesTest {
         assertThatThrownBy(() -> repeated.apply(5_000)).hasMessageContaining("too intricate");
     }
 
-    @Test
-    void commonStatementsNeedNoFactsWhereNoColumnHoldsARow() {
-        for (String sql : List.of(
-                "SELECT * FROM c WHERE id = 1",
-                "SELECT lower(name), CAST(id AS numeric(9, 2)) FROM c WHERE id IN (1, 2) AND day > '2020-01-01'::date",
-                "SELECT name, sum(total) FROM o GROUP BY 1 ORDER BY 2",
-                "SELECT id FROM o password WHERE EXISTS (SELECT * FROM c)",
-                "SELECT n, id FROM generate_series(1, 3) g(n), c ORDER BY 1",
-                "SELECT c.*, o.total FROM c JOIN o ON o.id = c.id ORDER BY c.name")) {
-            assertThat(new SqlGuard(MySqlDialect.MYSQL)
-                            .judge(Request.of(Tool.DB_QUERY, null, sql))
-                            .factsWanted(Masking.BUILT_IN))
-                    .as(sql)
-                    .isEmpty();
-        }
-    }
-
-    @Test
-    void comparisonsWithScalarsAskTheCatalogNothing() {
-        for (String filter : List.of(
-                "id = 1",
-                "c.id >= 1 AND (name <> 'ann' OR NOT id IN (1, 2))",
-                "name LIKE '%n' AND id BETWEEN 1 AND 2",
-                "name IS NOT NULL AND paid = true")) {
-            assertThat(new SqlGuard(PostgresDialect.POSTGRESQL)
-                            .judge(Request.of(
-                                    Tool.DB_QUERY, null, "SELECT id, name FROM c WHERE " + filter + " LIMIT 5"))
-                            .factsWanted(Masking.BUILT_IN))
-                    .as(filter)
-                    .isEmpty();
-        }
-    }
-
-    @Test
-    void lookupsAndChangesByKeyAskTheCatalogNothing() {
-        for (String sql : List.of(
-                "SELECT * FROM c WHERE id = 1",
-                "SELECT count(*), now() FROM c WHERE id = 'a0'::uuid",
-                "UPDATE c SET name = 'ann', seen = now() WHERE id = 1",
-                "SELECT classname, prompt_tokens FROM o WHERE prompt_tokens > 5",
-                "DELETE FROM c WHERE id = 1")) {
-            assertThat(new SqlGuard(PostgresDialect.POSTGRESQL)
-                            .judge(Request.of(Tool.DB_WRITE, null, sql))
-                            .factsWanted(Masking.BUILT_IN))
-                    .as(sql)
-                    .isEmpty();
-        }
-    }
-
     private static String outcome(Dialect dialect, String sql, String wanted) {
         try {
             Operation operation = new SqlGuard(dialect).judge(Request.of(Tool.DB_WRITE, null, sql));

@@ -9,25 +9,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the parts of one statement's analysis share. The history, demand and meter last for the whole call.
+ * What the parts of one statement's analysis share. The history and meter last for the whole call.
  *
  * @param bindsLate whether the statement's names are a view's, and will mean the columns of whichever table is later given
  *     this one's name. Then no column is spared for its type.
  */
 record AnalysisContext(
-        Dialect dialect,
-        Masking masking,
-        CatalogFacts facts,
-        BatchHistory history,
-        FactsDemand demand,
-        WorkMeter work,
-        boolean bindsLate) {
+        Dialect dialect, Masking masking, CatalogFacts facts, BatchHistory history, WorkMeter work, boolean bindsLate) {
+
     AnalysisContext(Dialect dialect, Masking masking, CatalogFacts facts) {
-        this(dialect, masking, facts, new BatchHistory(), new FactsDemand(dialect, masking), new WorkMeter(), false);
+        this(dialect, masking, facts, new BatchHistory(), new WorkMeter(), false);
     }
 
     AnalysisContext bindingLate() {
-        return new AnalysisContext(dialect, masking, facts, history, demand, work, true);
+        return new AnalysisContext(dialect, masking, facts, history, work, true);
     }
 
     boolean has(Quirk quirk) {
@@ -52,15 +47,13 @@ record AnalysisContext(
     /** Refuses unless none of these columns is masked. */
     void refuseMasked(List<ResultColumn> columns, String use) {
         work.spend(columns.size());
-        demand.onRows();
+
         for (ResultColumn column : columns) {
             Origin origin = column.origin();
             if (origin != null) {
                 throw origin.refusal(use);
             }
-            if (column.isUnknown()) {
-                demand.onColumnLists();
-            }
+
             if (column.kind() == ResultColumn.Kind.UNKNOWN_AND_CLOSED) {
                 throw Code.MASKED_COLUMN.refusal(
                         "The columns of " + column.name() + " are not known at this point, and a masked one cannot be "

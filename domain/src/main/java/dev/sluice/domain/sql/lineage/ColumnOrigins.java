@@ -32,9 +32,7 @@ record ColumnOrigins(AnalysisContext context) {
         boolean shadow = context.has(Quirk.FULL_TEXT_TABLES)
                 && !masking().isOff()
                 && SHADOW_ENDINGS.stream().anyMatch(ResultColumn.key(name.name())::endsWith);
-        if (closed || shadow || (CredentialTables.mayBe(name) && !masking().isOff())) {
-            context.demand().onColumn();
-        }
+
         List<CatalogFacts.Table> found = context.facts().resolve(name);
         if (found.isEmpty() || history.rebound(name)) {
             if (history.movedHiddenValues() || hidesMoreThanNamesSay(name)) {

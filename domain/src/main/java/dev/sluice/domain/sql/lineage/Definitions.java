@@ -52,13 +52,9 @@ final class Definitions {
         int name = tokens.afterPath(2) - 1;
         boolean renamed =
                 tokens.get(name + 1).is("RENAME") && tokens.get(name + 2).is("TO");
-        boolean created = tokens.get(0).is("CREATE")
-                && !RowConversions.isScalarType(tokens, tokens.get(name + 1).is("AS") ? name + 2 : name + 1);
         String given = tokens.get(renamed ? name + 3 : name).text();
         boolean domain = tokens.get(1).is("DOMAIN") || (renamed && tokens.get(1).is("TYPE"));
-        if (domain
-                && (renamed || created)
-                && (RowConversions.HARMLESS_CALLS.contains(given) || RowPaths.leadsThrough(given))) {
+        if (domain && (renamed || tokens.get(0).is("CREATE")) && RowPaths.leadsThrough(given)) {
             throw Code.MASKED_COLUMN.refusal("With a domain called " + given + ", " + given
                     + "(...) could cast a row with a masked field to text. Choose another name.");
         }
@@ -123,7 +119,7 @@ final class Definitions {
     }
 
     private void move(TableName from, TableName to) {
-        context.demand().onColumnLists();
+
         // Refuses a table that cannot be read at all, which under another name could be.
         context.origins().columns(from);
         if (context.origins().dependOnTable() && context.history().changed(from)) {

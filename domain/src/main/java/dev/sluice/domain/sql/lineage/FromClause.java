@@ -109,7 +109,7 @@ final class FromClause {
     }
 
     private void joinNaturally(List<ResultColumn> side, List<ResultColumn> other) {
-        context.demand().onColumnLists();
+
         for (ResultColumn column : side) {
             boolean hides = column.origin() != null || column.kind() == ResultColumn.Kind.UNKNOWN_AND_CLOSED;
             context.work().spend(hides ? other.size() : 1);

@@ -1,6 +1,5 @@
 package dev.sluice.domain.sql.lineage;
 
-import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.Quirk;
@@ -24,8 +23,6 @@ final class FullText {
             List.of("term", "doc", "col", "offset"),
             List.of("term", "col", "documents", "occurrences"));
 
-    private static final List<String> NAMES_OF_TERM_LISTS = List.of("vocab", "aux", "term", "fts");
-
     private final AnalysisContext context;
     /** The names that the statement may use as a column or give arguments to. */
     private final Set<String> operands = new HashSet<>();
@@ -40,35 +37,18 @@ final class FullText {
                             && !next.is("(")
                             && !tokens.get(at - 2).is("DISTINCT"));
             if (tokens.isName(at) && !table && !next.is(".")) {
-                String name = tokens.get(at).text().toLowerCase(Locale.ROOT);
-                operands.add(name.startsWith("term:") ? "term" : name);
+                operands.add(tokens.get(at).text().toLowerCase(Locale.ROOT));
             }
         }
     }
 
     /** A search uses MATCH, arguments to the table, or the hidden column that has the table's name. */
     void check(TableName table, List<ResultColumn> columns, List<ResultColumn> hidden) {
-        if (!context.has(Quirk.FULL_TEXT_TABLES)) {
-            return;
+        boolean searched =
+                operands.contains("match") || operands.contains(table.name().toLowerCase(Locale.ROOT));
+        if (searched && hidden.stream().anyMatch(column -> column.name().equalsIgnoreCase(table.name()))) {
+            context.refuseMasked(columns, "in a full-text search (LIKE on another column is fine)");
         }
-        String name = table.name().toLowerCase(Locale.ROOT);
-        if (mayReadTerms(name)) {
-            context.demand().onColumnLists();
-        }
-        if (operands.contains("match") || operands.contains(name)) {
-            context.demand().onColumnLists();
-            if (hidden.stream().anyMatch(column -> column.name().equalsIgnoreCase(table.name()))) {
-                context.refuseMasked(columns, "in a full-text search (LIKE on another column is fine)");
-            }
-        }
-    }
-
-    // USING takes a column out of *, after which the result no longer looks like a list of terms.
-    private boolean mayReadTerms(String table) {
-        return operands.contains("term")
-                || NAMES_OF_TERM_LISTS.stream().anyMatch(table::contains)
-                || (operands.contains("using")
-                        && TERM_LISTS.stream().flatMap(List::stream).anyMatch(operands::contains));
     }
 
     static boolean listsTerms(List<Column> columns) {
@@ -85,16 +65,5 @@ final class FullText {
             }
         }
         return false;
-    }
-
-    /** A plain {@code *} asks the catalog nothing, so a list of terms under any other name shows only in the result. */
-    static void refuseUnforeseenTerms(AnalysisContext context, List<Column> result) {
-        if (context.has(Quirk.FULL_TEXT_TABLES)
-                && !context.masking().isOff()
-                && listsTerms(result)
-                && context.facts().tables().isEmpty()) {
-            throw Code.MASKED_COLUMN.refusal(
-                    "This looks like the terms of a full-text table, which may come from a masked column. Name the columns instead of *.");
-        }
     }
 }

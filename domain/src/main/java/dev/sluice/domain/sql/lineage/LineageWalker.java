@@ -39,11 +39,11 @@ final class LineageWalker {
     private List<ResultColumn> newColumns = List.of();
 
     /** For one statement. */
-    LineageWalker(AnalysisContext context, Parsed parsed, ScalarTests scalars, boolean presenceShows) {
+    LineageWalker(AnalysisContext context, Parsed parsed, boolean presenceShows) {
         this.presenceShows = presenceShows;
         this.context = context;
         this.functions = new TableFunctions(context, parsed);
-        this.rows = new RowValues(context, parsed, scalars);
+        this.rows = new RowValues(context, parsed);
         this.fullText = new FullText(context, parsed.tokens());
         this.sortKeys = new SortKeys(this, parsed.tokens());
         this.selectList = new SelectList(this);
@@ -61,9 +61,7 @@ final class LineageWalker {
     /** Notes that {@code *} shows all of these columns. */
     void selectAll(List<ResultColumn> columns) {
         context.work().spend(columns.size() * 10);
-        if (presenceShows || context.origins().dependOnTable()) {
-            context.demand().onColumn();
-        }
+
         touched |= columns.stream().anyMatch(column -> column.origin() != null);
     }
 
@@ -221,7 +219,7 @@ final class LineageWalker {
         if (column.use() == Expr.Use.PRESENCE && !presenceShows) {
             return;
         }
-        rows.noteUse(column);
+
         Origin origin = offered ? rows.calledOn(newColumns, column.name()) : origin(column, scope);
         if (origin != null && origin.isRow() && rows.leavesNothingMasked(column, origin)) {
             return;

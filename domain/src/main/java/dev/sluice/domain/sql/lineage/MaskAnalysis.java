@@ -49,11 +49,8 @@ public final class MaskAnalysis {
                 && parsed.statement() instanceof Statement.Definition
                 && Definitions.definesView(parsed.tokens());
         boolean showsValues = parsed.statement() instanceof Statement.Explain explain && showsValues(explain);
-        LineageWalker walker = new LineageWalker(
-                bindsLate ? context.bindingLate() : context,
-                parsed,
-                new ScalarTests(parsed.tokens(), constants),
-                showsValues);
+        LineageWalker walker = new LineageWalker(bindsLate ? context.bindingLate() : context, parsed, showsValues);
+
         List<ResultColumn> columns = columns(walker, parsed, parsed.statement());
         touched |= walker.touchedMasked();
         if (parsed.statement() instanceof Statement.Explain explain) {
@@ -66,15 +63,6 @@ public final class MaskAnalysis {
         walker.rows.refuseOtherCalls();
         last = new ResultPlan.Expected(parsed, columns, touched, unpacksJson, showsValues && touched);
         context.history().add(parsed);
-        // A table that was changed may be a full-text one, whose values are in other tables too.
-        if (context.has(Quirk.FULL_TEXT_TABLES) && context.history().changedAnyTable()) {
-            context.demand().onColumnLists();
-        }
-    }
-
-    /** Whether anything so far depended on the columns of a table. */
-    public boolean needsFacts() {
-        return context.demand().any();
     }
 
     /** What to ask the catalog about, besides the statement's tables. */

@@ -67,7 +67,7 @@ final class ResultPlan implements MaskPlan {
         for (int i = 0; i < columns.size(); i++) {
             refuseNamelessRow(columns.get(i), i);
         }
-        FullText.refuseUnforeseenTerms(context, columns);
+
         int head = ResultColumn.placedCount(outputs);
         int tail = head == outputs.size() ? 0 : ResultColumn.placedCount(outputs.reversed());
         boolean fits = head == outputs.size() ? columns.size() == head : columns.size() >= head + tail;
@@ -121,11 +121,6 @@ final class ResultPlan implements MaskPlan {
                                     + " Select from it: SELECT * FROM " + call.name() + "(...).");
                 }
             }
-        }
-        // As from max(column) on PostgreSQL 18. The catalog was not asked about rows, so none was followed.
-        if (!context.demand().includesRows() && parsed.statement() instanceof Statement.Data) {
-            throw Code.MASKED_COLUMN.refusal(column.name()
-                    + " is a row of no named type, in which no field can be masked. Select the fields that you need.");
         }
     }
 
@@ -206,16 +201,6 @@ final class ResultPlan implements MaskPlan {
     public boolean admitsWarnings() {
         // A read can only select a masked column, which no warning depends on. A write can convert its values.
         return !(writes && expected.touched());
-    }
-
-    @Override
-    public Set<TableName> unknownSources() {
-        if (writes || expected.touched() || !context.facts().tables().isEmpty()) {
-            return Set.of();
-        }
-        Set<TableName> names = new HashSet<>(parsed.mentions().tables());
-        names.addAll(TableFunctions.wanted(parsed));
-        return names;
     }
 
     @Override

@@ -29,20 +29,20 @@ final class RowValues {
     private final Parsed parsed;
     private final Tokens tokens;
     private final RowPaths paths;
-    private final ScalarTests scalars;
+    private final int firstBetween;
 
     /** Where the rows are whose fields are followed: a column's first token, or the bracket of a call. */
     private final Set<Integer> followed = new HashSet<>();
 
-    RowValues(AnalysisContext context, Parsed parsed, ScalarTests scalars) {
-        this.scalars = scalars;
+    RowValues(AnalysisContext context, Parsed parsed) {
         this.context = context;
         this.parsed = parsed;
         this.tokens = parsed.tokens();
         this.paths = new RowPaths(context, tokens);
-        if (context.has(Quirk.ROW_VALUES) && RowConversions.possibleIn(parsed)) {
-            context.demand().onRows();
-        }
+        this.firstBetween = IntStream.range(0, tokens.size())
+                .filter(at -> tokens.get(at).is("BETWEEN"))
+                .findFirst()
+                .orElse(tokens.size());
     }
 
     /** Every name that may be a function's, as in {@code f(x)}, {@code t.f} or {@code (x).f}. */
@@ -76,7 +76,7 @@ final class RowValues {
     }
 
     /** Whether this is the dot of {@code (x).f} or {@code x[1].f}. */
-    static boolean isField(Tokens tokens, int at) {
+    private static boolean isField(Tokens tokens, int at) {
         return tokens.get(at).is(".")
                 && (tokens.get(at - 1).is(")") || tokens.get(at - 1).is("]"));
     }
@@ -117,10 +117,6 @@ final class RowValues {
     /** Notes that a call is in FROM, and returns the fields of the rows that it passes on, as {@code unnest} does. */
     List<ResultColumn> inFrom(Source.Function function, Scope scope) {
         int open = function.open();
-        // Even coalesce(column) t makes t.text a cast.
-        if (!function.name().equals("generate_series")) {
-            context.demand().onRows();
-        }
         if (!context.knowsRows()) {
             return List.of();
         }
@@ -132,14 +128,6 @@ final class RowValues {
             followed.add(tokens.get(at).is("(") ? at : open);
         }
         return List.of();
-    }
-
-    /** Notes that a column's value is used, before it is known whether that is a row. */
-    void noteUse(Expr.Ref column) {
-        context.work().spend(tokens.afterPath(column.at()) - column.at());
-        if (!scalars.rulesOutRow(column)) {
-            context.demand().onRows();
-        }
     }
 
     /** What is masked in {@code excluded.f}, which calls f if the table has no such column. */
@@ -192,7 +180,12 @@ final class RowValues {
         boolean tested = (before.isName() || before.is("(") || before.is(","))
                 && tokens.get(to).is("IS")
                 && tokens.get(tokens.get(to + 1).is("NOT") ? to + 2 : to + 1).is("NULL");
-        return path.origin() == null || (tested && !scalars.mayEndBetween(path.from() - 1)) ? null : path.origin();
+        return path.origin() == null || (tested && !mayEndBetween(path.from() - 1)) ? null : path.origin();
+    }
+
+    /** In {@code x BETWEEN y AND row IS NULL}, it is x that the row is compared with. */
+    private boolean mayEndBetween(int and) {
+        return and > firstBetween && tokens.get(and).is("AND");
     }
 
     private RowPaths.Path pathOf(Expr.Ref column, Origin row) {

@@ -141,9 +141,7 @@ final class Scope {
             this.name = name;
             this.key = ResultColumn.key(name);
             this.suspect = context.origins().couldNameMasked(name);
-            if (suspect) {
-                context.demand().onColumn();
-            }
+
             this.rowId = ROW_IDS.contains(key) && (context.has(Quirk.ROW_IDS) || key.equals("_rowid"));
         }
 
@@ -188,11 +186,8 @@ final class Scope {
         @Nullable
         Origin result(boolean orByName) {
             // An integer primary key is also the row's id.
-            if (rowId) {
-                context.demand().onColumnLists();
-                if (maskedKey != null) {
-                    return maskedKey;
-                }
+            if (maskedKey != null) {
+                return maskedKey;
             }
             return origin == null && suspect && (amongUnknown || !known) && orByName
                     ? context.origins().byName(new Column(name, Column.Kind.OTHER))

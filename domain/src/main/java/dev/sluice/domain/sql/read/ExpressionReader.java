@@ -45,14 +45,6 @@ final class ExpressionReader {
         return scan.result();
     }
 
-    /** As {@link #readUntil}, where the outermost brackets are the rows of VALUES. */
-    Expr readRows(int end) {
-        Scan scan = new Scan();
-        scan.ofRows = true;
-        scan.until(end);
-        return scan.result();
-    }
-
     List<Expr> readList() {
         List<Expr> list = new ArrayList<>();
         do {
@@ -65,9 +57,6 @@ final class ExpressionReader {
         private final List<Expr.Ref> columns = new ArrayList<>();
         private final List<Expr.Subquery> subqueries = new ArrayList<>();
         private final NullTests nullTests = new NullTests(in);
-        private int listEnd;
-        private int labelEnd = -1;
-        private boolean ofRows;
 
         Expr result() {
             return new Expr(columns, subqueries);
@@ -90,7 +79,7 @@ final class ExpressionReader {
             nullTests.see(at);
             switch (token.key()) {
                 case "SELECT", "TABLE", ";" -> throw in.unexpected("an expression");
-                case "(" -> bracket(at);
+
                 case ":=" -> assignment();
                 case "AS", "::" -> label();
                 case "." -> field();
@@ -105,22 +94,6 @@ final class ExpressionReader {
                     }
                 }
             }
-        }
-
-        // Brackets with a comma make a row, unless they hold a list, arguments or the modifiers of a type.
-        private void bracket(int open) {
-            List<Mentions.Call> calls = reading.mentions.calls();
-            boolean list = in.get(open - 1).is("IN")
-                    || open == labelEnd
-                    || (!calls.isEmpty() && calls.getLast().open() == open)
-                    || (ofRows && open >= listEnd);
-            listEnd = Math.max(listEnd, in.partner(open));
-            for (int at = open + 1; !list && at < in.partner(open); at = in.after(at)) {
-                if (in.get(at).is(",")) {
-                    reading.mentions.clauses().add(Mentions.Clause.ROW_VALUE);
-                }
-            }
-            in.take();
         }
 
         private void assignment() {
@@ -138,7 +111,6 @@ final class ExpressionReader {
                 if (in.accept(".")) {
                     in.path();
                 }
-                labelEnd = in.position();
             }
         }
 

@@ -179,7 +179,7 @@ final class QueryReader {
         } while (in.accept(","));
         int to = in.position();
         in.seek(from);
-        return new Term.Values(width, reading.expressions.readRows(to));
+        return new Term.Values(width, reading.expressions.readUntil(to));
     }
 
     private int width(int open) {

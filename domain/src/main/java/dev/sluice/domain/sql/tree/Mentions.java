@@ -30,8 +30,7 @@ public record Mentions(
         ROW_LOCK,
         NEXT_VALUE,
         SELECT_INTO,
-        /** {@code (a, b)} as a value. */
-        ROW_VALUE,
+
         /** A function in FROM. */
         TABLE_FUNCTION,
         /** {@code @n := 1} */
