@@ -78,6 +78,13 @@
                 <fileset>
                   <directory>${project.build.directory}/lib</directory>
                 </fileset>
+                <!-- The end-to-end tests make this start-up cache, which fits only the jars that it was made from. -->
+                <fileset>
+                  <directory>${project.build.directory}</directory>
+                  <includes>
+                    <include>start.jsa</include>
+                  </includes>
+                </fileset>
               </filesets>
             </configuration>
           </execution>
@@ -128,6 +135,8 @@
         <configuration>
           <!-- Each starts servers of its own. One alone leaves a core idle while its tests wait. -->
           <forkCount>2</forkCount>
+          <!-- InstallIT is by far the longest. By name it comes early, so that the two finish together. -->
+          <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <sluice.version>${project.version}</sluice.version>
             <sluice.fork>${surefire.forkNumber}</sluice.fork>

@@ -2,7 +2,9 @@ package dev.sluice.testing;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.images.builder.Transferable;
 
@@ -17,6 +19,9 @@ enum MySqlRecipe implements JdbcRecipe {
             GRANT ALL ON *.* TO '%1$s'@'%%' WITH GRANT OPTION;
             """.formatted(Server.USER, Server.PASSWORD);
 
+    /** Making a data folder takes seconds, so it is done once, and each server starts from a copy. */
+    private static final Map<MySqlRecipe, Path> EMPTY_DATA = new ConcurrentHashMap<>();
+
     private final String scheme;
     private final String image;
 
@@ -27,7 +32,47 @@ enum MySqlRecipe implements JdbcRecipe {
 
     @Override
     public void start(LocalServer local, List<String> arguments) {
-        List<String> storage = List.of(
+        List<String> service = List.of(
+                "--bind-address=127.0.0.1",
+                "--port=" + local.port(),
+                "--skip-name-resolve",
+                "--socket=" + local.folder().resolve("socket"),
+                "--init-file=" + local.write("account.sql", ACCOUNT),
+                "--character-set-server=utf8mb4",
+                "--max-allowed-packet=1G",
+                "--max-connect-errors=1000000");
+        Path program = program();
+        List<String> own = switch (this) {
+            case MYSQL -> List.of("--mysqlx=OFF");
+            case MYSQL_5_7 -> List.of("--lc-messages-dir=" + program.resolveSibling("../share/mysql"));
+            case MARIADB -> List.of();
+        };
+        local.prepare("cp", "-a", EMPTY_DATA.computeIfAbsent(this, MySqlRecipe::initialize), "data")
+                .start(program, storage(local), service, own, arguments);
+    }
+
+    private Path program() {
+        return switch (this) {
+            case MYSQL -> Programs.find("mysql-server", "mysqld");
+            case MYSQL_5_7 -> Programs.find("mysql-5.7", "mysqld");
+            case MARIADB -> Programs.find("mariadbd");
+        };
+    }
+
+    private Path initialize() {
+        LocalServer template = new LocalServer();
+        if (this == MARIADB) {
+            template.prepare(Programs.find("mariadb-install-db"), storage(template), "--skip-test-db");
+        } else {
+            template.prepare(program(), storage(template), "--initialize-insecure");
+        }
+        // This file holds MySQL's server_uuid. Without it, each copy makes its own.
+        template.prepare("rm", "-f", "data/auto.cnf");
+        return template.folder().resolve("data");
+    }
+
+    private static List<String> storage(LocalServer local) {
+        return List.of(
                 "--no-defaults",
                 "--datadir=" + local.folder().resolve("data"),
                 // A starting server deletes the temporary tables that it finds there, other servers' too.
@@ -39,31 +84,6 @@ enum MySqlRecipe implements JdbcRecipe {
                 "--innodb-flush-method=nosync",
                 "--innodb-use-native-aio=0",
                 "--skip-log-bin");
-        List<String> service = List.of(
-                "--bind-address=127.0.0.1",
-                "--port=" + local.port(),
-                "--skip-name-resolve",
-                "--socket=" + local.folder().resolve("socket"),
-                "--init-file=" + local.write("account.sql", ACCOUNT),
-                "--character-set-server=utf8mb4",
-                "--max-allowed-packet=1G",
-                "--max-connect-errors=1000000");
-        switch (this) {
-            case MYSQL -> {
-                Path mysqld = Programs.find("mysql-server", "mysqld");
-                local.prepare(mysqld, storage, "--initialize-insecure")
-                        .start(mysqld, storage, service, "--mysqlx=OFF", arguments);
-            }
-            case MYSQL_5_7 -> {
-                Path mysqld = Programs.find("mysql-5.7", "mysqld");
-                String messages = "--lc-messages-dir=" + mysqld.resolveSibling("../share/mysql");
-                local.prepare(mysqld, storage, "--initialize-insecure")
-                        .start(mysqld, storage, service, messages, arguments);
-            }
-            case MARIADB ->
-                local.prepare(Programs.find("mariadb-install-db"), storage, "--skip-test-db")
-                        .start(Programs.find("mariadbd"), storage, service, arguments);
-        }
     }
 
     @Override

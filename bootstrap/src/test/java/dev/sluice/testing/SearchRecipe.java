@@ -19,7 +19,10 @@ enum SearchRecipe implements Recipe {
     OPENSEARCH("opensearch", "OPENSEARCH", "opensearchproject/opensearch:3.5.0"),
     ELASTICSEARCH("elasticsearch", "ES", "elasticsearch:8.19.21");
 
-    private static final String JVM = "-Xms512m -Xmx512m -XX:TieredStopAtLevel=1";
+    /** Most of what such a server does in a test run is to start. */
+    private static final String JVM = "-Xms512m -Xmx512m -XX:TieredStopAtLevel=1 -XX:-UseG1GC -XX:+UseSerialGC"
+            + " -XX:-AlwaysPreTouch -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
+
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 

@@ -92,6 +92,9 @@ public final class Sluice {
 
     /** The command line and environment, for {@link Command} or {@link RawSession} to start. */
     public ProcessBuilder process(String... arguments) {
+        if (command.startsWith(CHECKOUT)) {
+            StartCache.countLaunch();
+        }
         ProcessBuilder process = new ProcessBuilder(command.toString()).directory(home.toFile());
         process.command().addAll(List.of(arguments));
         process.environment().clear();
