@@ -15,6 +15,7 @@ import dev.sluice.domain.value.Value;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
@@ -104,6 +105,17 @@ final class Findings {
         } else if (binds) {
             bind(key, Value.of(count.number()));
             preview.note(mention(key) + " holds too much to compare, so the approval binds to the number of elements.");
+        }
+    }
+
+    /** For elements that go later, and sooner than they would have. Otherwise {@code EXPIRE big 1} would be a DEL with no cap. */
+    void holdToCap(Bytes key, long elements) {
+        if (elements > call.request().connection().writes().maxAffectedRows()) {
+            throw Code.TOO_MANY_AFFECTED.refusal(String.format(
+                    Locale.ROOT,
+                    "When %s expired, its %,d elements would go with it, which is more than max_affected_rows. Nothing was changed. Trim it in batches first.",
+                    mention(key),
+                    elements));
         }
     }
 

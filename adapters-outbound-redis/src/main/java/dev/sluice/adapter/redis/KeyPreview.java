@@ -129,6 +129,9 @@ final class KeyPreview {
             remove(content);
             return;
         }
+        if (expiry.isPresent() && (left < 0 || Expiries.millisFromNow(session, key, expiry.get()) < left)) {
+            findings.holdToCap(key, content.elements());
+        }
         findings.count(key, Change.UPDATE, Count.exactly(1), "expiry");
         if (!findings.areShown()) {
             return;

@@ -91,6 +91,7 @@ class RedisApprovalIT {
         write("listed", "DEL app:jobs").refused("too_many_affected");
         write("listed", "SET app:jobs x").refused("too_many_affected");
         write("listed", "EXPIRE app:jobs 0").refused("too_many_affected");
+        write("listed", "EXPIRE app:jobs 1").refused("too_many_affected");
         assertThat(write("live", "DEL jobs").json("affected")).isEqualTo("20000");
         List<String> lines = PROMPTS.getFirst().lines().toList();
         assertThat(lines.get(0)).endsWith("delete 20,000 elements from jobs.");
