@@ -60,17 +60,17 @@ final class Write {
                     + ". Whether it would succeed is not known.");
             return reading.count().affected();
         }
-        Tally tally = new Tally(reading);
-        return obstacle.isPresent() ? runAlone(session, tally, obstacle.get()) : transact(reading, tally);
+        CappedStatements capped = new CappedStatements(reading);
+        return obstacle.isPresent() ? runAlone(session, capped, obstacle.get()) : transact(reading, capped);
     }
 
-    private OptionalLong transact(WriteReading reading, Tally tally) throws SQLException {
+    private OptionalLong transact(WriteReading reading, CappedStatements capped) throws SQLException {
         Session session = reading.session();
         for (int index = 0; index < statements.size(); index++) {
             // The mask plan describes the last statement's rows only.
             boolean shown = index == statements.size() - 1 && !request.dryRun();
             try {
-                tally.run(index, shown ? new PageRows(sink) : Rows.IGNORED);
+                capped.run(index, shown ? new PageRows(sink) : Rows.IGNORED);
                 request.deadline().check();
             } catch (SQLException e) {
                 request.deadline().check();
@@ -91,20 +91,20 @@ final class Write {
                 return 0;
             });
         }
-        return tally.report(sink);
+        return capped.report(sink);
     }
 
-    private OptionalLong runAlone(Session session, Tally tally, String obstacle) {
-        Tally.Step step = tally.prepare(0, true);
+    private OptionalLong runAlone(Session session, CappedStatements capped, String obstacle) throws SQLException {
+        PreparedWrite step = capped.prepareAlone();
         SqlStatement statement = step.statement();
         request.deadline().check();
         boolean atomic = statement.kind() == Kind.DDL && !statement.is(Trait.OUTSIDE_TRANSACTION);
         String caveat = atomic ? "" : " Part of it may remain applied, because " + obstacle + ".";
-        tally.addAlone(step, pastReturn(session, caveat, () -> session.runAlone(step.text(), new PageRows(sink))));
+        capped.addAlone(step, pastReturn(session, caveat, () -> session.runAlone(step.text(), new PageRows(sink))));
         if (statement.kind() == Kind.CHANGE) {
             sink.note("The cap was checked beforehand, as far as it could be, because " + obstacle + ".");
         }
-        return tally.report(sink);
+        return capped.report(sink);
     }
 
     /** Takes the step after which there is no going back. Only the server's own error shows that it did not happen. */

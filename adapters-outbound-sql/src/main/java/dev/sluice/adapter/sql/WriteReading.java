@@ -20,6 +20,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Reads about a write on one session, whose transaction is open: a read-only one, or the write's own. */
 record WriteReading(Session session, Vendor vendor, Approved request, TableReader tables) {
@@ -36,8 +38,11 @@ record WriteReading(Session session, Vendor vendor, Approved request, TableReade
         BatchPreview batch = batch(preview, Purpose.SHOW);
         List<Found> found = addAll(batch);
         for (int index = 0; index < found.size(); index++) {
-            if (found.get(index).cascadesUnseen() && request.countsFirst() && !session.totalIsExact()) {
-                throw at(index, uncountedCascades());
+            try {
+                // Nobody is asked to approve what would then be refused.
+                var _ = transactionCount(index, found.get(index));
+            } catch (Refusal failure) {
+                throw at(index, failure);
             }
         }
         batch.sample();
@@ -89,10 +94,26 @@ record WriteReading(Session session, Vendor vendor, Approved request, TableReade
         return Optional.empty();
     }
 
-    static Refusal uncountedCascades() {
-        return Code.STATEMENT_REFUSED.refusal("The write's rows cannot be read beforehand, and this server does not"
-                + " count those that foreign keys take along, so max_affected_rows could not hold. Select the rows'"
-                + " keys first, and name them in the write.");
+    /**
+     * What counts the transaction's rows, if the statement may set off cascades that neither reading nor the session's
+     * total would find. It is refused if nothing can.
+     */
+    Optional<LongSupplier> transactionCount(int index, @Nullable Found found) throws SQLException {
+        if (!hasUnreadCascades(index, found)) {
+            return Optional.empty();
+        }
+        return Optional.of(tables.transactionCount()
+                .orElseThrow(() -> Code.STATEMENT_REFUSED.refusal(
+                        "The write may set off a foreign key from rows that cannot be read beforehand, as those that a trigger or"
+                                + " a view changes, and this account cannot count what the key takes along. So max_affected_rows could not"
+                                + " hold. Write to the table itself and name the rows' keys, or have the account granted PROCESS where the"
+                                + " server has that privilege.")));
+    }
+
+    boolean hasUnreadCascades(int index, @Nullable Found found) throws SQLException {
+        return !session.totalIsExact()
+                && ((found != null && found.cascadesUnseen())
+                        || batch(request.startCount(0), Purpose.COUNT).mayCascadeIndirectly(index));
     }
 
     /** Says which statement of a batch a failure belongs to. */

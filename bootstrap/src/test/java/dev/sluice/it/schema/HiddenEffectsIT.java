@@ -8,6 +8,7 @@ import dev.sluice.testing.Database;
 import dev.sluice.testing.Server;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -57,5 +58,64 @@ class HiddenEffectsIT {
         }
         assertThat(db.execute("SELECT sum(qty) FROM stock")).isEqualTo("6");
         assertThat(sluice.run("doctor").out()).contains("GRANT TRIGGER");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB"})
+    void aCascadeBehindAViewOrStoredCodeCountsTowardTheCap(Backend backend) {
+        Database db = backend.newDatabase();
+        String plain = "plain_" + db.name();
+        String counting = "counts_" + db.name();
+        db.execute(
+                "CREATE TABLE parent (id INT PRIMARY KEY, total INT)",
+                "CREATE TABLE child (up INT, FOREIGN KEY (up) REFERENCES parent (id) ON DELETE CASCADE ON UPDATE CASCADE)",
+                "INSERT INTO parent VALUES (1, 0), (2, 0), (3, 0)",
+                "INSERT INTO child VALUES (1), (1), (1), (1), (1), (1), (2), (2), (3)",
+                "CREATE VIEW parents AS SELECT id AS number, total FROM parent",
+                "CREATE TABLE closing (id INT PRIMARY KEY)",
+                "CREATE TRIGGER closes AFTER INSERT ON closing FOR EACH ROW DELETE FROM parents WHERE number = NEW.id",
+                "CREATE TABLE sale (id INT PRIMARY KEY)",
+                "CREATE TRIGGER sums AFTER INSERT ON sale FOR EACH ROW UPDATE parent SET total = total + 1 WHERE id = NEW.id");
+        for (String account : List.of(plain, counting)) {
+            db.execute(
+                    "CREATE USER " + account + " IDENTIFIED BY '" + Server.PASSWORD + "'",
+                    "GRANT ALL ON " + db.name() + ".* TO " + account);
+        }
+        db.execute("GRANT PROCESS ON *.* TO " + counting);
+        String[] access = {"read", "insert", "update", "delete"};
+        String config = Accounts.as(counting, db.config("counting", "dev", access)) + "max_affected_rows = 5\n"
+                + Accounts.as(plain, db.config("plain", "dev", access)) + "max_affected_rows = 5\n";
+        try (Session session = Sluice.with(config).serve()) {
+            for (String write : List.of(
+                    "INSERT INTO closing VALUES (1)",
+                    "DELETE FROM parents WHERE number = 1",
+                    "UPDATE parents SET number = 7 WHERE number = 1")) {
+                session.call("db_write", "connection", "counting", "query", write)
+                        .refused("too_many_affected");
+                assertThat(session.call("db_write", "connection", "plain", "query", write)
+                                .refused("statement_refused"))
+                        .contains("PROCESS");
+            }
+            assertThat(db.execute("SELECT count(*) FROM child WHERE up = 1")).isEqualTo("6");
+
+            assertThat(session.call("db_write", "connection", "counting", "query", "INSERT INTO closing VALUES (2)")
+                            .json("affected"))
+                    .isEqualTo("4");
+            assertThat(session.call(
+                                    "db_write",
+                                    "connection",
+                                    "counting",
+                                    "query",
+                                    "DELETE FROM parents WHERE number = 3")
+                            .json("affected"))
+                    .isEqualTo("2");
+            // Neither of these touches a key.
+            assertThat(session.call("db_write", "connection", "plain", "query", "INSERT INTO sale VALUES (1)")
+                            .json("affected"))
+                    .isEqualTo("2");
+            assertThat(session.call("db_write", "connection", "plain", "query", "UPDATE parents SET total = 9")
+                            .json("affected"))
+                    .isEqualTo("1");
+        }
     }
 }

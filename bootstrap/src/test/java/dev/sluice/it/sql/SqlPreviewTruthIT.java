@@ -174,16 +174,17 @@ class SqlPreviewTruthIT {
     }
 
     @Test
-    void cascadesThatNothingCouldCountAreRefused() {
+    void cascadesFromRowsThatCannotBeReadAreHeldToTheCap() {
         assumeTrue(isMySql());
         db.execute(
                 "CREATE TABLE due (id INT PRIMARY KEY)",
                 "CREATE TABLE jobs (id INT PRIMARY KEY)",
-                "CREATE TABLE steps (job INT, FOREIGN KEY (job) REFERENCES jobs (id) ON DELETE CASCADE)");
-        assertThat(write("DELETE FROM jobs WHERE id IN (SELECT id FROM due FOR UPDATE)")
-                        .refused("statement_refused"))
-                .contains("max_affected_rows");
-        assertThat(prompt).isEmpty();
+                "CREATE TABLE steps (job INT, FOREIGN KEY (job) REFERENCES jobs (id) ON DELETE CASCADE)",
+                "INSERT INTO due VALUES (1)",
+                "INSERT INTO jobs VALUES (1)",
+                "INSERT INTO steps VALUES (1), (1), (1), (1), (1), (1)");
+        write("DELETE FROM jobs WHERE id IN (SELECT id FROM due FOR UPDATE)").refused("too_many_affected");
+        assertThat(db.execute("SELECT count(*) FROM steps")).isEqualTo("6");
     }
 
     @Test

@@ -11,10 +11,14 @@ import dev.sluice.domain.sql.SqlBuilder;
 import dev.sluice.domain.sql.SqlText;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads information_schema, which shows an account only what it has a privilege on. */
@@ -143,6 +147,31 @@ final class MySqlChangeCatalog implements ChangeCatalog {
             case Value.Text(String digits) when digits.matches("\\d{1,18}") -> OptionalLong.of(Long.parseLong(digits));
             default -> OptionalLong.empty();
         };
+    }
+
+    @Override
+    public List<String> triggerBodies(TableName table, String event) {
+        return bodies("ACTION_STATEMENT FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = " + schemaOf(table)
+                + " AND EVENT_OBJECT_TABLE = " + SessionSetup.literal(table.name()) + " AND EVENT_MANIPULATION = "
+                + SessionSetup.literal(event));
+    }
+
+    /** A routine of the same name in another schema counts too, since {@code other.tidy()} is known only as {@code tidy}. */
+    @Override
+    public List<String> routineBodies(Collection<String> names) {
+        return bodies("ROUTINE_DEFINITION FROM information_schema.ROUTINES WHERE ROUTINE_NAME IN ("
+                + names.stream().map(SessionSetup::literal).collect(Collectors.joining(", ")) + ")");
+    }
+
+    @Override
+    public Optional<LongSupplier> transactionCount() {
+        return grants().holds("PROCESS", new TableName("*", "*"))
+                ? Optional.of(() -> InnoDbTransaction.rowsChanged(inquiry))
+                : Optional.empty();
+    }
+
+    private List<String> bodies(String columnAndSource) {
+        return Row.column(inquiry.rows(SqlText.of("SELECT " + columnAndSource)), 0);
     }
 
     private MySqlGrants grants() {

@@ -146,7 +146,8 @@ final class MySqlSession extends JdbcSession {
         return false;
     }
 
-    /** Since 9.6 MySQL carries out foreign keys' actions above InnoDB, where its counters see them. */
+    /** Since 9.6 MySQL carries out foreign keys' actions above InnoDB, where its counters see them. They miss those
+     * of a trigger's own statements from its second run on. */
     @Override
     public boolean totalHoldsCascades() throws SQLException {
         return !firstColumn(SqlText.of(

@@ -30,7 +30,7 @@ public final class BatchPreview {
     private final Preview preview;
     private final Purpose purpose;
     private final TableReader tables;
-    private final Catalog catalog;
+    private final ViewTargets views;
     private final DefinitionPreview definitions;
     private final Footprint footprint = new Footprint();
     private final List<SqlStatement> earlier = new ArrayList<>();
@@ -44,21 +44,31 @@ public final class BatchPreview {
         this.purpose = purpose;
         this.tables = tables;
         // On this session, since the pool may have no other.
-        this.catalog = vendor.catalog(
+        Catalog catalog = vendor.catalog(
                 request.connection(),
                 List.of(),
                 (sql, params, consumer) ->
                         tables.inquiry.rows(SqlText.of(sql, params)).forEach(consumer));
         preview.resolveWith(catalog::facts);
+        this.views = new ViewTargets(tables, catalog, operation.dialect());
         this.definitions = new DefinitionPreview(vendor, tables.inquiry, preview);
     }
 
     /** Holds what views and foreign keys would make of a statement to {@code table_access}. It reads no row. */
     public void requireCascades(int index) {
         if (request.connection().tables().access().narrowsAnything()) {
-            new CascadeAccess(tables, catalog, operation.dialect(), preview)
-                    .require(operation.needs(index, request.facts()));
+            new CascadeAccess(tables, views, preview).require(operation.needs(index, request.facts()));
         }
+    }
+
+    /** Whether a view, a trigger or a function could make a statement set off a foreign key. It reads no row. */
+    public boolean mayCascadeIndirectly(int index) {
+        SqlStatement statement = operation.statements().get(index);
+        boolean changesRows =
+                statement.kind() == Kind.CHANGE || statement.kind() == Kind.QUERY || statement.is(Trait.NESTED_CHANGE);
+        return changesRows
+                && new IndirectCascades(tables, views)
+                        .maySetOff(operation.needs(index, request.facts()), changingCalls(index));
     }
 
     public Found add(int index) {
@@ -71,7 +81,7 @@ public final class BatchPreview {
                 switch (change) {
                     case RowChange.Matching matching -> new MatchingPreview(reading, matching).add(named);
                     case RowChange.Inserting inserting -> new InsertPreview(reading, inserting).add(named);
-                    case RowChange.Unreadable unreadable -> add(reading, unreadable);
+                    case RowChange.Unreadable unreadable -> add(index, reading, unreadable);
                 }
             }
         }
@@ -100,11 +110,13 @@ public final class BatchPreview {
         }
     }
 
-    private void add(StatementPreview reading, RowChange.Unreadable change) {
+    private void add(int index, StatementPreview reading, RowChange.Unreadable change) {
         TableShape table = tables.shape(change.table());
         SqlText plannable = change.plannable();
-        reading.found.cascadesUnseen |= change.effects().contains(Permission.DELETE)
-                && !Cascades.acting(tables, table, List.of()).isEmpty();
+        reading.found.cascadesUnseen |= operation.needs(index, request.facts()).accesses().stream()
+                .filter(access -> change.table().equals(access.table()))
+                .anyMatch(access ->
+                        !CascadeAccess.keysSetOff(tables, table, access).isEmpty());
         preview.unknown(null, "Which rows of " + table.name().name() + " it changes, because " + change.why() + ".");
         reading.addDirect(
                 table,
@@ -113,10 +125,7 @@ public final class BatchPreview {
     }
 
     private void addCode(int index, SqlStatement statement, StatementPreview reading) {
-        List<String> code = new ArrayList<>(operation.calls(index).stream()
-                .filter(request.facts()::mayChangeData)
-                .distinct()
-                .toList());
+        List<String> code = new ArrayList<>(changingCalls(index));
         boolean runs = statement.kind() != Kind.EXPLAIN || operation.analyzes(index);
         if (statement.kind() == Kind.CALL) {
             code.addFirst(operation.calls(index).getFirst());
@@ -133,6 +142,13 @@ public final class BatchPreview {
         if (runs && statement.kind() != Kind.DDL && operation.changesSequence(index)) {
             preview.irreversible(null, "It changes a sequence, even if it then fails.");
         }
+    }
+
+    private List<String> changingCalls(int index) {
+        return operation.calls(index).stream()
+                .filter(request.facts()::mayChangeData)
+                .distinct()
+                .toList();
     }
 
     private static Change kindOf(Set<Permission> effects) {

@@ -28,7 +28,7 @@ public final class Found {
     /** Whether rows were not looked for, because only a masked column finds them. */
     boolean withheld;
 
-    /** Whether it deletes rows that could not be found, and that foreign keys act on. */
+    /** Whether it changes rows that could not be found, and that foreign keys act on. */
     boolean cascadesUnseen;
 
     @Nullable

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 
 /** Reads tables' shapes, and their rows by the values of some columns. One serves one transaction. */
@@ -48,6 +49,11 @@ public final class TableReader {
     public void forgetShapes() {
         shapes.clear();
         references.clear();
+    }
+
+    /** What counts all the rows that the transaction has changed so far, if anything can. */
+    public Optional<LongSupplier> transactionCount() {
+        return catalog.transactionCount();
     }
 
     TableShape shape(TableName name) {

@@ -2,8 +2,11 @@ package dev.sluice.adapter.sql.session;
 
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.SqlText;
+import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.LongSupplier;
 
 /** What the preview of an INSERT, UPDATE, DELETE or MERGE needs of an engine. One serves one write. */
 public interface ChangeCatalog {
@@ -38,4 +41,22 @@ public interface ChangeCatalog {
      * @param harmless whether it would do no harm if the planner ran parts of it, as some do
      */
     OptionalLong estimate(SqlText query, boolean harmless);
+
+    /**
+     * The bodies that the account can see of a table's triggers on one event. This and the next two are asked only where
+     * the session's running total is not exact.
+     */
+    default List<String> triggerBodies(TableName table, String event) {
+        return List.of();
+    }
+
+    /** The bodies that the account can see of the routines with these names. */
+    default List<String> routineBodies(Collection<String> names) {
+        return List.of();
+    }
+
+    /** What counts all the rows that the transaction has changed so far, if the account has a way to. */
+    default Optional<LongSupplier> transactionCount() {
+        return Optional.empty();
+    }
 }

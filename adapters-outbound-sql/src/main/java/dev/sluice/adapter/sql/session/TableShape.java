@@ -179,6 +179,10 @@ public final class TableShape {
         return computed;
     }
 
+    public Set<String> indexedColumns() {
+        return indexed;
+    }
+
     public boolean isIndexed(String column) {
         return indexed.contains(column);
     }

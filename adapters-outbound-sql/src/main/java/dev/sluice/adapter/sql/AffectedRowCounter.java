@@ -1,0 +1,109 @@
+package dev.sluice.adapter.sql;
+
+import dev.sluice.adapter.sql.preview.Found;
+import dev.sluice.adapter.sql.session.Session;
+import dev.sluice.application.port.out.Sink;
+import dev.sluice.domain.sql.SqlStatement.Kind;
+import java.sql.SQLException;
+import java.util.OptionalLong;
+
+/**
+ * Counts the rows that a write touches. It has three sources: reading beforehand, the count that a statement reports,
+ * and the session's running total.
+ */
+final class AffectedRowCounter {
+    private final Session session;
+    private final boolean totalIsExact;
+    private long rows;
+    private long indirect;
+    private boolean complete = true;
+
+    /** The running total before the statement; empty where it says nothing of that statement. */
+    private OptionalLong baseline = OptionalLong.empty();
+
+    AffectedRowCounter(Session session, boolean totalIsExact) {
+        this.session = session;
+        this.totalIsExact = totalIsExact;
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    void before(PreparedWrite write) throws SQLException {
+        if (write.statement().kind() == Kind.DDL) {
+            // A running total forgets a table that is dropped or emptied.
+            baseline = OptionalLong.empty();
+        } else if (baseline.isEmpty() || (!totalIsExact && write.found() != null)) {
+            // A total that is not exact also takes in the temporary tables of the reading.
+            baseline = session.changes();
+        }
+    }
+
+    void after(PreparedWrite write, long reported, boolean last) throws SQLException {
+        OptionalLong before = baseline;
+        OptionalLong after = last ? session.settle() : before.isPresent() ? session.changes() : before;
+        baseline = before.isPresent() ? after : before;
+        long measured = baseline.isPresent() ? baseline.getAsLong() - before.orElseThrow() : 0;
+        Found found = write.found();
+        if (measured > 0 && found != null && found.cascaded() > 0 && !session.totalHoldsCascades()) {
+            measured += found.cascaded();
+        }
+        add(write, reported, measured);
+    }
+
+    /** Counts a statement that has run and been committed. */
+    void addAlone(PreparedWrite write, long reported) {
+        complete &= write.statement().kind() != Kind.CALL && write.statement().kind() != Kind.SCRIPT;
+        add(write, reported, 0);
+    }
+
+    /** Takes the engine's count for the whole transaction, where that knows of more. */
+    void raiseTo(long rowsOfTransaction) {
+        indirect += Math.max(0, rowsOfTransaction - rows);
+        rows = Math.max(rows, rowsOfTransaction);
+    }
+
+    OptionalLong report(Sink sink) {
+        if (indirect > 0) {
+            sink.note("affected includes " + indirect + " changed by cascades, triggers or functions.");
+        }
+        if (!complete) {
+            sink.note("How many rows it changed cannot be known.");
+            return OptionalLong.empty();
+        }
+        return OptionalLong.of(rows);
+    }
+
+    private void add(PreparedWrite write, long reported, long measured) {
+        Found found = write.found();
+        Kind kind = write.statement().kind();
+        if (kind == Kind.DDL && found != null) {
+            complete &= found.isCounted() || reported > 0;
+            rows += Math.max(found.direct(), reported);
+            return;
+        }
+        long own = kind == Kind.CHANGE ? reported : 0;
+        long cascaded = 0;
+        if (found != null && readingKnowsBetter(write, found)) {
+            own = found.direct();
+            cascaded = found.cascaded();
+        } else if (found != null && !totalIsExact) {
+            cascaded = found.cascaded();
+        }
+        long total = Math.max(own + cascaded, measured);
+        indirect += write.isPlainChange() ? total - own : 0;
+        rows += total;
+    }
+
+    /** Whether the rows that were found beforehand are a truer count than the one that the statement reports. */
+    private boolean readingKnowsBetter(PreparedWrite write, Found found) {
+        if (!found.isCounted()) {
+            return false;
+        }
+        if (found.upserts() || found.isOvertaken()) {
+            return found.isCertain() || !totalIsExact;
+        }
+        return !write.reportsOwnRows() && !totalIsExact;
+    }
+}

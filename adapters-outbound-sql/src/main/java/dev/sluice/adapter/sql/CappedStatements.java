@@ -1,0 +1,150 @@
+package dev.sluice.adapter.sql;
+
+import dev.sluice.adapter.sql.preview.Found;
+import dev.sluice.adapter.sql.preview.Purpose;
+import dev.sluice.adapter.sql.session.Rows;
+import dev.sluice.adapter.sql.session.Session;
+import dev.sluice.application.pipeline.Approved;
+import dev.sluice.application.pipeline.Preview;
+import dev.sluice.application.port.out.Sink;
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.sql.SqlOperation;
+import dev.sluice.domain.sql.SqlStatement;
+import dev.sluice.domain.sql.SqlStatement.Kind;
+import dev.sluice.domain.sql.SqlStatement.Trait;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.LongSupplier;
+
+/** Runs a write's statements, and holds each to the cap and to what a person approved. */
+final class CappedStatements {
+    private final WriteReading reading;
+    private final Session session;
+    private final Approved request;
+    private final List<SqlStatement> statements;
+    private final boolean totalIsExact;
+    private final AffectedRowCounter counter;
+
+    /** What was found under lock for each statement, if a person approved. */
+    private final List<Found> approved;
+
+    CappedStatements(WriteReading reading) throws SQLException {
+        this.reading = reading;
+        this.session = reading.session();
+        this.request = reading.request();
+        this.statements = request.operation(SqlOperation.class).statements();
+        this.totalIsExact = session.totalIsExact();
+        this.counter = new AffectedRowCounter(session, totalIsExact);
+        this.approved = request.isBound() ? reading.confirm() : List.of();
+    }
+
+    /** Runs a statement in the transaction. */
+    void run(int index, Rows result) throws SQLException {
+        PreparedWrite write = prepare(index, false);
+        Optional<LongSupplier> transactionCount =
+                totalIsExact ? Optional.empty() : reading.transactionCount(index, write.found());
+        long earlier = counter.rows();
+        counter.before(write);
+        long reported = session.run(write.text(), result);
+        if (write.statement().kind() != Kind.CHANGE) {
+            reading.tables().forgetShapes();
+        }
+        counter.after(write, reported, index == statements.size() - 1);
+        holdToApproval(write, reported);
+        if (transactionCount.isPresent() && counter.rows() > earlier) {
+            counter.raiseTo(transactionCount.get().getAsLong());
+        }
+        request.checkAffected(counter.rows());
+    }
+
+    /**
+     * Reads what must be known before a statement runs, and refuses it if that is past the limits.
+     *
+     * @param alone whether no rollback can follow
+     */
+    private PreparedWrite prepare(int index, boolean alone) {
+        SqlStatement statement = statements.get(index);
+        Optional<Purpose> purpose = purposeOfReading(statement, alone);
+        if (purpose.isEmpty()) {
+            reading.requireCascades(index);
+            return new PreparedWrite(statement, null);
+        }
+        Found found = request.isBound() ? findAgain(index) : read(index, purpose.get());
+        if (found.isWithheld()) {
+            // The cap must also hold for the rows that the person could not be shown.
+            found = read(index, Purpose.COUNT);
+        }
+        if (statement.is(Trait.NESTED_CHANGE) && !totalIsExact && !found.isCounted()) {
+            throw Code.STATEMENT_REFUSED.refusal("This server does not count rows that change inside another statement,"
+                    + " so max_affected_rows could not hold. Send the change as a statement of its own.");
+        }
+        return new PreparedWrite(statement, found);
+    }
+
+    /** Readies the one statement of a write that no rollback can follow. */
+    PreparedWrite prepareAlone() throws SQLException {
+        PreparedWrite write = prepare(0, true);
+        if (reading.hasUnreadCascades(0, write.found())) {
+            throw Code.STATEMENT_REFUSED.refusal(
+                    "The write cannot be rolled back, and may set off a foreign key from rows that cannot be read beforehand. So max_affected_rows could not hold.");
+        }
+        return write;
+    }
+
+    /** Counts a statement that has run and been committed. */
+    void addAlone(PreparedWrite write, long reported) {
+        counter.addAlone(write, reported);
+    }
+
+    OptionalLong report(Sink sink) {
+        return counter.report(sink);
+    }
+
+    /** Empty where measuring the statement, and rolling it back if need be, is enough. */
+    private Optional<Purpose> purposeOfReading(SqlStatement statement, boolean alone) {
+        if (request.isBound()) {
+            return Optional.of(Purpose.CONFIRM);
+        }
+        Set<Permission> permissions = statement.permissions();
+        // No engine counts the rows that REPLACE deletes as deleted.
+        boolean replaces = permissions.containsAll(Set.of(Permission.INSERT, Permission.DELETE));
+        boolean unmeasured =
+                replaces || statement.kind() == Kind.DDL || (statement.is(Trait.NESTED_CHANGE) && !totalIsExact);
+        if (alone || unmeasured || request.countsFirst()) {
+            return Optional.of(Purpose.COUNT);
+        }
+        boolean mayCascade = permissions.contains(Permission.UPDATE) || permissions.contains(Permission.DELETE);
+        return mayCascade && !totalIsExact ? Optional.of(Purpose.SUPPLEMENT) : Optional.empty();
+    }
+
+    /** The earlier statements have run by now, and must have left this one the rows that the person saw. */
+    private Found findAgain(int index) {
+        Found shown = approved.get(index);
+        Found found = index == 0 ? shown : read(index, Purpose.CONFIRM);
+        if (shown.isCertain() && !shown.hasRowsOf(found)) {
+            throw Preview.rowsChanged();
+        }
+        return found;
+    }
+
+    private Found read(int index, Purpose purpose) {
+        return reading.next(index, request.startCount(counter.rows()), purpose);
+    }
+
+    /** Between the lock and the statement, another session may have changed what the condition reads. */
+    private void holdToApproval(PreparedWrite write, long reported) {
+        Found found = write.found();
+        if (!request.isBound() || found == null || !write.reportsOwnRows() || !found.isCounted()) {
+            return;
+        }
+        boolean reportsAll =
+                found.isCertain() && !found.isOvertaken() && found.confined().isPresent();
+        if (reported > found.direct() || (reported < found.direct() && reportsAll)) {
+            throw Preview.rowsChanged();
+        }
+    }
+}
