@@ -6,6 +6,7 @@ import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.mask.Pseudonyms;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Json;
@@ -187,6 +188,12 @@ public final class AnswerSink implements Sink {
         used += Weight.of(fewer.labels());
         incomplete(fewer.omission());
         return fewer;
+    }
+
+    /** Without this, a pseudonymized value shows as a mask. Call it before the store offers anything. */
+    public void show(Pseudonyms pseudonyms) {
+        masker.show(pseudonyms);
+        earlierPages.show(pseudonyms);
     }
 
     /** Makes this one of several pages. Call it before the store offers anything. */

@@ -3,6 +3,7 @@ package dev.sluice.application.answer;
 import dev.sluice.domain.mask.KeyMask;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.mask.Pseudonyms;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
@@ -26,12 +27,17 @@ final class ResultMasker {
     private final Set<String> names = new LinkedHashSet<>();
     private boolean[] maskedColumns = new boolean[0];
     private @Nullable String[] holders = new String[0];
+    private @Nullable Pseudonyms pseudonyms;
     private int size;
 
     ResultMasker(MaskPlan plan, Masking masking, Json json) {
         this.plan = plan;
         this.masking = masking;
         this.keys = new KeyMask(masking, plan.table(), json, this::report);
+    }
+
+    void show(Pseudonyms given) {
+        pseudonyms = given;
     }
 
     void expect(List<Column> columns) {
@@ -58,7 +64,7 @@ final class ResultMasker {
             int column = safe.size();
             safe.add(
                     maskedColumns[column]
-                            ? KeyMask.hide(cell)
+                            ? pseudonymized(Integer.toString(column), cell, KeyMask.hide(cell))
                             : keys.applyIn(holders[column], plan.apply(Integer.toString(column), cell, this::report)));
         }
         return new Value.Arr(safe);
@@ -66,7 +72,11 @@ final class ResultMasker {
 
     Value value(String key, Value value) {
         Value planned = plan.apply(key, value, this::report);
-        return plan.masksAll(key) ? planned : keys.apply(planned);
+        return pseudonymized(key, value, plan.masksAll(key) ? planned : keys.apply(planned));
+    }
+
+    private Value pseudonymized(String key, Value stored, Value masked) {
+        return pseudonyms == null ? masked : plan.pseudonymize(key, stored, masked, pseudonyms);
     }
 
     Value cell(Value.Field cell) {

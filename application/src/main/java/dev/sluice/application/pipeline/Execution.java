@@ -6,7 +6,9 @@ import dev.sluice.application.answer.SampleMasker;
 import dev.sluice.application.catalog.SchemaAnswers;
 import dev.sluice.application.port.out.ApprovedRows;
 import dev.sluice.application.port.out.Deadline;
+import dev.sluice.application.port.out.PseudonymKey;
 import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.Limits;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
@@ -14,6 +16,7 @@ import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.mask.Pseudonyms;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Fields;
@@ -34,8 +37,10 @@ final class Execution {
     private final Json json;
     private final Paging paging;
     private final RuleCheck rules;
+    private final PseudonymKey pseudonymKey;
 
-    Execution(Json json, RuleCheck rules) {
+    Execution(Json json, RuleCheck rules, PseudonymKey pseudonymKey) {
+        this.pseudonymKey = pseudonymKey;
         this.rules = rules;
         this.json = json;
         this.paging = new Paging(json);
@@ -123,7 +128,7 @@ final class Execution {
 
     Answer.Data read(Stage.Permitted call, Approved approved) {
         return call.database()
-                .read(store -> paging.page(call, sink(call, approved.limit()), sink -> {
+                .read(store -> paging.page(call, readingSink(call, approved.limit()), sink -> {
                     store.read(approved, sink);
                     Integer asked = call.request().limit();
                     if (asked != null && asked > call.wantedRows()) {
@@ -145,6 +150,31 @@ final class Execution {
         call.call().writeSent = !approved.dryRun();
         call.call().affected = call.database().use(store -> store.write(approved, sink));
         return sink.finishWrite(call.call().affected, approved.dryRun());
+    }
+
+    /** Only a read shows pseudonyms. A write's rows could hold what the caller has just put there, or only pretended to. */
+    private AnswerSink readingSink(Stage.Permitted call, int rows) {
+        AnswerSink sink = sink(call, rows);
+        ConnectionSpec connection = call.connection();
+        if (connection.masking().hasPseudonyms()) {
+            pseudonymKey
+                    .get()
+                    .ifPresentOrElse(
+                            key -> sink.show(new Pseudonyms(key, identity(connection))),
+                            () -> sink.note("Pseudonyms show as " + Value.MASK + ", because their key cannot be read"
+                                    + " or made. A person needs to check Sluice's state folder."));
+        }
+        return sink;
+    }
+
+    /** Two configs may use one name, and a value that is planted in one database must say nothing of the other. */
+    private static String identity(ConnectionSpec connection) {
+        Endpoint endpoint = connection.endpoint();
+        StringBuilder identity = new StringBuilder(connection.name());
+        endpoint.hosts()
+                .forEach(host ->
+                        identity.append('\n').append(host.name()).append(':').append(host.portOr(0)));
+        return identity.append('\n').append(endpoint.database()).toString();
     }
 
     private AnswerSink sink(Stage.Permitted call, int rows) {

@@ -2,9 +2,11 @@ package dev.sluice.application.pipeline;
 
 import dev.sluice.application.port.out.AuditTrail;
 import dev.sluice.application.port.out.Log;
+import dev.sluice.application.port.out.PseudonymKey;
 import dev.sluice.application.port.out.Tickets;
 import dev.sluice.application.port.out.Timekeeper;
 import dev.sluice.domain.value.Json;
 
 /** The outside world, as the pipeline needs it. */
-public record OutboundPorts(AuditTrail trail, Tickets tickets, Timekeeper time, Json json, Log log) {}
+public record OutboundPorts(
+        AuditTrail trail, Tickets tickets, Timekeeper time, Json json, Log log, PseudonymKey pseudonymKey) {}

@@ -42,7 +42,7 @@ public final class Pipeline implements ToolCalls {
         this.auditor = new Auditor(services.trail(), time);
         this.failures = new FailureWording(log);
         this.approvals = new Approvals(services.tickets(), services.json());
-        this.execution = new Execution(services.json(), this.rules);
+        this.execution = new Execution(services.json(), this.rules, services.pseudonymKey());
         this.paging = new Paging(services.json());
     }
 

@@ -75,7 +75,8 @@ final class Rig {
             pipeline = new Pipeline(
                     new Databases(List.of(database("local", Env.DEV), database("live", Env.PROD)), null),
                     Rule.standardAnd(rules),
-                    new OutboundPorts(this::append, new Desk(), clock, new PlainJson(), new Warnings()));
+                    new OutboundPorts(
+                            this::append, new Desk(), clock, new PlainJson(), new Warnings(), Optional::empty));
         }
         return pipeline;
     }

@@ -54,6 +54,9 @@ final class InitCommand implements Callable<Integer> {
             description = "Comma-separated: ${COMPLETION-CANDIDATES} (default: read).")
     private @Nullable String access;
 
+    @Option(names = "--pseudonymize", negatable = true, description = "Show personal data as pseudonyms.")
+    private @Nullable Boolean pseudonymize;
+
     @Option(names = "--description", paramLabel = "TEXT", description = "Tells the model what the database holds.")
     private @Nullable String description;
 
@@ -111,6 +114,7 @@ final class InitCommand implements Callable<Integer> {
                     draft.url(),
                     draft.env(),
                     draft.access(),
+                    draft.pseudonymizes(),
                     description,
                     new Credential.InDotEnv(password)));
         }
@@ -128,7 +132,8 @@ final class InitCommand implements Callable<Integer> {
         ConnectionUrl parsed = askUrl(last, source, questions);
         Credential credential = passwords.credential(parsed, questions);
         if (last != null && last.url().withoutPassword().equals(parsed.withoutPassword())) {
-            return new ConfigDraft(last.name(), parsed, last.env(), last.access(), description, credential);
+            return new ConfigDraft(
+                    last.name(), parsed, last.env(), last.access(), last.pseudonymizes(), description, credential);
         }
         // Only a file can be assumed harmless: a loopback port may be a tunnel to production.
         String standardEnv = parsed.endpoint().engine().has(Capability.FILE) ? Env.LOCAL.label() : "";
@@ -137,7 +142,14 @@ final class InitCommand implements Callable<Integer> {
         String chosenName = questions.ask(name, "Name", InitAnswers.nameFor(parsed.endpoint()), InitAnswers::name);
         Set<Permission> chosenAccess = questions.ask(
                 access, "What may the agent do? (any of " + ConfigWords.PERMISSIONS + ")", "read", InitAnswers::access);
-        return new ConfigDraft(chosenName, parsed, chosenEnv, chosenAccess, description, credential);
+        // Where nobody can be asked, the config only mentions it.
+        boolean personal = pseudonymize != null
+                ? pseudonymize
+                : chosenEnv == Env.PROD
+                        && questions.confirm(
+                                "Show people's names, e-mail addresses and the like as pseudonyms?",
+                                questions.canAsk());
+        return new ConfigDraft(chosenName, parsed, chosenEnv, chosenAccess, personal, description, credential);
     }
 
     private ConnectionUrl askUrl(@Nullable ConfigDraft last, ConfigSource source, Questions questions) {

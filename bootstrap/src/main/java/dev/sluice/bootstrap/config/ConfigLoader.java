@@ -27,8 +27,17 @@ import org.tomlj.TomlTable;
 
 /** Reads the configuration, and reports all its mistakes at once. It connects to nothing and runs no program. */
 public final class ConfigLoader {
-    static final List<String> KEYS =
-            List.of("default_connection", "mask", "unmask", "limits", "audit", "plugins", "rules", "connections");
+    static final List<String> KEYS = List.of(
+            "default_connection",
+            "mask",
+            "unmask",
+            "pseudonymize",
+            "lookup",
+            "limits",
+            "audit",
+            "plugins",
+            "rules",
+            "connections");
 
     private static final int KEEP_DAYS = 90;
 

@@ -14,7 +14,6 @@ import dev.sluice.domain.connection.TableRules;
 import dev.sluice.domain.connection.WritePolicy;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.Glob;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,6 +44,8 @@ final class ConnectionReader {
             "table_access",
             "mask",
             "unmask",
+            "pseudonymize",
+            "lookup",
             "limits",
             "budget",
             "max_affected_rows",
@@ -62,7 +63,7 @@ final class ConnectionReader {
         this.passwords = new PasswordReader(endpoints, variables);
         this.variables = variables;
         this.sharedLimits = LimitsReader.limits(root, Limits.DEFAULT);
-        this.sharedMasking = masking(root, Masking.BUILT_IN);
+        this.sharedMasking = MaskingReader.read(root, Masking.BUILT_IN);
     }
 
     /** Empty if the URL cannot be read. Everything else is checked all the same. */
@@ -87,7 +88,7 @@ final class ConnectionReader {
         Map<String, String> schemaDescriptions = schemaDescriptions(section);
         ConnectionSpec.OptIn optIn = optIn(name, section);
         TableRules tables = tables(section, engine, readOnly ? TableAccess.NONE : tableAccess);
-        Masking masking = masking(section, sharedMasking);
+        Masking masking = MaskingReader.read(section, sharedMasking);
         Budget budget = LimitsReader.budget(section, env);
         WritePolicy writes = writes(section, env, engine, tables);
         if (url == null) {
@@ -164,18 +165,6 @@ final class ConnectionReader {
                 Glob.all(section.names("deny_tables", false)),
                 engine != null && engine.speaksSql(),
                 access);
-    }
-
-    private static Masking masking(Section section, Masking inherited) {
-        List<String> mask = section.names("mask", false);
-        RegexEntries.refuse(section, mask);
-        return new Masking(plus(inherited.mask(), mask), plus(inherited.unmask(), section.names("unmask", false)));
-    }
-
-    private static List<Glob> plus(List<Glob> inherited, List<String> own) {
-        List<Glob> all = new ArrayList<>(inherited);
-        all.addAll(Glob.all(own));
-        return List.copyOf(all);
     }
 
     private static WritePolicy writes(Section section, Env env, @Nullable Engine engine, TableRules tables) {

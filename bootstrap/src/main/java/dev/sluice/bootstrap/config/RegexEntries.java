@@ -18,12 +18,12 @@ final class RegexEntries {
 
     private RegexEntries() {}
 
-    static void refuse(Section section, List<String> entries) {
+    static void refuse(Section section, String key, List<String> entries) {
         for (String entry : entries) {
             if (SIGNS.matcher(entry).find()) {
                 section.mistake(
-                        "mask",
-                        "an entry of mask looks like a regular expression, and would mask nothing."
+                        key,
+                        "an entry of " + key + " looks like a regular expression, and would mask nothing."
                                 + " The only wildcard is *. Write "
                                 + patterns(entry.replace("(?i)", "").replace("\\b", ""))
                                         .map(pattern -> '"' + pattern + '"')

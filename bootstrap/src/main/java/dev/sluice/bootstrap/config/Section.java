@@ -163,7 +163,7 @@ final class Section implements RuleSettings {
 
     /** Quotes a word from the file, unless it looks like something else: a pasted URL, say. */
     static String shown(String word) {
-        return word.matches("[\\w .*-]{0,64}") ? '"' + word + '"' : "(not shown)";
+        return word.matches("@?[\\w .*-]{0,64}") ? '"' + word + '"' : "(not shown)";
     }
 
     private int lineOf(String key) {

@@ -7,6 +7,7 @@ import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.Env;
 import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.mask.PersonalNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -20,6 +21,7 @@ public record ConfigDraft(
         ConnectionUrl url,
         Env env,
         Set<Permission> access,
+        boolean pseudonymizes,
         @Nullable String description,
         Credential credential) {
 
@@ -44,6 +46,13 @@ public record ConfigDraft(
         lines.add("access = " + list(Permission.labels(access)));
         if (description != null) {
             lines.add("description = " + literal(description));
+        }
+        String personal = "pseudonymize = " + list(List.of(PersonalNames.PRESET));
+        if (pseudonymizes) {
+            lines.add(personal);
+        } else if (env == Env.PROD) {
+            lines.add("# To show people's names, e-mail addresses, phones and the like as pseudonyms:");
+            lines.add("# " + personal);
         }
         return String.join("\n", lines) + "\n";
     }

@@ -2,6 +2,7 @@ package dev.sluice.bootstrap.wiring;
 
 import dev.sluice.adapter.common.json.JacksonJson;
 import dev.sluice.adapter.state.AuditFolder;
+import dev.sluice.adapter.state.PseudonymKeyFile;
 import dev.sluice.adapter.state.TicketFolder;
 import dev.sluice.application.pipeline.Database;
 import dev.sluice.application.pipeline.Databases;
@@ -42,7 +43,8 @@ public final class Wiring implements AutoCloseable {
         pipeline = new Pipeline(
                 databases,
                 Rule.standardAnd(config.rules()),
-                new OutboundPorts(trail, tickets(source), time, JSON, log));
+                new OutboundPorts(
+                        trail, tickets(source), time, JSON, log, new PseudonymKeyFile(source.stateFolder(), log)));
     }
 
     public static TicketFolder tickets(ConfigSource source) {

@@ -160,7 +160,7 @@ public final class BuiltInNames {
         return words.contains(word) || words.contains(singular(word));
     }
 
-    private static Set<String> words(String text) {
+    static Set<String> words(String text) {
         return Set.of(text.replace('\n', ' ').split(" "));
     }
 }

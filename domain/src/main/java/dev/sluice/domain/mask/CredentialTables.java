@@ -60,6 +60,10 @@ public final class CredentialTables {
                 && columns.stream().anyMatch(other -> isOneOf(SESSION_CONTENTS, other));
     }
 
+    static boolean isSessionId(TableName table, List<Column> columns, Column column) {
+        return isOneOf(SESSION_IDS, column) && isStoredSession(table, columns, column);
+    }
+
     private static boolean isNamedSessions(TableName table) {
         String name = Segments.singular(Segments.letters(table.name()));
         return name.endsWith("session")

@@ -63,9 +63,15 @@ public final class KeyMask {
         this.matchesPaths = !masking.mask().isEmpty() || !masking.unmask().isEmpty();
     }
 
-    /** A masked value's stand-in. Null stays null. */
+    /** A masked value's stand-in. Null stays null, and an empty text stays empty. */
     public static Value hide(Value value) {
-        return value instanceof Value.Null ? value : MASKED;
+        return value instanceof Value.Null || (value instanceof Value.Text(String text) && text.isEmpty())
+                ? value
+                : MASKED;
+    }
+
+    public static boolean isMask(Value value) {
+        return value.equals(MASKED);
     }
 
     /** Whether the text quotes JSON that has a masked key, however often it has been escaped. */

@@ -36,6 +36,15 @@ public interface MaskPlan {
         return value;
     }
 
+    /**
+     * Puts pseudonyms in place of the masks that stand for stored, pseudonymized values. It comes after all masking.
+     *
+     * @param key as for {@link #apply}; for a masked cell of a SQL row, its position
+     */
+    default Value pseudonymize(String key, Value stored, Value masked, Pseudonyms pseudonyms) {
+        return masked;
+    }
+
     /** Whether {@link #apply} does all the masking under this key, because the keys there are the caller's own labels. */
     default boolean masksAll(String key) {
         return false;

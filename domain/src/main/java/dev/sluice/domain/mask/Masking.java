@@ -9,10 +9,75 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One connection's answer to "is this name masked?": the built-in names, plus {@code mask}, less {@code unmask}. */
-public record Masking(List<Glob> mask, List<Glob> unmask) {
+/**
+ * One connection's answer to "is this name masked?": the built-in names, plus {@code mask}, less {@code unmask}. A
+ * pseudonymized name is a masked one with a few more uses, so code that knows nothing of pseudonyms keeps it masked.
+ *
+ * @param mask the entries of the config's {@code mask} and {@code pseudonymize}
+ * @param strict those of {@code mask} alone
+ */
+public record Masking(List<Glob> mask, List<Glob> unmask, List<Glob> strict, List<Glob> lookup) {
     public static final Masking BUILT_IN = new Masking(List.of(), List.of());
     public static final Masking OFF = new Masking(List.of(), List.of(new Glob("*")));
+
+    public Masking(List<Glob> mask, List<Glob> unmask) {
+        this(mask, unmask, mask, List.of());
+    }
+
+    public boolean hasPseudonyms() {
+        return strict.size() < mask.size() && !isOff();
+    }
+
+    /** What is masked though {@code pseudonymize} were empty. Such a name never gets a pseudonym. */
+    public Masking strictly() {
+        return new Masking(strict, unmask);
+    }
+
+    /** The same names, all as masks. */
+    public Masking withoutPseudonyms() {
+        return new Masking(mask, unmask, mask, lookup);
+    }
+
+    public boolean coversPersonal() {
+        return mask.stream().anyMatch(entry -> entry.pattern().equals(PersonalNames.PRESET));
+    }
+
+    /** Whether the table's {@link PersonalNames#OF_PEOPLE} are covered. */
+    public boolean coversPeopleIn(TableName table) {
+        return coversPersonal() && PersonalNames.holdsPeople(table);
+    }
+
+    /** Whether a key, at this path of one of the table's documents, is hidden by {@code pseudonymize} alone. */
+    public boolean pseudonymizesKey(@Nullable TableName table, String path, Column key) {
+        return hasPseudonyms() && masksKey(table, path, key) && !strictly().masksKey(table, path, key);
+    }
+
+    /**
+     * How a masked column can be looked up.
+     *
+     * @param columns the table's, where they are known
+     * @param path its name, or a field's dotted path
+     */
+    public Lookup lookup(TableName table, List<Column> columns, String path, Column.Kind kind) {
+        if (names(lookup, table, path)) {
+            return Lookup.ANY_TEXT;
+        }
+        Column column = new Column(path.substring(path.lastIndexOf('.') + 1), kind);
+        boolean random = Lookup.namesRandomValue(column.name())
+                || (CredentialTables.isKey(table, column) && Lookup.namesRandomValue(table.name()))
+                || CredentialTables.isSessionId(table, columns, column);
+        return random && (kind == Column.Kind.TEXT || kind == Column.Kind.OTHER) ? Lookup.LONG_TEXT : Lookup.NONE;
+    }
+
+    /** Whether a key of this name is masked wherever a caller may put it in a value. */
+    public boolean masksAtAnyPath(Column key) {
+        return masks(null, key)
+                && dotted(unmask).stream().noneMatch(entry -> lastStep(entry).matches(key.name()));
+    }
+
+    private static Glob lastStep(Glob entry) {
+        return new Glob(entry.pattern().substring(entry.pattern().lastIndexOf('.') + 1));
+    }
 
     public boolean isOff() {
         return unmask.stream().anyMatch(entry -> entry.pattern().equals("*"));
@@ -26,7 +91,11 @@ public record Masking(List<Glob> mask, List<Glob> unmask) {
      */
     public boolean masks(@Nullable TableName table, Column column) {
         return masksName(table, column)
-                || (table != null && CredentialTables.isKey(table, column) && !names(unmask, table, column.name()));
+                || (table != null && masksForItsTable(table, column) && !names(unmask, table, column.name()));
+    }
+
+    private boolean masksForItsTable(TableName table, Column column) {
+        return CredentialTables.isKey(table, column) || (coversPersonal() && PersonalNames.namesPerson(table, column));
     }
 
     /** Decides a column of a table whose other columns are known, which tell a session store from other sessions. */
@@ -39,6 +108,7 @@ public record Masking(List<Glob> mask, List<Glob> unmask) {
     private boolean masksName(@Nullable TableName table, Column column) {
         String name = column.name();
         boolean masked = BuiltInNames.matches(name, column.kind())
+                || (coversPersonal() && PersonalNames.matches(name, column.kind()))
                 || (table == null ? namedForSomeTable(name) : names(mask, table, name))
                 || mask.stream().anyMatch(entry -> MaskEntries.matchesBySegment(entry, name));
         return masked && !names(unmask, table, name);
@@ -79,13 +149,15 @@ public record Masking(List<Glob> mask, List<Glob> unmask) {
 
     /** Whether the column could be masked, where the table's schema and other columns are not known. */
     public boolean mayMaskIn(TableName table, Column column) {
-        return masks(null, column) || (!isOff() && CredentialTables.mayHold(table, column));
+        return masks(null, column)
+                || (!isOff() && (CredentialTables.mayHold(table, column) || masksForItsTable(table, column)));
     }
 
     /** As {@link #mayMask}, for an engine that would resolve the name to a column spelt in another case. */
     public boolean mayMaskInAnyCase(String name) {
         return !isOff()
                 && (BuiltInNames.matchesInAnyCase(name)
+                        || (coversPersonal() && PersonalNames.matchesInAnyCase(name))
                         || namedForSomeTable(name)
                         || mask.stream().anyMatch(entry -> MaskEntries.matchesInAnyCase(entry, name)));
     }
@@ -98,14 +170,8 @@ public record Masking(List<Glob> mask, List<Glob> unmask) {
     }
 
     private boolean namedForSomeTable(String name) {
-        for (Glob entry : mask) {
-            String pattern = entry.pattern();
-            int dot = pattern.lastIndexOf('.');
-            if (entry.matches(name) || (dot >= 0 && new Glob(pattern.substring(dot + 1)).matches(name))) {
-                return true;
-            }
-        }
-        return false;
+        return mask.stream()
+                .anyMatch(entry -> entry.matches(name) || lastStep(entry).matches(name));
     }
 
     private static boolean names(List<Glob> entries, @Nullable TableName table, String name) {

@@ -2,11 +2,13 @@ package dev.sluice.domain.rule;
 
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.mask.Pseudonyms;
 import dev.sluice.domain.mask.SecretText;
 import dev.sluice.domain.value.Value;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A model that copies an answer back into a write would store {@code ***}, or half a value, over the real one. */
 final class MaskMarkerRule implements Rule {
@@ -18,16 +20,25 @@ final class MaskMarkerRule implements Rule {
 
     @Override
     public Optional<Refusal> objection(AccessRequest call) {
-        if (!call.request().tool().writes()
-                || !(call.literals().stream().anyMatch(MaskMarkerRule::isMarker)
-                        || call.request().params().stream()
-                                .flatMap(Value::strings)
-                                .anyMatch(MaskMarkerRule::isMarker))) {
+        if (!call.request().tool().writes()) {
+            return Optional.empty();
+        }
+        if (call.connection().masking().hasPseudonyms() && texts(call).anyMatch(Pseudonyms::occurIn)) {
+            return Optional.of(
+                    Code.BAD_ARGUMENT.refusal("The write holds a pseudonym, which is stored nowhere and would"
+                            + " destroy the real value. Leave that column or key out, and choose rows by their id."));
+        }
+        if (texts(call).noneMatch(MaskMarkerRule::isMarker)) {
             return Optional.empty();
         }
         return Optional.of(Code.BAD_ARGUMENT.refusal("The write holds " + Value.MASK + " or " + Value.CUT
                 + ", which stand in for a masked or cut value and would destroy the real one."
                 + " Leave that column or key out, and change only what should change."));
+    }
+
+    private static Stream<String> texts(AccessRequest call) {
+        return Stream.concat(
+                call.literals().stream(), call.request().params().stream().flatMap(Value::strings));
     }
 
     private static boolean isMarker(String text) {
