@@ -4,12 +4,12 @@ import dev.sluice.application.port.in.Connections;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.Tool;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** A queue for each connection, so that one that is saturated or dead holds up no other. */
@@ -20,13 +20,19 @@ final class ConnectionQueues {
     private final Connections databases;
     private final Map<String, Executor> readers = new HashMap<>();
     private final Map<String, Executor> writers = new HashMap<>();
-    private final Executor noDatabase = queue(1);
+
+    /** Platform threads, because SQLite's native calls would pin the few carriers that virtual threads share. */
+    private final Executor threads = Executors.newCachedThreadPool(
+            Thread.ofPlatform().name("call-", 0).daemon().factory());
+
+    private final Executor noDatabase = new Queue(threads, 1);
 
     ConnectionQueues(Connections databases) {
         this.databases = databases;
         for (ConnectionSpec connection : databases.reachedBy(Tool.DB_LIST)) {
-            readers.put(connection.name(), queue(connection.limits().maxConnections()));
-            writers.put(connection.name(), queue(WRITERS));
+            readers.put(
+                    connection.name(), new Queue(threads, connection.limits().maxConnections()));
+            writers.put(connection.name(), new Queue(threads, WRITERS));
         }
     }
 
@@ -40,16 +46,41 @@ final class ConnectionQueues {
                         .orElse(noDatabase);
     }
 
-    /** Platform threads, because SQLite's native calls would pin the few carriers that virtual threads share. */
-    private static Executor queue(int width) {
-        ThreadPoolExecutor threads = new ThreadPoolExecutor(
-                width,
-                width,
-                1,
-                TimeUnit.MINUTES,
-                new LinkedBlockingQueue<>(),
-                Thread.ofPlatform().name("call-", 0).daemon().factory());
-        threads.allowCoreThreadTimeOut(true);
-        return threads;
+    /** Runs calls in order of arrival, a limited number at a time. Only a call that runs holds a thread. */
+    static final class Queue implements Executor {
+        private final Deque<Runnable> waiting = new ArrayDeque<>();
+        private final Executor threads;
+        private int free;
+
+        Queue(Executor threads, int width) {
+            this.threads = threads;
+            free = width;
+        }
+
+        @Override
+        public synchronized void execute(Runnable call) {
+            if (free == 0) {
+                waiting.add(call);
+            } else {
+                threads.execute(() -> runFrom(call));
+                free--;
+            }
+        }
+
+        /** A call is a future's task, which keeps any failure to itself. */
+        private void runFrom(Runnable first) {
+            for (Runnable call = first; call != null; call = next()) {
+                call.run();
+                // An interrupt that came too late for one call must not hit the next.
+                Thread.interrupted();
+            }
+        }
+
+        private synchronized @Nullable Runnable next() {
+            if (waiting.isEmpty()) {
+                free++;
+            }
+            return waiting.poll();
+        }
     }
 }

@@ -2,23 +2,27 @@ package dev.sluice.adapter.mcp;
 
 import dev.sluice.application.port.in.Person;
 import dev.sluice.application.port.out.Proposal;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.server.McpRequestHandler;
 import io.modelcontextprotocol.spec.McpSchema;
-import io.modelcontextprotocol.spec.McpServerSession;
-import io.modelcontextprotocol.spec.McpServerTransport;
+import io.modelcontextprotocol.spec.McpStreamableServerSession;
+import io.modelcontextprotocol.spec.McpStreamableServerTransport;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** Revisions 2024-11-05 to 2025-11-25, which begin with {@code initialize}, on the SDK's session. */
-final class HandshakeHandler implements ProtocolHandler, McpServerTransport {
-    private final SdkMapper mapper = new SdkMapper();
-    private final McpServerSession session;
+/**
+ * Revisions 2024-11-05 to 2025-11-25, which begin with {@code initialize}, on the SDK's session that gives each request a
+ * stream of its own. Its other session would hold even a {@code ping} until the client sends {@code initialized}.
+ */
+final class HandshakeHandler implements ProtocolHandler {
+    private final McpStreamableServerSession session;
     private final OpenForms forms;
     private final String version;
     private volatile boolean offersForms;
@@ -28,62 +32,48 @@ final class HandshakeHandler implements ProtocolHandler, McpServerTransport {
         this.forms = forms;
         this.version = version;
         Map<String, McpRequestHandler<?>> handlers = Map.of(
-                McpSchema.METHOD_PING, (_, _) -> Mono.just(Map.of()),
-                McpSchema.METHOD_TOOLS_LIST, (_, _) -> Mono.just(Map.of("tools", tools.definitions())),
+                McpSchema.METHOD_PING, (_, _) -> Mono.just(Trees.EMPTY),
+                McpSchema.METHOD_TOOLS_LIST, (_, _) -> Mono.just(Trees.object("tools", tools.definitions())),
                 McpSchema.METHOD_TOOLS_CALL, (sdk, _) -> Mono.just(run(IncomingRequest.in(sdk.transportContext()))));
-        this.session = new McpServerSession(
-                ToolEndpoint.SERVER_NAME, Proposal.LIFETIME, this, this::initialize, handlers, Map.of());
-        // The session holds every request until this arrives, and a client that never sends it would get no answer.
-        session.handle(new McpSchema.JSONRPCNotification(McpSchema.METHOD_NOTIFICATION_INITIALIZED))
-                .subscribe();
+        // The session needs to know the client only to ask it things. Forms go past it, since it could not withdraw
+        // one.
+        this.session = new McpStreamableServerSession(
+                ToolEndpoint.SERVER_NAME, null, null, Proposal.LIFETIME, handlers, Map.of());
     }
 
     @Override
     public void handle(IncomingRequest request) {
+        ResponseStream stream = new ResponseStream(request);
         if (request.method().equals(McpSchema.METHOD_INITIALIZE)) {
-            offersForms = ApprovalForm.isOffered(request.message().at("params", "capabilities"));
-            client = request.message().text("params", "clientInfo", "name");
+            initialize(request, stream.protocolVersions());
+        } else {
+            session.responseStream(stream)
+                    .handle(new McpSchema.JSONRPCRequest(request.method(), Message.plainId(request.id()), null))
+                    .contextWrite(context -> context.put(McpTransportContext.KEY, request.asContext()))
+                    .block();
         }
-        session.handle(new McpSchema.JSONRPCRequest(
-                        request.method(), Message.plainId(request.id()), request.protocolParams()))
-                .contextWrite(context -> context.put(McpTransportContext.KEY, request.asContext()))
-                .block();
     }
 
-    /** The session sends nothing but responses. Forms go past it, since it could not withdraw one. */
-    @Override
-    public Mono<Void> sendMessage(McpSchema.JSONRPCMessage message) {
-        return Mono.deferContextual(context -> {
-            IncomingRequest request = IncomingRequest.in(context.get(McpTransportContext.KEY));
-            McpSchema.JSONRPCResponse response = (McpSchema.JSONRPCResponse) message;
-            if (response.error() == null) {
-                request.succeed(response.result());
-            } else {
-                request.fail(response.error().code(), response.error().message(), null);
-            }
-            return Mono.empty();
-        });
-    }
-
-    @Override
-    public <T> T unmarshalFrom(@Nullable Object data, TypeRef<T> type) {
-        return mapper.convertValue(Objects.requireNonNullElse(data, Map.of()), type);
-    }
-
-    @Override
-    public Mono<Void> closeGracefully() {
-        return Mono.empty();
-    }
-
-    private Mono<McpSchema.InitializeResult> initialize(McpSchema.InitializeRequest request) {
-        List<String> known = protocolVersions();
-        String agreed = known.contains(request.protocolVersion()) ? request.protocolVersion() : known.getLast();
-        return Mono.just(McpSchema.InitializeResult.builder(
-                        agreed,
-                        McpSchema.ServerCapabilities.builder().tools(false).build(),
-                        McpSchema.Implementation.builder(ToolEndpoint.SERVER_NAME, version)
+    /** The SDK leaves this request to the transport. */
+    private void initialize(IncomingRequest request, List<String> known) {
+        Message message = request.message();
+        String wanted = message.text("params", "protocolVersion");
+        if (wanted == null || wanted.isBlank()) {
+            request.fail(McpSchema.ErrorCodes.INVALID_PARAMS, "initialize needs a protocolVersion.", null);
+            return;
+        }
+        offersForms = ApprovalForm.isOffered(message.at("params", "capabilities"));
+        client = message.text("params", "clientInfo", "name");
+        request.succeed(new Fields()
+                .put("protocolVersion", known.contains(wanted) ? wanted : known.getLast())
+                .put("capabilities", ToolList.CAPABILITIES)
+                .put(
+                        "serverInfo",
+                        new Fields()
+                                .put("name", ToolEndpoint.SERVER_NAME)
+                                .put("version", version)
                                 .build())
-                .instructions(ToolList.INSTRUCTIONS)
+                .put("instructions", ToolList.INSTRUCTIONS)
                 .build());
     }
 
@@ -100,5 +90,34 @@ final class HandshakeHandler implements ProtocolHandler, McpServerTransport {
                 return client;
             }
         });
+    }
+
+    /** Carries one response back from the session, which sends nothing else. */
+    private record ResponseStream(IncomingRequest request) implements McpStreamableServerTransport {
+        @Override
+        public Mono<Void> sendMessage(McpSchema.JSONRPCMessage message) {
+            McpSchema.JSONRPCResponse response = (McpSchema.JSONRPCResponse) message;
+            if (response.result() instanceof Value result) {
+                request.succeed(result);
+            } else {
+                request.fail(response.error().code(), response.error().message(), null);
+            }
+            return Mono.empty();
+        }
+
+        @Override
+        public Mono<Void> sendMessage(McpSchema.JSONRPCMessage message, String eventId) {
+            return sendMessage(message);
+        }
+
+        @Override
+        public <T> T unmarshalFrom(Object data, TypeRef<T> type) {
+            return new SdkMapper().convertValue(data, type);
+        }
+
+        @Override
+        public Mono<Void> closeGracefully() {
+            return Mono.empty();
+        }
     }
 }

@@ -28,22 +28,11 @@ record IncomingRequest(Value id, Message message, @Nullable ToolCall call, Consu
         return Objects.requireNonNull(message.method());
     }
 
-    /** The parameters as the SDK reads them. The arguments stay behind, where their digits are exact. */
-    @Nullable
-    Object protocolParams() {
-        if (!(message.at("params") instanceof Value.Obj params)) {
-            return null;
-        }
-        return SdkMapper.toSdk(new Value.Obj(params.fields().stream()
-                .filter(field -> !field.name().equals("arguments"))
-                .toList()));
+    void succeed(Value result) {
+        responder.accept(OutgoingMessages.result(id, result));
     }
 
-    void succeed(Object result) {
-        responder.accept(OutgoingMessages.result(id, SdkMapper.fromSdk(result)));
-    }
-
-    void fail(int code, String reason, @Nullable Object data) {
-        responder.accept(OutgoingMessages.error(id, code, reason, data == null ? null : SdkMapper.fromSdk(data)));
+    void fail(int code, String reason, @Nullable Value data) {
+        responder.accept(OutgoingMessages.error(id, code, reason, data));
     }
 }

@@ -9,10 +9,6 @@ import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.McpSchema.ClientCapabilities;
 import io.modelcontextprotocol.modern.McpSchema.ClientCapabilities.Elicitation;
-import io.modelcontextprotocol.spec.McpError;
-import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
-import io.modelcontextprotocol.spec.McpSchema.InitializeRequest;
-import io.modelcontextprotocol.spec.McpSchema.InitializeResult;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,13 +17,11 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * The JSON mapper that the SDK is given. What every session needs is converted here, because Jackson's data binding
- * takes about 100 ms to start, even from the start-up cache. The rest, such as an approval's form and seal, goes to it.
+ * The JSON mapper that the SDK's stateless server is given. It converts what every session needs, and leaves the rest, such
+ * as an approval's form and seal, to the SDK's own. That one binds records with Jackson, which takes about 140 ms to start
+ * even from the start-up cache: over a third of a launch.
  */
 final class SdkMapper implements McpJsonMapper {
-    private static final Value CAPABILITIES =
-            new Fields().put("tools", new Fields().build()).build();
-
     /** A finished result, less the members that the SDK adds. */
     record Complete(Value.Obj members) implements McpSchema.Result {
         @Override
@@ -67,17 +61,10 @@ final class SdkMapper implements McpJsonMapper {
         return switch (bound) {
             case Value value -> value;
             case String text -> Value.of(text);
-            case McpSchema.Implementation server -> identity(server.name(), server.version());
-            case InitializeResult result ->
+            case McpSchema.Implementation server ->
                 new Fields()
-                        .put("protocolVersion", result.protocolVersion())
-                        .put("capabilities", CAPABILITIES)
-                        .put(
-                                "serverInfo",
-                                identity(
-                                        result.serverInfo().name(),
-                                        result.serverInfo().version()))
-                        .put("instructions", result.instructions())
+                        .put("name", server.name())
+                        .put("version", server.version())
                         .build();
             case Map<?, ?> members -> {
                 Fields fields = new Fields();
@@ -105,34 +92,13 @@ final class SdkMapper implements McpJsonMapper {
     }
 
     @Override
-    @SuppressWarnings("unchecked") // A TypeRef cannot check a cast. The SDK asks for a result only as a map.
+    @SuppressWarnings("unchecked") // The interface gives no class to check against. The SDK asks for a result as a map.
     public <T> T convertValue(Object value, TypeRef<T> type) {
         return switch (value) {
             case Complete result -> (T) members(result.members(), result);
             case McpSchema.DiscoverResult result -> (T) members(discovery(result), result);
-            case Map<?, ?> params when type.getType() == InitializeRequest.class -> (T) greeting(params);
             default -> Binding.MAPPER.convertValue(value, type);
         };
-    }
-
-    /** The session needs only the version. It would keep the rest for requests of its own, and sends none. */
-    private static InitializeRequest greeting(Map<?, ?> params) {
-        if (!(params.get("protocolVersion") instanceof String wanted) || wanted.isBlank()) {
-            throw McpError.builder(ErrorCodes.INVALID_PARAMS)
-                    .message("initialize needs a protocolVersion.")
-                    .build();
-        }
-        return InitializeRequest.builder(
-                        wanted,
-                        io.modelcontextprotocol.spec.McpSchema.ClientCapabilities.builder()
-                                .build(),
-                        io.modelcontextprotocol.spec.McpSchema.Implementation.builder("client", "unknown")
-                                .build())
-                .build();
-    }
-
-    private static Value identity(String name, String version) {
-        return new Fields().put("name", name).put("version", version).build();
     }
 
     /** Sluice asks a client for nothing but forms. */
@@ -148,7 +114,7 @@ final class SdkMapper implements McpJsonMapper {
     private static Value.Obj discovery(McpSchema.DiscoverResult result) {
         return uncached()
                 .put("supportedVersions", Value.texts(result.supportedVersions()))
-                .put("capabilities", CAPABILITIES)
+                .put("capabilities", ToolList.CAPABILITIES)
                 .put("instructions", result.instructions())
                 .build();
     }

@@ -45,8 +45,8 @@ final class StatelessHandler implements ProtocolHandler, McpFeature {
 
     @Override
     public void handle(IncomingRequest request) {
-        JsonRpc.JSONRPCRequest rpc =
-                new JsonRpc.JSONRPCRequest(request.method(), Message.plainId(request.id()), request.protocolParams());
+        JsonRpc.JSONRPCRequest rpc = new JsonRpc.JSONRPCRequest(
+                request.method(), Message.plainId(request.id()), protocolParams(request.message()));
         JsonRpc.JSONRPCResponse response =
                 switch (server.handleBlocking(request.asContext(), rpc).block()) {
                     case McpTransportResponse.Result result -> result.response();
@@ -55,10 +55,20 @@ final class StatelessHandler implements ProtocolHandler, McpFeature {
                 };
         JsonRpc.JSONRPCResponse.JSONRPCError error = response.error();
         if (error == null) {
-            request.succeed(response.result());
+            request.succeed(SdkMapper.fromSdk(response.result()));
         } else {
-            request.fail(error.code(), error.message(), error.data());
+            request.fail(error.code(), error.message(), error.data() == null ? null : SdkMapper.fromSdk(error.data()));
         }
+    }
+
+    /** The parameters as the SDK reads them. The arguments stay behind, where their digits are exact. */
+    private static @Nullable Object protocolParams(Message message) {
+        if (!(message.at("params") instanceof Value.Obj params)) {
+            return null;
+        }
+        return SdkMapper.toSdk(new Value.Obj(params.fields().stream()
+                .filter(field -> !field.name().equals("arguments"))
+                .toList()));
     }
 
     @Override
