@@ -44,6 +44,8 @@ class TableAccessIT {
                     "CREATE TABLE copied AS SELECT * FROM customers");
             assertThat(write(session, "UPDATE customers SET name = 'Bob'").refused("permission_denied"))
                     .contains("update on customers", "allows only read on customers", "table_access");
+            assertThat(write(session, "DELETE FROM audit_log").refused("permission_denied"))
+                    .contains("allows only read, insert on that table, by its entry \"audit_*\".");
             refused(
                     session,
                     "INSERT INTO customers VALUES (2, 'Bob')",

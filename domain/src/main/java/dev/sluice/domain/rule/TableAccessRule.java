@@ -67,8 +67,11 @@ final class TableAccessRule implements Rule {
     }
 
     private static String describe(TableAccess.Entry entry, AccessRequest call) {
+        String pattern = entry.pattern().pattern();
+        // "Only read on *" would deny what a more specific entry allows.
+        String tables = pattern.contains("*") ? "that table, by its entry \"" + pattern + "\"" : pattern;
         return call.connection().name() + " allows only " + String.join(", ", Permission.labels(entry.permissions()))
-                + " on " + entry.pattern();
+                + " on " + tables;
     }
 
     private static Refusal refusal(String reason) {
