@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  * How the approval of a production write stands, as the audit line tells it.
  *
  * @param by the operating system's user who ran {@code sluice approve}, or whose client showed the form
- * @param client the name that the client gives itself, where the route goes through it
+ * @param client the name that the client gives itself, where the asking goes through it
  */
 record ApprovalRecord(
         Decision decision,
-        Route route,
+        Channel channel,
         @Nullable String by,
         @Nullable String client,
         @Nullable String ticket) {
@@ -31,7 +31,7 @@ record ApprovalRecord(
         DELEGATED
     }
 
-    enum Route {
+    enum Channel {
         FORM,
         TERMINAL,
         CLIENT
@@ -39,16 +39,16 @@ record ApprovalRecord(
 
     static ApprovalRecord throughClient(Decision decision, Caller caller) {
         Requester who = caller.requester();
-        Route route = decision == Decision.DELEGATED ? Route.CLIENT : Route.FORM;
+        Channel channel = decision == Decision.DELEGATED ? Channel.CLIENT : Channel.FORM;
         boolean unanswered = decision == Decision.PENDING || decision == Decision.WITHDRAWN;
-        return new ApprovalRecord(decision, route, unanswered ? null : who.user(), who.client(), null);
+        return new ApprovalRecord(decision, channel, unanswered ? null : who.user(), who.client(), null);
     }
 
     Value toValue() {
         return new Fields()
                 .put("decision", decision.name().toLowerCase(Locale.ROOT))
                 .put("by", Value.of(by))
-                .put("route", route.name().toLowerCase(Locale.ROOT))
+                .put("route", channel.name().toLowerCase(Locale.ROOT))
                 .put("client", client)
                 .put("ticket", ticket)
                 .build();

@@ -2,8 +2,8 @@ package dev.sluice.application.pipeline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.application.pipeline.ApprovalRecord.Channel;
 import dev.sluice.application.pipeline.ApprovalRecord.Decision;
-import dev.sluice.application.pipeline.ApprovalRecord.Route;
 import dev.sluice.application.port.in.Person;
 import dev.sluice.application.port.out.ApprovedRows;
 import dev.sluice.application.port.out.Proposal;
@@ -54,7 +54,7 @@ final class Approvals {
             return Optional.empty();
         }
         Decision decision = verdict.approved() ? Decision.APPROVED : Decision.DECLINED;
-        call.approval = new ApprovalRecord(decision, Route.TERMINAL, verdict.by(), null, verdict.ticket());
+        call.approval = new ApprovalRecord(decision, Channel.TERMINAL, verdict.by(), null, verdict.ticket());
         if (!verdict.approved()) {
             throw Code.APPROVAL_REQUIRED.refusal(DECLINED);
         }
@@ -76,7 +76,7 @@ final class Approvals {
             throw Code.APPROVAL_REQUIRED.refusal("Nothing was changed: the call was cancelled.");
         }
         String ticket = tickets.issue(proposal);
-        call.approval = new ApprovalRecord(Decision.PENDING, Route.TERMINAL, null, null, ticket);
+        call.approval = new ApprovalRecord(Decision.PENDING, Channel.TERMINAL, null, null, ticket);
         throw Code.APPROVAL_REQUIRED.refusal("Nothing was changed: no person has approved this write ("
                 + effect(report.preview().affected()) + "). If they want it, " + howToApprove(ticket));
     }
