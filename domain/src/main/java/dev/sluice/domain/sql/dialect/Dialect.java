@@ -40,6 +40,8 @@ public interface Dialect {
 
     TableFunctionNames tableFunctions();
 
+    FullTextNames fullTextNames();
+
     /** Whether the schema is one of the engine's own, in which nothing is ever changed. */
     boolean isSystemSchema(String schema);
 

@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Says which columns of which tables are masked, from the connection's masking and the catalog's facts. */
 record ColumnOrigins(AnalysisContext context) {
-    /** A full-text table keeps its values in tables that have its name and one of these. */
-    private static final List<String> SHADOW_ENDINGS =
-            List.of("_content", "_data", "_idx", "_segments", "_segdir", "_docsize");
 
     /** Whether some entry, such as {@code customers.phone}, decides by table. */
     boolean dependOnTable() {
@@ -29,9 +26,9 @@ record ColumnOrigins(AnalysisContext context) {
     List<ResultColumn> columns(TableName name) {
         BatchHistory history = context.history();
         boolean closed = context.dialect().closedCatalogs().covers(name.name());
-        boolean shadow = context.has(Quirk.FULL_TEXT_TABLES)
-                && !masking().isOff()
-                && SHADOW_ENDINGS.stream().anyMatch(ResultColumn.key(name.name())::endsWith);
+        boolean shadow = !masking().isOff()
+                && context.dialect().fullTextNames().shadowEndings().stream()
+                        .anyMatch(ResultColumn.key(name.name())::endsWith);
 
         List<CatalogFacts.Table> found = context.facts().resolve(name);
         if (found.isEmpty() || history.rebound(name)) {

@@ -12,16 +12,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** SQLite searches every column of a full-text table, whichever one the statement names, and can quote any of them. */
+/** An engine searches every column of a full-text table, whichever one the statement names, and can quote any of them. */
 final class FullText {
     private static final Set<String> BEFORE_TABLES = Words.of("FROM JOIN UPDATE TABLE");
-
-    /** The first columns of fts5vocab's three kinds of table, and of fts4aux. */
-    private static final List<List<String>> TERM_LISTS = List.of(
-            List.of("term", "doc", "cnt"),
-            List.of("term", "col", "doc", "cnt"),
-            List.of("term", "doc", "col", "offset"),
-            List.of("term", "col", "documents", "occurrences"));
 
     private final AnalysisContext context;
     /** The names that the statement may use as a column or give arguments to. */
@@ -51,19 +44,10 @@ final class FullText {
         }
     }
 
-    static boolean listsTerms(List<Column> columns) {
-        for (int at = 0; at < columns.size(); at++) {
-            if (columns.get(at).name().startsWith("term")) {
-                List<String> names = columns.stream()
-                        .skip(at)
-                        .limit(4)
-                        .map(column -> ResultColumn.key(column.name()))
-                        .toList();
-                if (TERM_LISTS.stream().anyMatch(list -> Collections.indexOfSubList(names, list) == 0)) {
-                    return true;
-                }
-            }
-        }
-        return false;
+    static boolean listsTerms(AnalysisContext context, List<Column> columns) {
+        List<String> names =
+                columns.stream().map(column -> ResultColumn.key(column.name())).toList();
+        return context.dialect().fullTextNames().termColumns().stream()
+                .anyMatch(list -> Collections.indexOfSubList(names, list) >= 0);
     }
 }

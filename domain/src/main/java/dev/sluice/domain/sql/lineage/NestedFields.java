@@ -3,7 +3,6 @@ package dev.sluice.domain.sql.lineage;
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
-import dev.sluice.domain.sql.dialect.Quirk;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,11 +44,9 @@ final class NestedFields {
         return Origin.ofRow(outputs);
     }
 
-    /** Whether SQLite lists here the terms of a full-text table with a masked column. Their order and counts tell too. */
+    /** Whether the engine lists here the terms of a full-text table with a masked column. Their order and counts tell too. */
     static boolean listsMaskedTerms(AnalysisContext context, CatalogFacts.Table table) {
-        if (!context.has(Quirk.FULL_TEXT_TABLES)
-                || context.masking().isOff()
-                || !FullText.listsTerms(table.columns())) {
+        if (context.masking().isOff() || !FullText.listsTerms(context, table.columns())) {
             return false;
         }
         List<Column> sources = under(context, table, "term.");

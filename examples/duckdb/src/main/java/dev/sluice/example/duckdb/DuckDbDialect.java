@@ -5,6 +5,7 @@ import dev.sluice.domain.sql.dialect.BuiltInFunctions;
 import dev.sluice.domain.sql.dialect.ClosedCatalogs;
 import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.sql.dialect.Forbidden;
+import dev.sluice.domain.sql.dialect.FullTextNames;
 import dev.sluice.domain.sql.dialect.FunctionCall;
 import dev.sluice.domain.sql.dialect.NameRules;
 import dev.sluice.domain.sql.dialect.PasswordSettings;
@@ -96,6 +97,11 @@ enum DuckDbDialect implements Dialect {
     @Override
     public TableFunctionNames tableFunctions() {
         return new TableFunctionNames(Set.of("range", "generate_series", "unnest"), Set.of());
+    }
+
+    @Override
+    public FullTextNames fullTextNames() {
+        return FullTextNames.NONE;
     }
 
     @Override

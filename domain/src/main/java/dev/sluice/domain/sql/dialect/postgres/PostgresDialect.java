@@ -5,6 +5,7 @@ import dev.sluice.domain.sql.dialect.BuiltInFunctions;
 import dev.sluice.domain.sql.dialect.ClosedCatalogs;
 import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.sql.dialect.Forbidden;
+import dev.sluice.domain.sql.dialect.FullTextNames;
 import dev.sluice.domain.sql.dialect.FunctionCall;
 import dev.sluice.domain.sql.dialect.NameRules;
 import dev.sluice.domain.sql.dialect.PasswordSettings;
@@ -199,6 +200,11 @@ public final class PostgresDialect implements Dialect {
     @Override
     public TableFunctionNames tableFunctions() {
         return PostgresFunctionNames.GIVE_ROWS;
+    }
+
+    @Override
+    public FullTextNames fullTextNames() {
+        return FullTextNames.NONE;
     }
 
     @Override

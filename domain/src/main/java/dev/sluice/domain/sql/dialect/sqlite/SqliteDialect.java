@@ -5,6 +5,7 @@ import dev.sluice.domain.sql.dialect.BuiltInFunctions;
 import dev.sluice.domain.sql.dialect.ClosedCatalogs;
 import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.sql.dialect.Forbidden;
+import dev.sluice.domain.sql.dialect.FullTextNames;
 import dev.sluice.domain.sql.dialect.FunctionCall;
 import dev.sluice.domain.sql.dialect.NameRules;
 import dev.sluice.domain.sql.dialect.PasswordSettings;
@@ -33,6 +34,15 @@ public final class SqliteDialect implements Dialect {
             Set.of("generate_series"), Words.of("json_each json_tree jsonb_each jsonb_tree pragma_*"));
     private static final ClosedCatalogs CLOSED =
             new ClosedCatalogs(ClosedCatalogs.Where.SYSTEM_TABLES, List.of(), "sqlite_stat* sample", "sqlite_stmt sql");
+
+    /** The columns are those of fts5vocab's three kinds of table, and of fts4aux. */
+    private static final FullTextNames FULL_TEXT = new FullTextNames(
+            List.of(
+                    List.of("term", "doc", "cnt"),
+                    List.of("term", "col", "doc", "cnt"),
+                    List.of("term", "doc", "col", "offset"),
+                    List.of("term", "col", "documents", "occurrences")),
+            List.of("_content", "_data", "_idx", "_segments", "_segdir", "_docsize"));
 
     /** Pragmas whose argument names a table or an index. */
     private static final Set<String> OF_A_TABLE = functionsOf("""
@@ -199,6 +209,11 @@ public final class SqliteDialect implements Dialect {
     @Override
     public TableFunctionNames tableFunctions() {
         return GIVE_ROWS;
+    }
+
+    @Override
+    public FullTextNames fullTextNames() {
+        return FULL_TEXT;
     }
 
     @Override
