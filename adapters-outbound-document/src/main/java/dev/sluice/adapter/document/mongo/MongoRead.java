@@ -20,7 +20,6 @@ import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -33,31 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one read. MongoDB has no read-only mode, so this class has no way to send anything else. */
 final class MongoRead {
-    /** Names of servers, the command again, and the engine's internals. */
-    private static final Set<String> NOT_OF_THE_PLAN = Set.of(
-            "serverInfo",
-            "serverParameters",
-            "host",
-            "connectionString",
-            "command",
-            "ok",
-            "$clusterTime",
-            "operationTime",
-            "rejectedPlans",
-            "slotBasedPlan",
-            "parsedQuery",
-            "explainVersion",
-            "queryShapeHash",
-            "queryHash",
-            "planCacheShapeHash",
-            "planCacheKey",
-            "indexFilterSet",
-            "optimizationTimeMillis",
-            "maxIndexedOrSolutionsReached",
-            "maxIndexedAndSolutionsReached",
-            "maxScansToExplodeReached",
-            "prunedSimilarIndexes");
-
     private static final int MOST_SORTED_WHOLE = 1_000;
 
     private final MongoCall call;
@@ -101,7 +75,7 @@ final class MongoRead {
         if (call.operation.explain()) {
             call.requireTarget();
             call.requireJoined();
-            sink.put("plan", plan(call.fromBson.document(explain(query))));
+            sink.put("plan", explain(query));
             return 0;
         }
         if (taken == 0) {
@@ -251,42 +225,30 @@ final class MongoRead {
     }
 
     /** Only the planner's verbosity leaves the query unrun. */
-    private BsonDocument explain(MongoQuery query) {
+    private Value explain(MongoQuery query) {
         MongoCollection<BsonDocument> collection = exchange.collection(call.target);
-        BsonString name = new BsonString(call.target.name());
+
         return switch (query.op()) {
-            case FIND -> find(collection, query).explain(BsonDocument.class, ExplainVerbosity.QUERY_PLANNER);
-            case AGGREGATE -> aggregate(collection, query).explain(BsonDocument.class, ExplainVerbosity.QUERY_PLANNER);
-            case COUNT -> explain(new BsonDocument("count", name), query);
+            case FIND ->
+                MongoPlans.from(
+                        call, find(collection, query).explain(BsonDocument.class, ExplainVerbosity.QUERY_PLANNER));
+            case AGGREGATE ->
+                MongoPlans.from(
+                        call, aggregate(collection, query).explain(BsonDocument.class, ExplainVerbosity.QUERY_PLANNER));
+            case COUNT -> explain(call.command("count"), query);
             case DISTINCT ->
-                explain(new BsonDocument("distinct", name).append("key", new BsonString(query.text("field"))), query);
+                explain(call.command("distinct").append("key", new BsonString(query.text("field"))), query);
             case INSERT, UPDATE, DELETE, CREATE_INDEX, DROP_INDEX, CREATE_COLLECTION, DROP_COLLECTION ->
                 throw notARead();
         };
     }
 
-    private BsonDocument explain(BsonDocument command, MongoQuery query) {
+    private Value explain(BsonDocument command, MongoQuery query) {
         Collation collation = collation(query);
         if (collation != null) {
             command.put("collation", collation.asDocument());
         }
-        return exchange.command(
-                Objects.requireNonNull(call.target.schema()),
-                new BsonDocument("explain", command.append("query", filter(query)))
-                        .append("verbosity", new BsonString("queryPlanner")));
-    }
-
-    static Value plan(Value explained) {
-        return switch (explained) {
-            case Value.Obj check when MaskedQuery.isCheck(check) -> Value.of("(checked for masked fields)");
-            case Value.Obj(List<Value.Field> fields) ->
-                new Value.Obj(fields.stream()
-                        .filter(field -> !NOT_OF_THE_PLAN.contains(field.name()))
-                        .map(field -> new Value.Field(field.name(), plan(field.value())))
-                        .toList());
-            case Value.Arr array -> array.map(MongoRead::plan);
-            case Value.Null _, Value.Bool _, Value.Num _, Value.Text _, Value.JsonText _ -> explained;
-        };
+        return MongoPlans.of(call, command.append("query", filter(query)));
     }
 
     private BsonDocument filter(MongoQuery query) {

@@ -19,13 +19,11 @@ import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.bson.BsonDocument;
-import org.bson.BsonString;
 import org.jspecify.annotations.Nullable;
 
 /** One MongoDB deployment. */
@@ -118,13 +116,10 @@ final class MongoStore implements Store {
         });
     }
 
-    /** Only the planner's verbosity leaves the write unrun. */
     private static Value planOfWrite(MongoCall call, MongoWrite write) {
-        BsonDocument explain =
-                new BsonDocument("explain", write.commandToPlan()).append("verbosity", new BsonString("queryPlanner"));
+        BsonDocument command = write.commandToPlan();
         call.requireTarget();
-        BsonDocument reply = call.exchange.command(Objects.requireNonNull(call.target.schema()), explain);
-        return MongoRead.plan(call.fromBson.document(reply));
+        return MongoPlans.of(call, command);
     }
 
     private static TableName target(Approved request) {

@@ -51,7 +51,7 @@ record MySqlColumn(
 
     /** A JSON value may hold a masked key. */
     boolean mayHoldSecret(Predicate<Column> masked) {
-        Column.Kind kind = MySqlConversion.isNumber(type) ? Column.Kind.NUMBER : Column.Kind.OTHER;
+        Column.Kind kind = MySqlCapacity.isNumber(type) ? Column.Kind.NUMBER : Column.Kind.OTHER;
         return type.name().equals("JSON") || masked.test(new Column(name, kind));
     }
 }

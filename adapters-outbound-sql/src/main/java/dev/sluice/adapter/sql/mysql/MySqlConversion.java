@@ -1,14 +1,24 @@
 package dev.sluice.adapter.sql.mysql;
 
+import static dev.sluice.adapter.sql.mysql.MySqlCapacity.DATES;
+import static dev.sluice.adapter.sql.mysql.MySqlCapacity.FLOATS;
+import static dev.sluice.adapter.sql.mysql.MySqlCapacity.INTEGER_BITS;
+import static dev.sluice.adapter.sql.mysql.MySqlCapacity.TEXT_BYTES;
+import static dev.sluice.adapter.sql.mysql.MySqlCapacity.above;
+import static dev.sluice.adapter.sql.mysql.MySqlCapacity.below;
+import static dev.sluice.adapter.sql.mysql.MySqlCapacity.bytes;
+import static dev.sluice.adapter.sql.mysql.MySqlCapacity.isBinary;
+import static dev.sluice.adapter.sql.mysql.MySqlCapacity.isExactNumber;
+import static dev.sluice.adapter.sql.mysql.MySqlCapacity.isNumber;
+import static dev.sluice.adapter.sql.mysql.MySqlCapacity.isString;
+import static dev.sluice.adapter.sql.mysql.MySqlCapacity.isUnsigned;
+import static dev.sluice.adapter.sql.mysql.MySqlCapacity.scale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.domain.sql.ColumnType;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -16,28 +26,6 @@ import java.util.stream.Collectors;
  * rounds numbers and times, and for any other it fails the statement.
  */
 final class MySqlConversion {
-    private static final Map<String, Integer> INTEGER_BITS = Map.of(
-            "TINYINT",
-            8,
-            "BOOL",
-            8,
-            "BOOLEAN",
-            8,
-            "SMALLINT",
-            16,
-            "MEDIUMINT",
-            24,
-            "INT",
-            32,
-            "INTEGER",
-            32,
-            "BIGINT",
-            64);
-    private static final Map<String, Long> TEXT_BYTES =
-            Map.of("TINYTEXT", 255L, "TEXT", 65_535L, "MEDIUMTEXT", 16_777_215L, "LONGTEXT", 4_294_967_295L);
-    private static final Set<String> DECIMALS = Set.of("DECIMAL", "NUMERIC", "DEC", "FIXED");
-    private static final Set<String> FLOATS = Set.of("FLOAT", "DOUBLE");
-    private static final Set<String> DATES = Set.of("DATE", "DATETIME", "TIMESTAMP");
     private static final int WIDEST_CHARACTER = 4;
 
     private final MySqlColumn column;
@@ -68,10 +56,6 @@ final class MySqlConversion {
         boolean exact = column.charset().isEmpty()
                 || conversion.keepCharacters(charset.isEmpty() ? column.databaseCharset() : charset);
         return new Change(conversion.conditions, exact, false);
-    }
-
-    static boolean isNumber(ColumnType type) {
-        return isExactNumber(type) || FLOATS.contains(type.name());
     }
 
     Change change() {
@@ -259,47 +243,5 @@ final class MySqlConversion {
         return members.stream()
                 .map(member -> "X'" + HexFormat.of().formatHex(member.getBytes(UTF_8)) + "'")
                 .collect(Collectors.joining(", "));
-    }
-
-    private static long scale(ColumnType type) {
-        return DECIMALS.contains(type.name()) ? type.size(1, 0) : 0;
-    }
-
-    /** The first whole number that is too large for the type. */
-    private static BigInteger above(ColumnType type) {
-        Integer bits = INTEGER_BITS.get(type.name());
-        return bits == null
-                ? BigInteger.TEN.pow((int) Math.max(0, type.size(0, 10) - scale(type)))
-                : BigInteger.TWO.pow(isUnsigned(type) ? bits : bits - 1);
-    }
-
-    /** The first whole number that is too small for it. */
-    private static BigInteger below(ColumnType type) {
-        if (isUnsigned(type)) {
-            return BigInteger.ZERO;
-        }
-        return above(type).negate().subtract(INTEGER_BITS.containsKey(type.name()) ? BigInteger.ONE : BigInteger.ZERO);
-    }
-
-    private static long bytes(ColumnType type) {
-        return TEXT_BYTES.getOrDefault(type.name().replace("BLOB", "TEXT"), type.size(0, 1));
-    }
-
-    private static boolean isUnsigned(ColumnType type) {
-        return type.has("UNSIGNED") || type.has("ZEROFILL");
-    }
-
-    private static boolean isExactNumber(ColumnType type) {
-        return INTEGER_BITS.containsKey(type.name()) || DECIMALS.contains(type.name());
-    }
-
-    private static boolean isString(ColumnType type) {
-        return !type.has("BYTE")
-                && (Set.of("CHAR", "CHARACTER", "VARCHAR").contains(type.name())
-                        || TEXT_BYTES.containsKey(type.name()));
-    }
-
-    private static boolean isBinary(ColumnType type) {
-        return type.name().endsWith("BINARY") || type.name().endsWith("BLOB");
     }
 }

@@ -17,11 +17,8 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.core.BaseConnection;
-import org.postgresql.core.ResultCursor;
-import org.postgresql.core.Tuple;
 
 /** A PostgreSQL session. A first page is one round trip: BEGIN READ ONLY, the statement with a row limit, ROLLBACK. */
 final class PostgresSession extends Session {
@@ -92,7 +89,7 @@ final class PostgresSession extends Session {
         }
         try {
             if (read.offset() > 0 || read.rowByRow()) {
-                readFromPortal(read, rows);
+                results.readFromPortal(read, rows);
             } else {
                 PostgresReply reply = rows.wantsText() && !pooled
                         ? link.sendPrepared(read.text(), ROLLBACK)
@@ -232,36 +229,6 @@ final class PostgresSession extends Session {
             }
         }
         return link.hasRows(SqlText.of(settings + ifDirect));
-    }
-
-    /** The server skips to the offset itself, so earlier pages never cross the network again. */
-    private void readFromPortal(Read read, Rows rows) throws SQLException {
-        PostgresReply head = link.open(read.text(), 1);
-        if (read.wanted() == Read.ALL) {
-            results.drain(head, results.begin(head, rows));
-            return;
-        }
-        ResultCursor cursor = head.cursor();
-        if (read.offset() > 1 && cursor != null) {
-            link.queue("MOVE FORWARD " + (read.offset() - 1) + " IN "
-                    + PostgresDialect.POSTGRESQL.quote(cursor.toString()));
-            link.flush();
-        }
-        if (!read.rowByRow()) {
-            PostgresReply page = cursor == null ? null : link.fetch(cursor, read.wanted());
-            Predicate<Tuple> taker = results.begin(head, rows);
-            if (page != null) {
-                ReplyReader.offer(page, taker);
-            }
-            return;
-        }
-        Predicate<Tuple> taker = results.begin(head, rows);
-        boolean wanted = read.offset() > 0 || ReplyReader.offer(head, taker);
-        while (wanted && cursor != null) {
-            PostgresReply next = link.fetch(cursor, 1);
-            wanted = ReplyReader.offer(next, taker);
-            cursor = next.cursor();
-        }
     }
 
     private @Nullable String orDefault(@Nullable String schema) {

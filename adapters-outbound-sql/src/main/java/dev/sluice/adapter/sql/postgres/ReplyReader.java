@@ -2,6 +2,7 @@ package dev.sluice.adapter.sql.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.adapter.sql.session.Read;
 import dev.sluice.adapter.sql.session.Remarks;
 import dev.sluice.adapter.sql.session.Rows;
 import dev.sluice.adapter.sql.wire.Wire;
@@ -92,6 +93,36 @@ final class ReplyReader {
             count += reply.tuples().size();
         }
         return count;
+    }
+
+    /** The server skips to the offset itself, so earlier pages never cross the network again. */
+    void readFromPortal(Read read, Rows rows) throws SQLException {
+        PostgresReply head = link.open(read.text(), 1);
+        if (read.wanted() == Read.ALL) {
+            drain(head, begin(head, rows));
+            return;
+        }
+        ResultCursor cursor = head.cursor();
+        if (read.offset() > 1 && cursor != null) {
+            link.queue("MOVE FORWARD " + (read.offset() - 1) + " IN "
+                    + PostgresDialect.POSTGRESQL.quote(cursor.toString()));
+            link.flush();
+        }
+        if (!read.rowByRow()) {
+            PostgresReply page = cursor == null ? null : link.fetch(cursor, read.wanted());
+            Predicate<Tuple> taker = begin(head, rows);
+            if (page != null) {
+                offer(page, taker);
+            }
+            return;
+        }
+        Predicate<Tuple> taker = begin(head, rows);
+        boolean wanted = read.offset() > 0 || offer(head, taker);
+        while (wanted && cursor != null) {
+            PostgresReply next = link.fetch(cursor, 1);
+            wanted = offer(next, taker);
+            cursor = next.cursor();
+        }
     }
 
     /** Passes on the rows of each cursor that a procedure gave back, as further results. Its name alone is of no use. */

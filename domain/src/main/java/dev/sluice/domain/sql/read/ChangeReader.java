@@ -28,7 +28,7 @@ final class ChangeReader {
     private final Tokens in;
     private final Set<Permission> effects = EnumSet.noneOf(Permission.class);
     private final List<Source> sources = new ArrayList<>();
-    private final List<Expr> expressions = new ArrayList<>();
+    private final ChangeClauses clauses;
     private @Nullable Query input;
     private @Nullable String newRow;
     private final Set<String> options = new HashSet<>();
@@ -37,6 +37,7 @@ final class ChangeReader {
     ChangeReader(StatementReading reading) {
         this.reading = reading;
         this.in = reading.in;
+        this.clauses = new ChangeClauses(reading);
         this.start = in.position();
     }
 
@@ -68,11 +69,11 @@ final class ChangeReader {
         if (in.accept("RETURNING")) {
             rowAliases = rowAliases();
             returning = reading.items.items();
-            expressions.addAll(in.accept("ORDER", "BY") ? reading.expressions.readList() : List.of());
-            expressions.addAll(reading.queries.trailers(List.of()));
+            clauses.expressions.addAll(in.accept("ORDER", "BY") ? reading.expressions.readList() : List.of());
+            clauses.expressions.addAll(reading.queries.trailers(List.of()));
         }
-        Term.Change change =
-                new Term.Change(effects, sources, input, newRow, expressions, returning, rowAliases, options, reach);
+        Term.Change change = new Term.Change(
+                effects, sources, input, newRow, clauses.expressions, returning, rowAliases, options, reach);
         reading.mentions.changes().add(change);
         return change;
     }
@@ -99,9 +100,9 @@ final class ChangeReader {
         reading.sources.partitions();
         sources.add(new Source.Table(table, new Source.Alias(in.accept("AS") ? in.name() : table.name(), List.of())));
         Span columns = insertColumns();
-        List<Reach.Assignment> row = in.accept("SET") ? assignments() : List.of();
+        List<Reach.Assignment> row = in.accept("SET") ? clauses.assignments() : List.of();
         Span rows = row.isEmpty() && !in.accept("DEFAULT", "VALUES")
-                ? spanOf(() -> input = reading.queries.input())
+                ? clauses.spanOf(() -> input = reading.queries.input())
                 : Span.NONE;
         if (in.accept("AS")) {
             newRow = in.name();
@@ -111,15 +112,15 @@ final class ChangeReader {
         while (reading.boundaries.atUpsert()) {
             upserts.add(upsert());
         }
-        return new Reach.Inserting(since(start), columns, rows, row, upserts);
+        return new Reach.Inserting(clauses.since(start), columns, rows, row, upserts);
     }
 
     private Span insertColumns() {
         int from = in.position();
         if (in.at("(") && !reading.boundaries.opensQuery(in.position())) {
-            targets(in.after(in.position()));
+            clauses.targets(in.after(in.position()));
         }
-        Span columns = since(from);
+        Span columns = clauses.since(from);
         if (in.accept("OVERRIDING")) {
             in.take();
             in.expect("VALUE");
@@ -131,7 +132,7 @@ final class ChangeReader {
         if (in.accept("ON", "DUPLICATE", "KEY", "UPDATE")) {
             effects.add(Permission.UPDATE);
             reading.boundaries.inDuplicateKeyUpdate = true;
-            return new Reach.Upsert(Span.NONE, assignments(), false);
+            return new Reach.Upsert(Span.NONE, clauses.assignments(), false);
         }
         if (!in.accept("ON", "CONFLICT")) {
             throw in.unexpected("ON DUPLICATE KEY UPDATE");
@@ -146,8 +147,8 @@ final class ChangeReader {
             key = new Span(in.position(), in.after(in.position()));
             // The conflict target only picks an index that exists already.
             Expr index = reading.expressions.readUntil(key.to());
-            expressions.add(new Expr(List.of(), index.subqueries()));
-            conditional = !where().isEmpty();
+            clauses.expressions.add(new Expr(List.of(), index.subqueries()));
+            conditional = !clauses.where().isEmpty();
         }
         if (in.accept("DO", "NOTHING")) {
             return new Reach.Upsert(key, List.of(), conditional);
@@ -155,7 +156,7 @@ final class ChangeReader {
         in.expect("DO");
         in.expect("UPDATE");
         List<Reach.Assignment> assignments = set();
-        return new Reach.Upsert(key, assignments, !where().isEmpty() || conditional);
+        return new Reach.Upsert(key, assignments, !clauses.where().isEmpty() || conditional);
     }
 
     private Reach update() {
@@ -188,7 +189,7 @@ final class ChangeReader {
     }
 
     private Span joined(String keyword) {
-        return in.accept(keyword) ? spanOf(() -> sources.addAll(reading.sources.list())) : Span.NONE;
+        return in.accept(keyword) ? clauses.spanOf(() -> sources.addAll(reading.sources.list())) : Span.NONE;
     }
 
     private boolean listsTargets() {
@@ -207,7 +208,7 @@ final class ChangeReader {
         } else {
             reading.sources.target(sources);
         }
-        return since(from);
+        return clauses.since(from);
     }
 
     private void markWritten(List<Source> list) {
@@ -223,26 +224,27 @@ final class ChangeReader {
     }
 
     private Reach filtered(List<String> deleted, Span tables, Span joined, List<Reach.Assignment> assignments) {
-        Span condition = where();
+        Span condition = clauses.where();
         if (in.accept("ORDER", "BY")) {
-            expressions.addAll(reading.expressions.readList());
+            clauses.expressions.addAll(reading.expressions.readList());
         }
-        expressions.addAll(reading.queries.trailers(List.of()));
-        return new Reach.Filtered(since(start), deleted, tables, joined, assignments, condition, since(condition.to()));
+        clauses.expressions.addAll(reading.queries.trailers(List.of()));
+        return new Reach.Filtered(
+                clauses.since(start), deleted, tables, joined, assignments, condition, clauses.since(condition.to()));
     }
 
     private Reach merge() {
         reading.boundaries.inMerge = true;
         in.expect("INTO");
-        Span target = spanOf(() -> reading.sources.target(sources));
+        Span target = clauses.spanOf(() -> reading.sources.target(sources));
         in.expect("USING");
-        Span source = spanOf(() -> sources.addAll(reading.sources.list()));
+        Span source = clauses.spanOf(() -> sources.addAll(reading.sources.list()));
         List<Reach.Branch> branches = new ArrayList<>();
         do {
             in.expect("WHEN");
             boolean matched = !in.accept("NOT");
             in.expect("MATCHED");
-            Span when = expression();
+            Span when = clauses.expression();
             in.expect("THEN");
             String verb = in.at("DO") ? null : in.peek().key();
             branches.add(new Reach.Branch(matched, when, verb, mergeAction()));
@@ -251,7 +253,7 @@ final class ChangeReader {
         if (effects.isEmpty()) {
             effects.add(Permission.UPDATE);
         }
-        return new Reach.Merging(since(start), target, source, branches);
+        return new Reach.Merging(clauses.since(start), target, source, branches);
     }
 
     private List<Reach.Assignment> mergeAction() {
@@ -262,7 +264,7 @@ final class ChangeReader {
         } else if (in.accept("INSERT")) {
             effects.add(Permission.INSERT);
             insertColumns();
-            expression();
+            clauses.expression();
         } else if (!in.accept("DO", "NOTHING")) {
             throw in.unexpected("UPDATE, DELETE, INSERT or DO NOTHING");
         }
@@ -272,57 +274,6 @@ final class ChangeReader {
     private List<Reach.Assignment> set() {
         effects.add(Permission.UPDATE);
         in.expect("SET");
-        return assignments();
-    }
-
-    private List<Reach.Assignment> assignments() {
-        List<Reach.Assignment> assignments = new ArrayList<>();
-        do {
-            int equals = in.position();
-            while (in.isName(equals)
-                    || in.get(equals).is(".")
-                    || in.get(equals).is("(")
-                    || in.get(equals).is("[")) {
-                equals = in.after(equals);
-            }
-            Span target = new Span(in.position(), equals);
-            targets(equals);
-            if (!in.accept(":=")) {
-                in.expect("=");
-            }
-            assignments.add(new Reach.Assignment(target, expression()));
-        } while (in.accept(","));
-        return assignments;
-    }
-
-    // Columns that are written are not read, but a subscript is.
-    private void targets(int end) {
-        while (in.position() < end) {
-            if (in.at("[")) {
-                expressions.add(reading.expressions.readUntil(in.after(in.position())));
-            } else if (in.at("SELECT")) {
-                throw in.unexpected("a column");
-            } else {
-                in.take();
-            }
-        }
-    }
-
-    private Span where() {
-        return in.accept("WHERE") ? expression() : since(in.position());
-    }
-
-    private Span expression() {
-        return spanOf(() -> expressions.add(reading.expressions.read()));
-    }
-
-    private Span spanOf(Runnable read) {
-        int from = in.position();
-        read.run();
-        return since(from);
-    }
-
-    private Span since(int from) {
-        return new Span(from, in.position());
+        return clauses.assignments();
     }
 }
