@@ -1,6 +1,7 @@
 package dev.sluice.adapter.mcp;
 
 import dev.sluice.domain.connection.Capability;
+import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.guard.Tool;
 import java.util.List;
@@ -17,7 +18,8 @@ enum Argument {
     LIMIT("integer"),
     CURSOR("string"),
     EXPLAIN("boolean"),
-    DRY_RUN("boolean");
+    DRY_RUN("boolean"),
+    UNDO("string");
 
     private final String type;
     private final String label = name().toLowerCase(Locale.ROOT);
@@ -31,7 +33,7 @@ enum Argument {
             case DB_LIST -> List.of();
             case DB_SCHEMA -> List.of(CONNECTION, TARGET, SCHEMA, SEARCH, CURSOR);
             case DB_QUERY, DB_QUERY_PROD -> List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, LIMIT, CURSOR, EXPLAIN);
-            case DB_WRITE, DB_WRITE_PROD -> List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, DRY_RUN);
+            case DB_WRITE, DB_WRITE_PROD -> List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, DRY_RUN, UNDO);
         };
     }
 
@@ -43,9 +45,11 @@ enum Argument {
         return type;
     }
 
-    boolean isNeeded(Tool tool, Engine engine) {
+    boolean isNeeded(Tool tool, ConnectionSpec connection) {
+        Engine engine = connection.engine();
         return switch (this) {
             case CONNECTION, QUERY, LIMIT, CURSOR, DRY_RUN -> true;
+            case UNDO -> connection.writes().undoDays() > 0;
             case PARAMS -> engine.wording().params() != null;
             case TARGET -> !tool.writes() || engine.has(Capability.WRITES_TO_TARGET);
             case SCHEMA -> engine.schemas() == Engine.Schemas.NAMED || engine.schemas() == Engine.Schemas.NUMBERED;

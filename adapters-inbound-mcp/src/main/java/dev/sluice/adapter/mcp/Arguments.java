@@ -67,6 +67,7 @@ public final class Arguments {
                 read.name(Argument.CURSOR),
                 read.flag(Argument.EXPLAIN),
                 read.flag(Argument.DRY_RUN),
+                read.name(Argument.UNDO),
                 read.notes());
     }
 

@@ -48,7 +48,7 @@ final class ToolList {
                 .toList();
         Fields properties = new Fields();
         for (Argument argument : Argument.of(tool)) {
-            if (engines.stream().anyMatch(engine -> argument.isNeeded(tool, engine))) {
+            if (connections.stream().anyMatch(connection -> argument.isNeeded(tool, connection))) {
                 properties.put(argument.label(), property(tool, argument, connections, engines));
             }
         }
@@ -56,7 +56,7 @@ final class ToolList {
         if (tool != Tool.DB_LIST && databases.impliedFor(tool).isEmpty()) {
             required.add(Argument.CONNECTION.label());
         }
-        if (tool.writes()) {
+        if (tool.writes() && connections.stream().noneMatch(connection -> Argument.UNDO.isNeeded(tool, connection))) {
             required.add(Argument.QUERY.label());
         }
         Fields schema = new Fields()
@@ -113,6 +113,7 @@ final class ToolList {
             case SEARCH -> "Find tables and columns: substrings, comma-separated";
             case CURSOR -> "next_cursor of the same call";
             case EXPLAIN -> "Plan only";
+            case UNDO -> "A write's undo id, in place of query: take it back";
             case DRY_RUN -> "Report the effect, change nothing";
         };
     }

@@ -103,6 +103,7 @@ public final class TicketFolder implements Tickets {
         Fields content = new Fields()
                 .put("fingerprint", proposal.fingerprint())
                 .put("text", proposal.text())
+                .put("undoable", proposal.binding().undoable())
                 .put("counted", proposal.binding().counted())
                 .put("keys", proposal.binding().keys())
                 .put("by", by);
@@ -152,7 +153,9 @@ public final class TicketFolder implements Tickets {
                     && content.get("text") instanceof Value.Text(String text)
                     && content.get("counted") instanceof Value.Num(String counted)) {
                 ApprovedRows binding = new ApprovedRows(
-                        Long.parseLong(counted), content.get("keys") instanceof Value.Text(String keys) ? keys : null);
+                        Long.parseLong(counted),
+                        content.get("keys") instanceof Value.Text(String keys) ? keys : null,
+                        Value.of(true).equals(content.get("undoable")));
                 return Optional.of(new Ticket(
                         name.substring(0, name.length() - state.length()),
                         new Proposal(fingerprint, text, binding),

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class TicketFolderTest {
-    private static final Proposal WRITE = new Proposal("print", "Change one row?", new ApprovedRows(1, "keys"));
+    private static final Proposal WRITE = new Proposal("print", "Change one row?", new ApprovedRows(1, "keys", true));
 
     @TempDir
     private Path folder;
@@ -43,7 +43,7 @@ class TicketFolderTest {
     void aRepeatedWriteKeepsOneTicket() {
         assertThat(tickets.issue(WRITE)).isEqualTo(tickets.issue(WRITE));
 
-        Proposal recounted = new Proposal("print", "Change two rows?", new ApprovedRows(2, "keys"));
+        Proposal recounted = new Proposal("print", "Change two rows?", new ApprovedRows(2, "keys", true));
         tickets.issue(recounted);
 
         assertThat(tickets.waiting()).extracting(TicketFolder.Ticket::proposal).containsExactly(recounted);

@@ -269,7 +269,7 @@ public final class AnswerSink implements Sink {
     }
 
     /** Ends the answer to a write, which no cursor may repeat. */
-    public Answer.Data finishWrite(OptionalLong affected, boolean dryRun) {
+    public Answer.Data finishWrite(OptionalLong affected, boolean dryRun, @Nullable String undo) {
         if (full) {
             incomplete("The whole write was applied, but only the first " + items.size() + " returned rows are shown.");
         }
@@ -277,7 +277,7 @@ public final class AnswerSink implements Sink {
             incomplete("The whole write was applied, but " + FurtherResults.KEY + " lacks what did not fit.");
         }
         Value count = affected.isPresent() ? Value.of(affected.getAsLong()) : Value.NULL;
-        return build(new Fields().put("affected", count).put("dry_run", dryRun), null);
+        return build(new Fields().put("affected", count).put("dry_run", dryRun).put("undo", undo), null);
     }
 
     private Answer.Data build(Fields body, @Nullable String cursor) {

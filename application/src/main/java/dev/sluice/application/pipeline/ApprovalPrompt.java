@@ -1,16 +1,14 @@
 package dev.sluice.application.pipeline;
 
-import dev.sluice.application.port.out.Effect;
+import dev.sluice.application.port.out.JournalEntry;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
 import dev.sluice.domain.value.Visible;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * PRODUCTION shop (postgresql): delete 1 row from customers; delete 12 rows from orders by cascade.
  *   | DELETE FROM customers WHERE id = ?  with [7]
- * Not known: The trigger audit runs on orders.
+ * Every effect was counted. It can be undone for 7 days.
  * </pre>
  *
  * The caller's text and stored values stand behind a bar, so they cannot pose as a line of Sluice's own.
@@ -49,7 +47,7 @@ final class ApprovalPrompt {
     private String text() {
         Request request = call.request();
         String params = request.params().isEmpty() ? null : json.write(new Value.Arr(request.params()));
-        List<String> statement = Visible.lines(Objects.requireNonNullElse(request.query(), ""));
+        List<String> statement = Visible.lines(asked());
         String oneLine = statement.stream()
                         .map(String::strip)
                         .filter(line -> !line.isEmpty())
@@ -57,7 +55,8 @@ final class ApprovalPrompt {
                 + (params == null ? "" : "  with " + Visible.line(params));
         boolean cut = oneLine.codePointCount(0, oneLine.length()) > STATEMENT_CHARS;
 
-        lines.add(Visible.line("PRODUCTION " + place() + ": " + wholeEffect() + "."));
+        lines.add(Visible.line("PRODUCTION " + place() + ": "
+                + EffectWording.of(report.preview().effects()) + "."));
         lines.add(BAR + (cut ? oneLine.substring(0, oneLine.offsetByCodePoints(0, STATEMENT_CHARS)) + "…" : oneLine));
         lines.add(Visible.line(cautions(cut)));
         if (!report.sample().isEmpty()) {
@@ -70,56 +69,26 @@ final class ApprovalPrompt {
         quote("Schema", call.schema());
         quote("Target", request.target());
         if (cut || statement.size() > 1) {
-            quote("Statement", request.query());
+            quote("Statement", asked());
             quote("Parameters", params);
         }
         return String.join("\n", lines);
+    }
+
+    private String asked() {
+        Undo undo = call.call().undo;
+        if (undo == null) {
+            return Objects.requireNonNullElse(call.request().query(), "");
+        }
+        JournalEntry write = undo.entry();
+        return "Undo " + write.id() + ", by " + write.owner() + " at "
+                + write.written().truncatedTo(ChronoUnit.SECONDS) + ": " + write.summary();
     }
 
     private String place() {
         String schema = call.schema();
         return call.connection().name() + " (" + call.connection().engine().label()
                 + (schema == null ? "" : ", schema " + schema) + ")";
-    }
-
-    /** Sums the effects that are alike, so that a long batch still fits a line. */
-    private String wholeEffect() {
-        Map<Effect, Long> sums = new LinkedHashMap<>();
-        for (Effect effect : report.preview().effects()) {
-            if (effect.isNothing()) {
-                continue;
-            }
-            Effect.Count none = new Effect.Count(0, effect.count().certainty());
-            Effect kind = new Effect(0, effect.table(), effect.change(), none, effect.unit(), effect.cascade());
-            sums.merge(kind, effect.count().number(), Long::sum);
-        }
-        if (sums.isEmpty()) {
-            return "change no row";
-        }
-        return sums.entrySet().stream()
-                .map(sum -> phrase(sum.getKey(), sum.getValue()))
-                .collect(Collectors.joining("; "));
-    }
-
-    private static String phrase(Effect kind, long number) {
-        String counted = String.format(Locale.ROOT, "%,d %s%s", number, kind.unit(), number == 1 ? "" : "s");
-        String amount = switch (kind.count().certainty()) {
-            case EXACT -> counted;
-            case AT_MOST -> "up to " + counted;
-            case ESTIMATE -> "an estimated " + counted;
-            case UNKNOWN -> "an unknown number of " + kind.unit() + "s";
-        };
-        String table = kind.table().name();
-        String phrase = switch (kind.change()) {
-            case INSERT -> "insert " + amount + " into " + table;
-            case UPDATE -> "update " + amount + " in " + table;
-            case DELETE -> "delete " + amount + " from " + table;
-            case WRITE -> "add or overwrite " + amount + " in " + table;
-            case DEFINE -> "change the definition of " + table;
-            case TRIGGER -> "run triggers on " + table;
-            case RUN -> "run " + table + ", whose effect is unknown";
-        };
-        return kind.cascade() ? phrase + " by cascade" : phrase;
     }
 
     private String cautions(boolean statementCut) {
@@ -129,7 +98,17 @@ final class ApprovalPrompt {
                         labelled("Not known: ", remarks(Preview.Topic.UNKNOWN)))
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(" "));
-        return cautions.isEmpty() ? "Every effect was counted. Once applied, Sluice cannot take it back." : cautions;
+        return (cautions.isEmpty() ? "Every effect was counted." : cautions) + " " + undoing();
+    }
+
+    private String undoing() {
+        if (!report.preview().isUndoable()) {
+            return labelled("It cannot be undone: ", remarks(Preview.Topic.NO_UNDO));
+        }
+        int days = call.connection().writes().undoDays();
+        List<String> gaps = remarks(Preview.Topic.UNDO_GAP);
+        return "It can be undone for " + days + (days == 1 ? " day" : " days")
+                + (gaps.isEmpty() ? "." : labelled(", but not wholly: ", gaps));
     }
 
     private static String labelled(String label, List<String> sentences) {

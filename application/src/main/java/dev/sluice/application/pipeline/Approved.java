@@ -2,6 +2,7 @@ package dev.sluice.application.pipeline;
 
 import dev.sluice.application.port.out.ApprovedRows;
 import dev.sluice.application.port.out.Deadline;
+import dev.sluice.application.port.out.Effect;
 import dev.sluice.application.port.out.Sink;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Code;
@@ -11,6 +12,7 @@ import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.TableName;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -28,7 +30,11 @@ public final class Approved {
      * @param binding what a person was shown, if one was asked
      */
     record Scope(
-            int limit, @Nullable String position, @Nullable ApprovedRows binding, Supplier<Sink> scratch) {}
+            int limit,
+            @Nullable String position,
+            @Nullable ApprovedRows binding,
+            Supplier<Sink> scratch,
+            Journaling journaling) {}
 
     Approved(Stage.Permitted call, Scope scope, RuleCheck rules) {
         this.call = call;
@@ -118,6 +124,36 @@ public final class Approved {
     Refusal tooMany(String amount) {
         return Code.TOO_MANY_AFFECTED.refusal("The write would affect " + amount + ", and at most " + maxAffected()
                 + " may be affected. Nothing was changed. Narrow it, or work in batches.");
+    }
+
+    /** Whether the write is to keep what it changes, so that it can be undone. {@link Undoer} says what that asks. */
+    public boolean keepsImages() {
+        return !dryRun() && previewsUndo();
+    }
+
+    /** Whether the write's preview is to say what could not be undone. A dry run's is too. */
+    public boolean previewsUndo() {
+        return Journaling.whyOff(call).isEmpty();
+    }
+
+    /**
+     * Makes the images durable, or refuses. It is the last step before the commit. A second call replaces the first.
+     *
+     * @param images what the write changed, as it was and as it is left, in a form that only the store reads
+     * @param effects what it did, from which a person will know it
+     * @param reached what it did to tables that its text does not name exactly, which the rules must also allow an undo
+     */
+    public void keep(byte[] images, List<Effect> effects, Set<Access> reached) {
+        scope.journaling().keep(images, effects, reached);
+    }
+
+    /** In place of {@link #keep}, as {@link Preview#cannotUndo}. It refuses if a person was told otherwise. */
+    public void cannotKeep(@Nullable TableName about, String sentence) {
+        scope.journaling().cannotKeep(new Preview.Remark(Preview.Topic.NO_UNDO, about, sentence));
+    }
+
+    Journaling journaling() {
+        return scope.journaling();
     }
 
     Masking masking() {

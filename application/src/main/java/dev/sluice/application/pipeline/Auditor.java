@@ -94,13 +94,17 @@ final class Auditor {
                 .put("param_count", request.params().size())
                 .put("permissions", Value.texts(Permission.labels(call.needs.permissions())))
                 .put("dry_run", request.dryRun() ? Value.of(true) : null)
+                .put("undo_of", call.undo == null ? null : call.undo.entry().id())
+                .put("undo", call.undoId)
                 .put("approval", call.approval == null ? null : call.approval.toValue());
     }
 
     /** Only a guard can say which parts of the text are values. Without one that works, the text is left out. */
     private static Guard.Redacted redacted(Call call) {
         try {
-            return call.database == null ? NO_TEXT : Judgement.redacted(call, call.database);
+            return call.database == null || call.request.undo() != null
+                    ? NO_TEXT
+                    : Judgement.redacted(call, call.database);
         } catch (RuntimeException | VirtualMachineError fault) {
             return NO_TEXT;
         }

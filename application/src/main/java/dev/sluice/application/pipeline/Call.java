@@ -40,6 +40,14 @@ final class Call {
     /** Whether a write was handed to the store, after which an unexpected fault leaves its outcome unknown. */
     boolean writeSent;
 
+    /** The write that it takes back, once the journal has given it. */
+    @Nullable
+    Undo undo;
+
+    /** The id by which its own write can be taken back. */
+    @Nullable
+    String undoId;
+
     private @Nullable Stage stage;
 
     Call(Request request, Caller caller) {

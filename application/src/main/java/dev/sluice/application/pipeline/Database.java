@@ -8,6 +8,7 @@ import dev.sluice.domain.guard.Guard;
 import dev.sluice.domain.guard.SessionModes;
 import dev.sluice.domain.mask.SecretText;
 import dev.sluice.domain.secret.Redactor;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,10 @@ public final class Database {
 
     BudgetLedger ledger() {
         return ledger;
+    }
+
+    Optional<Undoer> undoer() {
+        return store.undoer();
     }
 
     Status status() {

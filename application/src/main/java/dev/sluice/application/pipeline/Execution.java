@@ -7,9 +7,11 @@ import dev.sluice.application.catalog.SchemaAnswers;
 import dev.sluice.application.port.out.ApprovedRows;
 import dev.sluice.application.port.out.Deadline;
 import dev.sluice.application.port.out.PseudonymKey;
+import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.Limits;
+import dev.sluice.domain.connection.TableRules;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.CatalogFacts;
@@ -27,6 +29,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The stages that reach a store, each with a sink that masks and bounds what comes back. */
@@ -38,11 +43,13 @@ final class Execution {
     private final Paging paging;
     private final RuleCheck rules;
     private final PseudonymKey pseudonymKey;
+    private final OutboundPorts services;
 
-    Execution(Json json, RuleCheck rules, PseudonymKey pseudonymKey) {
-        this.pseudonymKey = pseudonymKey;
+    Execution(OutboundPorts services, RuleCheck rules) {
+        this.services = services;
+        this.pseudonymKey = services.pseudonymKey();
         this.rules = rules;
-        this.json = json;
+        this.json = services.json();
         this.paging = new Paging(json);
     }
 
@@ -73,14 +80,22 @@ final class Execution {
     /** Makes the only thing that a store accepts. */
     Approved approve(Stage.Permitted call, int rows, @Nullable ApprovedRows shown) {
         call.deadline().check();
-        Approved.Scope scope = new Approved.Scope(rows, paging.position(call), shown, () -> sink(call, rows));
+        Approved.Scope scope = new Approved.Scope(
+                rows, paging.position(call), shown, () -> sink(call, rows), new Journaling(call, shown, services));
         return new Approved(call, scope, rules);
     }
 
     /** Reads what a write would do. */
     PreviewReport preview(Stage.Permitted call, int rows) {
         Approved approved = approve(call, rows, null);
-        Preview preview = call.database().read(store -> store.preview(approved));
+        Preview preview = call.database()
+                .read(store -> call.operation() instanceof Undo undo
+                        ? namingChangedRows(
+                                call,
+                                undo,
+                                () -> undo.undoer()
+                                        .preview(approved, undo.contents().images()))
+                        : store.preview(approved));
         call.call().affected = preview.affected();
         return report(call, preview);
     }
@@ -89,29 +104,38 @@ final class Execution {
         AnswerSink sink = sink(call, rows);
         report.writeTo(sink, call.connection().tables());
         sink.note("Nothing was run: this was found by reading. Whether the database accepts the write is not known.");
-        return sink.finishWrite(call.call().affected, true);
+        return sink.finishWrite(call.call().affected, true, null);
     }
 
     Answer.Data nothingToChange(Stage.Permitted call) {
         AnswerSink sink = sink(call, 0);
         sink.note("It would change nothing, so it was not run and nobody was asked.");
-        return sink.finishWrite(call.call().affected, false);
+        return sink.finishWrite(call.call().affected, false, null);
     }
 
-    /** Masks each row as a query of its table would. Where that query would be refused, the row is left out. */
     private PreviewReport report(Stage.Permitted call, Preview preview) {
         SampleMasker masker = new SampleMasker(call.connection().masking(), json);
+        List<Value> sample = mask(call, preview.samples(), masker, "before");
+        return new PreviewReport(preview, sample, masker.names());
+    }
+
+    /**
+     * Masks each row as a query of its table would. Where that query would be refused, the row is left out.
+     *
+     * @param label what to call a row's {@code before}
+     */
+    private List<Value> mask(Stage.Permitted call, List<Preview.Sample> rows, SampleMasker masker, String label) {
         Map<TableName, Optional<MaskPlan>> plans = new HashMap<>();
-        List<Value> sample = new ArrayList<>();
-        for (Preview.Sample row : preview.samples()) {
+        List<Value> masked = new ArrayList<>();
+        for (Preview.Sample row : rows) {
             plans.computeIfAbsent(row.table(), table -> samplePlan(call, table))
-                    .ifPresent(plan -> sample.add(new Fields()
+                    .ifPresent(plan -> masked.add(new Fields()
                             .put("table", row.table().name())
-                            .put("before", masker.mask(plan, "before", row.before()))
+                            .put(label, masker.mask(plan, "before", row.before()))
                             .put("after", masker.mask(plan, "after", row.after()))
                             .build()));
         }
-        return new PreviewReport(preview, sample, masker.names());
+        return masked;
     }
 
     private Optional<MaskPlan> samplePlan(Stage.Permitted call, TableName table) {
@@ -148,8 +172,41 @@ final class Execution {
             report.writeTo(sink, call.connection().tables());
         }
         call.call().writeSent = !approved.dryRun();
-        call.call().affected = call.database().use(store -> store.write(approved, sink));
-        return sink.finishWrite(call.call().affected, approved.dryRun());
+        call.call().affected = approved.journaling().around(() -> apply(call, approved, sink), sink);
+        return sink.finishWrite(call.call().affected, approved.dryRun(), call.call().undoId);
+    }
+
+    private OptionalLong apply(Stage.Permitted call, Approved approved, AnswerSink sink) {
+        return call.database()
+                .use(store -> call.operation() instanceof Undo undo
+                        ? namingChangedRows(
+                                call,
+                                undo,
+                                () -> undo.undoer()
+                                        .restore(approved, undo.contents().images(), sink))
+                        : store.write(approved, sink));
+    }
+
+    /** Says which rows stand in an undo's way, with their keys masked as a query of their tables would. */
+    private <T> T namingChangedRows(Stage.Permitted call, Undo undo, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (ChangedSince changed) {
+            TableRules tables = call.connection().tables();
+            CatalogFacts facts = RuleCheck.lookUp(
+                    call,
+                    changed.keys().stream()
+                            .map(Preview.Sample::table)
+                            .filter(_ -> tables.restrictsAnything()
+                                    && call.connection().engine().has(Capability.TABLES))
+                            .collect(Collectors.toSet()));
+            List<Preview.Sample> open = changed.keys().stream()
+                    .filter(key -> facts.isOpen(key.table(), tables, call.schema()))
+                    .toList();
+            List<Value> keys =
+                    mask(call, open, new SampleMasker(call.connection().masking(), json), "key");
+            throw undo.explain(changed.getMessage() + (keys.isEmpty() ? "" : " " + json.write(new Value.Arr(keys))));
+        }
     }
 
     /** Only a read shows pseudonyms. A write's rows could hold what the caller has just put there, or only pretended to. */

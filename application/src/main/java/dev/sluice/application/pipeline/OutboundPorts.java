@@ -1,6 +1,7 @@
 package dev.sluice.application.pipeline;
 
 import dev.sluice.application.port.out.AuditTrail;
+import dev.sluice.application.port.out.Journal;
 import dev.sluice.application.port.out.Log;
 import dev.sluice.application.port.out.PseudonymKey;
 import dev.sluice.application.port.out.Tickets;
@@ -9,4 +10,10 @@ import dev.sluice.domain.value.Json;
 
 /** The outside world, as the pipeline needs it. */
 public record OutboundPorts(
-        AuditTrail trail, Tickets tickets, Timekeeper time, Json json, Log log, PseudonymKey pseudonymKey) {}
+        AuditTrail trail,
+        Tickets tickets,
+        Journal journal,
+        Timekeeper time,
+        Json json,
+        Log log,
+        PseudonymKey pseudonymKey) {}

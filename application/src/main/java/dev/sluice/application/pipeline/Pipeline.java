@@ -33,6 +33,7 @@ public final class Pipeline implements ToolCalls {
     private final Approvals approvals;
     private final Execution execution;
     private final Paging paging;
+    private final UndoLookup undos;
 
     public Pipeline(Databases databases, List<Rule> rules, OutboundPorts services) {
         this.databases = databases;
@@ -42,7 +43,8 @@ public final class Pipeline implements ToolCalls {
         this.auditor = new Auditor(services.trail(), time);
         this.failures = new FailureWording(log);
         this.approvals = new Approvals(services.tickets(), services.json());
-        this.execution = new Execution(services.json(), this.rules, services.pseudonymKey());
+        this.execution = new Execution(services, this.rules);
+        this.undos = new UndoLookup(services);
         this.paging = new Paging(services.json());
     }
 
@@ -81,7 +83,8 @@ public final class Pipeline implements ToolCalls {
     }
 
     private Answer runStatement(Admitted admitted) {
-        Judged judged = paging.orderByKey(Judgement.judge(admitted));
+        String undo = admitted.request().undo();
+        Judged judged = undo == null ? paging.orderByKey(Judgement.judge(admitted)) : undos.judge(admitted, undo);
         Permitted call = rules.permit(judged);
         Judgement.confirmFirstGuess(call);
         if (call.request().dryRun()) {
@@ -94,12 +97,22 @@ public final class Pipeline implements ToolCalls {
             approvals.leaveToClient(call);
             return execute(call, call.wantedRows(), null);
         }
-        Optional<ApprovedRows> shown = approvals.redeem(call).or(() -> askPerson(call));
+        try {
+            return executeAsShown(call, approvals.redeem(call).or(() -> askPerson(call, null)));
+        } catch (UndoPromiseBroken broken) {
+            // What they approved could be undone, so this is another question.
+            call.call().writeSent = false;
+            Permitted again = rules.permit(withNewDeadline(judged));
+            return executeAsShown(again, askPerson(again, broken.why()));
+        }
+    }
+
+    private Answer executeAsShown(Permitted call, Optional<ApprovedRows> shown) {
         if (shown.isEmpty()) {
             return execution.nothingToChange(call);
         }
         // The person may have taken minutes.
-        Permitted again = rules.permit(withNewDeadline(judged));
+        Permitted again = rules.permit(withNewDeadline(call.judged()));
         return execute(again, again.wantedRows(), shown.get());
     }
 
@@ -121,10 +134,12 @@ public final class Pipeline implements ToolCalls {
         return judged.call().reach(new Judged(admitted, judged.operation(), judged.keyPage()));
     }
 
-    /** Production is only read. Elsewhere the write then runs and is rolled back, which also shows that it works. */
+    /** Production is only read, as is an undo. Any other write then runs and is rolled back, which shows that it works. */
     private Answer.Data dryRun(Permitted call, int rows) {
         PreviewReport report = execution.preview(call, rows);
-        if (call.connection().isProduction() || !call.database().use(Store::rollsBack)) {
+        if (call.connection().isProduction()
+                || call.operation() instanceof Undo
+                || !call.database().use(Store::rollsBack)) {
             return execution.previewAlone(call, rows, report);
         }
         Approved approved = execution.approve(call, rows, null);
@@ -135,9 +150,10 @@ public final class Pipeline implements ToolCalls {
     /**
      * Shows a person what the write would do, and refuses unless they agree. Only a refusal costs budget.
      *
+     * @param noUndo why it cannot be undone, if running it has shown that
      * @return what they agreed to; empty if there is nothing to ask, because the write is known to touch nothing
      */
-    private Optional<ApprovedRows> askPerson(Permitted call) {
+    private Optional<ApprovedRows> askPerson(Permitted call, Preview.@Nullable Remark noUndo) {
         BudgetLedger.Charge charge = call.database().ledger().charge(time.nanos(), call.wantedRows());
         PreviewReport report = spend(
                 charge,
@@ -145,6 +161,10 @@ public final class Pipeline implements ToolCalls {
                 found -> found.sample().size());
         if (report.preview().touchesNothing()) {
             return Optional.empty();
+        }
+        Journaling.whyOff(call).ifPresent(why -> report.preview().cannotUndo(null, why));
+        if (noUndo != null) {
+            report.preview().cannotUndo(noUndo.table(), noUndo.text());
         }
         ApprovedRows shown = approvals.ask(call, report);
         charge.waive();

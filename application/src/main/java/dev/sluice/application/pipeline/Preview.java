@@ -65,6 +65,8 @@ public final class Preview {
     enum Topic {
         UNKNOWN,
         IRREVERSIBLE,
+        NO_UNDO,
+        UNDO_GAP,
         NOTE
     }
 
@@ -150,6 +152,16 @@ public final class Preview {
         remarks.add(new Remark(Topic.IRREVERSIBLE, about, sentence));
     }
 
+    /** Says why no undo will be offered, as in "The table events has no key." */
+    public void cannotUndo(@Nullable TableName about, String sentence) {
+        remarks.add(new Remark(Topic.NO_UNDO, about, sentence));
+    }
+
+    /** Says what an undo would leave as it is, as in "What triggers do is not taken back." */
+    public void undoLeavesOut(@Nullable TableName about, String sentence) {
+        remarks.add(new Remark(Topic.UNDO_GAP, about, sentence));
+    }
+
     /** Says anything else that is worth knowing. */
     public void note(String sentence) {
         remarks.add(new Remark(Topic.NOTE, null, sentence));
@@ -176,11 +188,16 @@ public final class Preview {
 
     boolean touchesNothing() {
         return effects.stream().allMatch(Effect::isNothing)
-                && remarks.stream().allMatch(remark -> remark.topic() == Topic.NOTE);
+                && remarks.stream()
+                        .noneMatch(remark -> remark.topic() == Topic.UNKNOWN || remark.topic() == Topic.IRREVERSIBLE);
+    }
+
+    boolean isUndoable() {
+        return remarks.stream().noneMatch(remark -> remark.topic() == Topic.NO_UNDO);
     }
 
     ApprovedRows binding() {
-        return new ApprovedRows(counted, keys == null ? null : keys.toString(Character.MAX_RADIX));
+        return new ApprovedRows(counted, keys == null ? null : keys.toString(Character.MAX_RADIX), isUndoable());
     }
 
     boolean isAlias(TableName table) {

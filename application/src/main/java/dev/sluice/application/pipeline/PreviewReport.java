@@ -19,7 +19,7 @@ record PreviewReport(Preview preview, List<Value> sample, List<String> masked) {
     /** Writes what the model may know: a closed table's rows are counted, and it is not named. */
     void writeTo(AnswerSink sink, TableRules rules) {
         for (Preview.Remark remark : preview.remarks()) {
-            sink.note(isOpen(remark.table(), rules) ? remark.text() : aboutClosedTable(remark.topic()));
+            sink.note(note(remark, isOpen(remark.table(), rules)));
         }
         List<Value> effects = preview.effects().stream()
                 .map(effect -> describe(effect, rules))
@@ -45,10 +45,16 @@ record PreviewReport(Preview preview, List<Value> sample, List<String> masked) {
                 .build();
     }
 
-    private static String aboutClosedTable(Preview.Topic topic) {
-        return topic == Preview.Topic.UNKNOWN
-                ? "What it does to a closed table could not be read."
-                : "It also removes something that belongs to a closed table.";
+    /** A remark in words for the model, which is not told the name of a closed table. */
+    static String note(Preview.Remark remark, boolean open) {
+        return switch (remark.topic()) {
+            case NOTE -> remark.text();
+            case UNKNOWN -> open ? remark.text() : "What it does to a closed table could not be read.";
+            case IRREVERSIBLE -> open ? remark.text() : "It also removes something that belongs to a closed table.";
+            case NO_UNDO ->
+                "It cannot be undone: " + (open ? remark.text() : "The rows of a closed table cannot be kept.");
+            case UNDO_GAP -> "An undo would not be whole: " + (open ? remark.text() : "It concerns a closed table.");
+        };
     }
 
     private boolean isOpen(@Nullable TableName table, TableRules rules) {

@@ -72,8 +72,12 @@ sealed interface Stage {
         return database().spec();
     }
 
+    /** An undo runs where its write did, so that the rules judge the same tables. */
     default @Nullable String schema() {
-        return connection().tables().schemaFor(request().schema());
+        Undo undo = call().undo;
+        return undo != null
+                ? undo.contents().schema()
+                : connection().tables().schemaFor(request().schema());
     }
 
     default boolean changesProduction() {
@@ -100,6 +104,7 @@ sealed interface Stage {
                 Value.of(request.target()),
                 Value.of(request.search()),
                 Value.of(request.query()),
+                Value.of(request.undo()),
                 new Value.Arr(request.params()),
                 Value.of(request.explain()))));
     }

@@ -8,6 +8,7 @@ import dev.sluice.application.port.out.WriteProbe;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.guard.SessionModes;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,11 @@ public interface Store extends AutoCloseable {
     /** If not, the preview is the whole of a dry run, and {@link #write} is never given one. */
     default boolean rollsBack() {
         return true;
+    }
+
+    /** Empty if its writes cannot be taken back. It does not connect. */
+    default Optional<Undoer> undoer() {
+        return Optional.empty();
     }
 
     /** The modes under which a session would now read text. */

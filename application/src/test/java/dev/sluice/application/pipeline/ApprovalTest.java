@@ -80,7 +80,7 @@ class ApprovalTest {
 
     @Test
     void nobodyIsAskedAboutAWritePastTheCap() {
-        rig.writes = new WritePolicy(2, WritePolicy.Approval.SLUICE, false);
+        rig.writes = new WritePolicy(2, WritePolicy.Approval.SLUICE, false, 7);
 
         assertThat(write()).isEqualTo("too_many_affected");
         assertThat(rig.events).containsExactly("preview", "audit refused");
@@ -130,7 +130,7 @@ class ApprovalTest {
 
     @Test
     void whereTheClientAsksSluiceDoesNot() {
-        rig.writes = new WritePolicy(100, WritePolicy.Approval.CLIENT, false);
+        rig.writes = new WritePolicy(100, WritePolicy.Approval.CLIENT, false, 7);
 
         assertThat(write()).isEqualTo("ok");
         assertThat(rig.events).containsExactly("sync intent", "write", "audit ok");
@@ -158,6 +158,7 @@ class ApprovalTest {
     }
 
     private void dryRun(Tool tool) {
-        rig.answer(new Request(tool, null, DELETE, List.of(), null, null, null, null, null, false, true, List.of()));
+        rig.answer(
+                new Request(tool, null, DELETE, List.of(), null, null, null, null, null, false, true, null, List.of()));
     }
 }

@@ -30,9 +30,11 @@ import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -53,6 +55,7 @@ final class Rig {
     final List<Value.Obj> audit = new ArrayList<>();
     final List<String> warnings = new ArrayList<>();
     final SetClock clock = new SetClock();
+    final MapJournal journal = new MapJournal(events);
     final ListStore store = new ListStore(events);
     final Map<String, Proposal> tickets = new LinkedHashMap<>();
     final List<TicketDecision> verdicts = new ArrayList<>();
@@ -65,7 +68,7 @@ final class Rig {
     ConnectionSpec.OptIn optIn = ConnectionSpec.OptIn.NOT_REQUIRED;
     TableRules tables = TableRules.NONE;
     Budget budget = Budget.PRODUCTION;
-    WritePolicy writes = new WritePolicy(100, WritePolicy.Approval.SLUICE, false);
+    WritePolicy writes = new WritePolicy(100, WritePolicy.Approval.SLUICE, false, 7);
 
     private Pipeline pipeline;
 
@@ -76,9 +79,20 @@ final class Rig {
                     new Databases(List.of(database("local", Env.DEV), database("live", Env.PROD)), null),
                     Rule.standardAnd(rules),
                     new OutboundPorts(
-                            this::append, new Desk(), clock, new PlainJson(), new Warnings(), Optional::empty));
+                            this::append,
+                            new Desk(),
+                            journal,
+                            clock,
+                            new PlainJson(),
+                            new Warnings(),
+                            Optional::empty));
         }
         return pipeline;
+    }
+
+    /** Reads the settings again at the next call, as a new process would. */
+    void restart() {
+        pipeline = null;
     }
 
     Caller caller() {
@@ -159,13 +173,22 @@ final class Rig {
 
     /** It escapes nothing, which keeps expectations readable. */
     static final class PlainJson implements Json {
+        private final Map<String, Value> written = new HashMap<>();
+
+        /** It reads only what it has written. */
         @Override
         public Value parse(String text) {
-            throw new UnsupportedOperationException("The store holds no JSON");
+            return Objects.requireNonNull(written.get(text));
         }
 
         @Override
         public String write(Value value) {
+            String text = render(value);
+            written.put(text, value);
+            return text;
+        }
+
+        private String render(Value value) {
             return switch (value) {
                 case Value.Null _ -> "null";
                 case Value.Bool(boolean flag) -> String.valueOf(flag);

@@ -218,7 +218,8 @@ public final class ConfigLoader {
                 Masking.BUILT_IN,
                 Limits.DEFAULT,
                 env == Env.PROD ? Budget.PRODUCTION : null,
-                new WritePolicy(env.defaultMaxAffectedRows(), WritePolicy.Approval.SLUICE, false));
+                new WritePolicy(
+                        env.defaultMaxAffectedRows(), WritePolicy.Approval.SLUICE, false, env.defaultUndoDays()));
         Config.Audit audit = withAFolder(standardAudit(source));
         mistakes.throwIfAny();
         return new Config(

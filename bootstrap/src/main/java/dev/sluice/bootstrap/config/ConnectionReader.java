@@ -50,6 +50,7 @@ final class ConnectionReader {
             "budget",
             "max_affected_rows",
             "approval",
+            "undo_days",
             "allow_scripts");
 
     private final EndpointReader endpoints;
@@ -185,6 +186,7 @@ final class ConnectionReader {
         return new WritePolicy(
                 section.number("max_affected_rows", 1, Integer.MAX_VALUE, (int) env.defaultMaxAffectedRows()),
                 approval.orElse(WritePolicy.Approval.SLUICE),
-                scripts);
+                scripts,
+                section.number("undo_days", 0, 3650, env.defaultUndoDays()));
     }
 }

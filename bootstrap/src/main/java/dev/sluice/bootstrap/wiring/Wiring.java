@@ -12,17 +12,21 @@ import dev.sluice.application.pipeline.Pipeline;
 import dev.sluice.application.pipeline.Store;
 import dev.sluice.application.port.in.Caller;
 import dev.sluice.application.port.out.AuditTrail;
+import dev.sluice.application.port.out.Journal;
+import dev.sluice.application.port.out.JournalEntry;
 import dev.sluice.application.port.out.Log;
 import dev.sluice.application.port.out.Password;
 import dev.sluice.application.port.out.Timekeeper;
 import dev.sluice.bootstrap.config.Config;
 import dev.sluice.bootstrap.config.ConfigSource;
 import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.rule.Rule;
 import dev.sluice.domain.secret.Redactor;
 import dev.sluice.domain.secret.Secret;
 import dev.sluice.domain.value.Json;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +48,13 @@ public final class Wiring implements AutoCloseable {
                 databases,
                 Rule.standardAnd(config.rules()),
                 new OutboundPorts(
-                        trail, tickets(source), time, JSON, log, new PseudonymKeyFile(source.stateFolder(), log)));
+                        trail,
+                        tickets(source),
+                        new NoJournal(),
+                        time,
+                        JSON,
+                        log,
+                        new PseudonymKeyFile(source.stateFolder(), log)));
     }
 
     public static TicketFolder tickets(ConfigSource source) {
@@ -105,6 +115,37 @@ public final class Wiring implements AutoCloseable {
         @Override
         public boolean isApiKey() {
             return source.isApiKey();
+        }
+    }
+
+    /** No store keeps images yet. */
+    private static final class NoJournal implements Journal {
+        @Override
+        public void keep(JournalEntry entry, byte[] contents) {
+            throw Code.AUDIT_FAILED.refusal("There is no journal.");
+        }
+
+        @Override
+        public Optional<JournalEntry> find(String id) {
+            return Optional.empty();
+        }
+
+        @Override
+        public Optional<byte[]> contents(String id) {
+            return Optional.empty();
+        }
+
+        @Override
+        public boolean move(JournalEntry seen, JournalEntry next) {
+            return false;
+        }
+
+        @Override
+        public void discard(String id) {}
+
+        @Override
+        public List<JournalEntry> recent(int most) {
+            return List.of();
         }
     }
 }

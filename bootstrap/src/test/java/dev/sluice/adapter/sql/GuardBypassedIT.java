@@ -153,7 +153,7 @@ class GuardBypassedIT {
                 Masking.BUILT_IN,
                 Limits.DEFAULT,
                 null,
-                new WritePolicy(1, WritePolicy.Approval.SLUICE, false));
+                new WritePolicy(1, WritePolicy.Approval.SLUICE, false, 0));
     }
 
     static final class Unhurried implements Deadline {

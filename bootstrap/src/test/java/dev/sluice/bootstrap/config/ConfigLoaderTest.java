@@ -41,7 +41,7 @@ class ConfigLoaderTest {
         assertThat(dev.limits()).isEqualTo(Limits.DEFAULT);
         assertThat(dev.writes().maxAffectedRows()).isEqualTo(100_000);
         assertThat(live.budget()).isEqualTo(new Budget(200, 20_000, 300, 60));
-        assertThat(live.writes()).isEqualTo(new WritePolicy(100, WritePolicy.Approval.SLUICE, false));
+        assertThat(live.writes()).isEqualTo(new WritePolicy(100, WritePolicy.Approval.SLUICE, false, 7));
         assertThat(config.audit())
                 .isEqualTo(new Config.Audit(home.path().resolve(".local/state/sluice/audit"), 90, true));
     }

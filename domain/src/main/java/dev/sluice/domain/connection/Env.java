@@ -16,6 +16,10 @@ public enum Env {
         return label;
     }
 
+    public int defaultUndoDays() {
+        return this == PROD || this == STAGING ? 7 : 0;
+    }
+
     public long defaultMaxAffectedRows() {
         return switch (this) {
             case PROD -> 100;

@@ -1,7 +1,11 @@
 package dev.sluice.domain.connection;
 
-/** The settings that matter only to writes. */
-public record WritePolicy(long maxAffectedRows, Approval approval, boolean allowScripts) {
+/**
+ * The settings that matter only to writes.
+ *
+ * @param undoDays how long a write can be taken back; 0 keeps no journal
+ */
+public record WritePolicy(long maxAffectedRows, Approval approval, boolean allowScripts, int undoDays) {
     /** Who asks a person before a production write. */
     public enum Approval {
         SLUICE,

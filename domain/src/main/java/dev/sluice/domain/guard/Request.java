@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One tool call's arguments, typed but not yet judged.
  *
+ * @param undo the id of a write to take back, in place of a query
  * @param notes what the answer must say about how they were read
  */
 public record Request(
@@ -21,15 +22,18 @@ public record Request(
         @Nullable String cursor,
         boolean explain,
         boolean dryRun,
+        @Nullable String undo,
         List<String> notes) {
 
     /** A call with a query and nothing else. */
     public static Request of(Tool tool, @Nullable String connection, @Nullable String query) {
-        return new Request(tool, connection, query, List.of(), null, null, null, null, null, false, false, List.of());
+        return new Request(
+                tool, connection, query, List.of(), null, null, null, null, null, false, false, null, List.of());
     }
 
     /** The same call, with a query in place of its target. */
     public Request asQuery(String text, List<Value> values) {
-        return new Request(tool, connection, text, values, null, schema, search, limit, cursor, explain, dryRun, notes);
+        return new Request(
+                tool, connection, text, values, null, schema, search, limit, cursor, explain, dryRun, undo, notes);
     }
 }

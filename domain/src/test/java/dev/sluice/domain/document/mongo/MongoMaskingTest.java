@@ -69,6 +69,7 @@ class MongoMaskingTest {
                     null,
                     false,
                     false,
+                    null,
                     List.of());
             MongoOperation operation = (MongoOperation) new MongoGuard(TestJson.JSON).judge(request);
             if (operation.needs().writes()) {

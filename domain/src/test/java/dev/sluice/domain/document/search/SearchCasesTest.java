@@ -67,7 +67,19 @@ class SearchCasesTest {
     private static String outcome(FixtureIndices indices, String target, String body) {
         try {
             Request request = new Request(
-                    Tool.DB_QUERY, null, body, List.of(), target, null, null, null, null, false, false, List.of());
+                    Tool.DB_QUERY,
+                    null,
+                    body,
+                    List.of(),
+                    target,
+                    null,
+                    null,
+                    null,
+                    null,
+                    false,
+                    false,
+                    null,
+                    List.of());
             Operation operation = new SearchGuard(TestJson.JSON).judge(request);
             CatalogFacts facts = indices.facts(operation.needs().tables());
             for (TableName name : operation.needs().tables()) {
