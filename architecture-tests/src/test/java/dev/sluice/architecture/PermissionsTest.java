@@ -21,7 +21,8 @@ class PermissionsTest {
             "UPDATE t SET a = 1",
             "DELETE FROM t",
             "CREATE TABLE t (a int)",
-            "CALL p()");
+            "CALL p()",
+            "VACUUM t");
 
     @Test
     void someGuardAsksForEveryPermission() {

@@ -25,7 +25,7 @@ final class ApprovalForm {
     static Value.Obj of(Proposal proposal) {
         Value approve = new Fields()
                 .put("type", "boolean")
-                .put("title", "Apply this change to production")
+                .put("title", "Apply this change")
                 .build();
         Value schema = new Fields()
                 .put("type", "object")

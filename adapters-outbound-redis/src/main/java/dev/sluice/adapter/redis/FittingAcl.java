@@ -48,6 +48,9 @@ final class FittingAcl {
                 .map(FittingAcl::nameOf)
                 .filter(name -> exists(session, name))
                 .forEach(name -> rules.add("+" + name));
+        if (connection.access().contains(Permission.MAINTAIN)) {
+            rules.add("+client|list");
+        }
         if (connection.writes().allowScripts()) {
             rules.add("+script|kill +function|kill");
         }

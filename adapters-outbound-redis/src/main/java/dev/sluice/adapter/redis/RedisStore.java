@@ -16,6 +16,7 @@ import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.Tool;
 import dev.sluice.domain.redis.Command;
+import dev.sluice.domain.redis.CommandSpec;
 import dev.sluice.domain.redis.CommandSpec.Use;
 import dev.sluice.domain.redis.KeyNames;
 import dev.sluice.domain.redis.MaskedKeys;
@@ -71,6 +72,9 @@ final class RedisStore implements Store {
     @Override
     public Preview preview(Approved request) {
         Command command = writeIn(request);
+        if (command.spec().reach() == CommandSpec.Reach.SESSION) {
+            return with(request, request.scratchSink(), null, call -> new ClientKill(call, command).preview());
+        }
         return with(
                 request,
                 request.scratchSink(),
@@ -81,6 +85,9 @@ final class RedisStore implements Store {
     @Override
     public OptionalLong write(Approved request, Sink sink) {
         Command command = writeIn(request);
+        if (command.spec().reach() == CommandSpec.Reach.SESSION) {
+            return with(request, sink, null, call -> new ClientKill(call, command).write());
+        }
         return with(request, sink, values.writeLock(), call -> new Writes(call, servers, command).write());
     }
 

@@ -101,7 +101,7 @@ final class Writes {
             case RESULT -> new ResultPreview(call, command, findings).read();
             case STREAM -> new StreamPreview(call, command, findings).read(bounded);
             case SCRIPT -> findings.runsScript();
-            case NONE -> throw new IllegalStateException(command.name() + " only reads");
+            case NONE, SESSION -> throw new IllegalStateException(command.name() + " changes no key");
         }
         Preview preview = findings.finish(command);
         Removal removal = new Removal(call, command);

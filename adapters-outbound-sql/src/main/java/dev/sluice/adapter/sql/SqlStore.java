@@ -100,7 +100,9 @@ final class SqlStore implements Store {
         return readers.lend(request.schema(), request.deadline(), session -> {
             session.serve(request);
             session.begin(request.schema(), statements);
-            return WriteReading.on(session, readers, vendor, request).show();
+            return MaintenanceRun.isAskedBy(request)
+                    ? new MaintenanceRun(session, readers, vendor, request).preview()
+                    : WriteReading.on(session, readers, vendor, request).show();
         });
     }
 

@@ -52,6 +52,11 @@ final class Write {
     private OptionalLong apply(Session session) throws SQLException {
         session.begin(request.schema(), statements);
         begun = true;
+        if (MaintenanceRun.isAskedBy(request)) {
+            MaintenanceRun maintenance = new MaintenanceRun(session, pool, vendor, request);
+            maintenance.confirm();
+            return OptionalLong.of(pastReturn(session, "", () -> maintenance.run(sink)));
+        }
         WriteReading reading = WriteReading.on(session, pool, vendor, request);
         Optional<String> obstacle = reading.obstacle();
         if (request.dryRun() && (obstacle.isPresent() || statements.stream().anyMatch(Write::mayOutlastRollback))) {

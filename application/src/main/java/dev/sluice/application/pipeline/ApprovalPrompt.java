@@ -41,7 +41,10 @@ final class ApprovalPrompt {
     }
 
     static String of(Stage call, PreviewReport report, Json json) {
-        return new ApprovalPrompt(call, report, json).text();
+        SessionEnding ending = report.preview().ending;
+        return ending == null
+                ? new ApprovalPrompt(call, report, json).text()
+                : SessionPrompt.of(call.connection(), ending);
     }
 
     private String text() {

@@ -78,7 +78,8 @@ final class Approvals {
         String ticket = tickets.issue(proposal);
         call.approval = new ApprovalRecord(Decision.PENDING, Channel.TERMINAL, null, null, ticket);
         throw Code.APPROVAL_REQUIRED.refusal("Nothing was changed: no person has approved this write ("
-                + effect(report.preview().affected()) + "). If they want it, " + howToApprove(ticket));
+                + (report.preview().ending == null ? effect(report.preview().affected()) : "it stops a session")
+                + "). If they want it, " + howToApprove(ticket));
     }
 
     /** Notes that the connection's {@code approval = "client"} let the write through. */

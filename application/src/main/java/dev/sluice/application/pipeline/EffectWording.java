@@ -45,6 +45,7 @@ final class EffectWording {
             case DELETE -> "delete " + amount + " from " + table;
             case WRITE -> "add or overwrite " + amount + " in " + table;
             case DEFINE -> "change the definition of " + table;
+            case MAINTAIN, CANCEL, END -> kind.change().label() + " " + table;
             case TRIGGER -> "run triggers on " + table;
             case RUN -> "run " + table + ", whose effect is unknown";
         };

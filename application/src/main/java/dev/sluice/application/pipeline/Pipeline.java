@@ -10,9 +10,11 @@ import dev.sluice.application.port.in.ToolCalls;
 import dev.sluice.application.port.out.ApprovedRows;
 import dev.sluice.application.port.out.Log;
 import dev.sluice.application.port.out.Timekeeper;
+import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.connection.WritePolicy;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Request;
+import dev.sluice.domain.guard.RequiredAccess;
 import dev.sluice.domain.guard.Tool;
 import dev.sluice.domain.rule.Rule;
 import java.util.List;
@@ -90,10 +92,10 @@ public final class Pipeline implements ToolCalls {
         if (call.request().dryRun()) {
             return withinBudget(call, rows -> dryRun(call, rows));
         }
-        if (!call.changesProduction()) {
+        if (!call.changesProduction() && !mayEndProductionSession(call)) {
             return withinBudget(call, rows -> execute(call, rows, null));
         }
-        if (call.connection().writes().approval() == WritePolicy.Approval.CLIENT) {
+        if (call.changesProduction() && call.connection().writes().approval() == WritePolicy.Approval.CLIENT) {
             approvals.leaveToClient(call);
             return execute(call, call.wantedRows(), null);
         }
@@ -134,11 +136,21 @@ public final class Pipeline implements ToolCalls {
         return judged.call().reach(new Judged(admitted, judged.operation(), judged.keyPage()));
     }
 
-    /** Production is only read, as is an undo. Any other write then runs and is rolled back, which shows that it works. */
+    /** A server may be shared with production, and some sessions do not show which database they work in. */
+    private boolean mayEndProductionSession(Permitted call) {
+        if (!call.operation().needs().has(RequiredAccess.Flag.ENDS_SESSION)) {
+            return false;
+        }
+        SessionEnding ending = execution.preview(call, 0).preview().ending;
+        return ending == null || ending.mayBeProductions();
+    }
+
+    /** Production is only read, as are an undo and maintenance. Any other write then runs and is rolled back. */
     private Answer.Data dryRun(Permitted call, int rows) {
         PreviewReport report = execution.preview(call, rows);
         if (call.connection().isProduction()
                 || call.operation() instanceof Undo
+                || call.operation().needs().permissions().contains(Permission.MAINTAIN)
                 || !call.database().use(Store::rollsBack)) {
             return execution.previewAlone(call, rows, report);
         }

@@ -40,6 +40,10 @@ public final class Preview {
     private Function<Set<TableName>, CatalogFacts> catalog = _ -> CatalogFacts.NONE;
     private long counted;
 
+    /** Set if the write stops a session, and touches no row. */
+    @Nullable
+    SessionEnding ending;
+
     /** The sum of each key's digest, which is the same in whatever order the rows were found. */
     private @Nullable BigInteger keys;
 
@@ -169,9 +173,13 @@ public final class Preview {
 
     /** Refuses unless these are the rows that the person was shown. It does nothing where nobody was asked. */
     public void confirm() {
-        if (approved != null && !binding().isCoveredBy(approved)) {
+        if (approved != null && !isAsApproved()) {
             throw rowsChanged();
         }
+    }
+
+    boolean isAsApproved() {
+        return approved != null && binding().isCoveredBy(approved);
     }
 
     public static Refusal rowsChanged() {

@@ -25,6 +25,9 @@ record PreviewReport(Preview preview, List<Value> sample, List<String> masked) {
                 .map(effect -> describe(effect, rules))
                 .toList();
         sink.putMasked("effects", new Value.Arr(effects), List.of());
+        if (preview.ending != null) {
+            sink.putMasked("session", preview.ending.describe(rules), List.of());
+        }
         if (!sample.isEmpty()) {
             sink.putMasked("sample", new Value.Arr(sample), masked);
         }

@@ -27,7 +27,7 @@ class TableAccessConfigTest {
             table_access = { a = ['update'] }          | must include "read"
             table_access = { a = [] }                  | close the table with deny_tables
             table_access = { a = ['read', 'call'] }    | about routines and not tables
-            table_access = { a = ['read', 'write'] }   | "write" is not a permission. Use read, insert, update, delete, ddl or call.
+            table_access = { a = ['read', 'write'] }   | "write" is not a permission. Use read, insert, update, delete, ddl, call or maintain.
             table_access = { a = 'read' }              | must be a list
             table_access = { sales.a = ['read'] }      | Put quotes around a name with a dot
             table_access = { 'a, b' = ['read'] }       | Give each name an entry of its own

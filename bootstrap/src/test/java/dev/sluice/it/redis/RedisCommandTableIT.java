@@ -15,6 +15,7 @@ import dev.sluice.testing.Database;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -23,15 +24,28 @@ import org.junit.jupiter.api.Test;
 class RedisCommandTableIT {
     /** Those whose keys no fixed position gives. */
     private static final Map<String, String> SAMPLES = Map.of(
-            "SORT", "SORT a LIMIT 0 1 STORE b",
-            "XREAD", "XREAD COUNT 1 STREAMS a b 0 0",
-            "XREADGROUP", "XREADGROUP GROUP g c STREAMS a b 0 0",
-            "XADD", "XADD a * f v",
-            "GEOSEARCH", "GEOSEARCH a FROMMEMBER m BYRADIUS 1 km",
-            "GEOSEARCHSTORE", "GEOSEARCHSTORE a b FROMMEMBER m BYRADIUS 1 km",
-            "XTRIM", "XTRIM a MAXLEN 1",
-            "LMPOP", "LMPOP 2 a b LEFT",
-            "ZMPOP", "ZMPOP 2 a b MIN");
+            "SORT",
+            "SORT a LIMIT 0 1 STORE b",
+            "XREAD",
+            "XREAD COUNT 1 STREAMS a b 0 0",
+            "XREADGROUP",
+            "XREADGROUP GROUP g c STREAMS a b 0 0",
+            "XADD",
+            "XADD a * f v",
+            "CLIENT KILL",
+            "CLIENT KILL ID 1",
+            "GEOSEARCH",
+            "GEOSEARCH a FROMMEMBER m BYRADIUS 1 km",
+            "GEOSEARCHSTORE",
+            "GEOSEARCHSTORE a b FROMMEMBER m BYRADIUS 1 km",
+            "XTRIM",
+            "XTRIM a MAXLEN 1",
+            "LMPOP",
+            "LMPOP 2 a b LEFT",
+            "ZMPOP",
+            "ZMPOP 2 a b MIN");
+
+    private static final Set<String> ADMINISTRATIVE = Set.of("SLOWLOG LEN", "CLIENT KILL");
 
     private static Database db;
 
@@ -56,12 +70,13 @@ class RedisCommandTableIT {
             assertThat(command.name().endsWith("RANK") ? Math.abs(command.arity()) : command.arity())
                     .as(command.name())
                     .isEqualTo(command.name().endsWith("RANK") ? Math.abs(arity) : arity);
-            if (!command.permissions().contains(Permission.CALL)) {
+            if (!command.permissions().contains(Permission.CALL)
+                    && !command.permissions().contains(Permission.MAINTAIN)) {
                 assertThat(Permission.anyWrites(command.permissions()))
                         .as(command.name())
                         .isEqualTo(info.contains("write"));
             }
-            if (!command.name().equals("SLOWLOG LEN")) {
+            if (!ADMINISTRATIVE.contains(command.name())) {
                 assertThat(info).as(command.name()).doesNotContain("admin", "pubsub");
             }
             assertThat(info.contains("blocking") && !command.name().startsWith("XREAD"))

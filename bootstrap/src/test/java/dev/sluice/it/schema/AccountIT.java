@@ -61,7 +61,7 @@ class AccountIT {
         Database db = backend.newDatabase();
         String odd = backend == Backend.POSTGRESQL ? "\"it's \"\"odd\"\"; --\"" : "`it's ``odd``; --`";
         db.execute("CREATE TABLE " + odd + " (a int)", "CREATE TABLE payroll (a int)");
-        String whole = db.config("whole_" + db.name(), "dev", "read", "insert", "ddl", "call");
+        String whole = db.config("whole_" + db.name(), "dev", "read", "insert", "ddl", "call", "maintain");
         String ruled = db.config("ruled_" + db.name(), "dev", "read") + "deny_tables = [\"payroll\"]\n";
 
         String asAdministrator = doctor(whole + ruled);

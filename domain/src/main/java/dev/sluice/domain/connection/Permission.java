@@ -15,14 +15,17 @@ public enum Permission {
     UPDATE(Subject.ROWS, true, "UPDATE"),
     DELETE(Subject.ROWS, true, "DELETE"),
     DDL(Subject.DEFINITIONS, true, null),
-    CALL(Subject.ROUTINES, true, null);
+    CALL(Subject.ROUTINES, true, null),
+    MAINTAIN(Subject.UPKEEP, true, null);
 
     /** What a permission is about. */
     public enum Subject {
         ROWS,
         DEFINITIONS,
         /** A routine belongs to no table, so {@code table_access} cannot list the permission. */
-        ROUTINES
+        ROUTINES,
+        /** The server's sessions, and how tables are stored. */
+        UPKEEP
     }
 
     private final String label = name().toLowerCase(Locale.ROOT);

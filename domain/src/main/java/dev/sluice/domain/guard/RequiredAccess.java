@@ -27,8 +27,10 @@ public record RequiredAccess(Set<Access> accesses, Set<String> schemas, Set<NewN
         RUNS_SCRIPT,
         /** It may destroy data in tables that it does not name, as {@code TRUNCATE … CASCADE} does. */
         REACHES_UNNAMED,
-        /** It changes one table of a known schema without naming it, as MySQL's {@code DROP TRIGGER} does. */
+        /** It works on tables without naming them, as MySQL's {@code DROP TRIGGER} and a bare {@code VACUUM} do. */
         HIDES_TABLE,
+        /** It cancels or ends a session, on a server that may hold other databases too. */
+        ENDS_SESSION,
         /** It only asks how it would run. It needs the permissions all the same, and changes nothing. */
         PLAN_ONLY
     }

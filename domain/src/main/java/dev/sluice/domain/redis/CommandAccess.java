@@ -8,6 +8,7 @@ import static dev.sluice.domain.connection.Permission.UPDATE;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.guard.Access;
 import dev.sluice.domain.guard.RequiredAccess;
+import dev.sluice.domain.guard.SessionEnd;
 import dev.sluice.domain.name.TableName;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -19,6 +20,9 @@ final class CommandAccess {
     private CommandAccess() {}
 
     static RequiredAccess of(Command command) {
+        if (command.spec().reach() == CommandSpec.Reach.SESSION) {
+            return SessionEnd.needs();
+        }
         Set<Permission> permissions = permissions(command);
         List<Access> accesses = new ArrayList<>();
         Integer destination = command.destination();

@@ -225,6 +225,7 @@ final class CommandRows {
             COMMAND|COUNT        2 read          -      -        -        -         -
             CLUSTER|INFO         2 read          -      -        report   -         -
             CLUSTER|KEYSLOT      3 read          -      -        -        -         -
+            CLIENT|KILL         -3 maintain      -      -        -        -         session
 
             # Scripts
             EVAL                -3 $SCRIPT       #2     tests    -        -         script

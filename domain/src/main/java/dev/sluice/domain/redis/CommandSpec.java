@@ -108,6 +108,8 @@ public record CommandSpec(
         RESULT,
         /** A stream's entries or consumer groups. */
         STREAM,
+        /** Another client's connection. */
+        SESSION,
         /** Anything. */
         SCRIPT
     }

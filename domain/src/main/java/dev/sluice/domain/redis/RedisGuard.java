@@ -60,6 +60,11 @@ public final class RedisGuard implements Guard {
         if (command.has("BLOCK")) {
             throw Code.STATEMENT_REFUSED.refusal("Blocking is always refused. Leave BLOCK out, and ask again later.");
         }
+        if (command.spec().reach() == CommandSpec.Reach.SESSION
+                && (command.words().size() != 4 || !command.word(2).keyword().equals("ID"))) {
+            throw Code.STATEMENT_REFUSED.refusal(
+                    "CLIENT KILL could reach more than one named client in this form. Send CLIENT KILL ID and one id.");
+        }
         if (command.has("DB")) {
             throw Code.STATEMENT_REFUSED.refusal(
                     "Nothing moves between databases. Leave DB out, or read the value and write it in a second call.");

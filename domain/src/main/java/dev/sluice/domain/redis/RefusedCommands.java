@@ -13,7 +13,7 @@ final class RefusedCommands {
             SELECT: calls share no state. Give the database number as schema.
             MOVE SWAPDB MIGRATE: nothing moves between databases. Read the value, and write it in a second call.
             MULTI EXEC DISCARD WATCH UNWATCH: calls share no state. Send each command by itself.
-            AUTH HELLO CLIENT RESET QUIT READONLY READWRITE ASKING: it concerns the connection, which Sluice manages.
+            AUTH HELLO RESET QUIT READONLY READWRITE ASKING: it concerns the connection, which Sluice manages.
             SUBSCRIBE PSUBSCRIBE SSUBSCRIBE UNSUBSCRIBE PUNSUBSCRIBE SUNSUBSCRIBE PUBLISH SPUBLISH PUBSUB MONITOR: \
             only stored data is reached, not messages. A stream can be read with XRANGE.
             BLPOP BRPOP BLMOVE BLMPOP BRPOPLPUSH BZPOPMIN BZPOPMAX BZMPOP: it blocks. Use the command without the B.

@@ -73,8 +73,17 @@ final class SqlAccess {
         switch (statement) {
             case Statement.Explain explain -> addKind(explain.inner(), parsed);
             case Statement.Definition definition -> addDefinition(definition, parsed);
+            case Statement.Maintenance work ->
+                addMaintenance(work, parsed.mentions().written());
             case Statement.Script _ -> flags.add(RequiredAccess.Flag.RUNS_SCRIPT);
             case Statement.Data _, Statement.Listing _, Statement.Call _ -> {}
+        }
+    }
+
+    private void addMaintenance(Statement.Maintenance work, Set<TableName> tables) {
+        require(Permission.MAINTAIN, tables, new Columns.Unknown());
+        if (tables.isEmpty()) {
+            flags.add(work.isOfSession() ? RequiredAccess.Flag.ENDS_SESSION : RequiredAccess.Flag.HIDES_TABLE);
         }
     }
 

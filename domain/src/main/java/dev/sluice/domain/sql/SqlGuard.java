@@ -82,6 +82,9 @@ public final class SqlGuard implements Guard {
                 throw Code.STATEMENT_REFUSED.refusal(
                         "A statement with CONCURRENTLY cannot run in a transaction. Send it alone.");
             }
+            if (batch.size() > 1 && statement.kind() == SqlStatement.Kind.MAINTENANCE) {
+                throw Code.STATEMENT_REFUSED.refusal("Maintenance is no part of a transaction. Send it alone.");
+            }
             statements.add(statement);
             parts.add(new SqlOperation.Part(parsed, values));
         }

@@ -6,11 +6,13 @@ import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.guard.RequiredAccess;
 import dev.sluice.domain.guard.RowOrder;
+import dev.sluice.domain.guard.SessionEnd;
 import dev.sluice.domain.guard.SessionModes;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.Dialect;
+import dev.sluice.domain.sql.dialect.MaintenanceTask;
 import dev.sluice.domain.sql.dialect.Quirk;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
@@ -18,9 +20,11 @@ import dev.sluice.domain.sql.lineage.MaskAnalysis;
 import dev.sluice.domain.sql.read.Parsed;
 import dev.sluice.domain.sql.tree.Mentions;
 import dev.sluice.domain.sql.tree.Statement;
+import dev.sluice.domain.value.Trees;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Judged SQL: one statement from a query tool, or several from a write tool that share a transaction. */
@@ -84,6 +88,26 @@ public final class SqlOperation implements Operation {
     /** Whether one of the statements is an EXPLAIN that also runs what it explains. */
     public boolean analyzes(int index) {
         return parts.get(index).parsed().statement() instanceof Statement.Explain plan && plan.analyzes();
+    }
+
+    /** What it does, if it is maintenance. That is never part of a batch. */
+    public Optional<MaintenanceTask> maintenance() {
+        return parts.getFirst().parsed().statement() instanceof Statement.Maintenance work
+                ? Optional.of(work.task())
+                : Optional.empty();
+    }
+
+    /** The session that it stops, if it does that. */
+    public Optional<SessionEnd> sessionEnd() {
+        Part part = parts.getFirst();
+        if (!(part.parsed().statement() instanceof Statement.Maintenance work) || !work.isOfSession()) {
+            return Optional.empty();
+        }
+        Token token = part.parsed().tokens().get(work.sessionAt());
+        String id = token.is(Token.Kind.NUMBER)
+                ? part.parsed().tokens().source(work.sessionAt(), work.sessionAt() + 1)
+                : Trees.text(part.values().constant(work.sessionAt()));
+        return Optional.of(SessionEnd.numbered(id, work.task() == MaintenanceTask.CANCEL_STATEMENT));
     }
 
     /** What one of the statements needs. */

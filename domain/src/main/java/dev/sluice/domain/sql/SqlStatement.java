@@ -31,6 +31,8 @@ public record SqlStatement(
         /** A change of definitions, TRUNCATE and SELECT INTO included. */
         DDL,
         CALL,
+        /** Work on a session, or on how tables are stored, as VACUUM is. */
+        MAINTENANCE,
         /** Code that the caller wrote and that runs at once, as in DO. */
         SCRIPT
     }

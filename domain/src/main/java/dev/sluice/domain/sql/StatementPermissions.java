@@ -58,6 +58,7 @@ final class StatementPermissions {
             case Statement.Explain explain -> ofKind(explain.inner());
             case Statement.Listing _ -> EnumSet.of(Permission.READ);
             case Statement.Call _ -> EnumSet.of(Permission.CALL);
+            case Statement.Maintenance _ -> EnumSet.of(Permission.MAINTAIN);
             case Statement.Definition definition ->
                 definition.flags().contains(Statement.Definition.Flag.DELETES)
                         ? EnumSet.of(Permission.DDL, Permission.DELETE)

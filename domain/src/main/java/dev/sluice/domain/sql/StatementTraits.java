@@ -24,6 +24,7 @@ final class StatementTraits {
             case Statement.Explain _ -> Kind.EXPLAIN;
             case Statement.Listing _ -> Kind.QUERY;
             case Statement.Call _ -> Kind.CALL;
+            case Statement.Maintenance _ -> Kind.MAINTENANCE;
             case Statement.Definition _ -> Kind.DDL;
             case Statement.Script(boolean stored) -> stored ? Kind.DDL : Kind.SCRIPT;
         };
@@ -53,7 +54,7 @@ final class StatementTraits {
                 add(traits, Trait.EMPTIES_TABLES, !definition.emptied().isEmpty());
                 add(traits, Trait.OUTSIDE_TRANSACTION, definition.flags().contains(Flag.OUTSIDE_TRANSACTION));
             }
-            case Statement.Call _, Statement.Script _ -> {}
+            case Statement.Call _, Statement.Script _, Statement.Maintenance _ -> {}
         }
         return traits;
     }

@@ -48,6 +48,8 @@ final class MongoAccount {
             "planCacheRead",
             "performRawDataOperations");
 
+    private static final List<String> TO_KILL_OPS = List.of("inprog", "killop");
+
     private final MongoExchange exchange;
     private final ConnectionSpec connection;
     private final List<String> databases;
@@ -132,7 +134,8 @@ final class MongoAccount {
             case UPDATE -> List.of("update");
             case DELETE -> List.of("remove");
             case DDL -> List.of("createCollection", "dropCollection", "createIndex", "dropIndex");
-            case CALL -> List.of();
+            // What maintain needs is granted on the cluster, and not on a database.
+            case CALL, MAINTAIN -> List.of();
         };
     }
 
@@ -146,8 +149,9 @@ final class MongoAccount {
             for (BsonValue granted : privilege.getArray("actions")) {
                 String action = granted.asString().getValue();
                 held.hold(givenBy(action));
-                boolean needed =
-                        isCovered(resource) && actionsFor(accessOn(resource)).contains(action);
+                boolean needed = (isCovered(resource)
+                                && actionsFor(accessOn(resource)).contains(action))
+                        || (TO_KILL_OPS.contains(action) && connection.access().contains(Permission.MAINTAIN));
                 if (!needed && !repeated && !HARMLESS.contains(action)) {
                     excess.computeIfAbsent(label(resource), _ -> new TreeSet<>())
                             .add(action);
@@ -160,8 +164,8 @@ final class MongoAccount {
 
     private static Set<Permission> givenBy(String action) {
         return Stream.of(Permission.values())
-                .filter(permission -> actionsFor(permission).stream()
-                        .anyMatch(needed -> needed.equals(action) || action.equals("anyAction")))
+                .filter(permission -> (permission == Permission.MAINTAIN ? List.of("killop") : actionsFor(permission))
+                        .stream().anyMatch(needed -> needed.equals(action) || action.equals("anyAction")))
                 .collect(Collectors.toSet());
     }
 
@@ -238,6 +242,13 @@ final class MongoAccount {
             BsonArray actions = new BsonArray(
                     actionsFor(accessOn(resource)).stream().map(BsonString::new).toList());
             privileges.add(new BsonDocument("resource", resource).append("actions", actions));
+        }
+        if (connection.access().contains(Permission.MAINTAIN)) {
+            privileges.add(new BsonDocument("resource", new BsonDocument("cluster", BsonBoolean.TRUE))
+                    .append(
+                            "actions",
+                            new BsonArray(
+                                    TO_KILL_OPS.stream().map(BsonString::new).toList())));
         }
         BsonDocument role = new BsonDocument("role", new BsonString("sluice"))
                 .append("privileges", privileges)

@@ -89,7 +89,7 @@ final class MongoRead {
             case AGGREGATE -> documents(collection -> aggregate(collection, query));
             case COUNT -> count(query);
             case DISTINCT -> distinct(masked);
-            case INSERT, UPDATE, DELETE, CREATE_INDEX, DROP_INDEX, CREATE_COLLECTION, DROP_COLLECTION ->
+            case INSERT, UPDATE, DELETE, CREATE_INDEX, DROP_INDEX, CREATE_COLLECTION, DROP_COLLECTION, KILL_OP ->
                 throw notARead();
         };
         if (found == 0) {
@@ -238,7 +238,7 @@ final class MongoRead {
             case COUNT -> explain(call.command("count"), query);
             case DISTINCT ->
                 explain(call.command("distinct").append("key", new BsonString(query.text("field"))), query);
-            case INSERT, UPDATE, DELETE, CREATE_INDEX, DROP_INDEX, CREATE_COLLECTION, DROP_COLLECTION ->
+            case INSERT, UPDATE, DELETE, CREATE_INDEX, DROP_INDEX, CREATE_COLLECTION, DROP_COLLECTION, KILL_OP ->
                 throw notARead();
         };
     }

@@ -66,11 +66,17 @@ final class MongoStore implements Store {
 
     @Override
     public Preview preview(Approved request) {
+        if (OperationKill.isAskedBy(request)) {
+            return runner.run(request.deadline(), exchange -> new OperationKill(exchange, request, json).preview());
+        }
         return onPrimary(request, (_, write) -> write.preview());
     }
 
     @Override
     public OptionalLong write(Approved request, Sink sink) {
+        if (OperationKill.isAskedBy(request)) {
+            return runner.run(request.deadline(), exchange -> new OperationKill(exchange, request, json).apply(sink));
+        }
         return onPrimary(request, (_, write) -> write.apply(sink));
     }
 

@@ -17,6 +17,7 @@ interface MongoWrite {
             case DROP_INDEX -> new IndexDrop(call, masked.query().text("name"));
             case CREATE_COLLECTION -> new CollectionCreation(call);
             case DROP_COLLECTION -> new CollectionDrop(call);
+            case KILL_OP -> throw new IllegalStateException("kill_op is on no collection");
             case FIND, COUNT, DISTINCT -> throw Code.WRONG_TOOL.refusal("This changes nothing. Use a query tool.");
         };
     }

@@ -77,8 +77,8 @@ final class Db2Account {
                     "DROPIN",
                     "CREATETAB",
                     "IMPLICIT_SCHEMA" -> Set.of(Permission.DDL);
-            case "CONTROL" -> EnumSet.complementOf(EnumSet.of(Permission.CALL));
-            case "DATAACCESS" -> EnumSet.complementOf(EnumSet.of(Permission.DDL));
+            case "CONTROL" -> EnumSet.complementOf(EnumSet.of(Permission.CALL, Permission.MAINTAIN));
+            case "DATAACCESS" -> EnumSet.complementOf(EnumSet.of(Permission.DDL, Permission.MAINTAIN));
             default -> Set.of();
         };
         if (gives.isEmpty()) {

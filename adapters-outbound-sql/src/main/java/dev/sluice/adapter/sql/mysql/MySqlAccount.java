@@ -9,6 +9,7 @@ import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.NameRules;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +20,9 @@ import java.util.function.Function;
 final class MySqlAccount {
     private static final List<String> DDL = List.of("CREATE", "ALTER", "DROP", "INDEX", "REFERENCES", "CREATE VIEW");
     private static final List<String> STORED_CODE = List.of("TRIGGER", "CREATE ROUTINE", "ALTER ROUTINE");
+
+    /** To see other accounts' sessions, and to end them in MySQL's and in MariaDB's spelling. */
+    private static final Set<String> SESSIONS = Set.of("PROCESS", "CONNECTION_ADMIN", "CONNECTION ADMIN");
 
     private final ConnectionSpec connection;
     private final Queries queries;
@@ -77,9 +81,14 @@ final class MySqlAccount {
     private void add(MySqlGrants.Grant grant) {
         String object = grant.database() + "." + grant.table();
         List<String> powers = new ArrayList<>();
+        if (object.equals("*.*") && !Collections.disjoint(grant.privileges(), Set.of("ALL PRIVILEGES", "SUPER"))) {
+            held.assume(Set.of(Permission.MAINTAIN));
+        }
         for (String privilege : grant.privileges()) {
             Set<Permission> gives = gives(privilege);
-            if (!gives.isEmpty()) {
+            if (SESSIONS.contains(privilege) && plan.allows(Permission.MAINTAIN)) {
+                held.hold(privilege.equals("PROCESS") ? Set.of() : Set.of(Permission.MAINTAIN));
+            } else if (!gives.isEmpty()) {
                 held.add(privilege, object, gives, inBounds(grant.database(), grant.table(), gives));
             } else if (!privilege.equals("USAGE")) {
                 powers.add(privilege);
@@ -96,7 +105,7 @@ final class MySqlAccount {
             return Set.of(onRows.get());
         }
         return switch (privilege) {
-            case "ALL PRIVILEGES" -> EnumSet.allOf(Permission.class);
+            case "ALL PRIVILEGES" -> EnumSet.complementOf(EnumSet.of(Permission.MAINTAIN));
             case "SHOW VIEW" -> Set.of(Permission.READ);
             case "EXECUTE" -> Set.of(Permission.CALL);
             default -> DDL.contains(privilege) || STORED_CODE.contains(privilege) ? Set.of(Permission.DDL) : Set.of();
@@ -135,6 +144,12 @@ final class MySqlAccount {
         for (String schema : onSchemas.isEmpty() ? List.<String>of() : plan.schemas()) {
             String literal = wildcards ? schema.replaceAll("[_%\\\\]", "\\\\$0") : schema;
             grants.add("GRANT " + String.join(", ", onSchemas) + " ON " + plan.quoted(literal) + ".* TO " + user + ";");
+        }
+        if (plan.allows(Permission.MAINTAIN)) {
+            boolean mariaDb = connection.engine().equals(MariaDbEngine.ENGINE);
+            grants.add("GRANT PROCESS, " + (mariaDb ? "CONNECTION ADMIN" : "CONNECTION_ADMIN") + " ON *.* TO " + user
+                    + ";");
+            grants.add("-- OPTIMIZE TABLE also takes INSERT on the table.");
         }
         return grants;
     }

@@ -7,6 +7,7 @@ import dev.sluice.adapter.sql.session.Diagnosis;
 import dev.sluice.adapter.sql.session.Fault;
 import dev.sluice.adapter.sql.session.Inquiry;
 import dev.sluice.adapter.sql.session.Login;
+import dev.sluice.adapter.sql.session.Maintainer;
 import dev.sluice.adapter.sql.session.Option;
 import dev.sluice.adapter.sql.session.Options;
 import dev.sluice.adapter.sql.session.Session;
@@ -132,6 +133,11 @@ abstract sealed class MySqlFamily implements Vendor permits MySqlVendor, MariaDb
     @Override
     public final ChangeCatalog changeCatalog(Inquiry inquiry) {
         return new MySqlChangeCatalog(inquiry);
+    }
+
+    @Override
+    public final Maintainer maintainer(Inquiry inquiry) {
+        return new MySqlMaintainer(inquiry);
     }
 
     @Override

@@ -104,6 +104,7 @@ final class MySqlSession extends JdbcSession {
     public Optional<String> irreversible(SqlStatement statement) throws SQLException {
         return switch (statement.kind()) {
             case DDL -> Optional.of("this engine commits DDL at once");
+            case MAINTENANCE -> Optional.of("maintenance is no part of a transaction");
             case CALL, SCRIPT -> Optional.of("a procedure can commit by itself");
             case CHANGE, QUERY, EXPLAIN -> {
                 for (TableName table : statement.written()) {

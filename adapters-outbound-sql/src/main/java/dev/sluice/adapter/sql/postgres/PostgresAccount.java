@@ -75,7 +75,7 @@ final class PostgresAccount {
             held.addPower("SUPERUSER");
             held.add("ALL PRIVILEGES", database, EnumSet.allOf(Permission.class), true);
         } else {
-            queries.texts(POWERS).forEach(held::addPower);
+            queries.texts(POWERS).forEach(this::addPower);
             if (server.flag(3)) {
                 held.add("CREATE", database, Set.of(Permission.DDL), true);
             }
@@ -87,6 +87,17 @@ final class PostgresAccount {
                         rowSecurity(),
                         Stream.concat(temporaryFiles().stream(), forPreviews().stream())
                                 .toList());
+    }
+
+    private void addPower(String power) {
+        boolean maintains =
+                Set.of("the role pg_signal_backend", "the role pg_maintain").contains(power);
+        if (maintains) {
+            held.hold(Set.of(Permission.MAINTAIN));
+        }
+        if (!maintains || !connection.access().contains(Permission.MAINTAIN)) {
+            held.addPower(power);
+        }
     }
 
     private List<String> rowSecurity() {
@@ -218,6 +229,11 @@ final class PostgresAccount {
         }
         if (plan.goesByTable()) {
             grants.addAll(plan.tableByTable(GrantPlan::rowPrivileges, role));
+        }
+        if (plan.allows(Permission.MAINTAIN)) {
+            grants.add("GRANT pg_signal_backend, pg_read_all_stats" + to);
+            grants.add(
+                    "-- To vacuum a table, " + role + " needs its owner's role, or from PostgreSQL 17 MAINTAIN on it.");
         }
         if (plan.allows(Permission.DDL)) {
             grants.add("-- Only a table's owner may alter or drop it. To allow that, grant the owner's role to " + role

@@ -7,6 +7,7 @@ import dev.sluice.adapter.sql.session.Diagnosis;
 import dev.sluice.adapter.sql.session.Fault;
 import dev.sluice.adapter.sql.session.Inquiry;
 import dev.sluice.adapter.sql.session.Login;
+import dev.sluice.adapter.sql.session.Maintainer;
 import dev.sluice.adapter.sql.session.Option;
 import dev.sluice.adapter.sql.session.Options;
 import dev.sluice.adapter.sql.session.Session;
@@ -155,6 +156,11 @@ public final class PostgresVendor implements Vendor {
     @Override
     public ChangeCatalog changeCatalog(Inquiry inquiry) {
         return new PostgresChangeCatalog(inquiry);
+    }
+
+    @Override
+    public Maintainer maintainer(Inquiry inquiry) {
+        return new PostgresMaintainer(inquiry);
     }
 
     @Override

@@ -49,6 +49,11 @@ public interface Vendor {
     /** What decides the effect of a change of rows. */
     ChangeCatalog changeCatalog(Inquiry inquiry);
 
+    /** It is asked only of an engine whose dialect has maintenance statements. */
+    default Maintainer maintainer(Inquiry inquiry) {
+        throw new IllegalStateException("An engine whose dialect has maintenance statements must carry them out");
+    }
+
     /** What DDL would do, as far as these queries can tell. */
     DdlCatalog ddlCatalog(Inquiry inquiry);
 

@@ -139,6 +139,15 @@ final class SqliteSession extends JdbcSession {
         return Math.min(reported, sqlite.getDatabase().total_changes() - before);
     }
 
+    /** VACUUM cannot run in a transaction, and attaches the copy that it builds. No later call gets that right. */
+    @Override
+    public long runAlone(SqlText text, Rows rows) throws SQLException {
+        rollback();
+        retire();
+        sqlite.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 1);
+        return run(text, rows);
+    }
+
     @Override
     public OptionalLong changes() throws SQLException {
         return OptionalLong.of(sqlite.getDatabase().total_changes());

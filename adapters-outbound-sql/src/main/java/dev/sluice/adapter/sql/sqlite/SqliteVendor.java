@@ -7,6 +7,7 @@ import dev.sluice.adapter.sql.session.Diagnosis;
 import dev.sluice.adapter.sql.session.Fault;
 import dev.sluice.adapter.sql.session.Inquiry;
 import dev.sluice.adapter.sql.session.Login;
+import dev.sluice.adapter.sql.session.Maintainer;
 import dev.sluice.adapter.sql.session.Option;
 import dev.sluice.adapter.sql.session.Session;
 import dev.sluice.adapter.sql.session.Vendor;
@@ -109,6 +110,13 @@ public final class SqliteVendor implements Vendor {
     @Override
     public ChangeCatalog changeCatalog(Inquiry inquiry) {
         return new SqliteChangeCatalog(inquiry);
+    }
+
+    @Override
+    public Maintainer maintainer(Inquiry inquiry) {
+        return _ ->
+                "The file is written anew, which takes as much disk again, and other writers wait meanwhile. A table"
+                        + " with no INTEGER PRIMARY KEY may get new rowids.";
     }
 
     @Override

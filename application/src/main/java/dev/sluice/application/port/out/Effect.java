@@ -22,7 +22,13 @@ public record Effect(int statement, TableName table, Change change, Count count,
         /** Sets off the table's triggers, which may do anything. */
         TRIGGER,
         /** Runs code that the caller names, which may do anything: a procedure or a script. */
-        RUN;
+        RUN,
+        /** Vacuums, rebuilds or checks a table, and changes no stored value. Its count is zero. */
+        MAINTAIN,
+        /** Stops a session's statement. */
+        CANCEL,
+        /** Ends a session. */
+        END;
 
         public String label() {
             return name().toLowerCase(Locale.ROOT);
@@ -64,6 +70,6 @@ public record Effect(int statement, TableName table, Change change, Count count,
 
     /** Whether this surely leaves the database as it is. */
     public boolean isNothing() {
-        return change != Change.DEFINE && count.binds() && count.number() == 0;
+        return change != Change.DEFINE && change != Change.MAINTAIN && count.binds() && count.number() == 0;
     }
 }

@@ -1,12 +1,13 @@
 package dev.sluice.domain.document.mongo;
 
 import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /** A query as the audit trail keeps it: its operators and the names of its fields and collections, and no value. */
-final class AuditOutline {
+public final class AuditOutline {
     private static final Value HIDDEN = Value.of("?");
     private static final Pattern REFERENCE = Pattern.compile("\\$\\$?[A-Za-z_][\\w.]{0,100}");
     private static final Set<String> NAMING_STAGES = Set.of("$lookup", "$graphLookup", "$unionWith", "$out", "$merge");
@@ -14,14 +15,25 @@ final class AuditOutline {
     private static final Set<String> NAMES = Set.of(
             "from", "into", "db", "coll", "as", "localField", "foreignField", "connectFromField", "connectToField");
 
+    private static final Set<String> SAY_WHAT_RUNS = Set.of("filter", "query", "q", "sort", "pipeline");
+
     private AuditOutline() {}
 
     static Value of(MongoQuery query, Masking masking) {
         return MongoTrees.mapFields(query.body(), (key, value) -> switch (key) {
-            case "op", "field", "name", "keys", "many", "upsert", "limit", "skip" -> value;
+            case "op", "id", "field", "name", "keys", "many", "upsert", "limit", "skip" -> value;
             case "documents" -> HIDDEN;
             default -> hide(value, key.equals("pipeline"), masking);
         });
+    }
+
+    /** A command that another client sent, in the same form. */
+    public static Value ofCommand(Value command, Masking masking) {
+        return MongoTrees.mapFields(
+                new Value.Obj(Trees.fields(command).stream()
+                        .filter(field -> SAY_WHAT_RUNS.contains(field.name()))
+                        .toList()),
+                (key, value) -> hide(value, key.equals("pipeline"), masking));
     }
 
     /** {@code inExpression}: whether a string that starts with a dollar sign is a field's name. */

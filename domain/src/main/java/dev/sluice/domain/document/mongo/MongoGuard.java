@@ -24,6 +24,9 @@ public final class MongoGuard implements Guard {
             throw Code.BAD_ARGUMENT.refusal("MongoDB takes no params. Put the values in query, as Extended JSON.");
         }
         MongoQuery query = MongoQuery.parse(request.query(), json);
+        if (query.op() == Op.KILL_OP) {
+            return KillOp.of(query);
+        }
         if (request.target() == null) {
             throw Code.BAD_ARGUMENT.refusal("target is required: the collection. db_schema lists them.");
         }

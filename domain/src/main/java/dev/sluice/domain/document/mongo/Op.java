@@ -21,7 +21,8 @@ public enum Op {
     CREATE_INDEX(List.of("keys"), "name", "unique", "sparse", "partialFilterExpression", "expireAfterSeconds"),
     DROP_INDEX(List.of("name")),
     CREATE_COLLECTION(List.of()),
-    DROP_COLLECTION(List.of());
+    DROP_COLLECTION(List.of()),
+    KILL_OP(List.of("id"));
 
     @SuppressWarnings("ImmutableEnumChecker") // Made by List.of.
     private final List<String> required;
@@ -57,6 +58,7 @@ public enum Op {
             case DELETE -> Set.of(Permission.DELETE);
             case CREATE_INDEX, DROP_INDEX, CREATE_COLLECTION -> Set.of(Permission.DDL);
             case DROP_COLLECTION -> Set.of(Permission.DDL, Permission.DELETE);
+            case KILL_OP -> Set.of(Permission.MAINTAIN);
         };
     }
 

@@ -50,7 +50,7 @@ final class OperationReader {
                 }
                 yield query;
             }
-            case CREATE_COLLECTION, DROP_COLLECTION -> query;
+            case CREATE_COLLECTION, DROP_COLLECTION, KILL_OP -> query;
         };
     }
 

@@ -4,6 +4,7 @@ import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.SessionModes;
 import dev.sluice.domain.name.TableName;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +55,11 @@ public interface Dialect {
     ClosedCatalogs closedCatalogs();
 
     PasswordSettings passwordSettings();
+
+    /** Its statements that need {@code maintain}. Those that are left out stay refused. */
+    default Set<MaintenanceForm> maintenance() {
+        return Set.of();
+    }
 
     /** The name as it must be written to mean exactly itself. */
     default String quote(String name) {

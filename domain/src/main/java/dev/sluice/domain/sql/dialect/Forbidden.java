@@ -16,6 +16,10 @@ public enum Forbidden {
             "administers the server or a whole database", "A person can do that with the database's own client."),
     OUTSIDE("reaches files, programs, extensions or other servers", "Read and write rows with plain SQL."),
     WAITING("sleeps, locks or signals", "Leave it out."),
+    ANY_SESSION(
+            "could reach more than one named session in this form",
+            "Send a write tool just SELECT pg_terminate_backend(id), SELECT pg_cancel_backend(id) or KILL [QUERY] id,"
+                    + " whichever the engine has."),
     DYNAMIC_SQL(
             "runs SQL given as text, or reads data that the statement does not name",
             "Send that SQL as the query itself."),
@@ -63,12 +67,22 @@ public enum Forbidden {
                     "CLOSE",
                     "HANDLER",
                     "DEALLOCATE",
+                    "GET",
                     "TEMP",
                     "TEMPORARY",
                     "GLOBAL",
                     "LOCAL" -> SESSION;
-            case "GRANT", "REVOKE", "REASSIGN", "USER", "ROLE", "GROUP", "POLICY", "OWNED", "DEFAULT", "DEFINER" ->
-                ACCOUNTS;
+            case "GRANT",
+                    "REVOKE",
+                    "REASSIGN",
+                    "USER",
+                    "ROLE",
+                    "GROUP",
+                    "POLICY",
+                    "OWNED",
+                    "SECURITY",
+                    "DEFAULT",
+                    "DEFINER" -> ACCOUNTS;
             case "VACUUM",
                     "CLUSTER",
                     "CHECKPOINT",
@@ -83,6 +97,10 @@ public enum Forbidden {
                     "REPAIR",
                     "CHECK",
                     "CHECKSUM",
+                    "CACHE",
+                    "REORG",
+                    "RUNSTATS",
+                    "FORCE",
                     "DATABASE",
                     "SCHEMA",
                     "SYSTEM",
@@ -109,7 +127,7 @@ public enum Forbidden {
                     "PUBLICATION",
                     "SUBSCRIPTION",
                     "NICKNAME" -> OUTSIDE;
-            case "LISTEN", "UNLISTEN", "NOTIFY", "SIGNAL" -> WAITING;
+            case "LISTEN", "UNLISTEN", "NOTIFY", "SIGNAL", "RESIGNAL" -> WAITING;
             case "PREPARE", "EXECUTE" -> DYNAMIC_SQL;
             case "PRAGMA" -> PRAGMA;
             default -> UNKNOWN;

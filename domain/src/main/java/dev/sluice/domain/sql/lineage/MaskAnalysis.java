@@ -100,7 +100,7 @@ public final class MaskAnalysis {
             }
             case Statement.Definition definition ->
                 new Definitions(walker, parsed.tokens()).check(definition.steps(), root);
-            case Statement.Script _ -> {}
+            case Statement.Script _, Statement.Maintenance _ -> {}
         }
         return List.of();
     }

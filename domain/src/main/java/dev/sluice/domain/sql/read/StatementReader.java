@@ -1,5 +1,6 @@
 package dev.sluice.domain.sql.read;
 
+import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.sql.dialect.Forbidden;
@@ -51,7 +52,8 @@ final class StatementReader {
 
     private Statement anonymousBlock() {
         if (!dialect.has(Quirk.ANONYMOUS_BLOCKS)) {
-            throw Forbidden.UNKNOWN.refusal("DO");
+            throw Code.STATEMENT_REFUSED.refusal(
+                    "DO only discards what it computes, so it is always refused. Use SELECT.");
         }
         in.seek(in.size());
         return new Statement.Script(false);

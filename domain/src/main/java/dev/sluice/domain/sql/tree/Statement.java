@@ -1,6 +1,7 @@
 package dev.sluice.domain.sql.tree;
 
 import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.dialect.MaintenanceTask;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,17 @@ public sealed interface Statement {
     record Listing(@Nullable TableName view, Expr filter) implements Statement {}
 
     record Call(Expr arguments) implements Statement {}
+
+    /**
+     * Work on a session, or on how tables are stored.
+     *
+     * @param sessionAt the token that gives the session's id; -1 for work on tables
+     */
+    record Maintenance(MaintenanceTask task, int sessionAt) implements Statement {
+        public boolean isOfSession() {
+            return sessionAt >= 0;
+        }
+    }
 
     /** Code that the guard cannot see into, to be stored or run at once. */
     record Script(boolean stored) implements Statement {}

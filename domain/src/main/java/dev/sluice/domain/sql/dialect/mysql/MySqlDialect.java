@@ -7,6 +7,7 @@ import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.sql.dialect.Forbidden;
 import dev.sluice.domain.sql.dialect.FullTextNames;
 import dev.sluice.domain.sql.dialect.FunctionCall;
+import dev.sluice.domain.sql.dialect.MaintenanceForm;
 import dev.sluice.domain.sql.dialect.NameRules;
 import dev.sluice.domain.sql.dialect.PasswordSettings;
 import dev.sluice.domain.sql.dialect.Quirk;
@@ -202,6 +203,11 @@ public final class MySqlDialect implements Dialect {
             return Forbidden.SESSION;
         }
         return MySqlFunctionNames.REFUSED.reason(call.schema(), name);
+    }
+
+    @Override
+    public Set<MaintenanceForm> maintenance() {
+        return Set.of(MaintenanceForm.KILL, MaintenanceForm.TABLE_COMMANDS);
     }
 
     @Override

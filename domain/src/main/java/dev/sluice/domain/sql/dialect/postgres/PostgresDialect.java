@@ -7,6 +7,7 @@ import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.sql.dialect.Forbidden;
 import dev.sluice.domain.sql.dialect.FullTextNames;
 import dev.sluice.domain.sql.dialect.FunctionCall;
+import dev.sluice.domain.sql.dialect.MaintenanceForm;
 import dev.sluice.domain.sql.dialect.NameRules;
 import dev.sluice.domain.sql.dialect.PasswordSettings;
 import dev.sluice.domain.sql.dialect.Quirk;
@@ -190,6 +191,11 @@ public final class PostgresDialect implements Dialect {
         // x.http is far more likely a column than a call that takes one text.
         boolean column = call.name().equals("http") && !call.bracketed();
         return column ? null : PostgresFunctionNames.REFUSED.reason(call.schema(), call.name());
+    }
+
+    @Override
+    public Set<MaintenanceForm> maintenance() {
+        return Set.of(MaintenanceForm.SIGNAL_FUNCTIONS, MaintenanceForm.VACUUM_TABLES);
     }
 
     @Override

@@ -20,13 +20,13 @@ final class PostgresFunctionNames {
             st_findextent st_find_extent st_estimatedextent st_estimated_extent addgeometrycolumn dropgeometrycolumn
             dropgeometrytable updategeometrysrid populate_geometry_columns""",
             Forbidden.OUTSIDE, """
-            aws_lambda.* aws_s3.* pg_read_file* pg_read_binary_file pg_ls_* pg_stat_file pg_file_write pg_file_rename
+            aws_lambda.* aws_s3.* pg_read_file* pg_read_binary_file pg_ls_dir* pg_stat_file pg_file_write pg_file_rename
             pg_file_unlink pg_file_sync pg_file_read pg_logdir_ls dblink* postgres_fdw_* lo_import lo_export lo_create
             lo_creat lo_unlink lo_put lo_from_bytea lo_open lo_truncate* lowrite http http_get http_post http_put
             http_patch http_delete http_head query_export_to_s3 table_import_from_s3""",
             Forbidden.WAITING, """
-            pg_sleep* pg_advisory_* pg_try_advisory_* pg_notify pg_cancel_backend pg_terminate_backend
-            pg_wal_replay_wait""",
+            pg_sleep* pg_advisory_* pg_try_advisory_* pg_notify pg_wal_replay_wait""",
+            Forbidden.ANY_SESSION, "pg_cancel_backend pg_terminate_backend",
             Forbidden.SESSION, "set_config setseed set_limit set_user set_user_u pg_export_snapshot",
             Forbidden.ADMINISTRATION, """
             pg_reload_conf pg_rotate_logfile* pg_switch_wal pg_promote pg_create_* pg_drop_replication_slot

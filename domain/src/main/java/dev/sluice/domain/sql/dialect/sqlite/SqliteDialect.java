@@ -7,6 +7,7 @@ import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.sql.dialect.Forbidden;
 import dev.sluice.domain.sql.dialect.FullTextNames;
 import dev.sluice.domain.sql.dialect.FunctionCall;
+import dev.sluice.domain.sql.dialect.MaintenanceForm;
 import dev.sluice.domain.sql.dialect.NameRules;
 import dev.sluice.domain.sql.dialect.PasswordSettings;
 import dev.sluice.domain.sql.dialect.Quirk;
@@ -199,6 +200,11 @@ public final class SqliteDialect implements Dialect {
                 || call.name().startsWith("pragma_")
                 || call.name().startsWith("sqlite_");
         return called ? REFUSED.reason(call.schema(), call.name()) : null;
+    }
+
+    @Override
+    public Set<MaintenanceForm> maintenance() {
+        return Set.of(MaintenanceForm.VACUUM_FILE);
     }
 
     @Override
