@@ -13,11 +13,13 @@ module dev.sluice.domain {
     exports dev.sluice.domain.rule;
     exports dev.sluice.domain.secret;
     exports dev.sluice.domain.sql;
+    exports dev.sluice.domain.sql.derived;
     exports dev.sluice.domain.sql.dialect;
     exports dev.sluice.domain.sql.dialect.db2;
     exports dev.sluice.domain.sql.dialect.mysql;
     exports dev.sluice.domain.sql.dialect.postgres;
     exports dev.sluice.domain.sql.dialect.sqlite;
     exports dev.sluice.domain.sql.lex;
+    exports dev.sluice.domain.sql.lineage;
     exports dev.sluice.domain.value;
 }

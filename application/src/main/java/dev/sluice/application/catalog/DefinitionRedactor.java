@@ -28,7 +28,10 @@ final class DefinitionRedactor {
         List<Column> columns =
                 detail.columns().stream().map(TableDetail.ColumnDetail::column).toList();
         this.masked = MaskedColumns.of(
-                visible.connection(), visible.unfiltered(), new CatalogFacts.Table(table, false, columns, relatives));
+                visible.connection(),
+                visible.unfiltered(),
+                new CatalogFacts.Table(table, false, columns, relatives),
+                visible.speaksSql() ? visible.facts(Set.of(table)) : CatalogFacts.NONE);
     }
 
     boolean masks(Column column) {

@@ -6,6 +6,7 @@ import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.lineage.MaskAnalysis;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -14,8 +15,12 @@ import java.util.stream.Stream;
 public final class MaskedColumns {
     private MaskedColumns() {}
 
-    public static Set<String> of(ConnectionSpec connection, Catalog catalog, CatalogFacts.Table table) {
+    public static Set<String> of(
+            ConnectionSpec connection, Catalog catalog, CatalogFacts.Table table, CatalogFacts facts) {
         Masking masking = connection.masking();
+        if (connection.engine().speaksSql() && !facts.resolve(table.name()).isEmpty()) {
+            return new MaskAnalysis(catalog.dialect(), masking, facts).maskedColumns(table.name());
+        }
         return catalog.maskedFields(masking, table.name())
                 .orElseGet(() -> byName(masking, connection.engine().speaksSql(), table));
     }

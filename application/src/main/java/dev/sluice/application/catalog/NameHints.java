@@ -43,9 +43,9 @@ public final class NameHints {
                 yield missing.isEmpty() ? "" : nearestTables(missing, visible.tableNames(), visible);
             }
             case COLUMN ->
-                named.flatMap(name -> facts.resolve(name).stream().limit(1))
-                        .filter(table ->
-                                visible.shows(table) && !table.columns().isEmpty())
+                named.filter(name -> visible.shows(name, facts))
+                        .flatMap(name -> facts.resolve(name).stream().limit(1))
+                        .filter(table -> !table.columns().isEmpty())
                         .distinct()
                         .limit(MAX_TABLES)
                         .map(table -> columns(table, unknown.getMessage(), visible))

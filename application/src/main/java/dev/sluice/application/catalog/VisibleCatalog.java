@@ -84,12 +84,11 @@ final class VisibleCatalog {
         List<TableSummary> permitted =
                 tables.stream().filter(table -> rules().permits(table.name())).toList();
 
-        if (!speaksSql()) {
-            return permitted;
-        }
-        // An alias, a child table or a full-text index is denied with whatever it shares rows with.
+        // An alias, a child table, a full-text index or a view is denied with whatever it shares rows with.
         Set<TableName> hidden = hidden(permitted.stream()
-                .filter(table -> !table.kind().equals("table") && !table.kind().endsWith("view"))
+                .filter(table -> table.kind().endsWith("view")
+                        ? !rules().deny().isEmpty()
+                        : speaksSql() && !table.kind().equals("table"))
                 .map(TableSummary::name)
                 .collect(Collectors.toSet()));
         return permitted.stream()
@@ -114,10 +113,6 @@ final class VisibleCatalog {
 
     boolean shows(TableName name, CatalogFacts facts) {
         return facts.isOpen(name, rules(), callSchema);
-    }
-
-    boolean shows(CatalogFacts.Table table) {
-        return table.isOpen(rules());
     }
 
     /** The default schema first, then by schema and name. */

@@ -136,14 +136,14 @@ final class PolicyCoverage {
     private record Examined(CatalogFacts.Table table, Set<String> masked) {}
 
     private List<Examined> examine(Catalog catalog, List<TableName> batch) {
-        return columns(catalog, batch).stream()
-                .map(table -> new Examined(table, MaskedColumns.of(connection, catalog, table)))
+        CatalogFacts facts = catalog.facts(Set.copyOf(batch));
+        return columns(catalog, batch, facts).stream()
+                .map(table -> new Examined(table, MaskedColumns.of(connection, catalog, table, facts)))
                 .toList();
     }
 
-    private List<CatalogFacts.Table> columns(Catalog catalog, List<TableName> batch) {
+    private List<CatalogFacts.Table> columns(Catalog catalog, List<TableName> batch, CatalogFacts facts) {
         if (connection.engine().speaksSql()) {
-            CatalogFacts facts = catalog.facts(Set.copyOf(batch));
             return batch.stream().flatMap(name -> facts.resolve(name).stream()).toList();
         }
         return batch.stream()

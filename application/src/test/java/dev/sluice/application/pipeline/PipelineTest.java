@@ -95,7 +95,8 @@ class PipelineTest {
     @Test
     void tableAccessCostsAReadNothingAndJudgesWhatAWrittenNameLeadsTo() {
         TableAccess.Entry readOnly = new TableAccess.Entry(new Glob("orders"), Set.of(Permission.READ));
-        rig.tables = new TableRules(List.of(), List.of(), List.of(), true, new TableAccess(List.of(readOnly), true));
+        rig.tables = new TableRules(
+                List.of(), List.of(), List.of(), List.of(), true, new TableAccess(List.of(readOnly), true));
 
         assertThat(rig.call(Tool.DB_QUERY, SELECT)).isEqualTo("ok");
         assertThat(rig.call(Tool.DB_WRITE, "DELETE FROM alias")).isEqualTo("permission_denied");

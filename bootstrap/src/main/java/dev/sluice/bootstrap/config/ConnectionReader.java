@@ -41,6 +41,7 @@ final class ConnectionReader {
             "schema_descriptions",
             "allow_tables",
             "deny_tables",
+            "trusted_views",
             "table_access",
             "mask",
             "unmask",
@@ -164,6 +165,7 @@ final class ConnectionReader {
                 schemas,
                 Glob.all(section.names("allow_tables", false)),
                 Glob.all(section.names("deny_tables", false)),
+                Glob.all(section.names("trusted_views", false)),
                 engine != null && engine.speaksSql(),
                 access);
     }

@@ -12,6 +12,9 @@ final class MaskedQueries {
             * SELECT id, name AS $, password AS ~ FROM c
             * SELECT id, phone $, name ~ FROM c
             * SELECT c.id, c.name AS $, (SELECT password FROM v WHERE v.id = c.id) AS ~ FROM c
+            * SELECT id, a AS $, b AS ~ FROM stacked
+            * SELECT id, loud AS $, title AS ~ FROM made
+            * SELECT id, loud AS $, dial AS ~ FROM g
             p SELECT id, $, ~ FROM c AS r(id, $, ~)
             p SELECT id, 'x'::text AS $, password AS ~ FROM logins()""";
 

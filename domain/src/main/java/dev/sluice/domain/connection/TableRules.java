@@ -11,15 +11,21 @@ import org.jspecify.annotations.Nullable;
  * Where a call may look. Deny wins, and a non-empty allow list is exclusive.
  *
  * @param schemas empty for all; the first is the default
+ * @param trusted the views that stay open though they read a denied table
  * @param dotsQualify whether a pattern with a dot matches {@code schema.table}, as on SQL engines. Elsewhere a dot is
  *     an ordinary character of a name.
  */
 public record TableRules(
-        List<String> schemas, List<Glob> allow, List<Glob> deny, boolean dotsQualify, TableAccess access) {
+        List<String> schemas,
+        List<Glob> allow,
+        List<Glob> deny,
+        List<Glob> trusted,
+        boolean dotsQualify,
+        TableAccess access) {
     public static final TableRules NONE = new TableRules(List.of(), List.of(), List.of(), false);
 
     public TableRules(List<String> schemas, List<Glob> allow, List<Glob> deny, boolean dotsQualify) {
-        this(schemas, allow, deny, dotsQualify, TableAccess.NONE);
+        this(schemas, allow, deny, List.of(), dotsQualify, TableAccess.NONE);
     }
 
     /** Whether any table is closed. One that {@link #access} narrows is still open. */
@@ -48,9 +54,23 @@ public record TableRules(
     public boolean permits(TableName table, List<TableName> relatives) {
         String schema = table.schema();
         return (schema == null || permitsSchema(schema))
-                && !matches(deny, table)
-                && relatives.stream().noneMatch(relative -> matches(deny, relative))
+                && !denies(table, relatives)
                 && (allow.isEmpty() || matches(allow, table));
+    }
+
+    public boolean denies(TableName table, List<TableName> relatives) {
+        return matches(deny, table) || relatives.stream().anyMatch(relative -> matches(deny, relative));
+    }
+
+    public boolean trusts(TableName view) {
+        return matches(trusted, view);
+    }
+
+    public Refusal viewRefusal(TableName view) {
+        return Code.TABLE_DENIED.refusal(
+                view + " reads a table that is closed on this connection. Leave it out; db_schema lists what is open."
+                        + " If it shows nothing that it should not, a person can add trusted_views = [\"" + view.name()
+                        + "\"] to the connection.");
     }
 
     public Refusal schemaRefusal(String schema) {

@@ -4,9 +4,14 @@ import dev.sluice.domain.connection.TableRules;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Value;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,25 +19,35 @@ import org.jspecify.annotations.Nullable;
  *
  * @param defaultSchema where the engine would create a table whose name has no schema
  * @param tables what each name resolves to: nothing if it does not exist, several for an index alias or pattern
+ * @param derivations what the views and generated columns among them are made from. Its names are in {@code tables} too.
  * @param functions those that it calls which the catalog holds something against, by name in lower case
  */
 public record CatalogFacts(
-        @Nullable String defaultSchema, Map<TableName, List<Table>> tables, Map<String, FunctionHazard> functions) {
+        @Nullable String defaultSchema,
+        Map<TableName, List<Table>> tables,
+        Map<TableName, Derivation> derivations,
+        Map<String, FunctionHazard> functions) {
     public static final CatalogFacts NONE = new CatalogFacts(null, Map.of());
 
     public CatalogFacts(@Nullable String defaultSchema, Map<TableName, List<Table>> tables) {
-        this(defaultSchema, tables, Map.of());
+        this(defaultSchema, tables, Map.of(), Map.of());
     }
 
     public CatalogFacts withFunctions(Map<String, FunctionHazard> found) {
-        return new CatalogFacts(defaultSchema, tables, found);
+        return new CatalogFacts(defaultSchema, tables, derivations, found);
+    }
+
+    public CatalogFacts withDerivations(Map<TableName, Derivation> found) {
+        return new CatalogFacts(defaultSchema, tables, found, functions);
     }
 
     /** With what a later question brought. */
     public CatalogFacts and(CatalogFacts later) {
         Map<TableName, List<Table>> all = new HashMap<>(tables);
         all.putAll(later.tables);
-        return new CatalogFacts(defaultSchema == null ? later.defaultSchema : defaultSchema, all, functions);
+        Map<TableName, Derivation> derived = new HashMap<>(derivations);
+        derived.putAll(later.derivations);
+        return new CatalogFacts(defaultSchema == null ? later.defaultSchema : defaultSchema, all, derived, functions);
     }
 
     /**
@@ -81,8 +96,40 @@ public record CatalogFacts(
         return List.of(new Table(placed, false, List.of(), List.of()));
     }
 
+    public Derivation derivation(TableName name) {
+        return derivations.getOrDefault(name, Derivation.NONE);
+    }
+
+    /** All that a view reads, through other views too. */
+    public Set<TableName> behind(TableName name) {
+        return behind(name, _ -> true);
+    }
+
+    private Set<TableName> behind(TableName name, Predicate<TableName> entered) {
+        Set<TableName> behind = new LinkedHashSet<>();
+        Deque<TableName> open = new ArrayDeque<>(List.of(name));
+        while (!open.isEmpty()) {
+            TableName view = open.remove();
+            if (entered.test(view)) {
+                derivation(view).reads().stream().filter(behind::add).forEach(open::add);
+            }
+        }
+        return behind;
+    }
+
+    /**
+     * Whether a view shows the rows of a table in {@code deny_tables}, with no trusted view on the way. That a table is not
+     * in {@code allow_tables} or {@code schemas} is no reason: opening a view in its place is the usual way to share a part.
+     */
+    public boolean readsDenied(TableName name, TableRules rules) {
+        return behind(name, view -> resolve(view).stream().noneMatch(table -> rules.trusts(table.name()))).stream()
+                .flatMap(source -> resolveOrPlace(source, null).stream())
+                .anyMatch(table -> !table.system() && rules.denies(table.name(), table.relatives()));
+    }
+
     /** Whether the rules permit all that the name leads to. */
     public boolean isOpen(TableName name, TableRules rules, @Nullable String callSchema) {
-        return resolveOrPlace(name, callSchema).stream().allMatch(table -> table.isOpen(rules));
+        return resolveOrPlace(name, callSchema).stream().allMatch(table -> table.isOpen(rules))
+                && !readsDenied(name, rules);
     }
 }

@@ -27,6 +27,8 @@ final class TableRule implements Rule {
         return call.needs().tables().stream()
                 .filter(name -> !call.facts().isOpen(name, rules, call.schema()))
                 .findFirst()
-                .map(rules::tableRefusal);
+                .map(name -> call.resolve(name).stream().allMatch(table -> table.isOpen(rules))
+                        ? rules.viewRefusal(name)
+                        : rules.tableRefusal(name));
     }
 }

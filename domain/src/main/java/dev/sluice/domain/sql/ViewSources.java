@@ -1,15 +1,12 @@
 package dev.sluice.domain.sql;
 
-import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Columns;
 import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.derived.DefiningQuery;
 import dev.sluice.domain.sql.dialect.Dialect;
-import dev.sluice.domain.sql.lex.Batch;
-import dev.sluice.domain.sql.read.Parsed;
 import dev.sluice.domain.sql.tree.Item;
 import dev.sluice.domain.sql.tree.Query;
 import dev.sluice.domain.sql.tree.Source;
-import dev.sluice.domain.sql.tree.Statement;
 import dev.sluice.domain.sql.tree.Term;
 import java.util.HashSet;
 import java.util.List;
@@ -33,22 +30,8 @@ public final class ViewSources {
      * @return empty if the guard cannot read it, or the engine has left it blank
      */
     public static Optional<List<Reached>> of(String definition, Dialect dialect, List<String> names, Columns written) {
-        try {
-            return Batch.split(definition, dialect).stream()
-                    .findFirst()
-                    .map(tokens -> in(Parsed.read(tokens), names, written).toList());
-        } catch (Refusal _) {
-            return Optional.empty();
-        }
-    }
-
-    private static Stream<Reached> in(Parsed parsed, List<String> names, Columns written) {
-        if (parsed.statement() instanceof Statement.Data(Query query)) {
-            return in(query, names, written);
-        }
-        return parsed.mentions().tables().stream()
-                .filter(table -> !parsed.mentions().written().contains(table))
-                .map(table -> new Reached(table, underOtherNames(written)));
+        return DefiningQuery.ofView(definition, dialect)
+                .map(view -> in(view.query(), names, written).toList());
     }
 
     private static Stream<Reached> in(Query query, List<String> names, Columns written) {

@@ -3,6 +3,9 @@ package dev.sluice.domain.sql;
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.derived.Definition;
+import dev.sluice.domain.sql.derived.Derivations;
+import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.value.Fields;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,12 +16,28 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
-/** Answers as one server's catalog would, from masking-catalog.txt, whose head explains its format. */
+/** Answers as one server's catalog would, from masking-catalog.txt, whose head explains its format, and masking.txt's setup. */
 final class FixtureCatalog {
-    private final Map<String, List<CatalogFacts.Table>> tables = new HashMap<>();
+    private static final Pattern CREATED = Pattern.compile("(\\S+) (CREATE (?:MATERIALIZED )?(VIEW|TABLE) (\\w+).*)");
+    private static final Pattern GENERATED = Pattern.compile("(\\w+) \\S+ GENERATED ALWAYS");
 
-    FixtureCatalog(String letter) throws IOException {
+    private final Map<String, List<CatalogFacts.Table>> tables = new HashMap<>();
+    private final Map<String, Definition> definitions = new HashMap<>();
+    private final Dialect dialect;
+
+    FixtureCatalog(String letter, Dialect dialect) throws IOException {
+        this.dialect = dialect;
+        for (String line : Files.readAllLines(Path.of("src/test/resources/sql/masking.txt"))) {
+            Matcher created = CREATED.matcher(line);
+            if (created.matches()
+                    && (created.group(1).equals("*") || created.group(1).contains(letter))) {
+                definitions.putIfAbsent(created.group(4), definition(created.group(3), created.group(2)));
+            }
+        }
         for (String line : Files.readAllLines(Path.of("src/test/resources/sql/masking-catalog.txt"))) {
             List<String> words = List.of(line.split(" ", -1));
             if (words.getFirst().equals("*") || words.getFirst().contains(letter)) {
@@ -27,14 +46,29 @@ final class FixtureCatalog {
         }
     }
 
+    private static Definition definition(String kind, String sql) {
+        return kind.equals("VIEW")
+                ? new Definition.View(sql, null)
+                : new Definition.Generated(GENERATED
+                        .matcher(sql)
+                        .results()
+                        .collect(Collectors.toMap(column -> column.group(1), _ -> sql)));
+    }
+
     CatalogFacts facts(Set<TableName> names) {
+        return Derivations.follow(names, dialect, this::resolve);
+    }
+
+    private Derivations.Resolved resolve(Set<TableName> names) {
+        Map<TableName, Definition> defined = new HashMap<>();
         Map<TableName, List<CatalogFacts.Table>> found = new HashMap<>();
         for (TableName name : names) {
+            defined.compute(name, (_, _) -> definitions.get(name.name()));
             found.put(
                     name,
                     tables.getOrDefault(name.name().toLowerCase(Locale.ROOT).replace(' ', '_'), List.of()));
         }
-        return new CatalogFacts("public", found);
+        return new Derivations.Resolved(new CatalogFacts("public", found), defined);
     }
 
     /** Columns that {@code *} leaves out come as a second table of the same name. */

@@ -33,7 +33,7 @@ class SqlMaskingTest {
     List<DynamicTest> cases() throws IOException {
         List<DynamicTest> tests = new ArrayList<>();
         for (Map.Entry<String, Server> server : SERVERS.entrySet()) {
-            FixtureCatalog catalog = new FixtureCatalog(server.getKey());
+            FixtureCatalog catalog = new FixtureCatalog(server.getKey(), server.getValue().dialect);
             List<String> group = List.of();
             for (String line : Files.readAllLines(Path.of("src/test/resources/sql/masking.txt"))) {
                 String[] parts = line.split(" ", 2);

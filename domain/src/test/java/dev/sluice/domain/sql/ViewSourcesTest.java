@@ -20,7 +20,7 @@ class ViewSourcesTest {
             SELECT p, q FROM (SELECT * FROM a) d            | a?
             WITH w AS (TABLE a) SELECT p, q FROM w          | a?
             SELECT p, q FROM a UNION ALL SELECT q, p FROM b | a[q] b[p]
-            CREATE VIEW v (x, y) AS SELECT p, q FROM a      | a?
+            CREATE VIEW v (x, y) AS SELECT p, q FROM a      | a[q]
             SELECT p, count(*) FROM a GROUP BY p            | ''
             SELECT DISTINCT p, q FROM a                     | ''
             SELECT p, q FROM                                | unreadable

@@ -3,6 +3,8 @@ package dev.sluice.adapter.sql.account;
 import dev.sluice.application.port.out.Catalog;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.connection.TableRules;
+import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.Dialect;
 import java.util.Comparator;
@@ -27,9 +29,15 @@ public final class GrantPlan {
         this.connection = connection;
         this.dialect = catalog.dialect();
         this.defaultSchema = catalog.facts(Set.of()).defaultSchema();
-        this.tables = catalog.tablesWithoutEstimates().stream()
+        TableRules rules = connection.tables();
+        List<TableName> listed = catalog.tablesWithoutEstimates().stream()
                 .map(Catalog.TableSummary::name)
-                .filter(connection.tables()::permits)
+                .filter(rules::permits)
+                .toList();
+        // A view or a child table is denied with the table whose rows it shows.
+        CatalogFacts facts = rules.deny().isEmpty() ? CatalogFacts.NONE : catalog.facts(Set.copyOf(listed));
+        this.tables = listed.stream()
+                .filter(table -> facts.isOpen(table, rules, null))
                 .sorted(Comparator.comparing(TableName::toString))
                 .toList();
     }

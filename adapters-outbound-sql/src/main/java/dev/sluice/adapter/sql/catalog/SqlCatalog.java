@@ -10,6 +10,7 @@ import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.derived.Derivations;
 import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
@@ -40,8 +41,7 @@ public abstract class SqlCatalog implements Catalog {
 
     /**
      * Rows as {@link FactRows} reads them, with the roles {@code table}, {@code system}, {@code invisible},
-     * {@code relative} and
-     * {@code default}.
+     * {@code relative}, {@code view} and {@code default}.
      *
      * @param names at least one
      */
@@ -49,7 +49,8 @@ public abstract class SqlCatalog implements Catalog {
 
     /**
      * What lies inside the columns of rows that {@link #resolving} gave, as rows of the role {@code field} that name it by
-     * its dotted path from the column. Only a table that has such a column costs a query.
+     * its dotted path from the column. Only a table that has such a column costs a query. Definitions that {@link #resolving} cannot
+     * bring come here too, a column's in a row of the role {@code generated}.
      */
     protected List<Row> fieldsIn(List<Row> resolved) {
         return List.of();
@@ -79,6 +80,10 @@ public abstract class SqlCatalog implements Catalog {
 
     @Override
     public final CatalogFacts facts(Set<TableName> names) {
+        return Derivations.follow(names, dialect(), this::resolve);
+    }
+
+    private Derivations.Resolved resolve(Set<TableName> names) {
         // With no name to resolve, one that nothing has still brings back the default schema.
         List<TableName> asked = names.isEmpty() ? List.of(TableName.of("\u0001")) : List.copyOf(names);
         FactRows facts = new FactRows(asked, this::kind);
@@ -88,7 +93,7 @@ public abstract class SqlCatalog implements Catalog {
             facts.add(
                     first, Stream.concat(rows.stream(), fieldsIn(rows).stream()).toList());
         }
-        return facts.facts();
+        return facts.resolved();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.sluice.adapter.sql.db2;
 
 import dev.sluice.adapter.sql.catalog.Queries;
+import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.catalog.Sql;
 import dev.sluice.adapter.sql.catalog.SqlCatalog;
 import dev.sluice.adapter.sql.catalog.TypeNames;
@@ -71,8 +72,17 @@ final class Db2Catalog extends SqlCatalog {
             WHERE h.METATYPE IN ('U', 'W') AND h.SUB_SCHEMA = owner AND h.SUB_NAME = name
             UNION ALL SELECT n, 'table', RTRIM(INDSCHEMA), INDNAME, CAST(NULL AS VARCHAR(128)), '', 0 FROM indexes
             UNION ALL SELECT n, 'relative', RTRIM(TABSCHEMA), TABNAME, '', '', 0 FROM indexes
+            UNION ALL SELECT n, 'generated', RTRIM(owner), name, '', '', 0 FROM chain WHERE type IN ('V', 'W', 'S') OR EXISTS (
+              SELECT 1 FROM SYSCAT.COLUMNS g WHERE g.TABSCHEMA = owner AND g.TABNAME = name AND g.TEXT IS NOT NULL)
             UNION ALL SELECT 0, 'default', RTRIM(CURRENT SCHEMA), '', '', '', 0 FROM SYSIBM.SYSDUMMY1
             ORDER BY 7""";
+
+    // Definitions are large objects, so the sorted query above only marks the tables that have any.
+    // A materialized query table is in VIEWS too.
+    private static final String DEFINITIONS = """
+            SELECT %s, 'view', '', '', RTRIM(QUALIFIER), '', 0, TEXT FROM SYSCAT.VIEWS WHERE %s
+            UNION ALL SELECT %s, 'generated', '', '', COLNAME, '', 0, SUBSTR(TEXT, LOCATE('(', TEXT)) FROM SYSCAT.COLUMNS t
+            WHERE %s AND GENERATED <> ' ' AND LOCATE('(', TEXT) > 0""";
 
     private final Sql covered;
 
@@ -91,6 +101,22 @@ final class Db2Catalog extends SqlCatalog {
         Stream<Sql> asked =
                 Sql.numbered(names, (n, name) -> Sql.about(name, "(" + n + ", " + NAME + ", " + NAME + ")"));
         return Sql.fill(RESOLVE, Sql.join(", ", asked), Sql.of(BASE_TYPE));
+    }
+
+    @Override
+    protected List<Row> fieldsIn(List<Row> resolved) {
+        List<Sql> tables = resolved.stream()
+                .filter(row -> row.text(1).equals("generated"))
+                .map(row -> Sql.fill(
+                        DEFINITIONS,
+                        Sql.of(row.text(0)),
+                        Sql.about(row.table(2), "VIEWSCHEMA = " + NAME + " AND VIEWNAME = " + NAME),
+                        Sql.of(row.text(0)),
+                        Sql.about(row.table(2), THE_TABLE)))
+                .toList();
+        return tables.isEmpty()
+                ? List.of()
+                : Sql.join(" UNION ALL ", tables.stream()).rows(queries);
     }
 
     @Override

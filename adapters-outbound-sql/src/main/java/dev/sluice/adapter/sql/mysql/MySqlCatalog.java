@@ -67,14 +67,23 @@ final class MySqlCatalog extends SqlCatalog {
 
     @Override
     protected Sql resolving(List<TableName> names) {
-        Stream<Sql> branches =
-                Sql.numbered(names, (n, name) -> Sql.fill("""
+        Stream<Sql> branches = Sql.numbered(
+                names,
+                (n, name) -> Sql.fill(
+                        """
                 SELECT %s, CASE WHEN CAST(TABLE_SCHEMA AS BINARY) IN %s THEN 'system'
                     WHEN EXTRA LIKE '%%INVISIBLE%%' THEN 'invisible' ELSE 'table' END,
-                  TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, LEFT(COLUMN_TYPE, 20), ORDINAL_POSITION
-                FROM information_schema.COLUMNS WHERE %s""", Sql.of(n.toString()), Sql.of(SYSTEM), naming(name)));
+                  TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, LEFT(COLUMN_TYPE, 20), ORDINAL_POSITION, %s
+                FROM information_schema.COLUMNS WHERE %s
+                UNION ALL SELECT %s, 'view', NULL, NULL, NULL, NULL, 0, VIEW_DEFINITION FROM information_schema.VIEWS WHERE %s""",
+                        Sql.of(n.toString()),
+                        Sql.of(SYSTEM),
+                        expression("GENERATION_EXPRESSION"),
+                        naming(name),
+                        Sql.of(n.toString()),
+                        naming(name)));
         return Sql.fill(
-                "%s UNION ALL SELECT 0, 'default', DATABASE(), NULL, NULL, NULL, 0 ORDER BY 7",
+                "%s UNION ALL SELECT 0, 'default', DATABASE(), NULL, NULL, NULL, 0, NULL ORDER BY 7",
                 Sql.join(" UNION ALL ", branches));
     }
 

@@ -22,13 +22,21 @@ final class PostgresFacts {
                SELECT typoutput::text FROM inside ORDER BY depth DESC LIMIT 1) END
              FROM pg_catalog.pg_type t WHERE t.oid = a.atttypid)""";
 
-    // to_regclass is the server's own lookup: search_path, pg_catalog first, long names cut. Large objects and TOAST
+    // Only a generated column's default can name another column. The catalog's own mark is missing before version 12.
+    private static final String GENERATED = """
+            CASE WHEN a.atthasdef THEN (SELECT pg_catalog.pg_get_expr(adbin, adrelid) FROM pg_catalog.pg_attrdef
+              WHERE adrelid = c.oid AND adnum = a.attnum AND pg_catalog.strpos(adbin::text, '{VAR ') > 0) END""";
+
+    // to_regclass is the server's own lookup: search_path, pg_catalog first, long names cut. It fails in a schema that
+    // the account may not use, where the table behind a view often is, so a qualified name is looked up by hand. Large
+    // objects and TOAST
     // tables hold users' data, so they do not count as catalogs. An index resolves to its table, without columns,
     // and a TOAST table is related to its table.
-    private static final String RESOLVE =
-            """
+    private static final String RESOLVE = """
             WITH RECURSIVE named AS (
-              SELECT n, pg_catalog.to_regclass(name)::oid AS id FROM (VALUES %s) AS asked (n, name)),
+              SELECT n, COALESCE((SELECT c.oid FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace s ON s.oid = c.relnamespace
+                WHERE s.nspname = asked.schema::name AND c.relname = asked.name::name), pg_catalog.to_regclass(quoted)::oid) AS id
+              FROM (VALUES %s) AS asked (n, schema, name, quoted)),
             above AS (
               SELECT n, id FROM named
               UNION SELECT n, up.id FROM above, LATERAL (
@@ -45,16 +53,19 @@ final class PostgresFacts {
                 THEN 'system' ELSE 'table' END, s.nspname,
               COALESCE((SELECT t.relname FROM pg_catalog.pg_index JOIN pg_catalog.pg_class t ON t.oid = indrelid
                 WHERE indexrelid = c.oid), c.relname), a.attname,
-            """ + TYPE_CLASS + ", a.attnum, a.atttypid FROM named, " + RELATIONS + """
+            """ + TYPE_CLASS + ", a.attnum, " + GENERATED + ", a.atttypid FROM named, "
+            + RELATIONS + """
 
             LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
               AND c.relkind NOT IN ('i', 'I')
             WHERE c.oid = id
-            UNION ALL SELECT n, 'relative', s.nspname, c.relname, NULL, NULL, NULL, NULL
+            UNION ALL SELECT n, 'relative', s.nspname, c.relname, NULL, NULL, NULL, NULL, NULL
             FROM ((TABLE above UNION TABLE below) EXCEPT TABLE named) related,
             """ + RELATIONS + """
              WHERE c.oid = id
-            UNION ALL SELECT 0, 'default', pg_catalog.current_schema(), NULL, NULL, NULL, NULL, NULL
+            UNION ALL SELECT n, 'view', NULL, NULL, NULL, NULL, NULL, pg_catalog.pg_get_viewdef(id), NULL
+            FROM named JOIN pg_catalog.pg_class c ON c.oid = id WHERE c.relkind IN ('v', 'm') AND id >= 16384
+            UNION ALL SELECT 0, 'default', pg_catalog.current_schema(), NULL, NULL, NULL, NULL, NULL, NULL
             %s ORDER BY 7""";
 
     /**
@@ -64,7 +75,7 @@ final class PostgresFacts {
     private static final String RESULT_COLUMNS = """
             UNION ALL SELECT n, 'table', s.nspname, p.proname, a.attname::name,
             """ + TYPE_CLASS + """
-            , 0, a.atttypid FROM (VALUES %s) AS called (n, name) JOIN pg_catalog.pg_proc p ON p.proname = called.name
+            , 0, NULL, a.atttypid FROM (VALUES %s) AS called (n, name) JOIN pg_catalog.pg_proc p ON p.proname = called.name
             JOIN pg_catalog.pg_namespace s ON s.oid = p.pronamespace, LATERAL (
               SELECT p.proargnames[i], p.proallargtypes[i] FROM pg_catalog.generate_subscripts(p.proargmodes, 1) i
               WHERE p.proargmodes[i] IN ('o', 'b', 't')
@@ -89,7 +100,15 @@ final class PostgresFacts {
     static Sql resolving(List<TableName> names) {
         return Sql.fill(
                 RESOLVE,
-                Sql.join(", ", Sql.numbered(names, (n, name) -> Sql.of("(" + n + ", ?::text)", quoted(name)))),
+                Sql.join(
+                        ", ",
+                        Sql.numbered(
+                                names,
+                                (n, name) -> Sql.of(
+                                        "(" + n + ", ?::text, ?::text, ?::text)",
+                                        Sql.schemaOf(name),
+                                        name.name(),
+                                        quoted(name)))),
                 resultColumns(names));
     }
 
@@ -103,7 +122,7 @@ final class PostgresFacts {
     static List<Row> fieldsIn(List<Row> resolved, Queries queries) {
         List<Sql> columns = resolved.stream()
                 .filter(row -> row.optional(5) != null && kind(row.text(5)) == Column.Kind.COMPOSITE)
-                .map(row -> Sql.of("(?::text, ?::text, ?::oid)", row.text(0), row.text(4), row.text(7)))
+                .map(row -> Sql.of("(?::text, ?::text, ?::oid)", row.text(0), row.text(4), row.text(8)))
                 .toList();
         return columns.isEmpty()
                 ? List.of()

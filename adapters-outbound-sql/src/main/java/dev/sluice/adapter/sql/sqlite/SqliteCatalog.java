@@ -54,14 +54,17 @@ final class SqliteCatalog extends SqlCatalog {
             SELECT n, CASE WHEN t.type = 'virtual' AND c.hidden = 1 THEN 'invisible'
               WHEN t.type IS NOT NULL AND t.name LIKE 'sqlite!_%%' ESCAPE '!'
                 OR t.type IS NULL AND t.name NOT IN ('sqlite_dbpage', 'sqlite_stmt') THEN 'system' ELSE 'table' END,
-              t.schema, t.name, CASE WHEN c.hidden <> 1 OR t.type = 'virtual' THEN c.name END, c.type, c.cid
+              t.schema, t.name, CASE WHEN c.hidden <> 1 OR t.type = 'virtual' THEN c.name END, c.type, c.cid,
+              CASE WHEN c.hidden > 1 THEN (SELECT sql FROM sqlite_schema WHERE type = 'table' AND name = t.name) END
             FROM found t LEFT JOIN pragma_table_xinfo(iif(readable, t.name, ''), t.schema) c
             WHERE t.type IS NOT NULL OR c.cid IS NOT NULL
-            UNION ALL SELECT n, 'table', 'main', m.tbl_name, NULL, NULL, 0 FROM found CROSS JOIN sqlite_schema m
+            UNION ALL SELECT n, 'table', 'main', m.tbl_name, NULL, NULL, 0, NULL FROM found CROSS JOIN sqlite_schema m
             WHERE found.type IS NULL AND m.type IN ('index', 'trigger') AND m.name = found.name COLLATE NOCASE
-            UNION ALL SELECT n, 'relative', 'main', owners.name, NULL, NULL, 0 FROM owners JOIN found USING (n)
+            UNION ALL SELECT n, 'relative', 'main', owners.name, NULL, NULL, 0, NULL FROM owners JOIN found USING (n)
             WHERE owners.name <> found.name
-            UNION ALL SELECT 0, 'default', 'main', NULL, NULL, NULL, 0
+            UNION ALL SELECT n, 'view', NULL, NULL, NULL, NULL, 0, m.sql FROM found CROSS JOIN sqlite_schema m
+            WHERE found.type = 'view' AND m.type = 'view' AND m.name = found.name
+            UNION ALL SELECT 0, 'default', 'main', NULL, NULL, NULL, 0, NULL
             ORDER BY 7""";
 
     SqliteCatalog(Queries queries) {

@@ -26,13 +26,13 @@ record ColumnOrigins(AnalysisContext context) {
     List<ResultColumn> columns(TableName name) {
         BatchHistory history = context.history();
         boolean closed = context.dialect().closedCatalogs().covers(name.name());
-        boolean shadow = !masking().isOff()
-                && context.dialect().fullTextNames().shadowEndings().stream()
-                        .anyMatch(ResultColumn.key(name.name())::endsWith);
 
         List<CatalogFacts.Table> found = context.facts().resolve(name);
-        if (found.isEmpty() || history.rebound(name)) {
-            if (history.movedHiddenValues() || hidesMoreThanNamesSay(name)) {
+        // On some engines a view reads whichever table has the name by now.
+        boolean redirected =
+                !masking().isOff() && context.facts().behind(name).stream().anyMatch(history::rebound);
+        if (found.isEmpty() || history.rebound(name) || redirected) {
+            if (redirected || history.movedHiddenValues() || hidesMoreThanNamesSay(name)) {
                 throw Code.MASKED_COLUMN.refusal("What " + name
                         + " holds is not known at this point of the batch. Send this statement in a call of its own.");
             }
@@ -40,11 +40,11 @@ record ColumnOrigins(AnalysisContext context) {
             return List.of(untrusted ? ResultColumn.closed(name.name()) : ResultColumn.UNKNOWN);
         }
         CatalogFacts.Table table = found.getFirst();
-        if (!table.relatives().isEmpty() && (shadow || NestedFields.listsMaskedTerms(context, table))) {
+        if (copiesMaskedTerms(table)) {
             throw Code.MASKED_COLUMN.refusal(name + " holds another table's values under other names. Query "
                     + table.relatives().getFirst().name() + " itself.");
         }
-        List<ResultColumn> columns = stored(table);
+        List<ResultColumn> columns = stored(name, table);
         if (history.reshaped()) {
             columns.replaceAll(ResultColumn::unplaced);
             columns.add(ResultColumn.UNKNOWN);
@@ -52,7 +52,19 @@ record ColumnOrigins(AnalysisContext context) {
         return columns;
     }
 
-    /** Whether masking by name alone would miss something: a field inside a row, or the copies in a full-text index. */
+    /** Whether it is a part of a full-text table, whose values it holds under other names. */
+    boolean copiesMaskedTerms(CatalogFacts.Table table) {
+        if (table.relatives().isEmpty()
+                || !context.has(Quirk.FULL_TEXT_TABLES)
+                || masking().isOff()) {
+            return false;
+        }
+        return context.dialect().fullTextNames().shadowEndings().stream()
+                        .anyMatch(ResultColumn.key(table.name().name())::endsWith)
+                || NestedFields.listsMaskedTerms(context, table);
+    }
+
+    /** Whether masking by name alone would miss something: a derived column, a field inside a row, or a full-text index. */
     boolean hidesMoreThanNamesSay(TableName name) {
         List<CatalogFacts.Table> found = context.facts().resolve(name);
         if (found.isEmpty() || masking().isOff()) {
@@ -61,7 +73,11 @@ record ColumnOrigins(AnalysisContext context) {
         // A full-text table is one with hidden columns.
         boolean fullText = context.has(Quirk.FULL_TEXT_TABLES);
         return (fullText && !found.getFirst().relatives().isEmpty())
-                || stored(found.getFirst()).stream()
+                || found.stream()
+                        .anyMatch(table -> table.columns().stream()
+                                .anyMatch(
+                                        column -> origin(table, column) == null && origin(name, table, column) != null))
+                || stored(name, found.getFirst()).stream()
                         .map(ResultColumn::origin)
                         .anyMatch(origin -> origin != null && (origin.isRow() || (fullText && found.size() > 1)));
     }
@@ -69,7 +85,7 @@ record ColumnOrigins(AnalysisContext context) {
     /** Columns that {@code *} leaves out but that can be named. */
     List<ResultColumn> hiddenColumns(TableName name) {
         List<CatalogFacts.Table> found = context.facts().resolve(name);
-        return found.size() < 2 ? List.of() : stored(found.getLast());
+        return found.size() < 2 ? List.of() : stored(name, found.getLast());
     }
 
     /** What any function of this name may return. */
@@ -87,11 +103,11 @@ record ColumnOrigins(AnalysisContext context) {
         return columns.isEmpty() ? List.of(ResultColumn.UNKNOWN) : columns;
     }
 
-    private List<ResultColumn> stored(CatalogFacts.Table table) {
+    private List<ResultColumn> stored(TableName name, CatalogFacts.Table table) {
         context.work().spend(table.columns().size() * 10);
         List<ResultColumn> columns = new ArrayList<>();
         for (Column column : table.columns()) {
-            Origin origin = context.either(origin(table, column), NestedFields.row(context, table, column));
+            Origin origin = context.either(origin(name, table, column), NestedFields.row(context, table, column));
             columns.add(new ResultColumn(column.name(), origin, ResultColumn.Kind.STORED, true));
         }
         return columns;
@@ -110,6 +126,13 @@ record ColumnOrigins(AnalysisContext context) {
                 });
     }
 
+    /** What masks a column of the table that a name leads to, or any column that it is made from. */
+    @Nullable
+    Origin origin(TableName name, CatalogFacts.Table table, Column column) {
+        return context.either(origin(table, column), new DerivedOrigins(context).of(name, table, column));
+    }
+
+    /** What masks the column itself. */
     @Nullable
     Origin origin(CatalogFacts.Table table, Column column) {
         boolean masked = masking()

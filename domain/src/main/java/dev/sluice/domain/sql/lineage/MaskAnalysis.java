@@ -1,9 +1,11 @@
 package dev.sluice.domain.sql.lineage;
 
+import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.sql.dialect.Quirk;
@@ -15,7 +17,9 @@ import dev.sluice.domain.sql.tree.Statement;
 import dev.sluice.domain.value.Value;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Checks one call's statements in order, and says where the last one's result is masked. See docs/masking.md. */
@@ -52,7 +56,12 @@ public final class MaskAnalysis {
         LineageWalker walker = new LineageWalker(bindsLate ? context.bindingLate() : context, parsed, showsValues);
 
         List<ResultColumn> columns = columns(walker, parsed, parsed.statement());
-        touched |= walker.touchedMasked();
+        boolean behindView = parsed.mentions().tables().stream().anyMatch(new DerivedOrigins(context)::readsMasked);
+        if (behindView && showsValues) {
+            throw Code.MASKED_COLUMN.refusal(
+                    "A plan of this format could print a masked value that a view reads. Send the query itself with explain: true.");
+        }
+        touched |= behindView || walker.touchedMasked();
         if (parsed.statement() instanceof Statement.Explain explain) {
             if (showsValues && touched && explain.format().equals("JSON")) {
                 context.refuseMasked(columns, "in a plan of this format (explain: true is fine)");
@@ -63,6 +72,15 @@ public final class MaskAnalysis {
         walker.rows.refuseOtherCalls();
         last = new ResultPlan.Expected(parsed, columns, touched, unpacksJson, showsValues && touched);
         context.history().add(parsed);
+    }
+
+    /** The columns of a table or view that a query would find masked. */
+    public Set<String> maskedColumns(TableName name) {
+        return context.facts().resolve(name).stream()
+                .flatMap(table -> table.columns().stream()
+                        .filter(column -> context.origins().origin(name, table, column) != null))
+                .map(Column::name)
+                .collect(Collectors.toSet());
     }
 
     /** What to ask the catalog about, besides the statement's tables. */

@@ -3,12 +3,12 @@ package dev.sluice.domain.sql.lineage;
 import dev.sluice.domain.failure.Code;
 
 /** Bounds the analysis of one call: a short statement can double its columns at each CTE. */
-final class WorkMeter {
+public final class WorkMeter {
     private static final int MOST_STEPS = 20_000_000;
 
     private int spent;
 
-    void spend(int steps) {
+    public void spend(int steps) {
         spent += steps;
         if (spent > MOST_STEPS) {
             throw Code.TOO_LARGE.refusal(

@@ -75,8 +75,11 @@ final class AlterReader {
         if (!in.isName(in.position())) {
             return;
         }
-        body.defining.set(in.position());
+        int name = in.position();
         String column = in.tableName().name();
+        // A generated column that loses its expression keeps what was computed from other columns, so that counts as a
+        // use.
+        body.defining.set(name, !in.at("DROP", "EXPRESSION") && !in.at("DROP", "GENERATED"));
         if (verb.is("CHANGE")) {
             body.defining.set(in.position());
             if (!in.name().equalsIgnoreCase(column)) {
