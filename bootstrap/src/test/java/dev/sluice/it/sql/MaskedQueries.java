@@ -55,12 +55,27 @@ final class MaskedQueries {
             p SELECT id, t::text AS a, t.to_json::text AS b FROM (@) t
             p SELECT id, r::text AS a, 'x' AS b FROM (SELECT id, $ FROM (@) t) r""";
 
+    private static final String PSEUDONYM_SOURCES = """
+            * SELECT id, nick AS $, email AS ~ FROM folk
+            * SELECT f.id, p.sender AS $, f.email AS ~ FROM folk f JOIN post p ON p.id = f.id""";
+
+    /** These put a guess beside a pseudonym, or under its name. */
+    private static final String GUESSES = """
+            * SELECT id, a, b FROM (@) t UNION ALL SELECT #00, 'ann@x', 'zoe@x'
+            * SELECT id, (SELECT $ FROM (SELECT 'ann@x' AS $) g) AS $, ~ FROM (@) t
+            * SELECT t.* FROM (@) t JOIN (SELECT 'ann@x' AS $) g ON g.$ = t.$
+            * SELECT t.* FROM (@) t WHERE t.$ IN (SELECT sender FROM post)
+            * SELECT t.* FROM (@) t WHERE EXISTS (SELECT 1 FROM folk f WHERE f.email = t.$)
+            * SELECT count(DISTINCT $) AS id, 'x' AS a, 'x' AS b FROM (@) t""";
+
+    private final String engine;
     private final Random random;
     private final List<String> sources;
     private final List<String> carriers;
     private final List<String> uses;
 
     MaskedQueries(String engine, Random random) {
+        this.engine = engine;
         this.random = random;
         this.sources = templates(SOURCES, engine);
         this.carriers = templates(CARRIERS, engine);
@@ -73,6 +88,19 @@ final class MaskedQueries {
             sql = wrap(random.nextInt(3) == 0 ? uses : carriers, sql, depth);
         }
         return sql;
+    }
+
+    /** The engine's order of groups is no secret, so the rows are sorted.  */
+    String nextWithPseudonyms() {
+        String sql = wrap(templates(PSEUDONYM_SOURCES, engine), "", 0);
+        for (int depth = 1 + random.nextInt(3); depth > 0; depth--) {
+            sql = wrap(
+                    List.of(uses, carriers, carriers, templates(GUESSES, engine))
+                            .get(random.nextInt(4)),
+                    sql,
+                    depth);
+        }
+        return "SELECT * FROM (" + sql + ") t ORDER BY id";
     }
 
     private String wrap(List<String> templates, String inner, int depth) {

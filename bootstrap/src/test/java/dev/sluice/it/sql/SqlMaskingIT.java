@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.testing.Answer;
 import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
+import dev.sluice.testing.PseudonymNumbers;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
 import java.io.IOException;
@@ -21,7 +22,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Sends each statement to two databases that differ only in their masked values. No answer may tell them apart. */
 class SqlMaskingIT {
-    private static final Path CASES = Path.of("../domain/src/test/resources/sql/masking.txt");
+    private static final Path CASES = Path.of("../domain/src/test/resources/sql");
     private static final Map<Backend, String> LETTERS =
             Map.of(Backend.POSTGRESQL, "p", Backend.MYSQL, "m", Backend.MARIADB, "a", Backend.SQLITE, "s");
     /** The twins differ in the order of their values, their lengths and which of them are equal. */
@@ -43,13 +44,25 @@ class SqlMaskingIT {
     @EnumSource(names = {"POSTGRESQL", "MYSQL", "MARIADB", "SQLITE"})
     void maskedValuesNeitherShowNorSteer(Backend backend) throws IOException {
         String letter = LETTERS.get(backend);
-        List<Case> cases = cases(letter);
-        StringBuilder config = new StringBuilder("mask = [\"c.phone\", \"parts.note\"]\n");
+        List<Case> cases = cases("masking.txt", letter);
+        // Its tables come after the others, and its cases before the writes that change those.
+        cases.addAll(
+                (int) cases.stream()
+                        .takeWhile(each -> each.group().contains("setup"))
+                        .count(),
+                cases("masking-leeway.txt", letter));
+        StringBuilder config = new StringBuilder("""
+                mask = ["c.phone", "parts.note", "folk.phone", "folk.pay"]
+                pseudonymize = ["folk.email", "folk.pin", "folk.password", "post.sender"]
+                lookup = ["folk.phone"]
+                """);
         for (List<String> values : PLANTED) {
             Database db = backend.newDatabase();
             db.execute(cases.stream()
                     .filter(each -> each.group().contains("setup"))
                     .map(each -> each.sql()
+                            .replace("{m}", twins.isEmpty() ? "" : "-MARKER")
+                            .replace("{t}", twins.isEmpty() ? "" : "2")
                             .replace("{1}", values.get(0))
                             .replace("{2}", values.get(1))
                             .replace("{3}", values.get(2)))
@@ -62,6 +75,7 @@ class SqlMaskingIT {
         }
         try (Session session = Sluice.with(config.toString()).serve()) {
             generated(session, letter);
+            generatedWithPseudonyms(session, letter);
             newColumnIsMasked(session);
             for (Case each : cases) {
                 if (!each.group().contains("setup")) {
@@ -87,12 +101,14 @@ class SqlMaskingIT {
     }
 
     private void newColumnIsMasked(Session session) {
-        assertThat(ask(session, Case.read("SELECT DISTINCT * FROM secrets")).json("rows"))
+        assertThat(ask(session, Case.read("SELECT DISTINCT * FROM (SELECT * FROM secrets) s"))
+                        .json("rows"))
                 .isEqualTo("[[1,\"one\"]]");
         twins.forEach(db -> db.execute("ALTER TABLE secrets ADD api_key varchar(9) DEFAULT 'MARKER'"));
         assertThat(ask(session, Case.read("SELECT * FROM secrets")).json("rows"))
                 .isEqualTo("[[1,\"one\",\"***\"]]");
-        ask(session, Case.read("SELECT DISTINCT * FROM secrets")).refused("masked_column");
+        ask(session, Case.read("SELECT DISTINCT * FROM (SELECT * FROM secrets) s"))
+                .refused("masked_column");
         twins.forEach(db -> db.execute("ALTER TABLE secrets DROP COLUMN api_key"));
     }
 
@@ -110,6 +126,19 @@ class SqlMaskingIT {
         softly.assertThat(List.of(masked, refused)).allMatch(count -> count > GENERATED / 5);
     }
 
+    /** A guess that got a pseudonym, or met one, would match the stored value in the first twin alone. */
+    private void generatedWithPseudonyms(Session session, String letter) {
+        MaskedQueries queries = new MaskedQueries(letter, new Random(9));
+        int shown = 0;
+        for (int i = 0; i < GENERATED / 2; i++) {
+            String sql = queries.nextWithPseudonyms();
+            Answer answer = ask(session, Case.read(sql));
+            softly.assertThat(answer.code()).as("%s: %s", sql, answer.text()).isIn("ok", "masked_column");
+            shown += answer.text().contains("\"~1\"") ? 1 : 0;
+        }
+        softly.assertThat(shown).isGreaterThan(GENERATED / 20);
+    }
+
     private Answer ask(Session session, Case each) {
         List<Answer> answers = new ArrayList<>();
         for (Database db : twins) {
@@ -120,7 +149,7 @@ class SqlMaskingIT {
             }
             Answer answer = session.call(each.group().getFirst(), arguments);
             softly.assertThat(answer.text()).as(each.sql()).doesNotContainIgnoringCase("MARKER");
-            answers.add(new Answer(answer.text().replace(db.name(), "db"), answer.isError()));
+            answers.add(new Answer(PseudonymNumbers.in(answer.text()).replace(db.name(), "db"), answer.isError()));
         }
         if (!each.group().contains("varies")) {
             softly.assertThat(answers.getLast()).as(each.sql()).isEqualTo(answers.getFirst());
@@ -128,10 +157,10 @@ class SqlMaskingIT {
         return answers.getFirst();
     }
 
-    private static List<Case> cases(String letter) throws IOException {
+    private static List<Case> cases(String file, String letter) throws IOException {
         List<Case> cases = new ArrayList<>();
         List<String> group = List.of();
-        for (String line : Files.readAllLines(CASES)) {
+        for (String line : Files.readAllLines(CASES.resolve(file))) {
             String[] parts = line.split(" ", 2);
             if (parts[0].equals("==")) {
                 group = List.of(parts[1].split(" ", -1));

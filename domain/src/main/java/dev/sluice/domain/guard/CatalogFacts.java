@@ -21,24 +21,39 @@ import org.jspecify.annotations.Nullable;
  * @param tables what each name resolves to: nothing if it does not exist, several for an index alias or pattern
  * @param derivations what the views and generated columns among them are made from. Its names are in {@code tables} too.
  * @param functions those that it calls which the catalog holds something against, by name in lower case
+ * @param keys each table's sets of columns that tell its rows apart; fetched only where masking would otherwise refuse
  */
 public record CatalogFacts(
         @Nullable String defaultSchema,
         Map<TableName, List<Table>> tables,
         Map<TableName, Derivation> derivations,
-        Map<String, FunctionHazard> functions) {
+        Map<String, FunctionHazard> functions,
+        Map<TableName, List<List<String>>> keys) {
     public static final CatalogFacts NONE = new CatalogFacts(null, Map.of());
 
     public CatalogFacts(@Nullable String defaultSchema, Map<TableName, List<Table>> tables) {
-        this(defaultSchema, tables, Map.of(), Map.of());
+        this(defaultSchema, tables, Map.of(), Map.of(), Map.of());
     }
 
     public CatalogFacts withFunctions(Map<String, FunctionHazard> found) {
-        return new CatalogFacts(defaultSchema, tables, derivations, found);
+        return new CatalogFacts(defaultSchema, tables, derivations, found, keys);
     }
 
     public CatalogFacts withDerivations(Map<TableName, Derivation> found) {
-        return new CatalogFacts(defaultSchema, tables, found, functions);
+        return new CatalogFacts(defaultSchema, tables, found, functions, keys);
+    }
+
+    public CatalogFacts withKeys(Map<TableName, List<List<String>>> found) {
+        return new CatalogFacts(defaultSchema, tables, derivations, functions, found);
+    }
+
+    public boolean knowsKeys() {
+        return !keys.isEmpty();
+    }
+
+    /** @param table as the catalog spells it */
+    public List<List<String>> keysOf(TableName table) {
+        return keys.getOrDefault(table, List.of());
     }
 
     /** With what a later question brought. */
@@ -47,7 +62,8 @@ public record CatalogFacts(
         all.putAll(later.tables);
         Map<TableName, Derivation> derived = new HashMap<>(derivations);
         derived.putAll(later.derivations);
-        return new CatalogFacts(defaultSchema == null ? later.defaultSchema : defaultSchema, all, derived, functions);
+        return new CatalogFacts(
+                defaultSchema == null ? later.defaultSchema : defaultSchema, all, derived, functions, keys);
     }
 
     /**

@@ -37,6 +37,11 @@ public interface Operation {
      */
     MaskPlan maskPlan(Masking masking, CatalogFacts facts);
 
+    /** Whether a refusal by {@link #maskPlan} might be lifted by knowing its tables' keys, as one of DISTINCT may. */
+    default boolean comparesRows() {
+        return false;
+    }
+
     /** For telling whether a page starts where the last one ended. */
     default RowOrder rowOrder() {
         return RowOrder.UNKNOWN;

@@ -26,6 +26,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Judged SQL: one statement from a query tool, or several from a write tool that share a transaction. */
 public final class SqlOperation implements Operation {
@@ -152,11 +153,21 @@ public final class SqlOperation implements Operation {
 
     @Override
     public MaskPlan maskPlan(Masking masking, CatalogFacts facts) {
-        MaskAnalysis analysis = new MaskAnalysis(dialect(), masking, facts);
+        // A write could store a guess, join it to a pseudonym and be rolled back.
+        MaskAnalysis analysis =
+                new MaskAnalysis(dialect(), needs.writes() ? masking.withoutPseudonyms() : masking, facts);
         for (Part part : parts) {
             analysis.check(part.parsed(), part.values()::constant);
         }
         return analysis.plan(needs.writes());
+    }
+
+    @Override
+    public boolean comparesRows() {
+        return parts.stream()
+                .map(part -> part.parsed().tokens())
+                .flatMap(tokens -> IntStream.range(0, tokens.size()).mapToObj(tokens::get))
+                .anyMatch(token -> token.is("GROUP") || token.key().startsWith("DISTINCT"));
     }
 
     public Dialect dialect() {

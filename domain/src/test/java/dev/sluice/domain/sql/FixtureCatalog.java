@@ -25,6 +25,7 @@ final class FixtureCatalog {
     private static final Pattern CREATED = Pattern.compile("(\\S+) (CREATE (?:MATERIALIZED )?(VIEW|TABLE) (\\w+).*)");
     private static final Pattern GENERATED = Pattern.compile("(\\w+) \\S+ GENERATED ALWAYS");
 
+    private final Map<TableName, List<List<String>>> keys = new HashMap<>();
     private final Map<String, List<CatalogFacts.Table>> tables = new HashMap<>();
     private final Map<String, Definition> definitions = new HashMap<>();
     private final Dialect dialect;
@@ -41,6 +42,10 @@ final class FixtureCatalog {
         for (String line : Files.readAllLines(Path.of("src/test/resources/sql/masking-catalog.txt"))) {
             List<String> words = List.of(line.split(" ", -1));
             if (words.getFirst().equals("*") || words.getFirst().contains(letter)) {
+                words.stream()
+                        .filter(word -> word.startsWith("="))
+                        .forEach(key ->
+                                keys.put(new TableName("public", words.get(1)), List.of(List.of(key.substring(1)))));
                 tables.put(words.get(1), read(new TableName("public", words.get(1)), words.subList(2, words.size())));
             }
         }
@@ -68,7 +73,7 @@ final class FixtureCatalog {
                     name,
                     tables.getOrDefault(name.name().toLowerCase(Locale.ROOT).replace(' ', '_'), List.of()));
         }
-        return new Derivations.Resolved(new CatalogFacts("public", found), defined);
+        return new Derivations.Resolved(new CatalogFacts("public", found).withKeys(keys), defined);
     }
 
     /** Columns that {@code *} leaves out come as a second table of the same name. */
@@ -86,7 +91,7 @@ final class FixtureCatalog {
                 hidden.add(new Column(parts[0].substring(1), kind));
             } else if (word.contains(".")) {
                 inside.put(parts[0], kind.name());
-            } else if (!word.equals("system")) {
+            } else if (!word.equals("system") && !word.startsWith("=")) {
                 columns.add(new Column(parts[0], kind));
             }
         }

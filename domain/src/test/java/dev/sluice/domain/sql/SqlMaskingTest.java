@@ -20,6 +20,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
@@ -27,7 +28,13 @@ import org.junit.jupiter.api.TestFactory;
 class SqlMaskingTest {
     private static final Map<String, Server> SERVERS =
             Map.of("p", Server.POSTGRESQL, "m", Server.MYSQL, "a", Server.MARIADB, "s", Server.SQLITE);
-    private static final Masking MASKING = new Masking(Glob.all(List.of("c.phone", "parts.note")), List.of());
+    private static final List<String> MASK = List.of("c.phone", "parts.note", "folk.phone", "folk.pay");
+    private static final List<String> PSEUDONYMIZE = List.of("folk.email", "folk.pin", "folk.password", "post.sender");
+    private static final Masking MASKING = new Masking(
+            Glob.all(Stream.concat(MASK.stream(), PSEUDONYMIZE.stream()).toList()),
+            List.of(),
+            Glob.all(MASK),
+            Glob.all(List.of("folk.phone")));
 
     @TestFactory
     List<DynamicTest> cases() throws IOException {
@@ -35,7 +42,7 @@ class SqlMaskingTest {
         for (Map.Entry<String, Server> server : SERVERS.entrySet()) {
             FixtureCatalog catalog = new FixtureCatalog(server.getKey(), server.getValue().dialect);
             List<String> group = List.of();
-            for (String line : Files.readAllLines(Path.of("src/test/resources/sql/masking.txt"))) {
+            for (String line : lines()) {
                 String[] parts = line.split(" ", 2);
                 if (parts[0].equals("==")) {
                     group = List.of(parts[1].split(" ", -1));
@@ -47,6 +54,14 @@ class SqlMaskingTest {
         }
         assertThat(tests.size()).isGreaterThan(900);
         return tests;
+    }
+
+    private static List<String> lines() throws IOException {
+        List<String> lines = new ArrayList<>();
+        for (String file : List.of("masking-leeway.txt", "masking.txt")) {
+            lines.addAll(Files.readAllLines(Path.of("src/test/resources/sql", file)));
+        }
+        return lines;
     }
 
     private static void check(Server server, FixtureCatalog catalog, List<String> group, String line) {

@@ -89,6 +89,10 @@ public enum Quirk {
     POSTFIX_ISNULL,
     /** So does {@code a NOT NULL}. */
     POSTFIX_NOT_NULL,
+    /** So does {@code ISNULL(a)}. Without this, it may be a user's function. */
+    ISNULL_FUNCTION,
+    /** DISTINCT and GROUP BY give rows as they come, or sorted by the compared columns from the left; never by a hash. */
+    GROUPS_WITHOUT_HASHING,
     /** {@code s.NEXTVAL} advances the sequence s. */
     NEXTVAL_AS_FIELD,
     /** {@code 't'::regclass} names the table t, and a function that takes a table reads its name as SQL does. */

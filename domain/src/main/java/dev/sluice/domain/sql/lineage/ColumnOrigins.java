@@ -146,7 +146,7 @@ record ColumnOrigins(AnalysisContext context) {
                     && (masking().mayMask(column.name()) || CredentialTables.mayBe(relative));
         }
         if (masked) {
-            return new Origin(table.name(), column.name(), false);
+            return new Origin(table.name(), column.name(), false).with(Leeway.of(masking(), table, column));
         }
         return context.dialect().closedCatalogs().appliesTo(table) ? closed(table.name(), column.name()) : null;
     }

@@ -54,12 +54,12 @@ final class FromClause {
             merged.addAll(star.subList(0, firstWidth));
         } else if (sources.size() == 3 && sources.getLast() instanceof Source.Using(List<String> names)) {
             String key = ResultColumn.key(names.getFirst());
-            if (star.stream()
-                            .filter(column -> !column.isUnknown()
-                                    && ResultColumn.key(column.name()).equals(key))
-                            .count()
-                    > 1) {
-                merged.add(ResultColumn.clear(null));
+            List<ResultColumn> joined = star.stream()
+                    .filter(column -> !column.isUnknown()
+                            && ResultColumn.key(column.name()).equals(key))
+                    .toList();
+            if (joined.size() > 1) {
+                merged.add(joined.getFirst().origin() == null ? ResultColumn.clear(null) : joined.getFirst());
             }
         }
         star.stream()
@@ -96,7 +96,10 @@ final class FromClause {
             }
             case Source.Condition(Expr expr) -> conditions.add(expr);
             case Source.Using(List<String> names) ->
-                names.forEach(name -> walker.use(new Expr.Ref(null, name, Expr.Use.VALUE, -1), scope, JOINED));
+                names.stream()
+                        .map(name -> new Expr.Ref(null, name, Expr.Use.VALUE, -1))
+                        .filter(column -> !walker.mayJoin(column, scope))
+                        .forEach(column -> walker.use(column, scope, JOINED));
             case Source.Natural _ -> {}
         }
         return List.of();

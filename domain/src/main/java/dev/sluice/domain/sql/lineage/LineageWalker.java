@@ -6,12 +6,15 @@ import dev.sluice.domain.sql.tree.Expr;
 import dev.sluice.domain.sql.tree.Query;
 import dev.sluice.domain.sql.tree.Source;
 import dev.sluice.domain.sql.tree.Term;
+import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Carries each column's origin from the tables to the result, and refuses any other use of a masked one. */
@@ -35,18 +38,21 @@ final class LineageWalker {
     private boolean touched;
 
     private final SelectList selectList;
+    private final HarmlessTests tests;
     private @Nullable String newRow;
     private List<ResultColumn> newColumns = List.of();
 
     /** For one statement. */
-    LineageWalker(AnalysisContext context, Parsed parsed, boolean presenceShows) {
+    LineageWalker(
+            AnalysisContext context, Parsed parsed, IntFunction<@Nullable Value> constants, boolean presenceShows) {
+        this.tests = new HarmlessTests(parsed, constants);
         this.presenceShows = presenceShows;
         this.context = context;
         this.functions = new TableFunctions(context, parsed);
         this.rows = new RowValues(context, parsed);
         this.fullText = new FullText(context, parsed.tokens());
-        this.sortKeys = new SortKeys(this, parsed.tokens());
-        this.selectList = new SelectList(this);
+        this.sortKeys = new SortKeys(this, parsed.tokens(), presenceShows);
+        this.selectList = new SelectList(this, parsed.tokens());
     }
 
     /** Whether the statement has so far selected or tested a masked column. */
@@ -58,7 +64,7 @@ final class LineageWalker {
         hiddenColumns.addAll(columns);
     }
 
-    /** Notes that {@code *} shows all of these columns. */
+    /** Notes that these columns are all shown, as by {@code *}. */
     void selectAll(List<ResultColumn> columns) {
         context.work().spend(columns.size() * 10);
 
@@ -72,13 +78,13 @@ final class LineageWalker {
     Result query(Query query, Scope outer, Consumer<List<ResultColumn>> firstTerm) {
         context.work().spend(20);
         query.ctes().forEach(cte -> ctes.define(cte, outer));
-        Result result = term(query.terms().getFirst(), outer);
+        Result result = term(query.terms().getFirst(), outer, query.terms().size() == 1 ? query.order() : List.of());
         firstTerm.accept(result.outputs());
         List<Result> branches = new ArrayList<>(List.of(result));
         if (query.terms().size() > 1) {
             List<ResultColumn> outputs = result.outputs();
             for (Term term : query.terms().subList(1, query.terms().size())) {
-                branches.add(term(term, outer));
+                branches.add(term(term, outer, List.of()));
                 outputs = union(outputs, branches.getLast().outputs());
             }
             Scope scope = new Scope(context, outer);
@@ -112,6 +118,9 @@ final class LineageWalker {
         for (int i = 0; i < left.size(); i++) {
             ResultColumn first = left.get(i);
             Origin origin = context.either(first.origin(), right.get(i).origin());
+            if (origin != null && (first.origin() == null || right.get(i).origin() == null)) {
+                origin = origin.mixed();
+            }
             merged.add(
                     first.origin() == null && origin != null
                             ? ResultColumn.aliased(first.hasDoubtfulName() ? "" : first.name(), origin)
@@ -120,7 +129,7 @@ final class LineageWalker {
         return merged;
     }
 
-    private Result term(Term term, Scope outer) {
+    private Result term(Term term, Scope outer, List<Query.Key> order) {
         return switch (term) {
             case Term.Nested(Query inner) -> query(inner, outer);
             case Term.Values values -> {
@@ -131,20 +140,17 @@ final class LineageWalker {
                                 : Collections.nCopies(values.width(), ResultColumn.clear(null)),
                         outer);
             }
-            case Term.Select select -> select(select, outer);
+            case Term.Select select -> select(select, outer, order);
             case Term.Change change -> change(change, outer);
         };
     }
 
-    private Result select(Term.Select select, Scope outer) {
+    private Result select(Term.Select select, Scope outer, List<Query.Key> order) {
         FromClause from = new FromClause(this, outer);
         Result result = new Result(selectList.outputs(select.items(), from.add(select.from()), from.scope), from.scope);
         from.conditions.forEach(condition -> use(condition, from.scope, FILTERED));
         select.conditions().forEach(condition -> use(condition, from.scope, FILTERED));
-        sortKeys.group(select.groups(), result);
-        if (select.distinct()) {
-            context.refuseMasked(result.outputs(), "compared by DISTINCT");
-        }
+        sortKeys.group(select, order, result);
         return result;
     }
 
@@ -200,15 +206,36 @@ final class LineageWalker {
     }
 
     void use(Expr expr, Scope scope, String use) {
-        for (Expr.Ref column : expr.columns()) {
-            use(column, scope, use);
-        }
+        Set<Expr.Ref> joined = new HashSet<>();
         for (Expr.Subquery subquery : expr.subqueries()) {
             List<ResultColumn> outputs = query(subquery.query(), scope).outputs();
-            if (!subquery.exists()) {
+            Optional<Expr.Ref> member =
+                    outputs.size() == 1 && outputs.getFirst().isPseudonym() && !presenceShows
+                            ? expr.columns().stream()
+                                    .filter(column -> tests.joins(column, subquery, scope))
+                                    .findFirst()
+                            : Optional.empty();
+            member.ifPresent(joined::add);
+            if (!subquery.exists() && member.isEmpty()) {
                 context.refuseMasked(outputs, use);
             }
         }
+        for (Expr.Ref column : expr.columns()) {
+            if (joined.isEmpty() || !joined.contains(column)) {
+                use(column, scope, use);
+            }
+        }
+    }
+
+    /** Whether all that the name could mean can be grouped by. If it is no pseudonym after all, that tells nothing. */
+    boolean mayGroup(Expr.Ref column, Scope scope) {
+        Origin origin = candidates(column, scope);
+        return origin != null && origin.isPseudonym() && !presenceShows;
+    }
+
+    /** Whether USING joins only pseudonyms to each other on this name. */
+    boolean mayJoin(Expr.Ref column, Scope scope) {
+        return mayGroup(column, scope) && scope.meansOnlyPseudonyms(column);
     }
 
     void use(Expr.Ref column, Scope scope, String use) {
@@ -220,7 +247,10 @@ final class LineageWalker {
             return;
         }
 
-        Origin origin = offered ? rows.calledOn(newColumns, column.name()) : origin(column, scope);
+        Origin origin = offered ? rows.calledOn(newColumns, column.name()) : candidates(column, scope);
+        if (origin != null && !presenceShows && tests.allows(column, origin, scope)) {
+            return;
+        }
         if (origin != null && origin.isRow() && rows.leavesNothingMasked(column, origin)) {
             return;
         }
@@ -233,8 +263,14 @@ final class LineageWalker {
         }
     }
 
+    /** The origin of a column that is carried on. */
     @Nullable
     Origin origin(Expr.Ref column, Scope scope) {
+        Origin origin = candidates(column, scope);
+        return origin != null && origin.isPseudonym() && !scope.meansOnlyPseudonyms(column) ? origin.mixed() : origin;
+    }
+
+    private @Nullable Origin candidates(Expr.Ref column, Scope scope) {
         Origin origin = scope.resolve(column, true);
         if (!hiddenColumns.isEmpty() && column.name() != null) {
             Scope hidden = new Scope(context, null);

@@ -53,7 +53,8 @@ public final class MaskAnalysis {
                 && parsed.statement() instanceof Statement.Definition
                 && Definitions.definesView(parsed.tokens());
         boolean showsValues = parsed.statement() instanceof Statement.Explain explain && showsValues(explain);
-        LineageWalker walker = new LineageWalker(bindsLate ? context.bindingLate() : context, parsed, showsValues);
+        LineageWalker walker =
+                new LineageWalker(bindsLate ? context.bindingLate() : context, parsed, constants, showsValues);
 
         List<ResultColumn> columns = columns(walker, parsed, parsed.statement());
         boolean behindView = parsed.mentions().tables().stream().anyMatch(new DerivedOrigins(context)::readsMasked);

@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param queryText whether it holds SQL, which can be shown once its literals are replaced
  * @param fields those of a row in which {@code column} is a field, or an array's element under no name; otherwise empty
  */
-record Origin(@Nullable TableName table, String column, boolean queryText, List<ResultColumn> fields) {
+record Origin(@Nullable TableName table, String column, boolean queryText, List<ResultColumn> fields, Leeway leeway) {
+    Origin(@Nullable TableName table, String column, boolean queryText, List<ResultColumn> fields) {
+        this(table, column, queryText, fields, Leeway.NONE);
+    }
+
     Origin(@Nullable TableName table, String column, boolean queryText) {
         this(table, column, queryText, List.of());
     }
@@ -28,6 +32,19 @@ record Origin(@Nullable TableName table, String column, boolean queryText, List<
             }
         }
         return null;
+    }
+
+    Origin with(Leeway other) {
+        return new Origin(table, column, queryText, fields, other);
+    }
+
+    boolean isPseudonym() {
+        return leeway.pseudonym();
+    }
+
+    /** The same where the value may be another, such as a guess, whose pseudonym would tell whose it is. */
+    Origin mixed() {
+        return with(leeway.withoutPseudonym());
     }
 
     /** Whether only some fields are masked, so that the value can be shown as an object. */
@@ -73,12 +90,13 @@ record Origin(@Nullable TableName table, String column, boolean queryText, List<
                     "part of a row that is " + use,
                     "Select the row plainly, or name its other fields, as in (value).field.");
         }
-        return Masking.refusal(
-                table,
-                column,
-                use,
-                "You can select it plainly, or use " + column + " IS NULL or count(" + column
-                        + "); for anything else, name only other columns.");
+        String instead = isPseudonym()
+                ? "It is pseudonymized: a read can select it, GROUP BY it, count(DISTINCT " + column + "), and join it"
+                        + " to another such column with both names qualified, as in a.x = b.y or a.x IN (SELECT y …)."
+                        + " To follow one person, filter on their row's id."
+                : "You can select it plainly, or use " + column + " IS NULL or count(" + column
+                        + "); for anything else, name only other columns.";
+        return Masking.refusal(table, column, use, instead + leeway.lookup().advice());
     }
 
     /** The one that hides more. Merging two rows compares their fields at every depth, which counts as work. */
@@ -97,7 +115,8 @@ record Origin(@Nullable TableName table, String column, boolean queryText, List<
             Origin whole = first.isRow() ? second : first;
             return new Origin(whole.table, whole.column, false);
         }
-        return first.queryText ? second : first;
+        return (first.queryText ? second : first)
+                .with(first.leeway.and(second.leeway, first.column.equals(second.column)));
     }
 
     private void spendOnFields(WorkMeter work) {

@@ -1,5 +1,6 @@
 package dev.sluice.domain.sql.lineage;
 
+import dev.sluice.domain.sql.dialect.Quirk;
 import dev.sluice.domain.sql.read.SyntaxWords;
 import java.text.Normalizer;
 import java.util.List;
@@ -53,6 +54,30 @@ record ResultColumn(String name, @Nullable Origin origin, Kind kind, boolean pla
 
     boolean isUnknown() {
         return kind == Kind.UNKNOWN || kind == Kind.UNKNOWN_AND_CLOSED;
+    }
+
+    boolean isPseudonym() {
+        return origin != null && origin.isPseudonym();
+    }
+
+    /** Whether the engine is sure to take this name for it, where {@link #key} tells only that it may. */
+    boolean isCalled(@Nullable String other, AnalysisContext context) {
+        return other != null
+                && !isUnknown()
+                && !hasDoubtfulName()
+                && (name.equals(other)
+                        || (!context.has(Quirk.EXACT_COLUMN_NAMES)
+                                && isPlain(name)
+                                && isPlain(other)
+                                && name.equalsIgnoreCase(other)));
+    }
+
+    /** Whether the engine might. */
+    boolean mayBeCalled(String other) {
+        return isUnknown()
+                || name.isEmpty()
+                || (kind == Kind.ODDLY_NAMED && !(isPlain(name) && isPlain(other)))
+                || key(name).equals(key(other));
     }
 
     /** Whether the engine may call it something other than its name. */

@@ -3,6 +3,7 @@ package dev.sluice.domain.sql.lineage;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.mask.KeyMask;
 import dev.sluice.domain.mask.MaskPlan;
+import dev.sluice.domain.mask.Pseudonyms;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.Quirk;
@@ -34,6 +35,7 @@ final class ResultPlan implements MaskPlan {
     private final boolean writes;
     private final Expected expected;
     private final Set<String> queryTexts = new HashSet<>();
+    private final Set<String> pseudonymized = new HashSet<>();
     private final Set<String> jsonEntries = new HashSet<>();
     private String keyColumn = "";
     private String valueColumn = "";
@@ -94,6 +96,9 @@ final class ResultPlan implements MaskPlan {
                 // A row that comes as an object has its fields masked by name.
                 masked.add(i);
             }
+            if (origin != null && origin.isPseudonym()) {
+                pseudonymized.add(Integer.toString(i));
+            }
             keyColumn = column.name().equals("key") ? Integer.toString(i) : keyColumn;
             valueColumn = column.name().equals("value") && expected.unpacksJson() ? Integer.toString(i) : valueColumn;
         }
@@ -128,7 +133,9 @@ final class ResultPlan implements MaskPlan {
     private @Nullable Origin placed(ResultColumn output, Column column) {
         boolean replaced =
                 output.kind() == ResultColumn.Kind.STORED && !output.name().equalsIgnoreCase(column.name());
-        return replaced ? context.either(output.origin(), context.origins().byName(column)) : output.origin();
+        return replaced
+                ? mixed(context.either(output.origin(), context.origins().byName(column)))
+                : output.origin();
     }
 
     private @Nullable Origin byName(List<ResultColumn> candidates, Column column) {
@@ -144,7 +151,19 @@ final class ResultPlan implements MaskPlan {
                 origin = context.either(origin, candidate.origin());
             }
         }
+        if (candidates.stream().anyMatch(other -> !other.isPseudonym() && other.mayBeCalled(column.name()))) {
+            origin = mixed(origin);
+        }
         return origin != null || known ? origin : context.origins().byName(column);
+    }
+
+    private static @Nullable Origin mixed(@Nullable Origin origin) {
+        return origin == null ? null : origin.mixed();
+    }
+
+    @Override
+    public Value pseudonymize(String key, Value stored, Value masked, Pseudonyms pseudonyms) {
+        return pseudonymized.contains(key) ? pseudonyms.of(stored) : masked;
     }
 
     @Override

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The names that an expression can see. An inner name never hides an outer one, so no rule of visibility matters. */
@@ -98,6 +100,43 @@ final class Scope {
                         && (named.isEmpty() || !named.stream().allMatch(row -> has(row.columns(), name)))
                 ? context.either(origin, RowValues.resultOf(name, context))
                 : origin;
+    }
+
+    /**
+     * Whether the name is sure to mean a pseudonymized column. For a mask it is enough that it may, but a pseudonym that
+     * is given to any other value could be that of a guess.
+     */
+    boolean meansOnlyPseudonyms(Expr.Ref ref) {
+        String table = ref.table();
+        String name = ref.name();
+        Predicate<Relation> hasIt =
+                relation -> relation.columns().stream().anyMatch(column -> column.isCalled(name, context));
+        List<Relation> meant = table == null ? all() : relations(table);
+        boolean found = table == null
+                ? relations.stream().anyMatch(hasIt)
+                : !meant.isEmpty() && meant.stream().allMatch(hasIt);
+        return found
+                && name != null
+                && columnsOf(meant).allMatch(column -> column.isPseudonym() || !column.mayBeCalled(name));
+    }
+
+    boolean mayHaveColumn(String name) {
+        return columnsOf(all())
+                .anyMatch(column -> column.mayBeCalled(name)
+                        && (column.origin() != null
+                                || !column.hasDoubtfulName()
+                                || (column.isUnknown() && context.origins().couldNameMasked(name))));
+    }
+
+    private List<Relation> all() {
+        return outer == null
+                ? relations
+                : Stream.concat(relations.stream(), outer.all().stream()).toList();
+    }
+
+    private Stream<ResultColumn> columnsOf(List<Relation> some) {
+        some.forEach(relation -> context.work().spend(relation.columns().size() * 2 + 1));
+        return some.stream().flatMap(relation -> relation.columns().stream());
     }
 
     static boolean has(List<ResultColumn> columns, String name) {

@@ -1,6 +1,7 @@
 package dev.sluice.domain.sql.lineage;
 
 import dev.sluice.domain.name.Column;
+import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.tree.Expr;
 import dev.sluice.domain.sql.tree.Item;
 import dev.sluice.domain.sql.tree.Query;
@@ -13,8 +14,10 @@ import java.util.Objects;
 final class SelectList {
     private final LineageWalker walker;
     private final AnalysisContext context;
+    private final RowsAsJson rowsAsJson;
 
-    SelectList(LineageWalker walker) {
+    SelectList(LineageWalker walker, Tokens tokens) {
+        this.rowsAsJson = new RowsAsJson(walker.context, tokens);
         this.walker = walker;
         this.context = walker.context;
     }
@@ -80,15 +83,13 @@ final class SelectList {
                         : ResultColumn.aliased(alias, only.origin());
             }
             case Item.Called(Expr expr, String function, Reach.Span span) -> {
-                ResultColumn row = walker.rows.selected(expr, span, scope);
-                walker.use(expr, scope, LineageWalker.COMPUTED);
+                ResultColumn row = computed(expr, span, scope);
                 Origin named = context.origins().byName(new Column(function, Column.Kind.OTHER));
                 return new ResultColumn(
                         function, context.either(named, row.origin()), ResultColumn.Kind.ODDLY_NAMED, true);
             }
             case Item.Computed(Expr expr, String alias, boolean surelyNamed, Reach.Span span) -> {
-                ResultColumn row = walker.rows.selected(expr, span, scope);
-                walker.use(expr, scope, LineageWalker.COMPUTED);
+                ResultColumn row = computed(expr, span, scope);
                 return alias != null && surelyNamed
                         ? ResultColumn.aliased(alias, row.origin())
                         : new ResultColumn(
@@ -100,5 +101,18 @@ final class SelectList {
             case Item.Star _, Item.Expanded _ -> {}
         }
         return ResultColumn.UNKNOWN;
+    }
+
+    /** Checks an expression, which has an origin only if it gives a row with a masked field. */
+    private ResultColumn computed(Expr expr, Reach.Span span, Scope scope) {
+        Origin json = rowsAsJson.origin(expr, span, scope);
+        if (json != null) {
+            ResultColumn column = new ResultColumn("", json, ResultColumn.Kind.ODDLY_NAMED, true);
+            walker.selectAll(List.of(column));
+            return column;
+        }
+        ResultColumn row = walker.rows.selected(expr, span, scope);
+        walker.use(expr, scope, LineageWalker.COMPUTED);
+        return row;
     }
 }

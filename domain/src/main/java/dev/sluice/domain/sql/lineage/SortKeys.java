@@ -8,6 +8,7 @@ import dev.sluice.domain.sql.tree.Query;
 import dev.sluice.domain.sql.tree.Term;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Refuses to sort or group by a masked column, which a key can name by position or by an output's name too. */
 final class SortKeys {
@@ -22,18 +23,28 @@ final class SortKeys {
     final boolean windowsSeeOutputs;
 
     private final boolean windowsUsePositions;
+    private final boolean hasWindows;
 
-    SortKeys(LineageWalker walker, Tokens tokens) {
+    /** A rollup's totals have no key, and on MySQL still have the other columns of some row. */
+    private final boolean keysCount;
+
+    SortKeys(LineageWalker walker, Tokens tokens, boolean presenceShows) {
+        this.keysCount = !presenceShows && !has(tokens, "ROLLUP");
         this.walker = walker;
         this.context = walker.context;
-        boolean windows = false;
+        this.hasWindows = has(tokens, "OVER");
+        boolean windows = hasWindows && context.has(Quirk.WINDOWS_SEE_OUTPUTS);
         boolean positions = false;
         for (int at = 0; context.has(Quirk.WINDOWS_SEE_OUTPUTS) && at < tokens.size(); at++) {
-            windows |= tokens.get(at).is("OVER");
+
             positions |= tokens.get(at).in(BEFORE_WINDOWS) && hasNumericKey(tokens, at + 1);
         }
         this.windowsSeeOutputs = windows;
         this.windowsUsePositions = windows && positions;
+    }
+
+    private static boolean has(Tokens tokens, String word) {
+        return IntStream.range(0, tokens.size()).anyMatch(at -> tokens.get(at).is(word));
     }
 
     private static boolean hasNumericKey(Tokens tokens, int open) {
@@ -55,12 +66,41 @@ final class SortKeys {
         return false;
     }
 
-    /** GROUP BY, DISTINCT ON and the windows of one SELECT. */
-    void group(List<Query.Key> keys, LineageWalker.Result result) {
-        keys.forEach(key -> key(key, result));
+    /** DISTINCT, GROUP BY, DISTINCT ON and the windows of one SELECT. */
+    void group(Term.Select select, List<Query.Key> order, LineageWalker.Result result) {
+        List<Query.Key> keys = select.groups();
+        List<ResultColumn> compared = select.distinct() ? result.outputs() : List.of();
+        if (keysCount && context.facts().knowsKeys() && (select.distinct() || !keys.isEmpty())) {
+            KeyedRows rows = new KeyedRows(context, select, result.outputs(), order);
+            keys = rows.decidingGroups(hasWindows);
+            compared = select.distinct() ? rows.decidingOutputs() : compared;
+        }
+        String unless = context.has(Quirk.GROUPS_WITHOUT_HASHING)
+                ? ", unless its table's key comes before it there"
+                : ", unless its table's key is there too, and ORDER BY has the key of each table that is";
+        for (Query.Key key : keys) {
+            if (!groupsPseudonym(key, result)) {
+                key(key, result, SORTED + unless);
+            }
+        }
+        context.refuseMasked(
+                compared.stream().filter(column -> !column.isPseudonym()).toList(), "compared by DISTINCT" + unless);
         if (windowsUsePositions) {
             context.refuseMasked(result.outputs(), "selected beside a window that sorts by position");
         }
+    }
+
+    private boolean groupsPseudonym(Query.Key key, LineageWalker.Result result) {
+        if (key.form() != Query.Key.Form.BARE) {
+            return false;
+        }
+        if (key.positions().isEmpty()) {
+            return key.expr().columns().stream().anyMatch(column -> walker.mayGroup(column, result.scope()));
+        }
+        int position = key.positions().getFirst();
+        return position > 0
+                && position <= ResultColumn.placedCount(result.outputs())
+                && result.outputs().get(position - 1).isPseudonym();
     }
 
     void order(Query query, LineageWalker.Result result, List<LineageWalker.Result> branches) {
@@ -80,7 +120,7 @@ final class SortKeys {
                 outputs.add("", result.outputs());
                 walker.use(key.expr(), outputs, SORTED);
             } else {
-                key(key, result);
+                key(key, result, SORTED);
             }
         }
     }
@@ -104,20 +144,20 @@ final class SortKeys {
                 .anyMatch(output -> output.name().equals(name) && !output.isUnknown() && !output.hasDoubtfulName());
     }
 
-    private void key(Query.Key key, LineageWalker.Result result) {
-        walker.use(key.expr(), result.scope(), SORTED);
+    private void key(Query.Key key, LineageWalker.Result result, String use) {
+        walker.use(key.expr(), result.scope(), use);
         List<ResultColumn> outputs = result.outputs();
         for (int position : key.positions()) {
             int placed = ResultColumn.placedCount(outputs);
             context.work().spend(placed);
             if (position == Query.Key.ANY_POSITION) {
-                context.refuseMasked(outputs, SORTED);
+                context.refuseMasked(outputs, use);
             } else if (position > 0) {
                 context.refuseMasked(
                         position <= placed
                                 ? outputs.subList(position - 1, position)
                                 : outputs.subList(placed, outputs.size()),
-                        SORTED);
+                        use);
             }
         }
     }

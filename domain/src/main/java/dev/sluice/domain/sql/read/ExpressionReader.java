@@ -57,6 +57,7 @@ final class ExpressionReader {
         private final List<Expr.Ref> columns = new ArrayList<>();
         private final List<Expr.Subquery> subqueries = new ArrayList<>();
         private final NullTests nullTests = new NullTests(in);
+        private final Comparisons comparisons = new Comparisons(in, nullTests::startsOperand);
 
         Expr result() {
             return new Expr(columns, subqueries);
@@ -73,7 +74,7 @@ final class ExpressionReader {
             Token token = in.peek();
             if (token.is("(") && reading.boundaries.opensQuery(at)) {
                 subqueries.add(new Expr.Subquery(
-                        reading.queries.bracketed(), in.get(at - 1).is("EXISTS")));
+                        reading.queries.bracketed(), in.get(at - 1).is("EXISTS"), at));
                 return;
             }
             nullTests.see(at);
@@ -125,7 +126,8 @@ final class ExpressionReader {
         private void membership() {
             in.take();
             if (reading.dialect.has(Quirk.BARE_TABLE_OPERANDS) && in.isName(in.position())) {
-                subqueries.add(new Expr.Subquery(Query.of(Term.Select.allOf(reading.sources.unaliased())), false));
+                int at = in.position();
+                subqueries.add(new Expr.Subquery(Query.of(Term.Select.allOf(reading.sources.unaliased())), false, at));
             }
         }
 
@@ -149,7 +151,7 @@ final class ExpressionReader {
             } else if (in.accept(".", "*")) {
                 columns.add(new Expr.Ref(name, null, nullTests.use(at), at));
             } else {
-                columns.add(new Expr.Ref(table, name, nullTests.use(at), at));
+                columns.add(new Expr.Ref(table, name, nullTests.use(at), at, comparisons.test(at)));
             }
         }
 

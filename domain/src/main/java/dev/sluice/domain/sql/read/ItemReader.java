@@ -137,9 +137,22 @@ final class ItemReader {
             int to = in.position();
             boolean single = (to == from + 1 || in.get(from + 1).in(DIRECTIONS)) && endsInDirections(from + 1, to);
             String name = single && in.get(from).isName() ? in.get(from).text() : null;
-            keys.add(new Query.Key(expr, name, positions(from, to), single));
+            keys.add(new Query.Key(expr, name, positions(from, to), single, form(from, to)));
         } while (in.accept(","));
         return keys;
+    }
+
+    private Query.Key.Form form(int from, int to) {
+        if (!in.get(from).isName() && !in.get(from).is(Token.Kind.NUMBER)) {
+            return Query.Key.Form.EXPRESSION;
+        }
+        int end = in.afterPath(from);
+        if (end == to) {
+            return Query.Key.Form.BARE;
+        }
+        return in.get(end).in(DIRECTIONS) && endsInDirections(end, to)
+                ? Query.Key.Form.DIRECTED
+                : Query.Key.Form.EXPRESSION;
     }
 
     private boolean endsInDirections(int from, int to) {

@@ -51,8 +51,12 @@ final class NullTests {
 
     /** How the name that started at this index, and has just been read, is used. */
     Expr.Use use(int at) {
-        boolean counted = in.at(")") && in.get(at - 1).is("(") && in.get(at - 2).is("COUNT");
-        return counted || (testFollows() && startsOperand(at)) ? Expr.Use.PRESENCE : Expr.Use.VALUE;
+        Token call = in.get(at - 2);
+        boolean isNull = call.is("ISNULL")
+                && in.dialect().has(Quirk.ISNULL_FUNCTION)
+                && !in.get(at - 3).is(".");
+        boolean argument = in.at(")") && in.get(at - 1).is("(") && (call.is("COUNT") || isNull);
+        return argument || (testFollows() && startsOperand(at)) ? Expr.Use.PRESENCE : Expr.Use.VALUE;
     }
 
     private boolean testFollows() {
@@ -73,7 +77,8 @@ final class NullTests {
         return !in.at("IS") || !next.is(Token.Kind.SYMBOL) || next.is(")") || next.is(",");
     }
 
-    private boolean startsOperand(int at) {
+    /** Whether nothing before this index binds it more tightly than a comparison would. */
+    boolean startsOperand(int at) {
         int first = at > start && in.get(at - 1).is("NOT") ? at - 1 : at;
         return first == start
                 || first - 1 == lastLogicalAnd

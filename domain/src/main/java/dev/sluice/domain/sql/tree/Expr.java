@@ -12,8 +12,32 @@ public record Expr(List<Ref> columns, List<Subquery> subqueries) {
      *
      * @param name null for {@code table.*}
      * @param at the index of its first token
+     * @param test null unless that is all that is done with its value
      */
-    public record Ref(@Nullable String table, @Nullable String name, Use use, int at) {}
+    public record Ref(
+            @Nullable String table,
+            @Nullable String name,
+            Use use,
+            int at,
+            @Nullable Test test) {
+        public Ref(@Nullable String table, @Nullable String name, Use use, int at) {
+            this(table, name, use, at, null);
+        }
+    }
+
+    /**
+     * A use that tells only whether values are equal.
+     *
+     * @param operand the index of the other side: a constant, a column's first token, or the bracket after IN
+     */
+    public record Test(Kind kind, int operand) {
+        public enum Kind {
+            EQUAL,
+            UNEQUAL,
+            IN_QUERY,
+            COUNTED_DISTINCTLY
+        }
+    }
 
     public enum Use {
         VALUE,
@@ -23,6 +47,7 @@ public record Expr(List<Ref> columns, List<Subquery> subqueries) {
 
     /** A query inside an expression.
      *
-     * @param exists whether only the existence of its rows matters */
-    public record Subquery(Query query, boolean exists) {}
+     * @param exists whether only the existence of its rows matters
+     * @param at the index of its first token */
+    public record Subquery(Query query, boolean exists, int at) {}
 }

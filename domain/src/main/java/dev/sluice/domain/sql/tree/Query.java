@@ -30,7 +30,15 @@ public record Query(List<Cte> ctes, List<Term> terms, boolean comparesRows, List
      * @param positions the output columns that it names by number, from one
      * @param single whether the entry is one token and its direction
      */
-    public record Key(Expr expr, @Nullable String name, List<Integer> positions, boolean single) {
+    public record Key(Expr expr, @Nullable String name, List<Integer> positions, boolean single, Form form) {
+        public enum Form {
+            /** A column or a position, and nothing else. */
+            BARE,
+            /** The same with ASC, DESC or NULLS. */
+            DIRECTED,
+            EXPRESSION
+        }
+
         /** Stands for a position that the text does not show, such as a parameter. */
         public static final int ANY_POSITION = -1;
     }

@@ -117,6 +117,8 @@ public final class MySqlDialect implements Dialect {
                     RENAME_MOVES_TABLE,
                     VIEWS_BIND_LATE,
                     UPSERT_SEES_SOURCE,
+                    ISNULL_FUNCTION,
+                    GROUPS_WITHOUT_HASHING,
                     PLANS_SHOW_VALUES -> true;
             case ESCAPE_STRINGS,
                     UNICODE_ESCAPES,

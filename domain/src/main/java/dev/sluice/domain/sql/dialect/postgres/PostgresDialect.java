@@ -151,6 +151,8 @@ public final class PostgresDialect implements Dialect {
                     UPSERT_SEES_SOURCE,
                     FULL_TEXT_TABLES,
                     PLANS_SHOW_VALUES,
+                    ISNULL_FUNCTION,
+                    GROUPS_WITHOUT_HASHING,
                     DEFAULT_PLAN_IS_TRADITIONAL -> false;
         };
     }

@@ -84,6 +84,7 @@ public final class SqliteDialect implements Dialect {
                     TABLE_QUERIES,
                     BARE_TABLE_OPERANDS,
                     POSTFIX_ISNULL,
+                    GROUPS_WITHOUT_HASHING,
                     POSTFIX_NOT_NULL,
                     IMPLICIT_RECURSION,
                     FORWARD_CTES,
@@ -163,6 +164,7 @@ public final class SqliteDialect implements Dialect {
                     WINDOWS_SEE_OUTPUTS,
                     UPSERT_SEES_SOURCE,
                     PLANS_SHOW_VALUES,
+                    ISNULL_FUNCTION,
                     DEFAULT_PLAN_IS_TRADITIONAL -> false;
         };
     }
