@@ -11,6 +11,8 @@ import org.testcontainers.utility.MountableFile;
 
 /** PostgreSQL with password logins, offering TLS. */
 class PostgresRecipe implements JdbcRecipe {
+    private static final String STATEMENT_STATISTICS = "--shared_preload_libraries=pg_stat_statements";
+
     @Override
     public void start(LocalServer local, List<String> arguments) {
         Path initdb = Programs.find("initdb");
@@ -39,6 +41,7 @@ class PostgresRecipe implements JdbcRecipe {
                         folder,
                         List.of(
                                 "--fsync=off",
+                                STATEMENT_STATISTICS,
                                 "--shared_buffers=32MB",
                                 "--dynamic_shared_memory_type=mmap",
                                 "--timezone=UTC"),
@@ -56,7 +59,7 @@ class PostgresRecipe implements JdbcRecipe {
                 .forEach((from, to) ->
                         container.withCopyFileToContainer(MountableFile.forHostPath(from, 0600), to.toString()));
         String start = "chown -R postgres /tls && exec docker-entrypoint.sh postgres --fsync=off "
-                + String.join(" ", tls(ca, cert, key));
+                + STATEMENT_STATISTICS + " " + String.join(" ", tls(ca, cert, key));
         return Optional.of(container
                 .withEnv(Map.of("POSTGRES_USER", Server.USER, "POSTGRES_PASSWORD", Server.PASSWORD))
                 .withCommand("sh", "-c", start)

@@ -15,6 +15,7 @@ enum Argument {
     TARGET("string"),
     SCHEMA("string"),
     SEARCH("string"),
+    TOPIC("string"),
     LIMIT("integer"),
     CURSOR("string"),
     EXPLAIN("boolean"),
@@ -32,6 +33,7 @@ enum Argument {
         return switch (tool) {
             case DB_LIST -> List.of();
             case DB_SCHEMA -> List.of(CONNECTION, TARGET, SCHEMA, SEARCH, CURSOR);
+            case DB_HEALTH -> List.of(CONNECTION, TOPIC);
             case DB_QUERY, DB_QUERY_PROD -> List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, LIMIT, CURSOR, EXPLAIN);
             case DB_WRITE, DB_WRITE_PROD -> List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, DRY_RUN, UNDO);
         };
@@ -48,7 +50,7 @@ enum Argument {
     boolean isNeeded(Tool tool, ConnectionSpec connection) {
         Engine engine = connection.engine();
         return switch (this) {
-            case CONNECTION, QUERY, LIMIT, CURSOR, DRY_RUN -> true;
+            case CONNECTION, TOPIC, QUERY, LIMIT, CURSOR, DRY_RUN -> true;
             case UNDO -> connection.writes().undoDays() > 0;
             case PARAMS -> engine.wording().params() != null;
             case TARGET -> !tool.writes() || engine.has(Capability.WRITES_TO_TARGET);

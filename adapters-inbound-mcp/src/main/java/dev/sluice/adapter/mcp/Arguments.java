@@ -6,6 +6,7 @@ import dev.sluice.adapter.common.json.JacksonJson;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.Tool;
+import dev.sluice.domain.guard.Topic;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Truncation;
 import dev.sluice.domain.value.Value;
@@ -68,6 +69,7 @@ public final class Arguments {
                 read.flag(Argument.EXPLAIN),
                 read.flag(Argument.DRY_RUN),
                 read.name(Argument.UNDO),
+                read.topic(),
                 read.notes());
     }
 
@@ -118,6 +120,11 @@ public final class Arguments {
             case Value.Bool _, Value.JsonText _, Value.Arr _, Value.Obj _ ->
                 throw Code.BAD_ARGUMENT.refusal(argument.label() + " must be a string.");
         };
+    }
+
+    private @Nullable Topic topic() {
+        String label = text(Argument.TOPIC);
+        return label == null ? null : Topic.labelled(label);
     }
 
     private List<Value> params() {

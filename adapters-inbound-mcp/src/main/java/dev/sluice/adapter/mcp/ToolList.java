@@ -5,6 +5,7 @@ import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.guard.Tool;
+import dev.sluice.domain.guard.Topic;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
@@ -70,7 +71,7 @@ final class ToolList {
                 .put(
                         "annotations",
                         switch (tool) {
-                            case DB_LIST, DB_SCHEMA, DB_QUERY -> flag("readOnlyHint", true);
+                            case DB_LIST, DB_SCHEMA, DB_HEALTH, DB_QUERY -> flag("readOnlyHint", true);
                             // Clients skip their prompt for readOnlyHint, and production data should not flow unasked.
                             case DB_QUERY_PROD -> flag("destructiveHint", false);
                             case DB_WRITE, DB_WRITE_PROD -> null;
@@ -83,6 +84,7 @@ final class ToolList {
         return switch (tool) {
             case DB_LIST -> "List connections with their engine, access and status.";
             case DB_SCHEMA -> "Show structure, never data. Without target or search: overview and table list.";
+            case DB_HEALTH -> "Find why it is slow or at risk, with fixes. Without topic: worst findings.";
             case DB_QUERY -> "Run one read, or page through a target.";
             case DB_QUERY_PROD -> "Run one read on PRODUCTION, or page through a target.";
             case DB_WRITE -> "Change data or structure, in one transaction.";
@@ -97,6 +99,8 @@ final class ToolList {
             property.put(
                     "enum",
                     Value.texts(connections.stream().map(ConnectionSpec::name).toList()));
+        } else if (argument == Argument.TOPIC) {
+            property.put("enum", Value.texts(Topic.labels()));
         } else if (argument == Argument.PARAMS) {
             property.put("items", new Fields().put("type", "string").build());
         }
@@ -105,7 +109,7 @@ final class ToolList {
 
     private @Nullable String advice(Tool tool, Argument argument, List<Engine> engines) {
         return switch (argument) {
-            case CONNECTION, LIMIT -> null;
+            case CONNECTION, TOPIC, LIMIT -> null;
             case QUERY -> queryAdvice(tool, engines);
             case PARAMS -> join(" or ", engines, engine -> engine.wording().params());
             case TARGET -> targetAdvice(tool, engines);

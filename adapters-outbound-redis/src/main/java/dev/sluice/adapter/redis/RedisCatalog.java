@@ -6,6 +6,7 @@ import dev.sluice.adapter.redis.link.Greeting;
 import dev.sluice.adapter.redis.link.RedisSession;
 import dev.sluice.adapter.redis.link.Reply;
 import dev.sluice.application.port.out.Catalog;
+import dev.sluice.application.port.out.Check;
 import dev.sluice.application.port.out.TableDetail;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.TableRules;
@@ -58,6 +59,11 @@ final class RedisCatalog implements Catalog {
     @Override
     public CatalogFacts facts(Set<TableName> names) {
         return CatalogFacts.NONE;
+    }
+
+    @Override
+    public List<Check> healthChecks(ConnectionSpec connection) {
+        return new RedisChecks(session, connection).all();
     }
 
     @Override

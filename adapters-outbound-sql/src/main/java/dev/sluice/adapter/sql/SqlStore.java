@@ -178,7 +178,7 @@ final class SqlStore implements Store {
                 Read.whole(SqlText.of(sql, params), schema),
                 null,
                 deadline,
-                Rows.asText(cells -> consumer.accept(new Row(cells))));
+                Rows.asNamedText((cells, names) -> consumer.accept(new Row(cells, names))));
     }
 
     private WriteProbe probe(Session session, WriteAttempt attempt) throws SQLException {

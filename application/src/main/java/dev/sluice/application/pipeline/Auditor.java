@@ -8,6 +8,7 @@ import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.Guard;
 import dev.sluice.domain.guard.Request;
+import dev.sluice.domain.guard.Topic;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Truncation;
 import dev.sluice.domain.value.Value;
@@ -72,6 +73,7 @@ final class Auditor {
         Request request = call.request;
         ConnectionSpec connection = call.database == null ? null : call.database.spec();
         Guard.Redacted text = redacted(call);
+        Topic topic = request.topic();
         return new Fields()
                 .put("v", FORMAT_VERSION)
                 .put("id", call.id)
@@ -91,6 +93,7 @@ final class Auditor {
                                 LONGEST_NAME))
                 .put("target", Truncation.cut(Value.of(text.target()), LONGEST_NAME))
                 .put("statement", Truncation.cut(Value.of(text.statement()), longest))
+                .put("topic", topic == null ? null : topic.label())
                 .put("param_count", request.params().size())
                 .put("permissions", Value.texts(Permission.labels(call.needs.permissions())))
                 .put("dry_run", request.dryRun() ? Value.of(true) : null)

@@ -4,6 +4,7 @@ import dev.sluice.application.answer.Answer;
 import dev.sluice.application.answer.AnswerSink;
 import dev.sluice.application.answer.SampleMasker;
 import dev.sluice.application.catalog.SchemaAnswers;
+import dev.sluice.application.health.HealthReport;
 import dev.sluice.application.port.out.ApprovedRows;
 import dev.sluice.application.port.out.Deadline;
 import dev.sluice.application.port.out.PseudonymKey;
@@ -16,6 +17,7 @@ import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.Operation;
+import dev.sluice.domain.guard.Topic;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.mask.Pseudonyms;
@@ -75,6 +77,20 @@ final class Execution {
                                             tables -> rules.permitLooking(call, tables, catalog::facts),
                                             sink));
                         }));
+    }
+
+    Answer.Data checkHealth(Stage.Admitted call) {
+        Topic topic = call.request().topic();
+        int chars = HealthReport.mostChars(topic, call.connection().limits());
+        call.deadline().check();
+        return call.withCatalog(catalog -> {
+            AnswerSink sink = new AnswerSink(new AnswerSink.Bounds(0, chars, chars), MaskPlan.BY_KEY, NO_MASKING, json);
+            call.request().notes().forEach(sink::note);
+            return paging.page(
+                    call,
+                    sink,
+                    _ -> new HealthReport(call.connection(), topic, catalog, call.deadline()).writeTo(sink));
+        });
     }
 
     /** Makes the only thing that a store accepts. */

@@ -81,6 +81,10 @@ public final class Pipeline implements ToolCalls {
             rules.permitLooking(admitted);
             return execution.describe(admitted);
         }
+        if (call.request.tool() == Tool.DB_HEALTH) {
+            rules.permitLooking(admitted);
+            return execution.checkHealth(admitted);
+        }
         return Judgement.underSessionModes(admitted, () -> runStatement(admitted));
     }
 

@@ -33,7 +33,7 @@ final class RuleCheck {
         this.time = time;
     }
 
-    /** For {@code db_list} and {@code db_schema}, which have no statement for a guard to read. */
+    /** For {@code db_list}, {@code db_schema} and {@code db_health}, which have no statement for a guard to read. */
     void permitLooking(Stage.Admitted call) {
         permitLooking(call, List.of(), names -> lookUp(call, names));
     }

@@ -158,7 +158,7 @@ class ApprovalTest {
     }
 
     private void dryRun(Tool tool) {
-        rig.answer(
-                new Request(tool, null, DELETE, List.of(), null, null, null, null, null, false, true, null, List.of()));
+        rig.answer(new Request(
+                tool, null, DELETE, List.of(), null, null, null, null, null, false, true, null, null, List.of()));
     }
 }

@@ -28,7 +28,7 @@ public record Installation(
     /** Each gives a shell a way round the client's prompts. */
     static final List<String> GUARDED_COMMANDS = List.of("approve", "call", "serve");
 
-    static final List<String> ALLOWED_TOOLS = Stream.of(Tool.DB_LIST, Tool.DB_SCHEMA, Tool.DB_QUERY)
+    static final List<String> ALLOWED_TOOLS = Stream.of(Tool.DB_LIST, Tool.DB_SCHEMA, Tool.DB_HEALTH, Tool.DB_QUERY)
             .map(Tool::label)
             .toList();
 

@@ -67,7 +67,11 @@ class RegisterIT {
 
         JsonNode rules = Answer.parse(text(Client.CLAUDE_CODE, 1)).get("permissions");
         assertThat(strings(rules.get("allow")))
-                .containsExactly("mcp__sluice__db_list", "mcp__sluice__db_schema", "mcp__sluice__db_query");
+                .containsExactly(
+                        "mcp__sluice__db_list",
+                        "mcp__sluice__db_schema",
+                        "mcp__sluice__db_health",
+                        "mcp__sluice__db_query");
         assertThat(strings(rules.get("ask")))
                 .containsExactly("mcp__sluice__db_query_prod", "mcp__sluice__db_write", "mcp__sluice__db_write_prod");
         assertThat(strings(rules.get("deny")))
@@ -83,7 +87,7 @@ class RegisterIT {
         assertThat(words(Answer.parse(text(Client.CURSOR, 0)).at("/mcpServers/sluice")))
                 .isEqualTo(launch);
         assertThat(strings(Answer.parse(text(Client.CURSOR, 1)).get("mcpAllowlist")))
-                .containsExactly("sluice:db_list", "sluice:db_schema", "sluice:db_query");
+                .containsExactly("sluice:db_list", "sluice:db_schema", "sluice:db_health", "sluice:db_query");
         assertThat(strings(Answer.parse(text(Client.CURSOR, 2)).at("/permissions/deny")))
                 .contains("Shell(sluice)");
         assertThat(words(Answer.parse(text(Client.VSCODE, 0)).at("/servers/sluice")))
@@ -103,7 +107,8 @@ class RegisterIT {
         TomlTable codex = Toml.parse(text(Client.CODEX, 0)).getTable("mcp_servers.sluice");
         assertThat(codex.getString("command")).isEqualTo(COMMAND);
         assertThat(codex.getTable("env").toMap()).isEqualTo(Map.of("XDG_STATE_HOME", "/my state"));
-        assertThat(codex.getTable("tools").keySet()).containsExactlyInAnyOrder("db_list", "db_schema", "db_query");
+        assertThat(codex.getTable("tools").keySet())
+                .containsExactlyInAnyOrder("db_list", "db_schema", "db_health", "db_query");
     }
 
     private String text(Client client, int step) {

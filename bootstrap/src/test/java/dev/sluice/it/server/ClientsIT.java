@@ -46,7 +46,7 @@ class ClientsIT {
         assertThat(seen.get("version").asString()).isEqualTo(version);
         assertThat(seen.get("tools"))
                 .extracting(JsonNode::asString)
-                .containsExactly("db_list", "db_schema", "db_query_prod", "db_write_prod");
+                .containsExactly("db_list", "db_schema", "db_health", "db_query_prod", "db_write_prod");
         assertThat(seen.get("forms")).singleElement().asString().contains("INSERT INTO t", "1 row");
         assertThat(seen.get("write").asString()).contains("\"affected\":1");
         assertThat(seen.get("read").asString()).contains("\"rows\":[[1]]");

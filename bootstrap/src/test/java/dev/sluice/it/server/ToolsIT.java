@@ -50,12 +50,12 @@ class ToolsIT {
     void onlyToolsThatAreSafeToRunUnaskedAreHintedReadOnly() {
         Map<String, Tool> tools =
                 session.client().listTools().tools().stream().collect(Collectors.toMap(Tool::name, tool -> tool));
-        assertThat(tools).hasSize(6);
+        assertThat(tools).hasSize(7);
         assertThat(tools.values().stream()
                         .filter(tool -> tool.annotations() != null
                                 && Boolean.TRUE.equals(tool.annotations().readOnlyHint()))
                         .map(Tool::name))
-                .containsExactlyInAnyOrder("db_list", "db_schema", "db_query");
+                .containsExactlyInAnyOrder("db_list", "db_schema", "db_health", "db_query");
         assertThat(tools.get("db_write_prod").meta()).containsEntry("anthropic/requiresUserInteraction", true);
         assertThat(tools.get("db_query").inputSchema().toString())
                 .contains("enum=[shop, other, gated, opened]")
@@ -68,7 +68,7 @@ class ToolsIT {
         try (Session narrowed = session.sluice().serve("--read-only")) {
             assertThat(narrowed.client().listTools().tools())
                     .extracting(Tool::name)
-                    .containsExactly("db_list", "db_schema", "db_query", "db_query_prod");
+                    .containsExactly("db_list", "db_schema", "db_health", "db_query", "db_query_prod");
             narrowed.call("db_write", "connection", "shop", "query", "INSERT INTO t VALUES (9)")
                     .refused("permission_denied");
         }
@@ -82,6 +82,8 @@ class ToolsIT {
             db_query      | {"query":"INSERT INTO t VALUES (9)"}                 | wrong_tool        | db_write
             db_query      | {"query":"DELETE FROM t"}                            | permission_denied | needs delete
             db_query      | {"connection":"gated","query":"SELECT 1"}            | opt_in_required   | SLUICE_OPT_IN=gated
+            db_health     | {"connection":"gated"}                               | opt_in_required   | SLUICE_OPT_IN=gated
+            db_health     | {"connection":"live","topic":"locks"}                | bad_argument      | activity, slow, indexes, space
             db_schema     | {"connection":"gated"}                               | opt_in_required   | SLUICE_OPT_IN=gated
             db_query      | {"connection":"sqlite:x.db","query":"SELECT 1"}      | bad_argument      | shop, other
             db_write      | {"query":"INSERT INTO t VALUES (9)"}                 | bad_argument      | connection is required
@@ -148,6 +150,7 @@ class ToolsIT {
         assertThat(session.call("db_query_prod", "query", "SELECT 1").refused("budget_exhausted"))
                 .contains("7 rows", "refills in");
         assertThat(session.call("db_schema", "connection", "live").code()).isEqualTo("ok");
+        assertThat(session.call("db_health", "connection", "live").code()).isEqualTo("ok");
         JsonNode live = session.call("db_list").json().at("/connections/4");
         assertThat(live.toString())
                 .contains("\"status\":\"reachable\"", "\"queries\":1,\"rows\":0")

@@ -23,17 +23,31 @@ public record Request(
         boolean explain,
         boolean dryRun,
         @Nullable String undo,
+        @Nullable Topic topic,
         List<String> notes) {
 
     /** A call with a query and nothing else. */
     public static Request of(Tool tool, @Nullable String connection, @Nullable String query) {
         return new Request(
-                tool, connection, query, List.of(), null, null, null, null, null, false, false, null, List.of());
+                tool, connection, query, List.of(), null, null, null, null, null, false, false, null, null, List.of());
     }
 
     /** The same call, with a query in place of its target. */
     public Request asQuery(String text, List<Value> values) {
         return new Request(
-                tool, connection, text, values, null, schema, search, limit, cursor, explain, dryRun, undo, notes);
+                tool,
+                connection,
+                text,
+                values,
+                null,
+                schema,
+                search,
+                limit,
+                cursor,
+                explain,
+                dryRun,
+                undo,
+                topic,
+                notes);
     }
 }

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 public enum Tool {
     DB_LIST,
     DB_SCHEMA,
+    DB_HEALTH,
     DB_QUERY,
     DB_QUERY_PROD,
     DB_WRITE,
@@ -31,7 +32,7 @@ public enum Tool {
     /** The tool that does this one's job on the connection. */
     public Tool counterpartFor(ConnectionSpec connection) {
         return switch (this) {
-            case DB_LIST, DB_SCHEMA -> this;
+            case DB_LIST, DB_SCHEMA, DB_HEALTH -> this;
             case DB_QUERY, DB_QUERY_PROD -> connection.isProduction() ? DB_QUERY_PROD : DB_QUERY;
             case DB_WRITE, DB_WRITE_PROD -> connection.isProduction() ? DB_WRITE_PROD : DB_WRITE;
         };

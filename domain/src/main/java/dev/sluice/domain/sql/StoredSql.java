@@ -6,15 +6,35 @@ import dev.sluice.domain.guard.Tool;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.sql.dialect.Quirk;
+import dev.sluice.domain.sql.lex.Batch;
 import dev.sluice.domain.sql.lex.Redaction;
+import dev.sluice.domain.sql.read.Parsed;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 
-/** SQL that a catalog holds: a default, an index's expression or a view's query. */
+/** SQL that a server holds: a default, an index's expression, a view's query or another session's statement. */
 public record StoredSql(Dialect dialect, String sql) {
     public String withoutLiterals() {
         return Redaction.of(sql, dialect);
+    }
+
+    /** For another session's text, whose modes are not known. */
+    public String withoutLiteralsUnderAnyModes() {
+        return Redaction.underAnyModes(sql, dialect);
+    }
+
+    /** The tables that it names outside its strings, whether or not the guard would let it run. Empty if it cannot be read. */
+    public Optional<Set<TableName>> tablesNamed() {
+        try {
+            Set<TableName> named = new HashSet<>();
+            Batch.split(sql, dialect)
+                    .forEach(tokens ->
+                            named.addAll(Parsed.read(tokens).mentions().tables()));
+            return Optional.of(named);
+        } catch (Refusal unreadable) {
+            return Optional.empty();
+        }
     }
 
     /** Every table that it may name, as the definition of this view. Empty if it cannot be read. */

@@ -2,11 +2,14 @@ package dev.sluice.domain.value;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and replaces parts of a JSON tree. A part that is absent, or of another type, counts as empty. */
 public final class Trees {
     public static final Value.Obj EMPTY = new Value.Obj(List.of());
+
+    private static final Pattern NUMBER = Pattern.compile("-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?");
 
     private Trees() {}
 
@@ -27,6 +30,12 @@ public final class Trees {
             case null -> null;
             case Value.Null _, Value.JsonText _, Value.Arr _, Value.Obj _ -> null;
         };
+    }
+
+    /** Zero for anything but a number, or a text that is one. */
+    public static double number(@Nullable Value tree, String... keys) {
+        String text = text(tree, keys);
+        return text != null && NUMBER.matcher(text).matches() ? Double.parseDouble(text) : 0;
     }
 
     public static List<Value.Field> fields(@Nullable Value tree, String... keys) {

@@ -48,7 +48,20 @@ class RequiredAccessTest {
             default -> new MongoGuard(TestJson.JSON);
         };
         Request request = new Request(
-                Tool.DB_WRITE, null, query, List.of(), "a", null, null, null, null, false, false, null, List.of());
+                Tool.DB_WRITE,
+                null,
+                query,
+                List.of(),
+                "a",
+                null,
+                null,
+                null,
+                null,
+                false,
+                false,
+                null,
+                null,
+                List.of());
 
         assertThat(guard.judge(request).needs().accesses())
                 .filteredOn(access -> access.permission().writes())

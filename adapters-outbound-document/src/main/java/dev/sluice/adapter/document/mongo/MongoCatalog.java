@@ -1,7 +1,9 @@
 package dev.sluice.adapter.document.mongo;
 
 import dev.sluice.application.port.out.Catalog;
+import dev.sluice.application.port.out.Check;
 import dev.sluice.application.port.out.TableDetail;
+import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.document.mongo.Namespaces;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
@@ -21,6 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.bson.BsonArray;
 import org.bson.BsonBoolean;
@@ -90,6 +93,18 @@ final class MongoCatalog implements Catalog {
             }
         }
         return new CatalogFacts(database, tables);
+    }
+
+    @Override
+    public List<Check> healthChecks(ConnectionSpec connection) {
+        Supplier<List<String>> databases =
+                () -> covered.isEmpty() ? MongoReports.orRefusal(info::databaseNames) : covered;
+        Supplier<List<TableName>> open = () -> MongoReports.orRefusal(this::tablesWithoutEstimates).stream()
+                .filter(table ->
+                        table.kind().equals("collection") && connection.tables().permits(table.name()))
+                .map(TableSummary::name)
+                .toList();
+        return new MongoChecks(new MongoReports(exchange, databases), new CollectionReports(exchange, open)).all();
     }
 
     @Override

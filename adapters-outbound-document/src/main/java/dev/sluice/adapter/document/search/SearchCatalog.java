@@ -2,8 +2,10 @@ package dev.sluice.adapter.document.search;
 
 import dev.sluice.adapter.document.search.Indices.Index;
 import dev.sluice.application.port.out.Catalog;
+import dev.sluice.application.port.out.Check;
 import dev.sluice.application.port.out.Deadline;
 import dev.sluice.application.port.out.TableDetail;
+import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.TableRules;
 import dev.sluice.domain.document.search.IndexNames;
 import dev.sluice.domain.document.search.Mapping;
@@ -27,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +40,7 @@ final class SearchCatalog implements Catalog {
     private final Deadline deadline;
     private final IdentityHashMap<Value, Mapping> mappings = new IdentityHashMap<>();
     private @Nullable List<Index> everything;
+    private @Nullable Set<String> openIndices;
 
     private record Size(long rows, long bytes) {}
 
@@ -77,6 +81,24 @@ final class SearchCatalog implements Catalog {
             tables.put(name, resolved);
         }
         return new CatalogFacts(null, tables);
+    }
+
+    @Override
+    public List<Check> healthChecks(ConnectionSpec connection) {
+        return new SearchChecks(http, deadline, this::isOpen).all();
+    }
+
+    private boolean isOpen(String index) {
+        if (!rules.restrictsTables()) {
+            return !IndexNames.isSystem(index);
+        }
+        if (openIndices == null) {
+            openIndices = open("*", false).stream()
+                    .filter(each -> permitted(List.of(each)))
+                    .map(Index::name)
+                    .collect(Collectors.toSet());
+        }
+        return openIndices.contains(index);
     }
 
     @Override

@@ -9,8 +9,16 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One row of a catalog query. Cells count from zero. */
-public record Row(List<@Nullable String> cells) {
+/**
+ * One row of a catalog query. Cells count from zero.
+ *
+ * @param names those of its columns, where it comes from {@link Queries}
+ */
+public record Row(List<@Nullable String> cells, List<String> names) {
+    public Row(List<@Nullable String> cells) {
+        this(cells, List.of());
+    }
+
     /** Empty for NULL. */
     public String text(int cell) {
         return Objects.requireNonNullElse(cells.get(cell), "");

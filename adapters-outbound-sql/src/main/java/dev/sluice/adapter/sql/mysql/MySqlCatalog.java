@@ -1,10 +1,12 @@
 package dev.sluice.adapter.sql.mysql;
 
+import dev.sluice.adapter.sql.catalog.Measurements;
 import dev.sluice.adapter.sql.catalog.Queries;
 import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.catalog.Sql;
 import dev.sluice.adapter.sql.catalog.SqlCatalog;
 import dev.sluice.adapter.sql.catalog.TypeNames;
+import dev.sluice.application.port.out.Check;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -117,6 +120,21 @@ final class MySqlCatalog extends SqlCatalog {
     @Override
     protected Column.Kind kind(String type) {
         return TypeNames.kind(type);
+    }
+
+    @Override
+    public List<Check> healthChecks(ConnectionSpec connection) {
+        Measurements sql = new Measurements(queries);
+        Supplier<List<String>> covered = () -> schemas.isEmpty()
+                ? Row.column(
+                        sql.rows("SELECT SCHEMA_NAME FROM information_schema.SCHEMATA WHERE SCHEMA_NAME NOT IN "
+                                + SYSTEM),
+                        0)
+                : schemas;
+        return Stream.concat(
+                        new MySqlServerChecks(sql, covered, mariadb).all().stream(),
+                        new MySqlTableChecks(sql, covered, dialect()).all().stream())
+                .toList();
     }
 
     @Override

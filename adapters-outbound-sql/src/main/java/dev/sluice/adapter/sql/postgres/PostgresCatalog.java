@@ -3,10 +3,13 @@ package dev.sluice.adapter.sql.postgres;
 import static dev.sluice.adapter.sql.postgres.PostgresFacts.RELATIONS;
 import static dev.sluice.adapter.sql.postgres.PostgresFacts.TYPE_CLASS;
 
+import dev.sluice.adapter.sql.catalog.Measurements;
 import dev.sluice.adapter.sql.catalog.Queries;
 import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.catalog.Sql;
 import dev.sluice.adapter.sql.catalog.SqlCatalog;
+import dev.sluice.application.port.out.Check;
+import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.guard.CalledFunction;
 import dev.sluice.domain.guard.FunctionHazard;
 import dev.sluice.domain.name.Column;
@@ -18,6 +21,7 @@ import dev.sluice.domain.value.Fields;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Reads pg_catalog, because information_schema hides keys from a role that can only select. */
 final class PostgresCatalog extends SqlCatalog {
@@ -69,6 +73,13 @@ final class PostgresCatalog extends SqlCatalog {
 
     private static Sql oid(TableName table) {
         return Sql.of("pg_catalog.to_regclass(?::text)", PostgresFacts.quoted(table));
+    }
+
+    @Override
+    public List<Check> healthChecks(ConnectionSpec connection) {
+        Measurements sql = new Measurements(queries);
+        return Stream.concat(new PostgresServerChecks(sql).all().stream(), new PostgresTableChecks(sql).all().stream())
+                .toList();
     }
 
     @Override

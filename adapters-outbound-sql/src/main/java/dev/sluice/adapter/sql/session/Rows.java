@@ -4,6 +4,7 @@ import dev.sluice.domain.name.Column;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,14 +33,26 @@ public interface Rows {
 
     /** Passes each row on as text, with null for NULL. */
     static Rows asText(Consumer<List<@Nullable String>> consumer) {
+        return asNamedText((cells, _) -> consumer.accept(cells));
+    }
+
+    /** The same, with the names of the columns. */
+    static Rows asNamedText(BiConsumer<List<@Nullable String>, List<String>> consumer) {
         return new Rows() {
+            private List<String> names = List.of();
+
+            @Override
+            public void begin(List<Column> columns) {
+                names = columns.stream().map(Column::name).toList();
+            }
+
             @Override
             public boolean add(List<Value> cells) {
                 List<@Nullable String> texts = new ArrayList<>(cells.size());
                 for (Value cell : cells) {
                     texts.add(cell instanceof Value.Text(String text) ? text : null);
                 }
-                consumer.accept(texts);
+                consumer.accept(texts, names);
                 return true;
             }
 

@@ -1,10 +1,13 @@
 package dev.sluice.adapter.sql.sqlite;
 
+import dev.sluice.adapter.sql.catalog.Measurements;
 import dev.sluice.adapter.sql.catalog.Queries;
 import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.catalog.Sql;
 import dev.sluice.adapter.sql.catalog.SqlCatalog;
 import dev.sluice.adapter.sql.catalog.TypeNames;
+import dev.sluice.application.port.out.Check;
+import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
@@ -25,6 +28,12 @@ final class SqliteCatalog extends SqlCatalog {
             "t.schema = 'main' AND t.type <> 'shadow' AND t.name NOT LIKE 'sqlite!_%' ESCAPE '!'";
     private static final String KIND = "CASE t.type WHEN 'virtual' THEN 'virtual table' ELSE t.type END";
 
+    /** A size is found by reading each of a table's pages. Past this, that is left to {@code db_health}. */
+    private static final String SMALL_FILE =
+            "(SELECT page_count * page_size <= 256 << 20 FROM pragma_page_count, pragma_page_size)";
+
+    private static final String SIZES =
+            "LEFT JOIN (" + SqliteChecks.SIZES + " LIMIT iif(" + SMALL_FILE + ", -1, 0)) z ON z.tbl_name = t.name";
     private static final Pattern BROKEN = Pattern.compile("no such (table|column|module|function|collation|tokenizer)");
 
     // A name that no schema lists is an index or a built-in virtual table, and those that show the file's pages or the
@@ -130,6 +139,11 @@ final class SqliteCatalog extends SqlCatalog {
     }
 
     @Override
+    public List<Check> healthChecks(ConnectionSpec connection) {
+        return SqliteChecks.all(new Measurements(queries));
+    }
+
+    @Override
     public Overview overview() {
         Row file = queries.rows(
                         "SELECT 'SQLite ' || sqlite_version(), page_count * page_size FROM pragma_page_count, pragma_page_size")
@@ -155,10 +169,11 @@ final class SqliteCatalog extends SqlCatalog {
     @Override
     protected Sql listing(boolean estimates) {
         return Sql.fill(
-                "SELECT t.schema, t.name, %s, %s, NULL, NULL FROM pragma_table_list t %s WHERE %s",
+                "SELECT t.schema, t.name, %s, %s, NULL FROM pragma_table_list t %s %s WHERE %s",
                 Sql.of(KIND),
-                Sql.of(estimates ? "e.tuples" : "NULL"),
+                Sql.of(estimates ? "e.tuples, z.bytes" : "NULL, NULL"),
                 estimates ? rowCounts() : Sql.of(""),
+                Sql.of(estimates ? SIZES : ""),
                 Sql.of(LISTED));
     }
 
@@ -177,11 +192,14 @@ final class SqliteCatalog extends SqlCatalog {
     protected Sql summaryOf(TableName table) {
         return Sql.fill(
                 """
-                SELECT t.schema, t.name, %s, e.tuples, NULL, %s,
+                SELECT t.schema, t.name, %s, e.tuples,
+                  (SELECT sum((SELECT pgsize FROM dbstat('main', 1) d WHERE d.name = m.name)) FROM sqlite_schema m
+                   WHERE m.tbl_name = t.name AND m.rootpage > 0 AND %s), %s,
                   (SELECT sql FROM sqlite_schema WHERE t.type IN ('view', 'virtual') AND type <> 'trigger' AND name = t.name),
                   iif(t.wr, 'without rowid', NULL), iif(t.strict, 'on', NULL)
                 FROM %s t %s WHERE %s""",
                 Sql.of(KIND),
+                Sql.of(SMALL_FILE),
                 Sql.of("nullif(?, '')", whyBroken(table.name()).orElse("")),
                 Sql.of("pragma_table_list(?)", table.name()),
                 rowCounts(),

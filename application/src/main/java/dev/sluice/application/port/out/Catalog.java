@@ -1,5 +1,6 @@
 package dev.sluice.application.port.out;
 
+import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.guard.CalledFunction;
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.FunctionHazard;
@@ -49,6 +50,11 @@ public interface Catalog {
         public List<String> names() {
             return columns.stream().map(Column::name).toList();
         }
+    }
+
+    /** All that {@code db_health} can measure here, the most urgent first. Listing them asks the server nothing. */
+    default List<Check> healthChecks(ConnectionSpec connection) {
+        return List.of();
     }
 
     Overview overview();

@@ -70,6 +70,7 @@ class MongoMaskingTest {
                     false,
                     false,
                     null,
+                    null,
                     List.of());
             MongoOperation operation = (MongoOperation) new MongoGuard(TestJson.JSON).judge(request);
             if (operation.needs().writes()) {

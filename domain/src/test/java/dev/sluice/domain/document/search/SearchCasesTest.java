@@ -79,6 +79,7 @@ class SearchCasesTest {
                     false,
                     false,
                     null,
+                    null,
                     List.of());
             Operation operation = new SearchGuard(TestJson.JSON).judge(request);
             CatalogFacts facts = indices.facts(operation.needs().tables());

@@ -1,0 +1,162 @@
+package dev.sluice.adapter.document.mongo;
+
+import static dev.sluice.adapter.document.mongo.MongoReports.number;
+import static dev.sluice.adapter.document.mongo.MongoReports.part;
+import static dev.sluice.adapter.document.mongo.MongoReports.text;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.sluice.application.health.DuplicateIndexes;
+import dev.sluice.application.port.out.Check;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+import org.bson.BsonArray;
+import org.bson.BsonBoolean;
+import org.bson.BsonDocument;
+import org.bson.BsonNumber;
+import org.bson.BsonString;
+import org.bson.BsonValue;
+import org.jspecify.annotations.Nullable;
+
+/** The sizes and indexes of all open collections, as rows for health checks. */
+final class CollectionReports {
+    /** Each collection answers only for itself, so many are joined into one pipeline. */
+    private static final int COLLECTIONS_AT_ONCE = 100;
+    /** All that an index can have which makes it do more than find documents. */
+    private static final List<String> DUTIES = List.of("unique", "expireAfterSeconds");
+
+    private final MongoExchange exchange;
+    private final Supplier<List<TableName>> collections;
+    private @Nullable List<BsonDocument> indexes;
+
+    CollectionReports(MongoExchange exchange, Supplier<List<TableName>> collections) {
+        this.exchange = exchange;
+        this.collections = collections;
+    }
+
+    List<Value.Obj> sizes() {
+        return ofEach(collections.get(), "{$collStats: {storageStats: {}}}", """
+                {$group: {_id: null, documents: {$sum: "$storageStats.count"}, data: {$sum: "$storageStats.size"},
+                  indexes: {$sum: "$storageStats.totalIndexSize"}, disk: {$sum: "$storageStats.storageSize"}}}""").stream()
+                .map(sizes -> Check.about(collectionOf(sizes))
+                        .put("documents", number(sizes, "documents"))
+                        .put("bytes", number(sizes, "data") + number(sizes, "indexes"))
+                        .put("index_bytes", number(sizes, "indexes"))
+                        .put("disk_bytes", number(sizes, "disk") + number(sizes, "indexes"))
+                        .build())
+                .toList();
+    }
+
+    List<DuplicateIndexes.Shape> shapes() {
+        return indexes().stream()
+                .map(index -> {
+                    BsonDocument key = part(part(index, "spec"), "key");
+                    BsonDocument kind = part(index, "spec").clone();
+                    Stream.of("v", "key", "name", "ns", "background", "unique").forEach(kind::remove);
+                    return new DuplicateIndexes.Shape(
+                            collectionOf(index),
+                            text(index, "_id"),
+                            key.entrySet().stream()
+                                    .map(field -> field.getKey() + " "
+                                            + (field.getValue() instanceof BsonNumber order
+                                                    ? order.doubleValue() > 0
+                                                    : field.getValue()))
+                                    .toList(),
+                            kind.toJson(),
+                            key.values().stream().allMatch(BsonValue::isNumber),
+                            hasDuty(index) ? DuplicateIndexes.Duty.CONSTRAINT : DuplicateIndexes.Duty.NONE,
+                            drop(index));
+                })
+                .toList();
+    }
+
+    List<Value.Obj> unusedIndexes() {
+        List<BsonDocument> unused = indexes().stream()
+                .filter(index -> number(index, "uses") == 0 && !hasDuty(index))
+                .toList();
+        Map<TableName, Long> documents = ofEach(
+                        unused.stream()
+                                .map(CollectionReports::collectionOf)
+                                .distinct()
+                                .toList(),
+                        "{$collStats: {count: {}}}",
+                        "{$group: {_id: null, documents: {$sum: '$count'}}}")
+                .stream()
+                .collect(Collectors.toMap(CollectionReports::collectionOf, count -> number(count, "documents")));
+        return unused.stream()
+                .map(index -> Check.about(collectionOf(index))
+                        .put("index", text(index, "_id"))
+                        .put("documents", documents.get(collectionOf(index)))
+                        .put(Check.FIX, drop(index))
+                        .build())
+                .toList();
+    }
+
+    /** A sharded collection gives a row for each shard. */
+    private List<BsonDocument> indexes() {
+        if (indexes == null) {
+            indexes = ofEach(
+                    collections.get(),
+                    "{$indexStats: {}}",
+                    "{$group: {_id: '$name', spec: {$first: '$spec'}, uses: {$sum: '$accesses.ops'}}}");
+        }
+        return indexes;
+    }
+
+    private List<BsonDocument> ofEach(List<TableName> names, String source, String summary) {
+        List<BsonDocument> stages = List.of(BsonDocument.parse(source), BsonDocument.parse(summary));
+        return names.stream()
+                .collect(Collectors.groupingBy(name -> Objects.requireNonNull(name.schema())))
+                .values()
+                .stream()
+                .flatMap(ofOneDatabase -> ofOneDatabase.stream().gather(Gatherers.windowFixed(COLLECTIONS_AT_ONCE)))
+                .flatMap(batch -> union(batch, stages).stream())
+                .toList();
+    }
+
+    private List<BsonDocument> union(List<TableName> batch, List<BsonDocument> stages) {
+        List<BsonDocument> pipeline = labelled(batch.getFirst(), stages);
+        for (TableName next : batch.subList(1, batch.size())) {
+            BsonDocument joined = new BsonDocument("coll", new BsonString(next.name()))
+                    .append("pipeline", new BsonArray(labelled(next, stages)));
+            pipeline.add(new BsonDocument("$unionWith", joined));
+        }
+        return MongoReports.orRefusal(() -> exchange.collection(batch.getFirst())
+                .aggregate(exchange.session, pipeline)
+                .batchSize(Integer.MAX_VALUE)
+                .maxTime(exchange.millisLeft(), MILLISECONDS)
+                .into(new ArrayList<>()));
+    }
+
+    private static List<BsonDocument> labelled(TableName collection, List<BsonDocument> stages) {
+        List<BsonDocument> labelled = new ArrayList<>(stages);
+        BsonDocument name = new BsonDocument("$literal", new BsonString(collection.toString()));
+        labelled.add(new BsonDocument("$addFields", new BsonDocument("ns", name)));
+        return labelled;
+    }
+
+    private static TableName collectionOf(BsonDocument row) {
+        String[] names = text(row, "ns").split("\\.", 2);
+        return new TableName(names[0], names[1]);
+    }
+
+    private static boolean hasDuty(BsonDocument index) {
+        BsonDocument spec = part(index, "spec");
+        return text(index, "_id").equals("_id_")
+                || DUTIES.stream()
+                        .anyMatch(duty -> spec.containsKey(duty) && !BsonBoolean.FALSE.equals(spec.get(duty)));
+    }
+
+    private static String drop(BsonDocument index) {
+        return new BsonDocument("op", new BsonString("drop_index"))
+                .append("name", index.get("_id"))
+                .toJson();
+    }
+}

@@ -1,0 +1,126 @@
+package dev.sluice.it.health;
+
+import static dev.sluice.it.health.Patient.SECRET;
+import static dev.sluice.it.health.Patient.inBackground;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import dev.sluice.testing.Answer;
+import dev.sluice.testing.Await;
+import dev.sluice.testing.Backend;
+import dev.sluice.testing.Database;
+import dev.sluice.testing.Server;
+import java.io.IOException;
+import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.bson.Document;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/** On a replica set of its own. */
+class MongoHealthIT {
+    @Test
+    void eachTroubleIsFound() throws IOException {
+        try (Server server = Backend.MONGODB.start("--replSet", "set", "--maxConns", "60");
+                Server second = Backend.MONGODB.start("--replSet", "set")) {
+            Database admin = server.database("admin");
+            admin.execute(
+                    "{replSetInitiate: {_id: 'set', members: [{_id: 0, host: '%s'}, {_id: 1, host: '%s', priority: 0, votes: 0}],"
+                                    .formatted(server.address(), second.address())
+                            + " settings: {heartbeatIntervalMillis: 200}}}");
+            Await.until(
+                    "both members",
+                    () -> admin.execute("{replSetGetStatus: 1}")
+                            .matches("(?s).*\"stateStr\": \"PRIMARY.*\"stateStr\": \"SECONDARY.*"));
+            Database database = server.newDatabase();
+            database.execute(
+                    "{insert: 'users', documents: [{_id: 1, name: 'a', n: 1}]}",
+                    "{insert: 'vault', documents: [{_id: 1}]}",
+                    "{createIndexes: 'users', indexes: [{key: {name: 1}, name: 'one', unique: true, sparse: true},"
+                            + " {key: {name: 1, n: 1}, name: 'two'}, {key: {n: 1}, name: 'ttl', expireAfterSeconds: 9}]}");
+            try (Patient patient = new Patient(database)) {
+                patient.assertHealthy("slow_operation");
+                database.execute("{profile: 1, slowms: 900}");
+                operations(database, patient);
+                indexes(database, patient);
+                patient.assertFoundFrom("cache_full", 0, 95);
+                patient.assertFoundFrom("cache_dirty", 0, 20);
+                patient.assertFoundFrom("replication_lag", 0, 60);
+                connections(server, patient);
+                second.kill();
+                assertThat(patient.finding("", "member_down").toString())
+                        .contains("\"member\":1")
+                        .doesNotContain("127.0.0.1");
+            }
+        }
+    }
+
+    private static void operations(Database database, Patient patient) {
+        try (MongoClient client = MongoClients.create(database.url() + "?directConnection=true");
+                ClientSession open = client.startSession()) {
+            open.startTransaction();
+            client.getDatabase(database.name()).getCollection("users").insertOne(open, new Document("name", SECRET));
+            var waiting = inBackground(database, "{collMod: 'users', validator: {name: {$ne: '" + SECRET + "'}}}");
+            String slow = "{find: '%s', filter: {_id: {$gt: 0}, '%s': null, $where: 'sleep(1100) || \"%2$s\" != 0'}}";
+            var finds = Stream.of("vault", "notes")
+                    .map(name -> {
+                        database.execute("{insert: '" + name + "', documents: [{_id: 2}]}");
+                        return inBackground(database, slow.formatted(name, SECRET));
+                    })
+                    .toList();
+            Await.until(
+                    "a find", () -> patient.ask("all", "activity").toString().contains("$where"));
+            patient.assertFoundFrom("long_operation", 0, 60);
+            JsonNode finding = patient.finding("activity", "lock_wait");
+            assertThat(finding.at("/measured/table").asString()).isEqualTo("users");
+            patient.assertNothingLeaks();
+            finds.forEach(CompletableFuture::join);
+
+            JsonNode kill = Answer.parse(finding.get("fix").asString());
+            assertThat(kill.get("op").asString()).isEqualTo("kill_op");
+            database.server().database("admin").execute("{killOp: 1, op: " + kill.get("id") + "}");
+            assertThatThrownBy(waiting::join).hasMessageContaining("nterrupted");
+        }
+        assertThat(patient.findings("slow", "slow_operation").toString())
+                .contains("find {_id: {$gt: ?}, ?: ?, $where: ?}");
+        patient.assertNothingLeaks();
+    }
+
+    private static void indexes(Database database, Patient patient) {
+        database.execute(
+                "{createIndexes: 'vault', indexes: [{key: {a: 1}, name: 'a'}, {key: {a: 1, b: -1}, name: 'ab'}]}",
+                "{insert: 'vault', documents: [" + "{a: 1},".repeat(10_000) + "{a: 2}]}",
+                "{find: 'vault', filter: {a: 2}, hint: 'ab'}");
+        for (String check : List.of("duplicate_index", "unused_index")) {
+            assertThat(patient.findings("indexes", check))
+                    .extracting(finding ->
+                            Answer.parse(finding.get("fix").asString()).toString())
+                    .containsExactly("{\"op\":\"drop_index\",\"name\":\"a\"}");
+        }
+        assertThat(patient.ask("all", "space")
+                        .at("/largest_collections/0/table")
+                        .asString())
+                .isEqualTo("vault");
+        patient.assertNothingLeaks();
+    }
+
+    private static void connections(Server server, Patient patient) throws IOException {
+        List<Socket> held = new ArrayList<>();
+        while (held.size() < 60 && patient.findings("", "connections").isEmpty()) {
+            for (int i = 0; i < 5; i++) {
+                held.add(new Socket(server.host(), server.port()));
+            }
+        }
+        assertThat(patient.finding("", "connections").at("/measured/limit").asInt())
+                .isEqualTo(60);
+        for (Socket socket : held) {
+            socket.close();
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.sluice.it.health;
+
+import static dev.sluice.it.health.Patient.SECRET;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.testing.Answer;
+import dev.sluice.testing.Backend;
+import dev.sluice.testing.Database;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import tools.jackson.databind.JsonNode;
+
+/** The cluster is shared, so the connections are open to this test's indices alone. */
+class SearchHealthIT {
+    @ParameterizedTest
+    @EnumSource(names = {"OPENSEARCH", "ELASTICSEARCH"})
+    void eachTroubleIsFound(Backend backend) {
+        Database database = backend.newDatabase();
+        String prefix = database.name() + "-";
+        database.execute(
+                "PUT /" + prefix + "logs {\"settings\":{\"number_of_replicas\":0}}",
+                "POST /" + prefix + "logs/_doc?refresh=true {\"text\":\"" + SECRET + "\"}",
+                "POST /" + prefix + "logs/_doc?refresh=true {\"text\":\"other\"}",
+                "POST /" + prefix + "logs/_search {}");
+        try (Patient patient = new Patient(database, "allow_tables = [\"" + prefix + "*\"]\n", "")) {
+            JsonNode healthy = patient.ask("all", "");
+            assertThat(Patient.notChecked(healthy)).isEmpty();
+            // Whether the machine's disk is full is not this test's to choose.
+            assertThat(healthy.get("findings").findValuesAsString("check")).isSubsetOf("disk");
+            assertThat(patient.ask("all", "space")
+                            .at("/largest_indices/0/documents")
+                            .asInt())
+                    .isEqualTo(2);
+            patient.assertFoundFrom("disk", 0, 85);
+            patient.assertFoundFrom("slow_index", 0, 1_000);
+
+            // One document a batch, and minutes between batches.
+            String task = Answer.parse(database.execute("POST /" + prefix + "logs/_update_by_query"
+                            + "?wait_for_completion=false&scroll_size=1&requests_per_second=0.005"
+                            + " {\"query\":{\"bool\":{\"must_not\":{\"term\":{\"absent\":\"" + SECRET + "\"}}}}}"))
+                    .get("task")
+                    .asString();
+            assertThat(patient.ask("all", "activity").get("tasks").toString())
+                    .contains("POST /_tasks/" + task + "/_cancel");
+            patient.assertFoundFrom("long_task", 0, 300);
+
+            database.execute(
+                    "PUT /" + prefix + "logs/_settings {\"number_of_replicas\":1}",
+                    "PUT /" + prefix
+                            + "vault?wait_for_active_shards=0 {\"settings\":{\"index.routing.allocation.require.rack\":\""
+                            + SECRET + "\"}}");
+            try {
+                var _ = patient.finding("", "cluster_red");
+                assertThat(patient.findings("", "unassigned_shards"))
+                        .extracting(finding ->
+                                finding.get("severity").asString() + " " + finding.at("/measured/refused_by"))
+                        .containsExactly("critical [\"filter\"]", "warning [\"same_shard\"]");
+                patient.assertNothingLeaks();
+            } finally {
+                database.execute(
+                        "POST /_tasks/" + task + "/_cancel",
+                        "DELETE /" + prefix + "vault",
+                        "DELETE /" + prefix + "logs");
+            }
+        }
+    }
+}
