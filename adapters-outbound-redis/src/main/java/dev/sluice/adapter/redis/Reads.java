@@ -23,6 +23,8 @@ final class Reads {
     /** On a cluster these are sent key by key, since their keys may be anywhere. */
     private static final Set<String> SPREAD = Set.of("MGET", "EXISTS", "TOUCH");
 
+    private static final Set<String> OF_ONE_SERVER = Set.of("INFO", "MEMORY", "SLOWLOG", "CLIENT", "CONFIG", "LATENCY");
+
     private final RedisCall call;
     private final RedisSession session;
     private final Sink sink;
@@ -98,7 +100,8 @@ final class Reads {
                     : sum(session.askEach(command.keys(), key -> CommandWords.of(command.name(), key)));
         }
         if (session.isCluster()
-                && (command.name().equals("INFO") || command.name().equals("MEMORY STATS"))) {
+                && OF_ONE_SERVER.contains(command.spec().nameWords().getFirst())
+                && command.keys().isEmpty()) {
             sink.note("This describes one of the cluster's " + session.masters().size() + " masters.");
         }
         return session.send(call.masterFor(command), respelt(command, words));

@@ -43,6 +43,9 @@ final class Shapes {
             case BY_FIELD -> byField(reply);
             case VALUES -> new Value.Arr(Replies.inTurn(reply.items(), this::fieldValue));
             case ENTRIES -> Replies.entries(reply);
+            case SLOW_LOG -> new ServerReports(call.connection()).slowLog(reply);
+            case CLIENTS -> new ServerReports(call.connection()).clients(reply);
+            case SETTINGS -> new ServerReports(call.connection()).settings(reply);
             case REPORT -> Value.of(reply.text().lines().filter(this::mayShow).collect(Collectors.joining("\n")));
         };
     }

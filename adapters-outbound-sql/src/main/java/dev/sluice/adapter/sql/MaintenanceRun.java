@@ -86,6 +86,7 @@ final class MaintenanceRun {
             preview.add(Effect.onRows(1, table, Effect.Change.MAINTAIN, Effect.Count.exactly(0)));
         }
         preview.note(maintainer.cost(task));
+        preview.cannotUndo(null, "No stored value changes, so there is nothing to restore.");
         return preview;
     }
 

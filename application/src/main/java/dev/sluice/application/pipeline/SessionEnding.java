@@ -51,7 +51,7 @@ public record SessionEnding(SessionEnd end, ServerSession session) {
         TableName name = preview.alias("session " + end.id());
         Effect.Change change = end.statementOnly() ? Effect.Change.CANCEL : Effect.Change.END;
         preview.add(new Effect(1, name, change, Effect.Count.exactly(1), "session", false));
-        preview.irreversible(null, loss());
+        preview.cannotUndo(null, loss());
         if (mayBeProductions()) {
             preview.unknown(null, UNPLACED);
         }

@@ -2,6 +2,7 @@ package dev.sluice.it.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.guard.Request;
@@ -15,7 +16,6 @@ import dev.sluice.testing.Database;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -23,29 +23,21 @@ import org.junit.jupiter.api.Test;
 /** Holds the command table against what the server says of its own commands. */
 class RedisCommandTableIT {
     /** Those whose keys no fixed position gives. */
-    private static final Map<String, String> SAMPLES = Map.of(
-            "SORT",
-            "SORT a LIMIT 0 1 STORE b",
-            "XREAD",
-            "XREAD COUNT 1 STREAMS a b 0 0",
-            "XREADGROUP",
-            "XREADGROUP GROUP g c STREAMS a b 0 0",
-            "XADD",
-            "XADD a * f v",
-            "CLIENT KILL",
-            "CLIENT KILL ID 1",
-            "GEOSEARCH",
-            "GEOSEARCH a FROMMEMBER m BYRADIUS 1 km",
-            "GEOSEARCHSTORE",
-            "GEOSEARCHSTORE a b FROMMEMBER m BYRADIUS 1 km",
-            "XTRIM",
-            "XTRIM a MAXLEN 1",
-            "LMPOP",
-            "LMPOP 2 a b LEFT",
-            "ZMPOP",
-            "ZMPOP 2 a b MIN");
+    private static final Map<String, String> SAMPLES = Map.ofEntries(
+            Map.entry("SORT", "SORT a LIMIT 0 1 STORE b"),
+            Map.entry("XREAD", "XREAD COUNT 1 STREAMS a b 0 0"),
+            Map.entry("XREADGROUP", "XREADGROUP GROUP g c STREAMS a b 0 0"),
+            Map.entry("XADD", "XADD a * f v"),
+            Map.entry("CONFIG GET", "CONFIG GET hz"),
+            Map.entry("CLIENT KILL", "CLIENT KILL ID 1"),
+            Map.entry("GEOSEARCH", "GEOSEARCH a FROMMEMBER m BYRADIUS 1 km"),
+            Map.entry("GEOSEARCHSTORE", "GEOSEARCHSTORE a b FROMMEMBER m BYRADIUS 1 km"),
+            Map.entry("XTRIM", "XTRIM a MAXLEN 1"),
+            Map.entry("LMPOP", "LMPOP 2 a b LEFT"),
+            Map.entry("ZMPOP", "ZMPOP 2 a b MIN"));
 
-    private static final Set<String> ADMINISTRATIVE = Set.of("SLOWLOG LEN", "CLIENT KILL");
+    private static final String ADMINISTRATIVE =
+            "SLOWLOG (LEN|GET)|CLIENT (LIST|KILL)|CONFIG GET|LATENCY (LATEST|HISTORY|HISTOGRAM|DOCTOR)";
 
     private static Database db;
 
@@ -76,7 +68,7 @@ class RedisCommandTableIT {
                         .as(command.name())
                         .isEqualTo(info.contains("write"));
             }
-            if (!ADMINISTRATIVE.contains(command.name())) {
+            if (!command.name().matches(ADMINISTRATIVE)) {
                 assertThat(info).as(command.name()).doesNotContain("admin", "pubsub");
             }
             assertThat(info.contains("blocking") && !command.name().startsWith("XREAD"))
@@ -85,6 +77,17 @@ class RedisCommandTableIT {
             checkKeys(command);
         }
         assertThat(unknown).as("newer than the server").allMatch(name -> name.matches("HP?(EXPIRE.*|TTL|ERSIST)"));
+    }
+
+    @Test
+    void noCommandOfTheServerIsTakenForAMisspelling() {
+        List<String> commands = db.execute("COMMAND LIST").lines().toList();
+        assertThat(commands).contains("get", "flushall");
+        for (String command : commands) {
+            Throwable refusal = catchThrowable(
+                    () -> new RedisGuard().judge(Request.of(Tool.DB_WRITE, null, command.replace('|', ' '))));
+            assertThat(String.valueOf(refusal)).as(command).doesNotContain("spelling");
+        }
     }
 
     private static void checkKeys(CommandSpec command) {

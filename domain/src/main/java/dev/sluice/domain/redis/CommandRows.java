@@ -222,6 +222,13 @@ final class CommandRows {
             INFO                -1 read          -      -        report   -         -
             MEMORY|STATS         2 read          -      -        map      -         -
             SLOWLOG|LEN          2 read          -      -        sum      -         -
+            SLOWLOG|GET         -2 read          -      -        slow_log -         -
+            CLIENT|LIST         -2 read          -      -        clients  -         -
+            CONFIG|GET          -3 read          -      -        settings -         -
+            LATENCY|LATEST       2 read          -      -        -        -         -
+            LATENCY|HISTORY      3 read          -      -        -        -         -
+            LATENCY|HISTOGRAM   -2 read          -      -        map      -         -
+            LATENCY|DOCTOR       2 read          -      -        -        -         -
             COMMAND|COUNT        2 read          -      -        -        -         -
             CLUSTER|INFO         2 read          -      -        report   -         -
             CLUSTER|KEYSLOT      3 read          -      -        -        -         -

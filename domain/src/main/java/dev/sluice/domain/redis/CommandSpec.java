@@ -63,6 +63,12 @@ public record CommandSpec(
         KEY,
         /** The text of INFO. */
         REPORT,
+        /** Entries of the slow log, each with a whole command. */
+        SLOW_LOG,
+        /** The text of CLIENT LIST. */
+        CLIENTS,
+        /** The names and values of settings, in turn. */
+        SETTINGS,
         /** A count, to be added up over a cluster's masters. */
         SUM
     }

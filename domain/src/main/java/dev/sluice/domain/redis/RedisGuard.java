@@ -10,11 +10,9 @@ import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.StringJoiner;
 
 /** Judges Redis commands. What it cannot classify, it refuses. */
 public final class RedisGuard implements Guard {
-    private static final int MOST_WORDS_AUDITED = 100;
 
     /** Redis matches a pattern by backtracking, once for every key. */
     private static final int MOST_WILDCARDS = 12;
@@ -65,6 +63,9 @@ public final class RedisGuard implements Guard {
             throw Code.STATEMENT_REFUSED.refusal(
                     "CLIENT KILL could reach more than one named client in this form. Send CLIENT KILL ID and one id.");
         }
+        if (command.spec().shape() == CommandSpec.Shape.SETTINGS) {
+            OpenSettings.refuseOthers(command);
+        }
         if (command.has("DB")) {
             throw Code.STATEMENT_REFUSED.refusal(
                     "Nothing moves between databases. Leave DB out, or read the value and write it in a second call.");
@@ -93,12 +94,7 @@ public final class RedisGuard implements Guard {
         try {
             Command command = CommandReader.read(words(query, params));
             int written = command.words().size() - params.size();
-            StringJoiner line = new StringJoiner(" ").add(command.name());
-            int shown = Math.min(command.words().size(), MOST_WORDS_AUDITED);
-            for (int i = command.spec().nameWords().size(); i < shown; i++) {
-                line.add(i < written ? redactedWord(command, i, maskedKeys) : "?");
-            }
-            return shown < command.words().size() ? line + " …" : line.toString();
+            return CommandOutline.of(command, written, key -> CommandOutline.key(key, maskedKeys));
         } catch (Refusal unreadable) {
             // Nothing tells its keys from its values, and its first word may be no command at all.
             Bytes name = Bytes.of(query.strip().split("\\s", 2)[0]);
@@ -107,24 +103,11 @@ public final class RedisGuard implements Guard {
         }
     }
 
-    private static String redactedWord(Command command, int position, MaskedKeys maskedKeys) {
-        Bytes word = command.word(position);
-        if (command.keyPositions().contains(position)) {
-            return redactedKey(word, maskedKeys);
-        }
-        Integer argument = command.options().get(word.keyword());
-        return argument != null && argument == position + 1 ? word.keyword() : "?";
-    }
-
     private static String redactedTarget(String target, MaskedKeys maskedKeys) {
         try {
-            return redactedKey(KeyNames.key(target), maskedKeys);
+            return CommandOutline.key(KeyNames.key(target), maskedKeys);
         } catch (Refusal unreadable) {
             return "?";
         }
-    }
-
-    private static String redactedKey(Bytes key, MaskedKeys maskedKeys) {
-        return maskedKeys.masksKey(key.text()) ? maskedKeys.label(key.text()) : key.name();
     }
 }

@@ -19,10 +19,11 @@ final class RefusedCommands {
             BLPOP BRPOP BLMOVE BLMPOP BRPOPLPUSH BZPOPMIN BZPOPMAX BZMPOP: it blocks. Use the command without the B.
             WAIT WAITAOF: it blocks. INFO replication shows how far replicas have come.
             FLUSHDB FLUSHALL: it empties whole databases. Find keys with SCAN, and DEL them by name.
-            CONFIG ACL DEBUG SHUTDOWN SAVE BGSAVE BGREWRITEAOF MODULE LATENCY PFDEBUG PFSELFTEST XSETID SENTINEL: \
+            ACL DEBUG SHUTDOWN SAVE BGSAVE BGREWRITEAOF MODULE PFDEBUG PFSELFTEST XSETID SENTINEL: \
             it administers the server, which a person must do. INFO shows the server's state.
             REPLICAOF SLAVEOF SYNC PSYNC REPLCONF FAILOVER ROLE: it concerns replication. INFO replication shows that.
-            RESTORE: its payload cannot be checked. Use COPY, or write the value with its type's commands.
+            LOLWUT: it only draws a picture. INFO server gives the version.
+            RESTORE RESTORE-ASKING: its payload cannot be checked. Use COPY, or write the value with its type's commands.
             GEORADIUS GEORADIUSBYMEMBER: it may also write. Use GEOSEARCH or GEOSEARCHSTORE.
             """);
 
@@ -42,9 +43,11 @@ final class RefusedCommands {
             return Code.STATEMENT_REFUSED.refusal(
                     name + " runs only with one of these subcommands: " + String.join(", ", subcommands) + ".");
         }
-        return Code.STATEMENT_REFUSED.refusal(name + " is not a Redis command that Sluice knows. Check its spelling;"
-                + " commands of modules do not run. Find keys with SCAN 0 MATCH pattern, and read one by giving it as"
-                + " target.");
+        String why = name.contains(".")
+                ? " is a module's command, and those do not run."
+                : " is not a Redis command that Sluice knows. Check its spelling.";
+        return Code.STATEMENT_REFUSED.refusal(
+                name + why + " Find keys with SCAN 0 MATCH pattern, and read one by giving it as target.");
     }
 
     private static Map<String, String> reasons(String lines) {

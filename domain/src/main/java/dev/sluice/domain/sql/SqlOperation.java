@@ -159,7 +159,9 @@ public final class SqlOperation implements Operation {
         for (Part part : parts) {
             analysis.check(part.parsed(), part.values()::constant);
         }
-        return analysis.plan(needs.writes());
+        return InnodbStatus.isAskedBy(parts.getLast().parsed())
+                ? new InnodbStatus(dialect())
+                : analysis.plan(needs.writes());
     }
 
     @Override

@@ -40,6 +40,7 @@ final class MongoAccount {
     private static final Set<String> HARMLESS = Set.of(
             "changeStream",
             "collStats",
+            "indexStats",
             "dbHash",
             "dbStats",
             "killCursors",

@@ -226,15 +226,14 @@ final class MongoRead {
 
     /** Only the planner's verbosity leaves the query unrun. */
     private Value explain(MongoQuery query) {
+        ExplainVerbosity verbosity =
+                query.wantsExecutionStats() ? ExplainVerbosity.EXECUTION_STATS : ExplainVerbosity.QUERY_PLANNER;
         MongoCollection<BsonDocument> collection = exchange.collection(call.target);
 
         return switch (query.op()) {
-            case FIND ->
-                MongoPlans.from(
-                        call, find(collection, query).explain(BsonDocument.class, ExplainVerbosity.QUERY_PLANNER));
+            case FIND -> MongoPlans.from(call, find(collection, query).explain(BsonDocument.class, verbosity));
             case AGGREGATE ->
-                MongoPlans.from(
-                        call, aggregate(collection, query).explain(BsonDocument.class, ExplainVerbosity.QUERY_PLANNER));
+                MongoPlans.from(call, aggregate(collection, query).explain(BsonDocument.class, verbosity));
             case COUNT -> explain(call.command("count"), query);
             case DISTINCT ->
                 explain(call.command("distinct").append("key", new BsonString(query.text("field"))), query);
@@ -248,7 +247,7 @@ final class MongoRead {
         if (collation != null) {
             command.put("collation", collation.asDocument());
         }
-        return MongoPlans.of(call, command.append("query", filter(query)));
+        return MongoPlans.of(call, command.append("query", filter(query)), query.wantsExecutionStats());
     }
 
     private BsonDocument filter(MongoQuery query) {

@@ -125,7 +125,7 @@ final class MongoStore implements Store {
     private static Value planOfWrite(MongoCall call, MongoWrite write) {
         BsonDocument command = write.commandToPlan();
         call.requireTarget();
-        return MongoPlans.of(call, command);
+        return MongoPlans.of(call, command, false);
     }
 
     private static TableName target(Approved request) {

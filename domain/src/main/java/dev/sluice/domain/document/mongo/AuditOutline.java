@@ -21,7 +21,7 @@ public final class AuditOutline {
 
     static Value of(MongoQuery query, Masking masking) {
         return MongoTrees.mapFields(query.body(), (key, value) -> switch (key) {
-            case "op", "id", "field", "name", "keys", "many", "upsert", "limit", "skip" -> value;
+            case "op", "id", "verbosity", "field", "name", "keys", "many", "upsert", "limit", "skip" -> value;
             case "documents" -> HIDDEN;
             default -> hide(value, key.equals("pipeline"), masking);
         });

@@ -35,6 +35,10 @@ public final class MongoGuard implements Guard {
         }
         TableName target = Namespaces.collection(null, MongoTrees.asText(Value.of(request.target()), "target"));
         MongoOperation operation = new MongoOperation(json, target, query, request.explain());
+        if (query.body().get("verbosity") != null
+                && (!request.explain() || operation.needs().writes())) {
+            throw Code.BAD_ARGUMENT.refusal("verbosity goes with explain: true, on a query that only reads.");
+        }
         if (request.tool().writes() && !operation.needs().writes()) {
             throw Code.WRONG_TOOL.refusal("This " + query.op().label() + " changes nothing. Use a query tool.");
         }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record MongoQuery(Op op, Value.Obj body) {
     private static final String EXAMPLE = "{\"op\":\"find\",\"filter\":{\"status\":\"open\"},\"limit\":10}";
 
+    private static final Value EXECUTION_STATS = Value.of("executionStats");
     private static final int LARGEST = 999_999_999;
     private static final Pattern SHELL_FORM = Pattern.compile("\\s*+(db\\s*+[.\\[]|show\\s|use\\s|[\\w.]++\\s*+\\()");
     private static final Pattern SHELL_TYPE =
@@ -75,6 +76,11 @@ public record MongoQuery(Op op, Value.Obj body) {
         return PageOrder.sortsGroups(this);
     }
 
+    /** Whether its plan is to say what running it took. */
+    public boolean wantsExecutionStats() {
+        return EXECUTION_STATS.equals(body.get("verbosity"));
+    }
+
     /** Whether it gives other documents each time. */
     public boolean isRandom() {
         return op == Op.AGGREGATE
@@ -130,6 +136,12 @@ public record MongoQuery(Op op, Value.Obj body) {
                         MongoTrees.withKeys(value, key, List.of("locale", "strength", "caseLevel", "numericOrdering"));
                 MongoTrees.asText(collation.get("locale"), "The collation's locale");
                 collation.fields().forEach(option -> requireType(option.name(), option.value()));
+            }
+            case "verbosity" -> {
+                if (!value.equals(Value.of("queryPlanner")) && !value.equals(EXECUTION_STATS)) {
+                    throw Code.BAD_ARGUMENT.refusal(
+                            "verbosity is queryPlanner, or executionStats to run the query too.");
+                }
             }
             case "strength" -> requireWhole(key, value, 1, 5);
             case "limit" -> requireWhole(key, value, 1, LARGEST);

@@ -77,10 +77,25 @@ final class MongoTrees {
     }
 
     static Refusal unknown(String kind, String name) {
-        return Code.STATEMENT_REFUSED.refusal(
-                Set.of("$where", "$function", "$accumulator").contains(name)
-                        ? name + " runs JavaScript on the server, which is never allowed. Use query or aggregation"
-                                + " operators, with $expr in a filter."
-                        : name + " is not " + kind + " that Sluice allows. Check its spelling and its place.");
+        String why = switch (name) {
+            case "$where", "$function", "$accumulator" ->
+                "runs JavaScript on the server, which is never allowed. Use query or aggregation operators, with $expr in a filter.";
+            case "$currentOp",
+                    "$listSessions",
+                    "$listLocalSessions",
+                    "$planCacheStats",
+                    "$queryStats",
+                    "$querySettings",
+                    "$listSampledQueries" ->
+                "shows other clients' queries with their values, so it is always refused. db_health shows them without.";
+            case "$listCatalog", "$listClusterCatalog", "$shardedDataDistribution", "$listSearchIndexes" ->
+                "lists what table rules may close, so it is always refused. Use db_schema.";
+            case "$changeStream", "$changeStreamSplitLargeEvent" ->
+                "waits for changes, and a call must end, so it is always refused. Filter on a timestamp instead.";
+            case "$search", "$searchMeta", "$vectorSearch", "$rankFusion", "$scoreFusion" ->
+                "goes by a search index whose fields Sluice cannot check, so it is always refused. Use $match with $text.";
+            default -> "is not " + kind + " that Sluice knows. Check its spelling and its place.";
+        };
+        return Code.STATEMENT_REFUSED.refusal(name + " " + why);
     }
 }

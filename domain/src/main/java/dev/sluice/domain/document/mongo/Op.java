@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The values of a query's {@code op}, each with the keys that it takes. */
 public enum Op {
-    FIND(List.of(), "filter", "projection", "sort", "skip", "limit", "collation", "hint"),
-    AGGREGATE(List.of("pipeline"), "collation"),
-    COUNT(List.of(), "filter", "collation"),
-    DISTINCT(List.of("field"), "filter", "collation"),
+    FIND(List.of(), "filter", "projection", "sort", "skip", "limit", "collation", "hint", "verbosity"),
+    AGGREGATE(List.of("pipeline"), "collation", "verbosity"),
+    COUNT(List.of(), "filter", "collation", "verbosity"),
+    DISTINCT(List.of("field"), "filter", "collation", "verbosity"),
     INSERT(List.of("documents")),
     UPDATE(List.of("filter", "update"), "many", "upsert", "arrayFilters"),
     DELETE(List.of("filter"), "many"),

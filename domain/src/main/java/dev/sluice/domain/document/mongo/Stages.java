@@ -7,12 +7,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a pipeline to any depth, and returns it as it must be sent. A stage that is not here is refused. */
 final class Stages {
     private static final Set<String> IN_UPDATES =
             Set.of("$addFields", "$set", "$project", "$unset", "$replaceRoot", "$replaceWith");
+
+    private static final Set<String> STATISTICS = Set.of("$indexStats", "$collStats");
+
+    /** The server's name, the literals of a partial index, and pages of the storage engine's counters and settings. */
+    private static final List<String> NOT_OF_THE_STATISTICS =
+            List.of("host", "spec.partialFilterExpression", "storageStats.wiredTiger", "storageStats.indexDetails");
 
     private final Walk walk;
     private final Expressions expressions;
@@ -41,6 +48,9 @@ final class Stages {
                 read.add(Trees.object("$match", Trees.object("$and", new Value.Arr(checks))));
             }
             read.add(Trees.object(stage.name(), body));
+            if (STATISTICS.contains(stage.name())) {
+                read.add(Trees.object("$unset", Value.texts(NOT_OF_THE_STATISTICS)));
+            }
             checkedFields = switch (stage.name()) {
                 case "$group", "$bucket", "$bucketAuto", "$sortByCount" -> Set.of("_id");
                 case "$match", "$sort", "$limit", "$skip" -> checkedFields;
@@ -56,7 +66,9 @@ final class Stages {
         return MongoTrees.mapItems(MongoTrees.asList(pipeline, "update"), item -> {
             Value.Field stage = only(item);
             if (!IN_UPDATES.contains(stage.name())) {
-                throw MongoTrees.unknown("a stage of an update", stage.name());
+                throw Code.STATEMENT_REFUSED.refusal("An update's pipeline takes only "
+                        + IN_UPDATES.stream().sorted().collect(Collectors.joining(", ")) + ", and not " + stage.name()
+                        + ".");
             }
             return Trees.object(stage.name(), reshaping(stage, storing));
         });
@@ -77,7 +89,9 @@ final class Stages {
             return reshaping(stage, projections);
         }
         return switch (name) {
-            case "$limit", "$skip", "$sample", "$count" -> body;
+            case "$limit", "$skip", "$sample", "$count", "$indexStats" -> body;
+            case "$collStats" ->
+                MongoTrees.withKeys(body, name, List.of("latencyStats", "storageStats", "count", "queryExecStats"));
             case "$match" -> filters.read(body);
             case "$group" -> group(MongoTrees.asObject(body, name));
             case "$sortByCount" -> expressions.inspected(body);

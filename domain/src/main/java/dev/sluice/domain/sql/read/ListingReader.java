@@ -43,6 +43,9 @@ final class ListingReader {
             return rest(null);
         }
         in.skipAll(OPTIONS);
+        if (in.accept("ENGINE", "INNODB", "STATUS") || in.accept("ENGINE", "INNODB", "MUTEX")) {
+            return new Statement.Listing(null, Expr.EMPTY);
+        }
         Token subject = in.take();
         if (subject.in(SHOW_DATA) && !(subject.is("BINLOG") && in.at("STATUS"))) {
             throw Forbidden.UNMASKED.refusal("SHOW " + subject.key());
