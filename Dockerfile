@@ -8,5 +8,5 @@ RUN useradd --create-home --uid 10001 sluice
 # The same path as in the build stage, because the start-up cache is tied to it.
 COPY --from=build /opt/sluice /opt/sluice
 USER sluice
-RUN mkdir -p /home/sluice/.config/sluice /home/sluice/.local/state/sluice
+RUN mkdir -p /home/sluice/.config/sluice /home/sluice/.local/state/sluice /home/sluice/.local/share/sluice
 ENTRYPOINT ["/opt/sluice/bin/sluice"]

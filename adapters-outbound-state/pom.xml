@@ -9,13 +9,17 @@
   </parent>
 
   <artifactId>sluice-adapters-outbound-state</artifactId>
-  <description>What Sluice keeps on disk: the audit trail and approval tickets</description>
+  <description>The audit trail, and the store of approvals, budgets and the undo journal</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-adapters-common</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -1,7 +1,11 @@
-/** What Sluice keeps on disk. */
+/** What Sluice keeps between calls: the audit trail and the state store. */
 module dev.sluice.adapter.state {
     requires transitive dev.sluice.application;
+    requires transitive java.sql;
     requires dev.sluice.adapter.common;
+    requires org.xerial.sqlitejdbc;
 
     exports dev.sluice.adapter.state;
+    exports dev.sluice.adapter.state.backend;
+    exports dev.sluice.adapter.state.store;
 }

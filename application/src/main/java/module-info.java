@@ -3,6 +3,7 @@ module dev.sluice.application {
     requires transitive dev.sluice.domain;
 
     exports dev.sluice.application.answer;
+    exports dev.sluice.application.budget;
     exports dev.sluice.application.catalog;
     exports dev.sluice.application.doctor;
     exports dev.sluice.application.health;

@@ -47,6 +47,7 @@ enum Rules {
     private static final String SQL = "dev.sluice.adapter.sql..";
     private static final String REDIS = "dev.sluice.adapter.redis..";
     private static final String DOCUMENT = "dev.sluice.adapter.document..";
+    private static final String STATE_BACKEND = "dev.sluice.adapter.state.backend";
     private static final String BOOTSTRAP = "dev.sluice.bootstrap..";
 
     private final String reason;
@@ -67,10 +68,10 @@ enum Rules {
             case ONE_PIPELINE -> onePipeline();
             case CONTAINED_LIBRARIES -> libraries();
             case NAMELESS_ENGINES ->
-                // The demo is a user of one engine, as a config is.
+                // The demo and the state store are users of their engines, as a config is.
                 classes()
                         .that()
-                        .resideOutsideOfPackage("dev.sluice.bootstrap.demo")
+                        .resideOutsideOfPackages("dev.sluice.bootstrap.demo", STATE_BACKEND)
                         .should(new EngineNames());
             case STANDARD_STREAMS ->
                 noClasses()
@@ -174,8 +175,10 @@ enum Rules {
 
     private static ArchRule libraries() {
         List<Library> libraries = List.of(
-                new Library("java.sql.. javax.sql.. com.zaxxer..", SQL),
-                new Library("org.postgresql.. com.mysql.. org.mariadb.. org.sqlite.. com.ibm..", SQL),
+                new Library("java.sql..", SQL + " dev.sluice.adapter.state.store " + STATE_BACKEND),
+                new Library("javax.sql.. com.zaxxer..", SQL),
+                new Library("org.sqlite..", SQL + " " + STATE_BACKEND),
+                new Library("org.postgresql.. com.mysql.. org.mariadb.. com.ibm..", SQL),
                 new Library("io.lettuce.. io.netty..", "dev.sluice.adapter.redis.link"),
                 new Library("com.mongodb.. org.bson..", "dev.sluice.adapter.document.mongo.."),
                 new Library("java.net.http..", "dev.sluice.adapter.document.search.."),

@@ -3,6 +3,7 @@ package dev.sluice.adapter.sql;
 import dev.sluice.adapter.common.link.ConnectFailure;
 import dev.sluice.adapter.common.link.Dialer;
 import dev.sluice.adapter.common.link.Route;
+import dev.sluice.adapter.common.link.StateMarks;
 import dev.sluice.adapter.sql.session.Diagnosis;
 import dev.sluice.adapter.sql.session.Fault;
 import dev.sluice.adapter.sql.session.Login;
@@ -19,6 +20,7 @@ import dev.sluice.domain.secret.Secret;
 import dev.sluice.domain.value.Json;
 import java.io.IOException;
 import java.security.cert.CertificateException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
@@ -50,11 +52,22 @@ final class SessionOpener {
     }
 
     Session open(boolean writes) {
+        return open(writes, false);
+    }
+
+    Connection openForStateStore() {
+        return open(true, true).release();
+    }
+
+    private Session open(boolean writes, boolean forStateStore) {
         return dialer.dial(route -> {
             Secret secret = Objects.requireNonNullElse(password.get(), NO_PASSWORD);
             Wire wire = new Wire(route);
             try {
-                return wire.dial(() -> vendor.connect(new Login(connection, options, wire, secret, writes, json)));
+                return wire.dial(() -> {
+                    Session session = vendor.connect(new Login(connection, options, wire, secret, writes, json));
+                    return forStateStore ? session : unlessStateStore(session);
+                });
             } catch (SQLException e) {
                 Refusal own = ConnectFailure.causeOf(e, Refusal.class);
                 throw own != null ? own : explain(e, wire);
@@ -64,6 +77,21 @@ final class SessionOpener {
                 throw ConnectFailure.driverFailed(fault);
             }
         });
+    }
+
+    private Session unlessStateStore(Session session) throws SQLException {
+        boolean mayServe = false;
+        try {
+            mayServe = !vendor.isStateStore(session);
+        } finally {
+            if (!mayServe) {
+                session.connection().close();
+            }
+        }
+        if (!mayServe) {
+            throw StateMarks.refusal();
+        }
+        return session;
     }
 
     private Stream<Route> routesTo(Endpoint.Host host) {

@@ -11,7 +11,9 @@ import dev.sluice.domain.guard.Guard;
 import dev.sluice.domain.sql.SqlGuard;
 import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.value.Json;
+import java.sql.Connection;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** An engine that has a JDBC driver. Its dialect and its vendor are all that it adds to the one guard and store. */
 public interface SqlEngine extends EnginePlugin {
@@ -34,5 +36,10 @@ public interface SqlEngine extends EnginePlugin {
     default Store open(ConnectionSpec connection, Password password, Json json) {
         Vendor vendor = vendor();
         return new SqlStore(connection, vendor, new SessionOpener(connection, vendor, password, json));
+    }
+
+    /** Connections for Sluice's own state store, made as any other is: with the same URLs, TLS and passwords. */
+    default Supplier<Connection> stateConnections(ConnectionSpec server, Password password, Json json) {
+        return new SessionOpener(server, vendor(), password, json)::openForStateStore;
     }
 }

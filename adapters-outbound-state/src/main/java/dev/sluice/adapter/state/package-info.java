@@ -1,4 +1,4 @@
-/** What Sluice keeps on disk: the audit trail, and writes that wait for approval. */
+/** The audit trail, as files. */
 @NullMarked
 package dev.sluice.adapter.state;
 

@@ -49,7 +49,7 @@ final class Approvals {
                 && isApprovedInForm(call, reply.get().shown(), reply.get().decision())) {
             return Optional.of(reply.get().shown().binding());
         }
-        TicketDecision verdict = tickets.redeem(fingerprint).orElse(null);
+        TicketDecision verdict = decisionOn(call, fingerprint).orElse(null);
         if (verdict == null) {
             return Optional.empty();
         }
@@ -75,7 +75,7 @@ final class Approvals {
             call.approval = ApprovalRecord.throughClient(Decision.WITHDRAWN, call.caller);
             throw Code.APPROVAL_REQUIRED.refusal("Nothing was changed: the call was cancelled.");
         }
-        String ticket = tickets.issue(proposal);
+        String ticket = issue(call, proposal);
         call.approval = new ApprovalRecord(Decision.PENDING, Channel.TERMINAL, null, null, ticket);
         throw Code.APPROVAL_REQUIRED.refusal("Nothing was changed: no person has approved this write ("
                 + (report.preview().ending == null ? effect(report.preview().affected()) : "it stops a session")
@@ -102,17 +102,36 @@ final class Approvals {
             }
             case DECLINED -> {
                 call.approval = ApprovalRecord.throughClient(Decision.DECLINED, call.caller);
-                throw Code.APPROVAL_REQUIRED.refusal(DECLINED + offerIfUnseen(shown));
+                throw Code.APPROVAL_REQUIRED.refusal(DECLINED + offerIfUnseen(call, shown));
             }
         };
     }
 
     /** Some clients decline a form without showing it. */
-    private String offerIfUnseen(Proposal shown) {
+    private String offerIfUnseen(Call call, Proposal shown) {
         try {
-            return " Only if they say that they saw no prompt: " + howToApprove(tickets.issue(shown));
+            return " Only if they say that they saw no prompt: " + howToApprove(issue(call, shown));
         } catch (Refusal noTicketCanBeFiled) {
             return "";
+        }
+    }
+
+    /** A store that fails has no approval to give. The person can still be asked through a form. */
+    private Optional<TicketDecision> decisionOn(Call call, String fingerprint) {
+        try {
+            return tickets.redeem(call.caller.owner(), fingerprint);
+        } catch (Refusal storeFailed) {
+            return Optional.empty();
+        }
+    }
+
+    private String issue(Call call, Proposal proposal) {
+        try {
+            return tickets.issue(call.caller.owner(), proposal);
+        } catch (Refusal failure) {
+            throw failure.code()
+                    .refusal("Nothing was changed: no person has approved this write, and no ticket could be filed. "
+                            + failure.getMessage());
         }
     }
 

@@ -152,6 +152,21 @@ public final class Approved {
         scope.journaling().cannotKeep(new Preview.Remark(Preview.Topic.NO_UNDO, about, sentence));
     }
 
+    /**
+     * For a write that has no moment before its commit: replaces what {@link #keep} was given beforehand, now that the
+     * result is known. It never refuses, since the write has been applied.
+     *
+     * @param images null if there is nothing to undo
+     */
+    public void completeKept(byte @Nullable [] images) {
+        scope.journaling().complete(images);
+    }
+
+    /** In place of {@link #completeKept}, where the write has turned out not to be undoable. */
+    public void couldNotKeep(String sentence) {
+        scope.journaling().couldNotKeep(sentence);
+    }
+
     Journaling journaling() {
         return scope.journaling();
     }

@@ -1,6 +1,7 @@
 package dev.sluice.application.pipeline;
 
 import dev.sluice.application.answer.Answer;
+import dev.sluice.application.budget.BudgetLedger;
 import dev.sluice.application.port.out.AuditTrail;
 import dev.sluice.application.port.out.Timekeeper;
 import dev.sluice.domain.connection.ConnectionSpec;

@@ -1,6 +1,7 @@
 package dev.sluice.application.pipeline;
 
 import dev.sluice.application.answer.Answer;
+import dev.sluice.application.budget.BudgetLedger;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.connection.TableAccess;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +23,17 @@ final class ConnectionList {
     private ConnectionList() {}
 
     /** A connection on which a rule objects is left out. If that leaves none, the objection is the answer. */
-    static Answer.Data of(Collection<Database> databases, Consumer<Database> rules, long now, List<String> given) {
+    static Answer.Data of(
+            Collection<Database> databases,
+            Consumer<Database> rules,
+            Function<Database, BudgetLedger> ledgers,
+            List<String> given) {
         List<Value> entries = new ArrayList<>();
         List<Refusal> objections = new ArrayList<>();
         for (Database database : databases) {
             try {
                 rules.accept(database);
-                entries.add(entry(database, now));
+                entries.add(entry(database, ledgers.apply(database)));
             } catch (Refusal objection) {
                 objections.add(objection.code().refusal(database.redact(objection.code(), objection.getMessage())));
             }
@@ -48,7 +54,7 @@ final class ConnectionList {
         return new Answer.Data(body, entries.size(), "connections", Answer.Extent.WHOLE, List.of(), notes);
     }
 
-    private static Value entry(Database database, long now) {
+    private static Value entry(Database database, BudgetLedger ledger) {
         ConnectionSpec spec = database.spec();
         Fields schemas = new Fields();
         new TreeMap<>(spec.schemaDescriptions()).forEach(schemas::put);
@@ -69,7 +75,7 @@ final class ConnectionList {
                             case MISSING -> "required";
                         })
                 .put("status", database.status().name().toLowerCase(Locale.ROOT))
-                .put("budget_left", database.ledger().left(now))
+                .put("budget_left", ledger.left())
                 .build();
     }
 

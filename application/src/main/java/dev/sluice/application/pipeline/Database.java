@@ -1,24 +1,28 @@
 package dev.sluice.application.pipeline;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.application.port.out.ConnectionLost;
 import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Guard;
 import dev.sluice.domain.guard.SessionModes;
 import dev.sluice.domain.mask.SecretText;
 import dev.sluice.domain.secret.Redactor;
+import java.util.HexFormat;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A connection with its guard and store, and what this process has learnt and spent there. */
+/** A connection with its guard and store, and what this process has learnt there. */
 public final class Database {
     private final ConnectionSpec spec;
     private final Guard guard;
     private final Store store;
     private final Redactor redactor;
-    private final BudgetLedger ledger;
+    private final String account;
     private volatile Status status = Status.UNKNOWN;
 
     /** The modes last seen in one of its sessions. Null until a request has depended on them. */
@@ -35,7 +39,7 @@ public final class Database {
         this.guard = guard;
         this.store = store;
         this.redactor = redactor;
-        this.ledger = new BudgetLedger(spec.budget());
+        this.account = spec.budget() == null ? spec.name() : accountOf(spec);
     }
 
     public ConnectionSpec spec() {
@@ -46,8 +50,9 @@ public final class Database {
         return guard;
     }
 
-    BudgetLedger ledger() {
-        return ledger;
+    /** The name that its budget is kept under. */
+    String account() {
+        return account;
     }
 
     Optional<Undoer> undoer() {
@@ -98,5 +103,15 @@ public final class Database {
 
     void close() {
         store.close();
+    }
+
+    /** Two configurations may each have a connection of this name. */
+    private static String accountOf(ConnectionSpec spec) {
+        Endpoint endpoint = spec.endpoint();
+        StringBuilder place =
+                new StringBuilder(endpoint.database() + " " + endpoint.user() + " " + endpoint.hostaddr());
+        endpoint.hosts().forEach(host -> place.append(" " + host.name() + ":" + host.port()));
+        return spec.name() + " "
+                + HexFormat.of().formatHex(Digests.sha256(place.toString().getBytes(UTF_8)), 0, 8);
     }
 }

@@ -43,6 +43,7 @@ final class Journaling {
     private final boolean promised;
 
     private @Nullable JournalEntry kept;
+    private RequiredAccess keptNeeds = RequiredAccess.NONE;
     private @Nullable JournalEntry claimed;
     private Preview.@Nullable Remark obstacle;
 
@@ -97,7 +98,26 @@ final class Journaling {
                 now);
         journal.keep(entry, new JournalContents(call.schema(), needs, images).encode(services.json()));
         kept = entry;
+        keptNeeds = needs;
         claim();
+    }
+
+    void complete(byte @Nullable [] images) {
+        JournalEntry entry = kept;
+        if (entry == null || images == null) {
+            discard();
+            return;
+        }
+        try {
+            journal.replace(entry, new JournalContents(call.schema(), keptNeeds, images).encode(services.json()));
+        } catch (Refusal failure) {
+            couldNotKeep(failure.getMessage());
+        }
+    }
+
+    void couldNotKeep(String why) {
+        discard();
+        obstacle = new Preview.Remark(Preview.Topic.NO_UNDO, null, why);
     }
 
     void cannotKeep(Preview.Remark why) {

@@ -1,6 +1,7 @@
 package dev.sluice.application.pipeline;
 
 import dev.sluice.application.port.out.AuditTrail;
+import dev.sluice.application.port.out.Budgets;
 import dev.sluice.application.port.out.Journal;
 import dev.sluice.application.port.out.Log;
 import dev.sluice.application.port.out.PseudonymKey;
@@ -12,6 +13,7 @@ import dev.sluice.domain.value.Json;
 public record OutboundPorts(
         AuditTrail trail,
         Tickets tickets,
+        Budgets budgets,
         Journal journal,
         Timekeeper time,
         Json json,

@@ -1,6 +1,7 @@
 package dev.sluice.application.pipeline;
 
 import dev.sluice.application.answer.Answer;
+import dev.sluice.application.budget.BudgetLedger;
 import dev.sluice.application.pipeline.Stage.Admitted;
 import dev.sluice.application.pipeline.Stage.Judged;
 import dev.sluice.application.pipeline.Stage.Permitted;
@@ -8,6 +9,7 @@ import dev.sluice.application.port.in.Caller;
 import dev.sluice.application.port.in.Connections;
 import dev.sluice.application.port.in.ToolCalls;
 import dev.sluice.application.port.out.ApprovedRows;
+import dev.sluice.application.port.out.Budgets;
 import dev.sluice.application.port.out.Log;
 import dev.sluice.application.port.out.Timekeeper;
 import dev.sluice.domain.connection.Permission;
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class Pipeline implements ToolCalls {
     private final Databases databases;
     private final RuleCheck rules;
+    private final Budgets budgets;
     private final Timekeeper time;
     private final Log log;
     private final Auditor auditor;
@@ -39,6 +42,7 @@ public final class Pipeline implements ToolCalls {
 
     public Pipeline(Databases databases, List<Rule> rules, OutboundPorts services) {
         this.databases = databases;
+        this.budgets = services.budgets();
         this.time = services.time();
         this.log = services.log();
         this.rules = new RuleCheck(rules, time);
@@ -73,7 +77,7 @@ public final class Pipeline implements ToolCalls {
             return ConnectionList.of(
                     databases.all(),
                     database -> rules.permitLooking(start(call, database, call.caller.arrivedNanos())),
-                    time.nanos(),
+                    database -> ledger(call, database),
                     call.request.notes());
         }
         Admitted admitted = admit(call);
@@ -117,6 +121,7 @@ public final class Pipeline implements ToolCalls {
         if (shown.isEmpty()) {
             return execution.nothingToChange(call);
         }
+        ledger(call.call(), call.database()).refillReserve();
         // The person may have taken minutes.
         Permitted again = rules.permit(withNewDeadline(call.judged()));
         return execute(again, again.wantedRows(), shown.get());
@@ -170,7 +175,7 @@ public final class Pipeline implements ToolCalls {
      * @return what they agreed to; empty if there is nothing to ask, because the write is known to touch nothing
      */
     private Optional<ApprovedRows> askPerson(Permitted call, Preview.@Nullable Remark noUndo) {
-        BudgetLedger.Charge charge = call.database().ledger().charge(time.nanos(), call.wantedRows());
+        BudgetLedger.Charge charge = ledger(call.call(), call.database()).chargeForApproval(call.wantedRows());
         PreviewReport report = spend(
                 charge,
                 rows -> execution.preview(call, rows),
@@ -197,8 +202,17 @@ public final class Pipeline implements ToolCalls {
     }
 
     private Answer.Data withinBudget(Permitted call, IntFunction<Answer.Data> work) {
-        BudgetLedger.Charge charge = call.database().ledger().charge(time.nanos(), call.wantedRows());
+        BudgetLedger.Charge charge = ledger(call.call(), call.database()).charge(call.wantedRows());
         return spend(charge, work, data -> BudgetLedger.rowsIn(data) + BudgetLedger.sampledIn(data));
+    }
+
+    private BudgetLedger ledger(Call call, Database database) {
+        return new BudgetLedger(
+                budgets,
+                time,
+                call.caller.owner(),
+                database.account(),
+                database.spec().budget());
     }
 
     /** Tells the work how many rows it may return, and charges for those that it does. */

@@ -125,7 +125,25 @@ class ApprovalTest {
         rig.store.keys.add(1L);
         rig.person = _ -> Person.Decision.DECLINED;
         assertThat(write()).isEqualTo("approval_required");
+        assertThat(rig.call(Tool.DB_QUERY_PROD, "SELECT * FROM orders")).isEqualTo("budget_exhausted");
+    }
+
+    @Test
+    void aSpentBudgetDoesNotStopAnApprovalAndEachApprovalRefillsTheReserve() {
+        rig.budget = new Budget(1, 100, 100, 60);
+        rig.call(Tool.DB_QUERY_PROD, "SELECT * FROM orders");
+        for (int preview = 0; preview < 20; preview++) {
+            assertThat(write()).isEqualTo("approval_required");
+        }
         assertThat(write()).isEqualTo("budget_exhausted");
+
+        rig.verdicts.add(new TicketDecision("t1", rig.tickets.get("t1"), true, "ada"));
+        assertThat(write()).isEqualTo("ok");
+
+        rig.store.keys.add(1L);
+        rig.person = _ -> Person.Decision.APPROVED;
+        assertThat(write()).isEqualTo("ok");
+        assertThat(rig.call(Tool.DB_QUERY_PROD, "SELECT * FROM orders")).isEqualTo("budget_exhausted");
     }
 
     @Test

@@ -30,6 +30,12 @@ final class MapJournal implements Journal {
     }
 
     @Override
+    public void replace(JournalEntry entry, byte[] bytes) {
+        requireRoom();
+        contents.put(entry.id(), bytes);
+    }
+
+    @Override
     public Optional<JournalEntry> find(String id) {
         return Optional.ofNullable(entries.get(id));
     }

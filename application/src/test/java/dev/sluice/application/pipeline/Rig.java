@@ -1,6 +1,7 @@
 package dev.sluice.application.pipeline;
 
 import dev.sluice.application.answer.Answer;
+import dev.sluice.application.budget.ProcessBudgets;
 import dev.sluice.application.port.in.Caller;
 import dev.sluice.application.port.in.Person;
 import dev.sluice.application.port.out.Log;
@@ -81,6 +82,7 @@ final class Rig {
                     new OutboundPorts(
                             this::append,
                             new Desk(),
+                            new ProcessBudgets(),
                             journal,
                             clock,
                             new PlainJson(),
@@ -145,14 +147,14 @@ final class Rig {
 
     private final class Desk implements Tickets {
         @Override
-        public String issue(Proposal proposal) {
+        public String issue(String owner, Proposal proposal) {
             String ticket = "t" + (tickets.size() + 1);
             tickets.put(ticket, proposal);
             return ticket;
         }
 
         @Override
-        public Optional<TicketDecision> redeem(String fingerprint) {
+        public Optional<TicketDecision> redeem(String owner, String fingerprint) {
             Optional<TicketDecision> found = verdicts.stream()
                     .filter(verdict -> verdict.shown().fingerprint().equals(fingerprint))
                     .findFirst();

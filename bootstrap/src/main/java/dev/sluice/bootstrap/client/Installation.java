@@ -16,14 +16,14 @@ import java.util.stream.Stream;
  *
  * @param environment what Sluice needs of the person's environment, since clients pass on little of it
  * @param settings the files that hold rules and passwords
- * @param approvals the folder of tickets: whoever can write there can approve
+ * @param state the folders of the state store and its keys: whoever can write the first can approve
  */
 public record Installation(
         String command,
         List<String> arguments,
         Map<String, String> environment,
         List<Path> settings,
-        Path approvals,
+        List<Path> state,
         Path audit) {
     /** Each gives a shell a way round the client's prompts. */
     static final List<String> GUARDED_COMMANDS = List.of("approve", "call", "serve");
@@ -37,7 +37,7 @@ public record Installation(
             .filter(tool -> !ALLOWED_TOOLS.contains(tool))
             .toList();
 
-    public static Installation of(String command, ConfigSource source, Path audit) {
+    public static Installation of(String command, ConfigSource source, List<Path> state, Path audit) {
         List<String> arguments = new ArrayList<>(List.of("serve"));
         if (source.namesConfig() || Files.exists(source.config())) {
             arguments.addAll(List.of("--config", source.config().toString()));
@@ -49,12 +49,7 @@ public record Installation(
         Map<String, String> environment = new TreeMap<>(source.environment());
         environment.keySet().retainAll(Set.of("XDG_STATE_HOME", "XDG_RUNTIME_DIR"));
         return new Installation(
-                command,
-                arguments,
-                environment,
-                List.of(source.config(), source.dotEnv()),
-                source.approvalsFolder(),
-                audit);
+                command, arguments, environment, List.of(source.config(), source.dotEnv()), state, audit);
     }
 
     /** The command's names as a shell would be given them. */
@@ -64,14 +59,16 @@ public record Installation(
 
     /** The ends of the guarded paths, which are the same after {@code ~}, {@code $HOME} or a full path. */
     List<String> guardedTails() {
-        return Stream.concat(settings.stream(), Stream.of(approvals))
+        return Stream.concat(settings.stream(), state.stream())
                 .map(path -> path.subpath(Math.max(0, path.getNameCount() - 2), path.getNameCount())
                         .toString())
                 .toList();
     }
 
     List<String> unreadableGlobs() {
-        return Stream.concat(settings.stream().map(Installation::glob), Stream.of(glob(approvals) + "/**"))
+        return Stream.concat(
+                        settings.stream().map(Installation::glob),
+                        state.stream().map(folder -> glob(folder) + "/**"))
                 .toList();
     }
 

@@ -1,19 +1,19 @@
 package dev.sluice.bootstrap.command;
 
-import dev.sluice.adapter.state.TicketFolder;
-import dev.sluice.bootstrap.config.ConfigSource;
+import dev.sluice.adapter.state.store.StoredTickets;
+import dev.sluice.bootstrap.config.ConfigLoader;
 import dev.sluice.bootstrap.terminal.Exit;
 import dev.sluice.bootstrap.terminal.Terminal;
-import dev.sluice.bootstrap.wiring.Wiring;
+import dev.sluice.bootstrap.wiring.SharedState;
+import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.value.Visible;
 import java.io.Console;
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "approve", description = "Show production writes that wait for a person, and ask. Needs a terminal.")
@@ -22,6 +22,9 @@ final class ApproveCommand implements Callable<Integer> {
     private static final int DECIDING_LINES = 3;
 
     private final Terminal terminal;
+
+    @Mixin
+    private final ConfigOptions config = new ConfigOptions();
 
     @Parameters(
             arity = "0..1",
@@ -34,33 +37,39 @@ final class ApproveCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() {
         Optional<Console> console = terminal.console();
         if (console.isEmpty()) {
             return terminal.reject("sluice approve needs a terminal: a person has to read the write and answer.");
         }
-        TicketFolder tickets = Wiring.tickets(new ConfigSource(null, null, terminal.environment(), false));
-        List<TicketFolder.Ticket> chosen = id == null
-                ? tickets.waiting()
-                : Stream.concat(tickets.waiting().stream(), tickets.declined().stream())
-                        .filter(ticket -> ticket.id().equalsIgnoreCase(id))
-                        .toList();
+        try (SharedState state = new SharedState(ConfigLoader.state(config.source(terminal)))) {
+            return ask(state.tickets(), console.get());
+        } catch (Refusal failure) {
+            terminal.err().println(Visible.line(failure.getMessage()));
+            return Exit.FAILED;
+        }
+    }
+
+    private int ask(StoredTickets tickets, Console console) {
+        List<StoredTickets.Ticket> chosen =
+                id == null ? tickets.waiting() : tickets.undecided(id).stream().toList();
         if (chosen.isEmpty()) {
             terminal.out()
                     .println(
                             id == null
                                     ? "No write is waiting."
-                                    : "No write is waiting under that ticket. Tickets serve once, for ten minutes; repeating the call gives a new one.");
+                                    : "No write is waiting under that ticket. Tickets serve once, for ten minutes; repeating the call gives a new one."
+                                            + " If the server's config has a [state] table, give the same --config here.");
             return id == null ? Exit.OK : Exit.FAILED;
         }
         boolean all = true;
-        for (TicketFolder.Ticket ticket : chosen) {
-            all &= decide(ticket, tickets, console.get());
+        for (StoredTickets.Ticket ticket : chosen) {
+            all &= decide(ticket, tickets, console);
         }
         return all ? Exit.OK : Exit.FAILED;
     }
 
-    private boolean decide(TicketFolder.Ticket ticket, TicketFolder tickets, Console console) throws IOException {
+    private boolean decide(StoredTickets.Ticket ticket, StoredTickets tickets, Console console) {
         terminal.out().println(terminal.styled(Terminal.Style.BOLD, "Ticket " + Visible.line(ticket.id())));
         List<String> lines = ticket.proposal().text().lines().map(Visible::line).toList();
         lines.forEach(terminal.out()::println);

@@ -4,12 +4,12 @@ import dev.sluice.adapter.state.PrivateFiles;
 import dev.sluice.application.doctor.Doctor;
 import dev.sluice.application.doctor.Report;
 import dev.sluice.application.doctor.Verifier;
-import dev.sluice.application.pipeline.Inspection;
 import dev.sluice.bootstrap.config.Config;
 import dev.sluice.bootstrap.config.ConfigLoader;
 import dev.sluice.bootstrap.config.ConfigSource;
 import dev.sluice.bootstrap.terminal.Exit;
 import dev.sluice.bootstrap.terminal.Terminal;
+import dev.sluice.bootstrap.wiring.SharedState;
 import dev.sluice.bootstrap.wiring.TextLog;
 import dev.sluice.bootstrap.wiring.Wiring;
 import dev.sluice.domain.connection.ConnectionSpec;
@@ -42,7 +42,7 @@ abstract class CheckCommand implements Callable<Integer> {
         this.terminal = terminal;
     }
 
-    abstract Consumer<ConnectionSpec> begin(ConfigSource source, Config config, Inspection inspection, Report report);
+    abstract Consumer<ConnectionSpec> begin(ConfigSource source, Config config, Wiring wiring, Report report);
 
     @Override
     public final Integer call() {
@@ -50,7 +50,7 @@ abstract class CheckCommand implements Callable<Integer> {
         Config config = ConfigLoader.load(source);
         try (Wiring wiring = new Wiring(config, source, new TextLog(TextLog.Level.WARN, terminal.err(), null))) {
             Report report = new Report(new PrintedReport(terminal));
-            Consumer<ConnectionSpec> check = begin(source, config, wiring.inspection(), report);
+            Consumer<ConnectionSpec> check = begin(source, config, wiring, report);
             List<ConnectionSpec> all =
                     config.connections().stream().map(Config.Entry::spec).toList();
             List<ConnectionSpec> chosen = all.stream()
@@ -76,7 +76,7 @@ abstract class CheckCommand implements Callable<Integer> {
         }
 
         @Override
-        Consumer<ConnectionSpec> begin(ConfigSource source, Config config, Inspection inspection, Report report) {
+        Consumer<ConnectionSpec> begin(ConfigSource source, Config config, Wiring wiring, Report report) {
             report.heading(
                     "Configuration",
                     Files.exists(source.config()) ? source.config().toString() : "SLUICE_URL");
@@ -97,7 +97,10 @@ abstract class CheckCommand implements Callable<Integer> {
             } else {
                 report.fail("The audit trail cannot be written to " + folder + ", so every write will be refused.");
             }
-            return new Doctor(inspection, report)::check;
+            if (config.connections().stream().map(Config.Entry::spec).anyMatch(SharedState::isNeededBy)) {
+                wiring.state().reportTo(report);
+            }
+            return new Doctor(wiring.inspection(), report)::check;
         }
     }
 
@@ -108,8 +111,8 @@ abstract class CheckCommand implements Callable<Integer> {
         }
 
         @Override
-        Consumer<ConnectionSpec> begin(ConfigSource source, Config config, Inspection inspection, Report report) {
-            return new Verifier(inspection, report)::check;
+        Consumer<ConnectionSpec> begin(ConfigSource source, Config config, Wiring wiring, Report report) {
+            return new Verifier(wiring.inspection(), report)::check;
         }
     }
 }

@@ -53,7 +53,8 @@ final class RegisterCommand implements Callable<Integer> {
             return terminal.reject("Run this through the sluice launcher, which knows the path that clients need.");
         }
         ConfigSource source = options.source(terminal);
-        Installation installation = Installation.of(command, source, ConfigLoader.auditFolder(source));
+        Installation installation =
+                Installation.of(command, source, ConfigLoader.stateFolders(source), ConfigLoader.auditFolder(source));
         int number = 0;
         for (Client.Step step : client.get().steps(installation)) {
             String instruction = ++number + ". " + step.instruction().replace(". ", ".\n   ");

@@ -17,7 +17,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The whole configuration, checked and frozen. */
-public record Config(List<Entry> connections, @Nullable String defaultConnection, Audit audit, List<NamedRule> rules) {
+public record Config(
+        List<Entry> connections, @Nullable String defaultConnection, Audit audit, State state, List<NamedRule> rules) {
     /**
      * A connection and the source of its password, which the domain never sees.
      *
@@ -52,4 +53,12 @@ public record Config(List<Entry> connections, @Nullable String defaultConnection
 
     /** A {@code keepDays} of 0 keeps everything. */
     public record Audit(Path dir, int keepDays, boolean enabled) {}
+
+    /**
+     * Where the state store is.
+     *
+     * @param dir its folder, unless it is on a server
+     * @param keys the folder of the undo journal's keys
+     */
+    public record State(Path dir, Path keys, @Nullable Entry server) {}
 }

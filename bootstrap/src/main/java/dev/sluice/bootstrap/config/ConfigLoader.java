@@ -8,6 +8,7 @@ import dev.sluice.bootstrap.config.url.ConnectionUrl;
 import dev.sluice.domain.connection.Budget;
 import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.Env;
 import dev.sluice.domain.connection.Limits;
 import dev.sluice.domain.connection.Permission;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.tomlj.TomlTable;
 
@@ -35,6 +37,7 @@ public final class ConfigLoader {
             "lookup",
             "limits",
             "audit",
+            "state",
             "plugins",
             "rules",
             "connections");
@@ -75,20 +78,41 @@ public final class ConfigLoader {
 
     /** Reads only where the trail is, which needs no password variable and no sound connection. */
     public static Path auditFolder(ConfigSource source) {
+        return readPart(source, standardAudit(source).dir(), (_, root) -> auditFolder(source, root.section("audit")));
+    }
+
+    /** Reads only where the state store is, which needs no sound connection either. */
+    public static Config.State state(ConfigSource source) {
+        return readPart(
+                source,
+                StateReader.standard(source),
+                (loader, root) -> StateReader.read(
+                        root, new EndpointReader(source, builtInEngines(), loader.mistakes), loader.variables));
+    }
+
+    /** The folders of the state store and its keys. That needs no password variable. */
+    public static List<Path> stateFolders(ConfigSource source) {
+        Config.State state = readPart(
+                source, StateReader.standard(source), (_, root) -> StateReader.folders(root.section("state"), source));
+        return List.of(state.dir(), state.keys());
+    }
+
+    private static <T> T readPart(ConfigSource source, T withoutFile, BiFunction<ConfigLoader, Section, T> reader) {
         if (!source.namesConfig() && Files.notExists(source.config())) {
-            return standardAudit(source).dir();
+            return withoutFile;
         }
-        Mistakes mistakes = new Mistakes();
-        Section root = root(new SettingsFile(source.config(), mistakes), new Variables(source, mistakes), mistakes);
-        Path folder = auditFolder(source, root.section("audit"));
+        ConfigLoader loader = new ConfigLoader(source);
+        Mistakes mistakes = loader.mistakes;
+        T part = reader.apply(loader, root(new SettingsFile(source.config(), mistakes), loader.variables, mistakes));
         mistakes.throwIfAny();
-        return folder;
+        return part;
     }
 
     private Config fromFile(SettingsFile file) {
         Section root = root(file, variables, mistakes).withOnly(KEYS);
         Plugins plugins = new Plugins(root, source);
-        List<Config.Entry> connections = connections(root, new EndpointReader(source, plugins.engines(), mistakes));
+        EndpointReader endpoints = new EndpointReader(source, plugins.engines(), mistakes);
+        List<Config.Entry> connections = connections(root, endpoints);
         List<String> names = root.section("connections").keys();
         String written = root.string("default_connection");
         String standard = names.stream()
@@ -102,9 +126,17 @@ public final class ConfigLoader {
                             + String.join(", ", names) + ".");
         }
         Config.Audit audit = audit(root, connections);
+        Config.State state = StateReader.read(root, endpoints, variables);
+        for (Config.Entry entry : connections) {
+            StateReader.keepApart(
+                    state,
+                    entry.spec(),
+                    root.section("connections").section(entry.spec().name()).at("url"),
+                    mistakes);
+        }
         List<Config.NamedRule> rules = RulesReader.read(root, plugins);
         mistakes.throwIfAny();
-        return new Config(connections, standard, audit, rules);
+        return new Config(connections, standard, audit, state, rules);
     }
 
     private static Section root(SettingsFile file, Variables variables, Mistakes mistakes) {
@@ -166,12 +198,7 @@ public final class ConfigLoader {
     }
 
     private static Path auditFolder(ConfigSource source, Section audit) {
-        String dir = audit.string("dir");
-        if (dir != null && dir.isBlank()) {
-            audit.mistake("dir", "dir is not a folder's path. Give one, or remove the key.");
-            dir = null;
-        }
-        return dir == null ? standardAudit(source).dir() : Path.of(source.locate(dir));
+        return audit.folder("dir", source, standardAudit(source).dir());
     }
 
     private static Config.Audit standardAudit(ConfigSource source) {
@@ -206,9 +233,24 @@ public final class ConfigLoader {
                 .orElse(new FixedPassword(url.password(), false));
         // A loopback port may be a tunnel to production.
         Env env = ConfigWords.env(label).orElse(url.endpoint().engine().has(Capability.FILE) ? Env.LOCAL : Env.PROD);
-        ConnectionSpec spec = new ConnectionSpec(
-                "default",
-                url.endpoint(),
+        ConnectionSpec spec = withDefaults("default", url.endpoint(), env);
+        Config.Audit audit = withAFolder(standardAudit(source));
+        Config.State state = StateReader.standard(source);
+        StateReader.keepApart(state, spec, variables.placeOf("SLUICE_URL"), mistakes);
+        mistakes.throwIfAny();
+        return new Config(
+                List.of(new Config.Entry(spec, endpoints.engines().pluginOf(spec.engine()), password, url.setAside())),
+                null,
+                audit,
+                state,
+                List.of());
+    }
+
+    /** A connection that only reads, with nothing set. */
+    static ConnectionSpec withDefaults(String name, Endpoint endpoint, Env env) {
+        return new ConnectionSpec(
+                name,
+                endpoint,
                 env,
                 Set.of(Permission.READ),
                 null,
@@ -220,12 +262,5 @@ public final class ConfigLoader {
                 env == Env.PROD ? Budget.PRODUCTION : null,
                 new WritePolicy(
                         env.defaultMaxAffectedRows(), WritePolicy.Approval.SLUICE, false, env.defaultUndoDays()));
-        Config.Audit audit = withAFolder(standardAudit(source));
-        mistakes.throwIfAny();
-        return new Config(
-                List.of(new Config.Entry(spec, endpoints.engines().pluginOf(spec.engine()), password, url.setAside())),
-                null,
-                audit,
-                List.of());
     }
 }

@@ -49,10 +49,13 @@ public record ConfigSource(
     }
 
     /** A home wins over XDG_STATE_HOME, which MCP clients do not pass on: the server and the terminal must agree. */
-    public Path approvalsFolder() {
-        return isInMissingHome(home())
-                ? stateFolder().resolve("approvals")
-                : home().resolve(".local/state/sluice/approvals");
+    public Path storeFolder() {
+        return isInMissingHome(home()) ? stateFolder().resolve("store") : home().resolve(".local/state/sluice/store");
+    }
+
+    /** Outside the state folder where there is a home, so that a copy of that cannot be decrypted. */
+    public Path keyFolder() {
+        return isInMissingHome(home()) ? stateFolder().resolve("keys") : home().resolve(".local/share/sluice/keys");
     }
 
     public Path home() {

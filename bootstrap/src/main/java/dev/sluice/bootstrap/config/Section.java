@@ -2,6 +2,7 @@ package dev.sluice.bootstrap.config;
 
 import dev.sluice.application.spi.RuleSettings;
 import dev.sluice.domain.value.Visible;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -145,6 +146,14 @@ final class Section implements RuleSettings {
             return standard;
         }
         return (int) number;
+    }
+
+    Path folder(String key, ConfigSource source, Path standard) {
+        String path = string(key);
+        if (path != null && path.isBlank()) {
+            mistake(key, key + " is not a folder's path. Give one, or remove the key.");
+        }
+        return path == null || path.isBlank() ? standard : Path.of(source.locate(path));
     }
 
     /** Reports at the key's line, or at the table's if the key is absent. */

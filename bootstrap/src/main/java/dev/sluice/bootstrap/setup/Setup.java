@@ -57,6 +57,7 @@ public record Setup(ConfigSource source, Terminal terminal) {
                 List.of(new Config.Entry(spec, config.connections().getFirst().plugin(), fixed, List.of())),
                 null,
                 config.audit(),
+                config.state(),
                 List.of());
     }
 

@@ -300,7 +300,7 @@ class ConfigLoaderTest {
         homeless.env("XDG_STATE_HOME", folder.toString());
         assertThat(homeless.load().audit().dir()).isEqualTo(folder.resolve("sluice/audit"));
         ConfigSource source = new ConfigSource(null, null, homeless.environment(), false);
-        assertThat(source.approvalsFolder()).isEqualTo(folder.resolve("sluice/approvals"));
+        assertThat(source.storeFolder()).isEqualTo(folder.resolve("sluice/store"));
         assertThat(source.config().toString()).doesNotContain("?");
     }
 }

@@ -31,6 +31,7 @@ class RegisterIT {
                     null,
                     Map.of("HOME", "/home/me", "XDG_STATE_HOME", "/my state", "TOKEN", "s3cret"),
                     false),
+            List.of(Path.of("/home/me/.local/state/sluice/store"), Path.of("/home/me/.local/share/sluice/keys")),
             Path.of("/my state/sluice/audit"));
     private final List<String> launch = List.of(COMMAND, "serve", "--config", "/my conf [1]/config.toml");
 
@@ -79,7 +80,8 @@ class RegisterIT {
                         "Bash(sluice approve*)",
                         "Bash(*/sluice' call*)",
                         "Read(//my conf \\[1\\]/.env)",
-                        "Edit(//home/me/.local/state/sluice/approvals/**)");
+                        "Edit(//home/me/.local/state/sluice/store/**)",
+                        "Read(//home/me/.local/share/sluice/keys/**)");
     }
 
     @Test

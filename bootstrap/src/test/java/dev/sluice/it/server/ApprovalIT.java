@@ -11,10 +11,10 @@ import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
 import io.modelcontextprotocol.spec.McpSchema.ElicitFormRequest;
 import io.modelcontextprotocol.spec.McpSchema.ElicitResult;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.attribute.FileTime;
-import java.time.Instant;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -122,7 +122,7 @@ class ApprovalIT {
         assertThat(units()).isZero();
         assertThat(approvals()).containsExactly("withdrawn null form");
         assertThat(sluice.audit().getLast().at("/approval/client").asString()).isEqualTo("desk");
-        assertThat(sluice.home().resolve(".local/state/sluice/approvals")).doesNotExist();
+        assertThat(approve("", "yes").out()).contains("No write is waiting.");
     }
 
     @Test
@@ -163,7 +163,7 @@ class ApprovalIT {
     }
 
     @Test
-    void aDeclinedOrExpiredTicketChangesNothing() throws IOException {
+    void aDeclinedOrExpiredTicketChangesNothing() throws SQLException {
         try (Session session = sluice.serve()) {
             String ticket = ticket(session, RAISE);
             assertThat(approve(ticket, "y").out()).contains("Not approved");
@@ -175,9 +175,11 @@ class ApprovalIT {
             assertThat(approvals().getLast()).isEqualTo("declined " + USER + " terminal");
             // The person can change their mind.
             approve(ticket, "yes").orFail();
-            Files.setLastModifiedTime(
-                    sluice.home().resolve(".local/state/sluice/approvals/" + ticket + ".approved"),
-                    FileTime.from(Instant.now().minusSeconds(601)));
+            try (Connection store = DriverManager.getConnection(
+                            "jdbc:sqlite:" + sluice.home().resolve(".local/state/sluice/store/state.db"));
+                    Statement tenMinutesPass = store.createStatement()) {
+                tenMinutesPass.execute("UPDATE tickets SET expires = expires - 600000");
+            }
             ticket(session, RAISE);
         }
         assertThat(units()).isZero();

@@ -17,6 +17,7 @@ public enum Code {
     ROWS_CHANGED,
     APPROVAL_REQUIRED,
     AUDIT_FAILED,
+    STATE_FAILED,
     CURSOR_STALE,
     TIMEOUT,
     UNAVAILABLE,
@@ -48,7 +49,7 @@ public enum Code {
                     TOO_MANY_AFFECTED,
                     ROWS_CHANGED,
                     APPROVAL_REQUIRED -> true;
-            case AUDIT_FAILED, TIMEOUT, UNAVAILABLE, OUTCOME_UNKNOWN, DATABASE_ERROR -> false;
+            case AUDIT_FAILED, STATE_FAILED, TIMEOUT, UNAVAILABLE, OUTCOME_UNKNOWN, DATABASE_ERROR -> false;
         };
     }
 }

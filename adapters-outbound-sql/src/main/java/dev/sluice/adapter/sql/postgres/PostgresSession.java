@@ -1,5 +1,6 @@
 package dev.sluice.adapter.sql.postgres;
 
+import dev.sluice.adapter.common.link.StateMarks;
 import dev.sluice.adapter.sql.session.BatchTooLarge;
 import dev.sluice.adapter.sql.session.Login;
 import dev.sluice.adapter.sql.session.Read;
@@ -53,6 +54,7 @@ final class PostgresSession extends Session {
     private @Nullable String writeSchema;
     private List<SqlStatement> writes = List.of();
     private boolean dirty;
+    private boolean stateStore;
 
     PostgresSession(Login login, BaseConnection connection) throws SQLException {
         super(login);
@@ -61,6 +63,9 @@ final class PostgresSession extends Session {
         this.results = new ReplyReader(link, remarks());
         this.standardStrings = connection.getStandardConformingStrings();
         this.localSettings = settings(true);
+        link.queue(
+                "SELECT 1 FROM pg_catalog.pg_namespace WHERE nspname = '" + StateMarks.SCHEMA + "'",
+                _ -> stateStore = true);
         this.pooled = !setUpIfDirect();
         this.changes = new ChangedRowCounter(link, login.writes() && !pooled);
         this.ending = !login.writes() && link.mayCall(UNLOCK) ? List.of("ROLLBACK", "SELECT " + UNLOCK) : ROLLBACK;
@@ -72,6 +77,10 @@ final class PostgresSession extends Session {
     @Override
     public Connection connection() {
         return connection;
+    }
+
+    boolean isStateStore() {
+        return stateStore;
     }
 
     @Override

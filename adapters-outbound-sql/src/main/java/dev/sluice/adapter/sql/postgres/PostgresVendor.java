@@ -119,11 +119,18 @@ public final class PostgresVendor implements Vendor {
         // This sends the application's name with the login, and not in a statement of its own.
         properties.setProperty("assumeMinServerVersion", "9.4");
         properties.setProperty("binaryTransfer", "false");
+        // A pooler would lose a statement that JDBC had prepared by name.
+        properties.setProperty("prepareThreshold", "0");
         properties.setProperty("logServerErrorDetail", "false");
         properties.setProperty("maxResultBuffer", Integer.toString(Wire.MAX_FETCH_BYTES));
         // Driver.connect would open every jar in search of a file of defaults, which could also override these.
         HostSpec[] hosts = {new HostSpec(Wire.STAND_IN, standardPort())};
         return new PostgresSession(login, new PgConnection(hosts, properties, "jdbc:postgresql:"));
+    }
+
+    @Override
+    public boolean isStateStore(Session session) {
+        return ((PostgresSession) session).isStateStore();
     }
 
     @Override

@@ -40,6 +40,12 @@ public abstract class Session {
 
     public abstract Connection connection();
 
+    /** Gives up the connection for plain JDBC. The session must not be used after that. */
+    public final Connection release() {
+        login.wire().liftLimit();
+        return connection();
+    }
+
     /** Whether it can serve a call in this schema. If not, it is replaced. */
     public boolean suits(@Nullable String schema) {
         return true;

@@ -44,6 +44,11 @@ public interface Vendor {
 
     Session connect(Login login) throws SQLException;
 
+    /** Whether a new session's database bears one of the {@code StateMarks}. */
+    default boolean isStateStore(Session session) throws SQLException {
+        return false;
+    }
+
     Diagnosis diagnose(SQLException failure);
 
     /** What decides the effect of a change of rows. */

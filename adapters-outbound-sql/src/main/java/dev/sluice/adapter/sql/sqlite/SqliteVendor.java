@@ -1,5 +1,6 @@
 package dev.sluice.adapter.sql.sqlite;
 
+import dev.sluice.adapter.common.link.StateMarks;
 import dev.sluice.adapter.sql.catalog.Queries;
 import dev.sluice.adapter.sql.session.ChangeCatalog;
 import dev.sluice.adapter.sql.session.DdlCatalog;
@@ -20,7 +21,9 @@ import dev.sluice.domain.connection.Tls;
 import dev.sluice.domain.failure.Code;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -82,6 +85,20 @@ public final class SqliteVendor implements Vendor {
             return SqliteSession.start(login, opened);
         } catch (SQLException e) {
             connection.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public boolean isStateStore(Session session) throws SQLException {
+        try (Statement statement = session.connection().createStatement();
+                ResultSet mark = statement.executeQuery("PRAGMA application_id")) {
+            return mark.next() && mark.getInt(1) == StateMarks.APPLICATION_ID;
+        } catch (SQLException e) {
+            // The store is in WAL mode, where no writer keeps a reader out. The call will wait for this lock.
+            if (diagnose(e).fault() == Fault.LOCKED) {
+                return false;
+            }
             throw e;
         }
     }

@@ -14,14 +14,19 @@ final class ReplyMeter {
     private static final int GREETING_BYTES = 80;
 
     private volatile long received;
+    private volatile boolean lifted;
     private volatile String greeting = "";
 
     void renew() {
         received = 0;
     }
 
+    void lift() {
+        lifted = true;
+    }
+
     boolean overflowed() {
-        return received > Wire.MAX_FETCH_BYTES + SLACK_BYTES;
+        return !lifted && received > Wire.MAX_FETCH_BYTES + SLACK_BYTES;
     }
 
     String greeting() {

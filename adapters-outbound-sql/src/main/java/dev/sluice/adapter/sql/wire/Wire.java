@@ -90,6 +90,11 @@ public final class Wire {
         meter.renew();
     }
 
+    /** Stops counting, for a connection whose statements are all Sluice's own. */
+    public void liftLimit() {
+        meter.lift();
+    }
+
     public boolean overflowed() {
         return meter.overflowed();
     }

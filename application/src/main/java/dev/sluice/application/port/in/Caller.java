@@ -43,6 +43,11 @@ public final class Caller {
                         : client.substring(0, client.offsetByCodePoints(0, LONGEST_CLIENT_NAME)));
     }
 
+    /** Whose budget and tickets the call uses. Over stdio nobody is told apart, so every caller has the same. */
+    public String owner() {
+        return "";
+    }
+
     public long arrivedNanos() {
         return arrivedNanos;
     }

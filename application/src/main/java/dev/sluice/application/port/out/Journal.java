@@ -16,6 +16,9 @@ public interface Journal {
      */
     void keep(JournalEntry entry, byte[] contents);
 
+    /** Gives an entry other contents. If a power cut loses that, it loses any later move of the entry too. */
+    void replace(JournalEntry entry, byte[] contents);
+
     /** Empty if there never was such an entry, or it has been removed. One that has expired may still be found. */
     Optional<JournalEntry> find(String id);
 
