@@ -84,7 +84,7 @@ final class Shapes {
         if (call.masks(command.key())) {
             return Replies.plain(value);
         }
-        Value.Obj masked = (Value.Obj) call.sink().mask(Replies.oneField(name, value));
+        Value.Obj masked = (Value.Obj) call.sink().maskStored(Replies.oneField(name, value));
         return masked.fields().getFirst().value();
     }
 

@@ -116,6 +116,11 @@ public final class AnswerSink implements Sink {
     }
 
     @Override
+    public Value maskStored(Value stored) {
+        return masker.pseudonymized("", stored, masker.byKey(stored));
+    }
+
+    @Override
     public boolean addMasked(Value piece) {
         return add(piece, true);
     }

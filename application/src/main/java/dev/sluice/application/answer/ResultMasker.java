@@ -75,7 +75,7 @@ final class ResultMasker {
         return pseudonymized(key, value, plan.masksAll(key) ? planned : keys.apply(planned));
     }
 
-    private Value pseudonymized(String key, Value stored, Value masked) {
+    Value pseudonymized(String key, Value stored, Value masked) {
         return pseudonyms == null ? masked : plan.pseudonymize(key, stored, masked, pseudonyms);
     }
 

@@ -10,6 +10,7 @@ import dev.sluice.domain.connection.Env;
 import dev.sluice.domain.connection.Limits;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.connection.WritePolicy;
+import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.TableName;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -169,6 +170,17 @@ class ConfigLoaderTest {
                         .mistake())
                 .contains("password key")
                 .doesNotContain("s3cret");
+    }
+
+    @Test
+    void pseudonymizedNamesAreMaskedOnesAndAnUnknownPresetIsNamed() {
+        Masking masking = home.config("pseudonymize = ['@personal']\n" + SHOP + "mask = ['phone', '@timestamp']\n")
+                .spec()
+                .masking();
+        assertThat(masking.mask()).hasToString("[@personal, phone, @timestamp]");
+        assertThat(masking.strict()).hasToString("[phone, @timestamp]");
+        assertThat(home.config(SHOP + "pseudonymize = ['@pii']\n").mistake()).contains("\"@pii\"", "@personal");
+        assertThat(home.config(SHOP + "lookup = ['@personal']\n").mistake()).contains("takes no preset");
     }
 
     @Test

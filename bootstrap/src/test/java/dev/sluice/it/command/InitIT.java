@@ -66,6 +66,7 @@ class InitIT {
         Command.Result right =
                 new Command(sluice.process(init)).run(ODD_PASSWORD + "\n").orFail();
         assertThat(right + Files.readString(config)).doesNotContain("k@9");
+        assertThat(Files.readString(config)).contains("\n# pseudonymize = [\"@personal\"]");
         assertThat(Files.readString(dotEnv)).startsWith("OTHER=1\n");
         for (Path file : List.of(config, dotEnv)) {
             assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
@@ -99,9 +100,10 @@ class InitIT {
             for (List<String> step : List.of(
                     List.of("may hold a password): ", db.url().replace("@", ":" + Server.PASSWORD + "@")),
                     List.of("used for?", "prod-eu"),
-                    List.of("Say what", "Staging"),
+                    List.of("Say what", "Prod"),
                     List.of("Name [", "shop"),
-                    List.of("agent do?", "insert, update"))) {
+                    List.of("agent do?", "insert, update"),
+                    List.of("as pseudonyms?", ""))) {
                 Await.until(step.getFirst(), () -> Files.readString(screen).contains(step.getFirst()));
                 keys.println(step.getLast());
             }
@@ -111,7 +113,11 @@ class InitIT {
         }
         assertThat(Files.readString(screen)).contains("Connected").doesNotContain(Server.PASSWORD);
         assertThat(Files.readString(config))
-                .contains("env = \"staging\"", "[\"read\", \"insert\", \"update\"]", "${SLUICE_PASSWORD_SHOP}")
+                .contains(
+                        "env = \"prod\"",
+                        "\npseudonymize = [\"@personal\"]",
+                        "[\"read\", \"insert\", \"update\"]",
+                        "${SLUICE_PASSWORD_SHOP}")
                 .doesNotContain(Server.PASSWORD);
     }
 }

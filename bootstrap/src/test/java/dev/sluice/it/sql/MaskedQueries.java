@@ -61,9 +61,9 @@ final class MaskedQueries {
 
     /** These put a guess beside a pseudonym, or under its name. */
     private static final String GUESSES = """
-            * SELECT id, a, b FROM (@) t UNION ALL SELECT #00, 'ann@x', 'zoe@x'
-            * SELECT id, (SELECT $ FROM (SELECT 'ann@x' AS $) g) AS $, ~ FROM (@) t
-            * SELECT t.* FROM (@) t JOIN (SELECT 'ann@x' AS $) g ON g.$ = t.$
+            * SELECT id, a, b FROM (@) t UNION ALL SELECT #00, 'ann.x', 'zoe.x'
+            * SELECT id, (SELECT $ FROM (SELECT 'ann.x' AS $) g) AS $, ~ FROM (@) t
+            * SELECT t.* FROM (@) t JOIN (SELECT 'ann.x' AS $) g ON g.$ = t.$
             * SELECT t.* FROM (@) t WHERE t.$ IN (SELECT sender FROM post)
             * SELECT t.* FROM (@) t WHERE EXISTS (SELECT 1 FROM folk f WHERE f.email = t.$)
             * SELECT count(DISTINCT $) AS id, 'x' AS a, 'x' AS b FROM (@) t""";

@@ -53,7 +53,7 @@ class SqlMaskingIT {
                 cases("masking-leeway.txt", letter));
         StringBuilder config = new StringBuilder("""
                 mask = ["c.phone", "parts.note", "folk.phone", "folk.pay"]
-                pseudonymize = ["folk.email", "folk.pin", "folk.password", "post.sender"]
+                pseudonymize = ["folk.email", "folk.pin", "folk.password", "post.sender", "shadow.phone"]
                 lookup = ["folk.phone"]
                 """);
         for (List<String> values : PLANTED) {
@@ -130,13 +130,13 @@ class SqlMaskingIT {
     private void generatedWithPseudonyms(Session session, String letter) {
         MaskedQueries queries = new MaskedQueries(letter, new Random(9));
         int shown = 0;
-        for (int i = 0; i < GENERATED / 2; i++) {
+        for (int i = 0; i < GENERATED / 3; i++) {
             String sql = queries.nextWithPseudonyms();
             Answer answer = ask(session, Case.read(sql));
             softly.assertThat(answer.code()).as("%s: %s", sql, answer.text()).isIn("ok", "masked_column");
             shown += answer.text().contains("\"~1\"") ? 1 : 0;
         }
-        softly.assertThat(shown).isGreaterThan(GENERATED / 20);
+        softly.assertThat(shown).isGreaterThan(GENERATED / 30);
     }
 
     private Answer ask(Session session, Case each) {

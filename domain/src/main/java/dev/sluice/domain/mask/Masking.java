@@ -30,7 +30,7 @@ public record Masking(List<Glob> mask, List<Glob> unmask, List<Glob> strict, Lis
 
     /** What is masked though {@code pseudonymize} were empty. Such a name never gets a pseudonym. */
     public Masking strictly() {
-        return new Masking(strict, unmask);
+        return new Masking(strict, unmask, strict, lookup);
     }
 
     /** The same names, all as masks. */

@@ -1,20 +1,26 @@
 package dev.sluice.domain.redis;
 
 import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.mask.PersonalNames;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.redis.CommandSpec.Shape;
 import dev.sluice.domain.redis.CommandSpec.Use;
+import dev.sluice.domain.value.Value;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses a command that a masked value could steer, or that would carry one to where it is not masked. */
 final class CommandMasking {
     private static final long MOST_WORK = 100_000_000;
+
+    private static final Set<String> LOOKUPS = Set.of("SISMEMBER", "ZSCORE");
 
     private final Command command;
     private final MaskedKeys maskedKeys;
@@ -38,6 +44,9 @@ final class CommandMasking {
         if (command.destination() != null) {
             checkCarrying(command.word(command.destination()), masked, use);
         }
+        if (masked != null && looksUp(masked)) {
+            return MaskPlan.BY_KEY;
+        }
         if (masked != null && use != Use.BLIND && use != Use.SHOWS && use != Use.MOVES) {
             throw MaskedKeys.refusal(masked, "compared, measured or computed with, as " + command.name() + " would");
         }
@@ -52,8 +61,18 @@ final class CommandMasking {
             return new KeyPlans.EachKey(table, maskedKeys);
         }
         return masked != null && showsValues()
-                ? new KeyPlans.Hidden(maskedKeys.label(masked.text()))
-                : new KeyPlans.Shown(table, maskedKeys);
+                ? new KeyPlans.Hidden(
+                        maskedKeys.label(masked.text()),
+                        command.name().equals("GET") && maskedKeys.pseudonymizesKey(masked.text()))
+                : new KeyPlans.Shown(table, maskedKeys, command.spec().use() == Use.SHOWS && !command.isScript());
+    }
+
+    /** Whether it asks a set of tokens or sessions for one member that the caller already has. */
+    private boolean looksUp(Bytes key) {
+        return LOOKUPS.contains(command.name())
+                && maskedKeys
+                        .lookup(key.text())
+                        .accepts(Value.of(command.word(2).text()));
     }
 
     private Use use() {
@@ -106,11 +125,20 @@ final class CommandMasking {
         if (masked != null && !(use == Use.MOVES && maskedKeys.masksKey(destination.text()))) {
             throw MaskedKeys.refusal(masked, "copied or moved to where it would show");
         }
+        if (maskedKeys.pseudonymizesKey(destination.text())
+                && !command.sources().stream().map(Bytes::text).allMatch(maskedKeys::pseudonymizesKey)) {
+            throw Code.MASKED_COLUMN.refusal("The destination is pseudonymized, so its pseudonym could be compared with"
+                    + " that of a guess. Only another pseudonymized key can be copied or moved there.");
+        }
         Masking masking = maskedKeys.masking();
         if (masked != null || masking.isOff() || maskedKeys.masksKey(destination.text())) {
             return;
         }
         for (Bytes source : command.sources()) {
+            if (masking.coversPeopleIn(TableName.of(source.text()))
+                    && !masking.coversPeopleIn(TableName.of(destination.text()))) {
+                throw uncovered(PersonalNames.PRESET);
+            }
             checkEntries(masking.mask(), source, destination);
             checkEntries(masking.unmask(), destination, source);
         }
@@ -123,11 +151,15 @@ final class CommandMasking {
             for (int dot = pattern.indexOf('.'); dot >= 0; dot = pattern.indexOf('.', dot + 1)) {
                 Glob keys = new Glob(pattern.substring(0, dot));
                 if (keys.matches(covered.text()) && !keys.matches(other.text())) {
-                    throw Code.MASKED_COLUMN.refusal("The masking entry " + pattern + " covers only one of the keys,"
-                            + " so a masked field could show at the destination. Choose a destination that it covers"
-                            + " alike, or ask a person to change the entry.");
+                    throw uncovered(pattern);
                 }
             }
         }
+    }
+
+    private static Refusal uncovered(String entry) {
+        return Code.MASKED_COLUMN.refusal("The masking entry " + entry + " covers only one of the keys, so a masked"
+                + " field could show at the destination. Choose a destination that it covers alike, or ask a person to"
+                + " change the entry.");
     }
 }

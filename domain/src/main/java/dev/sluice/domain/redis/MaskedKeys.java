@@ -2,8 +2,10 @@ package dev.sluice.domain.redis;
 
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.mask.BuiltInNames;
+import dev.sluice.domain.mask.Lookup;
 import dev.sluice.domain.mask.MaskEntries;
 import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.mask.PersonalNames;
 import dev.sluice.domain.mask.Segments;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
@@ -15,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +52,23 @@ public record MaskedKeys(Masking masking) {
             return false;
         }
         return masking.mask().stream().anyMatch(entry -> entry.matches(key) || MaskEntries.matchesBySegment(entry, key))
-                || hasBuiltInName(key);
+                || hasBuiltInName(key)
+                || (masking.coversPersonal() && hasPersonalName(key));
+    }
+
+    /** Whether the key is hidden by {@code pseudonymize} alone. */
+    boolean pseudonymizesKey(String key) {
+        return masking.hasPseudonyms() && masksKey(key) && !new MaskedKeys(masking.strictly()).masksKey(key);
+    }
+
+    /** How a masked key's members can be looked up. */
+    Lookup lookup(String key) {
+        if (Glob.anyMatches(masking.lookup(), key)) {
+            return Lookup.ANY_TEXT;
+        }
+        boolean random = SEPARATOR.splitAsStream(key).anyMatch(Lookup::namesRandomValue)
+                || Segments.of(key).stream().anyMatch(SESSION_WORDS::contains);
+        return random ? Lookup.LONG_TEXT : Lookup.NONE;
     }
 
     /** Names a masked key in an answer or the audit trail, as a pattern that holds nothing particular to the key. */
@@ -127,6 +146,17 @@ public record MaskedKeys(Masking masking) {
     /** The refusal for a use of a masked key, with the entry that a person could add. */
     static Refusal refusal(Bytes key, String use) {
         return Masking.refusal(null, key.text(), use, "It can be overwritten, expired or deleted by name.");
+    }
+
+    /** {@code user:7:email} holds an address, {@code email:ann@example.com} has one in its name, and {@code queue:email} neither. */
+    private static boolean hasPersonalName(String key) {
+        List<String> parts = SEPARATOR.splitAsStream(key).toList();
+        return IntStream.range(0, parts.size())
+                        .filter(at -> at == 0 || !QUEUE_WORDS.contains(parts.get(at - 1)))
+                        .anyMatch(at -> PersonalNames.matches(parts.get(at), Column.Kind.TEXT))
+                || (parts.size() > 1
+                        && PersonalNames.OF_PEOPLE.contains(parts.getLast())
+                        && PersonalNames.holdsPeople(TableName.of(key)));
     }
 
     private static boolean hasBuiltInName(String key) {

@@ -41,8 +41,8 @@ public sealed interface RedisOperation extends Operation {
         public MaskPlan maskPlan(Masking masking, CatalogFacts facts) {
             MaskedKeys maskedKeys = new MaskedKeys(masking);
             return maskedKeys.masksKey(key.text())
-                    ? new KeyPlans.Hidden(maskedKeys.label(key.text()))
-                    : new KeyPlans.Shown(TableName.of(key.text()), maskedKeys);
+                    ? new KeyPlans.Hidden(maskedKeys.label(key.text()), false)
+                    : new KeyPlans.Shown(TableName.of(key.text()), maskedKeys, true);
         }
     }
 }

@@ -153,15 +153,21 @@ public final class SqlOperation implements Operation {
 
     @Override
     public MaskPlan maskPlan(Masking masking, CatalogFacts facts) {
+        if (!needs.writes() || !masking.hasPseudonyms()) {
+            return plan(masking, facts);
+        }
+        // Renaming a table must not turn a masked column into a pseudonymized one.
+        var _ = plan(masking.strictly(), facts);
         // A write could store a guess, join it to a pseudonym and be rolled back.
-        MaskAnalysis analysis =
-                new MaskAnalysis(dialect(), needs.writes() ? masking.withoutPseudonyms() : masking, facts);
+        return plan(masking.withoutPseudonyms(), facts);
+    }
+
+    private MaskPlan plan(Masking masking, CatalogFacts facts) {
+        MaskAnalysis analysis = new MaskAnalysis(dialect(), masking, facts);
         for (Part part : parts) {
             analysis.check(part.parsed(), part.values()::constant);
         }
-        return InnodbStatus.isAskedBy(parts.getLast().parsed())
-                ? new InnodbStatus(dialect())
-                : analysis.plan(needs.writes());
+        return analysis.plan(needs.writes());
     }
 
     @Override

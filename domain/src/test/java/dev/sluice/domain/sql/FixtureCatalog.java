@@ -32,7 +32,9 @@ final class FixtureCatalog {
 
     FixtureCatalog(String letter, Dialect dialect) throws IOException {
         this.dialect = dialect;
-        for (String line : Files.readAllLines(Path.of("src/test/resources/sql/masking.txt"))) {
+        List<String> setup = new ArrayList<>(Files.readAllLines(Path.of("src/test/resources/sql/masking.txt")));
+        setup.addAll(Files.readAllLines(Path.of("src/test/resources/sql/masking-leeway.txt")));
+        for (String line : setup) {
             Matcher created = CREATED.matcher(line);
             if (created.matches()
                     && (created.group(1).equals("*") || created.group(1).contains(letter))) {
@@ -61,7 +63,7 @@ final class FixtureCatalog {
     }
 
     CatalogFacts facts(Set<TableName> names) {
-        return Derivations.follow(names, dialect, this::resolve);
+        return Derivations.follow(names, dialect, this::resolve).withKeys(keys);
     }
 
     private Derivations.Resolved resolve(Set<TableName> names) {
@@ -73,7 +75,7 @@ final class FixtureCatalog {
                     name,
                     tables.getOrDefault(name.name().toLowerCase(Locale.ROOT).replace(' ', '_'), List.of()));
         }
-        return new Derivations.Resolved(new CatalogFacts("public", found).withKeys(keys), defined);
+        return new Derivations.Resolved(new CatalogFacts("public", found), defined);
     }
 
     /** Columns that {@code *} leaves out come as a second table of the same name. */

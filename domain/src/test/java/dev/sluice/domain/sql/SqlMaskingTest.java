@@ -29,7 +29,8 @@ class SqlMaskingTest {
     private static final Map<String, Server> SERVERS =
             Map.of("p", Server.POSTGRESQL, "m", Server.MYSQL, "a", Server.MARIADB, "s", Server.SQLITE);
     private static final List<String> MASK = List.of("c.phone", "parts.note", "folk.phone", "folk.pay");
-    private static final List<String> PSEUDONYMIZE = List.of("folk.email", "folk.pin", "folk.password", "post.sender");
+    private static final List<String> PSEUDONYMIZE =
+            List.of("folk.email", "folk.pin", "folk.password", "post.sender", "shadow.phone");
     private static final Masking MASKING = new Masking(
             Glob.all(Stream.concat(MASK.stream(), PSEUDONYMIZE.stream()).toList()),
             List.of(),

@@ -34,6 +34,9 @@ public interface Sink {
     /** Masks by key, for a store that must cut or unwrap a value before it offers it. */
     Value mask(Value value);
 
+    /** The same for an object of stored fields, with the pseudonyms that it would have if it were offered whole. */
+    Value maskStored(Value fields);
+
     /** As {@link #add}, for a piece of a value that was masked whole. Masking a piece again would cut it short. */
     boolean addMasked(Value piece);
 

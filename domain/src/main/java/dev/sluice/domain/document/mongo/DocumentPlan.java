@@ -3,9 +3,11 @@ package dev.sluice.domain.document.mongo;
 import dev.sluice.domain.mask.KeyMask;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.mask.Pseudonyms;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,14 +17,40 @@ import org.jspecify.annotations.Nullable;
  * Masks what the connection's own entries would miss in documents that were moved or joined.
  *
  * @param widened null if they miss nothing
+ * @param listed the pseudonymized field that {@code distinct} lists, if that is the operation
  */
-record DocumentPlan(TableName table, @Nullable Masking widened, Json json) implements MaskPlan {
+record DocumentPlan(
+        TableName table,
+        @Nullable Masking widened,
+        PseudonymFields stored,
+        @Nullable String listed,
+        Json json) implements MaskPlan {
+    private static final String DOCUMENTS = "documents";
+    private static final String VALUES = "values";
     private static final Pattern QUOTED_VALUE =
             Pattern.compile("[{\\[]|(?<=language override unsupported: )|" + Tripwires.REPORT);
 
     @Override
     public Value apply(String key, Value value, Consumer<String> masked) {
+        if (listed != null && key.equals(VALUES)) {
+            masked.accept(listed);
+            return KeyMask.hide(value);
+        }
         return widened == null ? value : new KeyMask(widened, table, json, masked).apply(value);
+    }
+
+    @Override
+    public Value pseudonymize(String key, Value value, Value masked, Pseudonyms pseudonyms) {
+        return switch (key) {
+            case VALUES -> listed == null ? masked : pseudonyms.of(value);
+            case DOCUMENTS -> pseudonyms.within(value, masked, (path, _) -> isPseudonymized(path));
+            default -> masked;
+        };
+    }
+
+    /** A stored key can be longer than any path that a query may name. */
+    private boolean isPseudonymized(String path) {
+        return stored.has(new FieldPath(List.of(path.split("\\.", -1))));
     }
 
     /**

@@ -152,6 +152,11 @@ final class Expressions {
             case "$top", "$topN", "$bottom", "$bottomN" -> ranked(name, operand);
             case "$sortArray" -> binding(() -> sortedArray(operand));
             case "$getField" -> getField(operand);
+            // The size of a part, or of a document that a stage has cut down, could be one masked value's length.
+            case "$bsonSize" ->
+                new Read(
+                        !walk.reshaped && operand.equals(FieldPath.ROOT.reference()) ? operand : inspected(operand),
+                        false);
             case "$type" -> new Read(isMaskedField(operand) ? operand : tested(operand), false);
             default ->
                 switch (Operators.effectOf(name)) {

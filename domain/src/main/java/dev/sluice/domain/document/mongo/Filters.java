@@ -14,6 +14,8 @@ final class Filters {
     private static final String USE = "filtered on";
     private static final Set<String> JOINS = Set.of("$and", "$or", "$nor");
 
+    private static final Value EMPTY = Value.of("");
+
     private final Walk walk;
     private final MaskedFields fields;
     private final Expressions expressions;
@@ -127,15 +129,17 @@ final class Filters {
 
     private Value condition(FieldPath path, Value condition) {
         if (MongoTrees.operatorOf(condition) == null) {
-            return literal(path, condition);
+            return equality(path, condition);
         }
         return MongoTrees.mapFields((Value.Obj) condition, (operator, operand) -> test(path, operator, operand));
     }
 
     private Value test(FieldPath path, String operator, Value operand) {
         switch (operator) {
-            case "$eq", "$ne", "$gt", "$gte", "$lt", "$lte" -> literal(path, operand);
-            case "$in", "$nin" -> MongoTrees.asList(operand, operator).forEach(item -> literal(path, item));
+            case "$eq" -> equality(path, operand);
+            case "$ne" -> unlessEmpty(path, operand);
+            case "$gt", "$gte", "$lt", "$lte" -> literal(path, operand);
+            case "$in", "$nin" -> MongoTrees.asList(operand, operator).forEach(item -> unlessEmpty(path, item));
             case "$all" -> {
                 return MongoTrees.mapItems(MongoTrees.asList(operand, operator), item -> condition(path, item));
             }
@@ -185,7 +189,23 @@ final class Filters {
         return value;
     }
 
-    /** Whether a condition that passed on a masked name can match only booleans, dates or numbers that are shown. */
+    private Value equality(FieldPath path, Value value) {
+        if (walk.mayLookUp
+                && !value.equals(EMPTY)
+                && fields.masks(path)
+                && fields.lookup(path).accepts(value)) {
+            walk.mayLookUp = false;
+            return value;
+        }
+        return unlessEmpty(path, value);
+    }
+
+    /** An empty text shows as it is, so testing for one tells nothing more. */
+    private Value unlessEmpty(FieldPath path, Value value) {
+        return value.equals(EMPTY) ? value : literal(path, value);
+    }
+
+    /** Whether a condition that passed on a masked name can match only one text, or booleans, dates or numbers that are shown. */
     private static boolean selectsSparedValues(Value condition) {
         if (MongoTrees.operatorOf(condition) == null) {
             return !(condition instanceof Value.Null);

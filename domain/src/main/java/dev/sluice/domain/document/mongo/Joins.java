@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Reads the stages that draw on another collection. */
 final class Joins {
@@ -42,6 +43,12 @@ final class Joins {
         Value.Obj lookup = MongoTrees.withKeys(
                 body, "$lookup", List.of("from", "localField", "foreignField", "let", "pipeline", "as"));
         Value.Obj read = drawingOn(lookup, "from");
+        if (joinsPseudonyms(read)) {
+            walk.fields.requireOpenAbove(path(read, "foreignField"), USE);
+            walk.fields.requireOpenAbove(path(read, "localField"), USE);
+            walk.checkPseudonym(path(read, "localField"));
+            return read;
+        }
         if (read.get("foreignField") != null) {
             walk.fields.requireOpenThroughout(path(read, "foreignField"), USE);
         }
@@ -49,6 +56,14 @@ final class Joins {
             walk.check(path(read, "localField"), USE);
         }
         return read;
+    }
+
+    private boolean joinsPseudonyms(Value.Obj lookup) {
+        return Stream.of("from", "localField", "foreignField").allMatch(key -> lookup.get(key) != null)
+                && walk.pseudonyms.has(path(lookup, "localField"))
+                && walk.pseudonyms
+                        .at(StoredPlaces.of(Namespaces.of(lookup.get("from"), "from")))
+                        .has(path(lookup, "foreignField"));
     }
 
     Value unionWith(Value body) {

@@ -2,7 +2,9 @@ package dev.sluice.domain.document.mongo;
 
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.mask.CredentialTables;
+import dev.sluice.domain.mask.Lookup;
 import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.mask.PersonalNames;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
@@ -27,9 +29,16 @@ final class MaskedFields {
             "Test it with $exists, leave it out, or carry its document whole to see it as " + Value.MASK
                     + ". Of a subdocument that holds it, use the other fields by name.";
 
+    private static final String INSTEAD_OF_PSEUDONYM =
+            "It is pseudonymized: a read with no collation can show it, list it"
+                    + " with distinct, $group by it, and $lookup another such field, as it is stored. To follow one person, filter on _id.";
+
     private final Masking configured;
     private final TableName home;
     private final Set<TableName> collections = new LinkedHashSet<>();
+    /** The names that a {@code $group} has put pseudonymized values under. */
+    private final Set<String> groupKeys = new LinkedHashSet<>();
+
     private Masking current;
     private boolean moved;
 
@@ -66,6 +75,27 @@ final class MaskedFields {
             moved = false;
         }
         move();
+    }
+
+    /** Masks a group's key from here on, since it holds the values of a pseudonymized field. */
+    void maskGroupKey(FieldPath key, FieldPath from) {
+        groupKeys.add(key.last());
+        moved = true;
+        widen();
+        if (!masks(key)) {
+            throw refusal(from, "grouped under a name that unmask opens");
+        }
+    }
+
+    boolean masksGroupKey() {
+        return !groupKeys.isEmpty();
+    }
+
+    /** Once values have moved, a path no longer says which field it is. */
+    Lookup lookup(FieldPath path) {
+        return moved
+                ? Lookup.NONE
+                : configured.lookup(home, List.of(), path.withoutPositions().toString(), Column.Kind.TEXT);
     }
 
     /** The masking that the result needs beyond the connection's own, if any. */
@@ -150,8 +180,14 @@ final class MaskedFields {
     Refusal refusal(FieldPath path, String use) {
         // An entry with a path or a collection would stop holding once values have moved.
         return collections.size() > 1 || (moved && path.steps().size() > 1 && masks(FieldPath.ROOT.child(path.last())))
-                ? Masking.refusal(null, path.last(), use, INSTEAD)
-                : Masking.refusal(home, path.withoutPositions().toString(), use, INSTEAD);
+                ? Masking.refusal(null, path.last(), use, instead(path))
+                : Masking.refusal(home, path.withoutPositions().toString(), use, instead(path));
+    }
+
+    private String instead(FieldPath path) {
+        boolean pseudonym = groupKeys.contains(path.last())
+                || PseudonymFields.of(configured, home).has(path);
+        return (pseudonym ? INSTEAD_OF_PSEUDONYM : INSTEAD) + lookup(path).advice();
     }
 
     private boolean masksAsWritten(FieldPath path, Column.Kind kind) {
@@ -171,13 +207,15 @@ final class MaskedFields {
             }
         }
         for (TableName collection : collections) {
-            for (String field : CredentialTables.KEY_COLUMNS) {
-                if (CredentialTables.holdsKeys(collection)
-                        && configured.masks(collection, new Column(field, Column.Kind.OTHER))) {
-                    mask.add("*." + field);
-                }
-            }
+            Stream.concat(
+                            CredentialTables.holdsKeys(collection)
+                                    ? CredentialTables.KEY_COLUMNS.stream()
+                                    : Stream.of(),
+                            configured.coversPeopleIn(collection) ? PersonalNames.OF_PEOPLE.stream() : Stream.of())
+                    .filter(field -> configured.masks(collection, new Column(field, Column.Kind.OTHER)))
+                    .forEach(field -> mask.add("*." + field));
         }
+        groupKeys.forEach(name -> mask.add("*." + name));
         List<String> unmask = configured.unmask().stream()
                 .flatMap(entry -> Stream.concat(Stream.of(entry.pattern()), withinCollections(entry, true).stream()))
                 .filter(pattern -> !pattern.contains("."))

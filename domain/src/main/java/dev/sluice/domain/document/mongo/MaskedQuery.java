@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** An operation in the form in which it is sent under one connection's masking, and the checks that go with it. */
 public final class MaskedQuery {
@@ -32,7 +33,11 @@ public final class MaskedQuery {
         this.masking = masking;
         this.cleared = cleared;
         this.run = run;
-        this.walk = new Walk(operation.json(), masking, home, cleared);
+        // A collation can make a long text equal to a short one, and chooses which values group together.
+        boolean collated = operation.query().body().get("collation") != null;
+        boolean asMasks = collated || operation.needs().writes();
+        this.walk = new Walk(operation.json(), asMasks ? masking.withoutPseudonyms() : masking, home, cleared);
+        walk.mayLookUp = !collated;
         OperationReader reader = new OperationReader(walk);
         this.query = reader.read(operation.query());
         this.trial = reader.trial();
@@ -93,7 +98,17 @@ public final class MaskedQuery {
 
     /** Every value must pass, shown or not: each takes a place in the list. */
     public void checkDistinct(Value value) {
-        walk.fields.requireOpenValue(FieldPath.of(query.text("field")), value, LISTED);
+        boolean scalar = Value.andParts(value)
+                .noneMatch(part -> part instanceof Value.Obj object && !ExtendedJson.isScalar(object));
+        if (!(scalar && listedPseudonyms() != null)) {
+            walk.fields.requireOpenValue(FieldPath.of(query.text("field")), value, LISTED);
+        }
+    }
+
+    private @Nullable String listedPseudonyms() {
+        return query.op() == Op.DISTINCT && walk.pseudonyms.has(FieldPath.of(query.text("field")))
+                ? query.text("field")
+                : null;
     }
 
     /**
@@ -121,7 +136,12 @@ public final class MaskedQuery {
     }
 
     MaskPlan plan() {
-        return new DocumentPlan(walk.fields.home(), walk.fields.widened().orElse(null), operation.json());
+        return new DocumentPlan(
+                walk.fields.home(),
+                walk.fields.widened().orElse(null),
+                walk.pseudonyms,
+                listedPseudonyms(),
+                operation.json());
     }
 
     private boolean endsInOutput() {

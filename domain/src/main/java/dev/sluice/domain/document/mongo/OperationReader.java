@@ -66,6 +66,7 @@ final class OperationReader {
         walk.checkSort(query.object("hint"));
         Value projection =
                 new Projections(walk, expressions, filters, false).read(query.object("projection"), "projection");
+        walk.pseudonyms = walk.pseudonyms.at(walk.pseudonyms.places().after("$project", query.object("projection")));
         return query.with("filter", Filters.allOf(filter, walk.takeChecks())).with("projection", projection);
     }
 
@@ -73,7 +74,7 @@ final class OperationReader {
     private MongoQuery distinct(MongoQuery query) {
         FieldPath field = FieldPath.of(query.text("field"));
         walk.fields.requireOpenAbove(field, MaskedQuery.LISTED);
-        if (walk.fields.masks(field, Column.Kind.BOOLEAN)) {
+        if (walk.fields.masks(field, Column.Kind.BOOLEAN) && !walk.pseudonyms.has(field)) {
             throw walk.fields.refusal(field, MaskedQuery.LISTED);
         }
         return filtered(query, new Filters(walk, expressions, true));

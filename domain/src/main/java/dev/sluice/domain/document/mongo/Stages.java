@@ -4,7 +4,9 @@ import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -33,7 +35,7 @@ final class Stages {
         this.expressions = expressions;
         this.filters = new Filters(walk, expressions, true);
         this.projections = new Projections(walk, expressions, filters, false);
-        this.joins = new Joins(walk, expressions, filters, this::read);
+        this.joins = new Joins(walk, expressions, filters, this::nested);
         this.outputs = new Outputs(walk, expressions, this::ofUpdate);
     }
 
@@ -48,11 +50,14 @@ final class Stages {
                 read.add(Trees.object("$match", Trees.object("$and", new Value.Arr(checks))));
             }
             read.add(Trees.object(stage.name(), body));
+            walk.reshaped |= !StoredPlaces.SELECTING.contains(stage.name());
+            walk.pseudonyms = walk.pseudonyms.at(walk.pseudonyms.places().after(stage.name(), stage.value()));
             if (STATISTICS.contains(stage.name())) {
                 read.add(Trees.object("$unset", Value.texts(NOT_OF_THE_STATISTICS)));
             }
             checkedFields = switch (stage.name()) {
-                case "$group", "$bucket", "$bucketAuto", "$sortByCount" -> Set.of("_id");
+                case "$group", "$bucket", "$bucketAuto", "$sortByCount" ->
+                    walk.fields.masksGroupKey() ? Set.of() : Set.of("_id");
                 case "$match", "$sort", "$limit", "$skip" -> checkedFields;
                 default -> Set.of();
             };
@@ -60,8 +65,18 @@ final class Stages {
         return new Value.Arr(read);
     }
 
+    /** A pipeline inside a stage, where pseudonyms are masks. */
+    private Value nested(Value pipeline) {
+        PseudonymFields outer = walk.pseudonyms;
+        walk.pseudonyms = outer.at(StoredPlaces.NONE);
+        Value read = read(pipeline);
+        walk.pseudonyms = outer;
+        return read;
+    }
+
     /** The pipeline form of an update. */
     Value.Arr ofUpdate(Value pipeline) {
+        walk.reshaped = true;
         Projections storing = new Projections(walk, expressions, filters, true);
         return MongoTrees.mapItems(MongoTrees.asList(pipeline, "update"), item -> {
             Value.Field stage = only(item);
@@ -94,14 +109,14 @@ final class Stages {
                 MongoTrees.withKeys(body, name, List.of("latencyStats", "storageStats", "count", "queryExecStats"));
             case "$match" -> filters.read(body);
             case "$group" -> group(MongoTrees.asObject(body, name));
-            case "$sortByCount" -> expressions.inspected(body);
+            case "$sortByCount" -> groupKey(body);
             case "$bucket" -> options(name, body, "groupBy", "output", "boundaries", "default");
             case "$bucketAuto" -> options(name, body, "groupBy", "output", "buckets", "granularity");
             case "$setWindowFields" -> options(name, body, "partitionBy", "sortBy", "output");
             case "$densify" -> options(name, body, "field", "partitionByFields", "range");
             case "$fill" -> options(name, body, "partitionBy", "partitionByFields", "sortBy", "output");
             case "$unwind" -> unwind(body);
-            case "$facet" -> MongoTrees.mapFields(MongoTrees.asObject(body, name), (_, pipeline) -> read(pipeline));
+            case "$facet" -> MongoTrees.mapFields(MongoTrees.asObject(body, name), (_, pipeline) -> nested(pipeline));
             case "$documents" -> expressions.carried(body);
             case "$redact" -> {
                 // It evaluates its expression inside every subdocument, masked ones too.
@@ -141,7 +156,30 @@ final class Stages {
     private Value group(Value.Obj body) {
         Value key = body.get("_id");
         Value.Obj accumulators = projections.accumulators(Trees.with(body, "_id", null), "$group");
-        return key == null ? accumulators : Trees.with(accumulators, "_id", expressions.inspected(key));
+        return key == null ? accumulators : Trees.with(accumulators, "_id", groupKey(key));
+    }
+
+    /** A pseudonymized field may be the key, or one field of it. */
+    private Value groupKey(Value key) {
+        FieldPath id = FieldPath.of("_id");
+        Map<FieldPath, FieldPath> pseudonyms = new LinkedHashMap<>();
+        Value read =
+                key instanceof Value.Obj parts && MongoTrees.operatorOf(parts) == null && !ExtendedJson.isScalar(parts)
+                        ? MongoTrees.mapFields(parts, (name, part) -> groupKeyPart(id.child(name), part, pseudonyms))
+                        : groupKeyPart(id, key, pseudonyms);
+        pseudonyms.forEach(walk.fields::maskGroupKey);
+        return read;
+    }
+
+    private Value groupKeyPart(FieldPath at, Value part, Map<FieldPath, FieldPath> pseudonyms) {
+        FieldPath field =
+                Expressions.plainField(part).filter(walk.pseudonyms::has).orElse(null);
+        if (field == null) {
+            return expressions.inspected(part);
+        }
+        walk.fields.requireOpenAbove(field, "grouped by");
+        pseudonyms.put(at, field);
+        return walk.tripwires.withNothingMaskedInside(part, field);
     }
 
     /** The stages that partition, order and accumulate share these options. */

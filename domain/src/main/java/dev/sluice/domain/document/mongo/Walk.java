@@ -28,12 +28,22 @@ final class Walk {
     /** Where each {@code $out} or {@code $merge} writes. */
     final List<TableName> outputs = new ArrayList<>();
 
+    /** For the documents that reach the stage being read. */
+    PseudonymFields pseudonyms;
+
+    /** Whether a stage has changed what the documents hold. */
+    boolean reshaped;
+
+    /** Whether a masked field may still be tested against a value that the caller has. */
+    boolean mayLookUp = true;
+
     private List<Value> checks = new ArrayList<>();
 
     Walk(Json json, Masking masking, TableName home, Set<String> cleared) {
         this.fields = new MaskedFields(masking, home);
         this.tripwires = new Tripwires(json, fields, cleared);
         this.source = home;
+        this.pseudonyms = PseudonymFields.of(masking, home);
     }
 
     void require(TableName collection, Permission permission) {
@@ -62,6 +72,11 @@ final class Walk {
                             ? tripwires.ofSparedType(path.reference(), path, use)
                             : tripwires.withNothingMaskedInside(reachable.reference(), reachable)));
         }
+    }
+
+    /** Asks for a check that a pseudonymized field is no subdocument, which could hold a secret. */
+    void checkPseudonym(FieldPath path) {
+        checks.add(Tripwires.asFilter(tripwires.withNothingMaskedInside(path.reference(), path)));
     }
 
     void checkSort(Value.Obj sort) {

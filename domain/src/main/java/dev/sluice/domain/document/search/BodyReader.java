@@ -7,6 +7,7 @@ import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -37,7 +38,9 @@ final class BodyReader {
     private final SearchedFields fields;
     private final FieldLists lists;
     private final Set<TableName> lookups = new LinkedHashSet<>();
+    private PseudonymBuckets buckets;
     private boolean fetchesHidden;
+    private boolean lookedUp;
 
     /** A place in the body: the key that leads to it, and what a field that is named there is used for. */
     private record Place(String key, String use) {}
@@ -45,10 +48,16 @@ final class BodyReader {
     BodyReader(SearchedFields fields) {
         this.fields = fields;
         this.lists = new FieldLists(fields);
+        this.buckets = new PseudonymBuckets(fields.leeway(), Value.NULL);
     }
 
     Value.Obj read(Value.Obj body) {
+        buckets = new PseudonymBuckets(fields.leeway(), body);
         return (Value.Obj) read(BodyPart.BODY, body, new Place("the search body", "searched"));
+    }
+
+    PseudonymBuckets buckets() {
+        return buckets;
     }
 
     /** The indices that the body reads documents from, beside its target. */
@@ -67,6 +76,9 @@ final class BodyReader {
     }
 
     private Value read(BodyPart part, Value value, Place place) {
+        if (buckets.allows(value) || (part == BodyPart.TERM && place.key().equals("term") && isHarmlessTerm(value))) {
+            return value;
+        }
         if (part == BodyPart.NAMED_QUERIES) {
             return read(value instanceof Value.Arr ? BodyPart.QUERY : BodyPart.QUERIES, value, place);
         }
@@ -86,6 +98,23 @@ final class BodyReader {
             throw Code.BAD_ARGUMENT.refusal(place.key() + " must hold a JSON object.");
         }
         return shape.bare() == null ? value : read(shape.bare(), value, inside);
+    }
+
+    /** Whether a term query tests a masked field for being empty, or is the body's one lookup of a value that the caller has. */
+    private boolean isHarmlessTerm(Value query) {
+        List<Value.Field> terms = Trees.fields(query);
+        if (terms.size() != 1 || !fields.isHidden(terms.getFirst().name())) {
+            return false;
+        }
+        String name = terms.getFirst().name();
+        Value term = terms.getFirst().value();
+        Value supplied = Trees.fields(term).size() == 1 ? Trees.at(term, "value") : term;
+        if (Value.of("").equals(supplied)) {
+            return fields.leeway().isWhole(name);
+        }
+        boolean looksUp = !lookedUp && fields.leeway().lookup(name).accepts(supplied);
+        lookedUp |= looksUp;
+        return looksUp;
     }
 
     private void readLeaf(BodyPart part, Value value, Place place) {

@@ -3,6 +3,7 @@ package dev.sluice.domain.document.search;
 import dev.sluice.domain.mask.KeyMask;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.mask.Pseudonyms;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
@@ -33,9 +34,11 @@ final class HitMasks implements MaskPlan {
     private final Masking masking;
     private final Json json;
     private final boolean fetchesHidden;
+    private final PseudonymBuckets buckets;
     private final Map<Consumer<String>, Walk> walks = new HashMap<>();
 
-    HitMasks(SearchedFields fields, Masking masking, Json json, boolean fetchesHidden) {
+    HitMasks(SearchedFields fields, Masking masking, Json json, boolean fetchesHidden, PseudonymBuckets buckets) {
+        this.buckets = buckets;
         this.fields = fields;
         this.masking = masking;
         this.json = json;
@@ -51,7 +54,33 @@ final class HitMasks implements MaskPlan {
     public Value apply(String key, Value value, Consumer<String> masked) {
         // One walk serves a whole answer, so that each key is decided once.
         Walk walk = walks.computeIfAbsent(masked, Walk::new);
+        if (hasBuckets(key)) {
+            buckets.names().forEach(masked);
+            return walk.reply(buckets.withKeys(value, KeyMask::hide));
+        }
         return key.equals(SearchOperation.DOCUMENTS) ? walk.document(value) : walk.reply(value);
+    }
+
+    @Override
+    public Value pseudonymize(String key, Value stored, Value masked, Pseudonyms pseudonyms) {
+        if (hasBuckets(key)) {
+            return new Walk(_ -> {}).reply(buckets.withKeys(stored, pseudonyms::of));
+        }
+        return key.equals(SearchOperation.DOCUMENTS)
+                ? pseudonyms.within(
+                        stored,
+                        masked,
+                        (path, _) -> isStored(path) && fields.leeway().pseudonymizesStored(path))
+                : masked;
+    }
+
+    private boolean hasBuckets(String key) {
+        return key.equals(SearchOperation.AGGREGATIONS) && !buckets.names().isEmpty();
+    }
+
+    private static boolean isStored(String path) {
+        return Stream.of(SearchOperation.FETCHED, SearchOperation.HIGHLIGHTS, SearchOperation.INNER_HITS)
+                .noneMatch(key -> path.startsWith(key + "."));
     }
 
     @Override

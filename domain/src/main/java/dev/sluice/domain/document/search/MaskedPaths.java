@@ -31,7 +31,9 @@ final class MaskedPaths {
         this.masking = masking;
         this.dotted = Stream.concat(masking.mask().stream(), masking.unmask().stream())
                         .anyMatch(entry -> entry.pattern().contains("."))
-                || indices.stream().anyMatch(index -> CredentialTables.holdsKeys(index.name()));
+                || indices.stream()
+                        .anyMatch(index ->
+                                CredentialTables.holdsKeys(index.name()) || masking.coversPeopleIn(index.name()));
         for (CatalogFacts.Table table : dotted ? indices : List.<CatalogFacts.Table>of()) {
             IndexDefinition definition = IndexDefinition.of(table);
             tables.add(table.name());

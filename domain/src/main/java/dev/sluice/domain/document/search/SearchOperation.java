@@ -22,6 +22,7 @@ public final class SearchOperation implements Operation {
     /** The answer's list. Each item is a stored document, with what the server says of it under keys such as these. */
     public static final String DOCUMENTS = "documents";
 
+    public static final String AGGREGATIONS = "aggregations";
     public static final String FETCHED = "_fields";
     public static final String HIGHLIGHTS = "_highlight";
     public static final String INNER_HITS = "_inner_hits";
@@ -80,7 +81,7 @@ public final class SearchOperation implements Operation {
         SearchedFields fields = new SearchedFields(masking, facts);
         BodyReader reader = new BodyReader(fields);
         var _ = reader.read(body);
-        return new HitMasks(fields, masking, json, reader.fetchesHidden());
+        return new HitMasks(fields, masking, json, reader.fetchesHidden(), reader.buckets());
     }
 
     /** A name that the catalog was asked about and found nothing open for. Nothing was judged of it, so it is not sent. */

@@ -29,6 +29,9 @@ final class SearchedFields {
 
     private static final String INSTEAD = "Use another field; an exists query on this one is allowed.";
 
+    private static final String INSTEAD_OF_PSEUDONYM =
+            "It is pseudonymized: documents show it, and terms and cardinality"
+                    + " aggregations take it, with no option but sizes, in a search with no meta or pipeline aggregation.";
     private static final int LONGEST_NAME = 1_000;
 
     /** Each pattern is tried on every field, and a body could hold many thousands. */
@@ -37,6 +40,7 @@ final class SearchedFields {
     private final boolean off;
     private final MaskedPaths paths;
     private final CatalogFacts facts;
+    private final FieldLeeway leeway;
     private final IdentityHashMap<Value, Mapping> mappings = new IdentityHashMap<>();
     private final List<Mapping> inOrder = new ArrayList<>();
     private final Set<String> defaults = new LinkedHashSet<>();
@@ -81,11 +85,16 @@ final class SearchedFields {
         List<TableName> names =
                 indices.stream().map(CatalogFacts.Table::name).distinct().toList();
         table = names.size() == 1 ? names.getFirst() : null;
+        leeway = new FieldLeeway(masking, indices, inOrder);
     }
 
     /** For reading a body before any connection is known. */
     static SearchedFields unmasked() {
         return new SearchedFields(Masking.OFF, CatalogFacts.NONE);
+    }
+
+    FieldLeeway leeway() {
+        return leeway;
     }
 
     boolean isOff() {
@@ -217,7 +226,8 @@ final class SearchedFields {
         }
         String path = hidden.path();
         throw switch (hidden.reason()) {
-            case MASKED -> Masking.refusal(table, path, name.equals(path) ? use : use + " through " + name, INSTEAD);
+            case MASKED ->
+                Masking.refusal(table, path, name.equals(path) ? use : use + " through " + name, instead(name));
             case FLATTENED ->
                 Code.MASKED_COLUMN.refusal(name + " stands for every key of the flattened field " + path + ", masked"
                         + " ones too, so it cannot be " + use + ". Name one key, as in " + path + ".KEY.");
@@ -228,6 +238,11 @@ final class SearchedFields {
                 Code.MASKED_COLUMN.refusal(name + " shares the flat_object " + path + " with keys that may be masked,"
                         + " so it cannot be " + use + " this way. Use a term, terms, prefix or match query on it.");
         };
+    }
+
+    private String instead(String name) {
+        return (leeway.groupsAsPseudonyms(name) ? INSTEAD_OF_PSEUDONYM : INSTEAD)
+                + leeway.lookup(name).advice();
     }
 
     private Optional<Hidden> hidden(String name) {

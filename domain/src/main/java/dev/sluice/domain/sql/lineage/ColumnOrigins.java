@@ -18,8 +18,9 @@ record ColumnOrigins(AnalysisContext context) {
 
     /** Whether some entry, such as {@code customers.phone}, decides by table. */
     boolean dependOnTable() {
-        return Stream.concat(masking().mask().stream(), masking().unmask().stream())
-                .anyMatch(entry -> entry.pattern().contains("."));
+        return masking().coversPersonal()
+                || Stream.concat(masking().mask().stream(), masking().unmask().stream())
+                        .anyMatch(entry -> entry.pattern().contains("."));
     }
 
     /** The columns of {@code SELECT *}. */
@@ -143,7 +144,9 @@ record ColumnOrigins(AnalysisContext context) {
         // A partition's rows are its parent's too, but an exemption for the parent is no reason to mask them.
         for (TableName relative : table.relatives()) {
             masked |= masking().masks(relative, table.columns(), column)
-                    && (masking().mayMask(column.name()) || CredentialTables.mayBe(relative));
+                    && (masking().mayMask(column.name())
+                            || CredentialTables.mayBe(relative)
+                            || masking().coversPeopleIn(relative));
         }
         if (masked) {
             return new Origin(table.name(), column.name(), false).with(Leeway.of(masking(), table, column));

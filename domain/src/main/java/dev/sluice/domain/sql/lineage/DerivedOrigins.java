@@ -7,6 +7,7 @@ import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -22,17 +23,25 @@ record DerivedOrigins(AnalysisContext context) {
         Deque<Input> open = new ArrayDeque<>(inputsOf(name, table, column));
         Set<Input> seen = new HashSet<>(open);
         Origin origin = null;
+        boolean copied = true;
         while (!open.isEmpty()) {
             context.work().spend(20);
             Input input = open.remove();
-            origin = context.either(origin, own(input, column, next -> {
-                Input step = input.unchanged() ? next : next.changed();
-                if (seen.add(step)) {
-                    open.add(step);
-                }
-            }));
+            List<Input> further = new ArrayList<>();
+            Origin own = own(input, column, further::add);
+            origin = context.either(origin, own);
+            copied &= input.unchanged() && (own != null || !further.isEmpty());
+            further.stream()
+                    .map(next -> input.unchanged() ? next : next.changed())
+                    .filter(seen::add)
+                    .forEach(open::add);
         }
-        return origin == null ? null : new Origin(table.name(), column.name(), origin.queryText());
+        if (origin == null) {
+            return null;
+        }
+        // Only a copy of masked columns, with no other mixed in, can be used as they can.
+        Origin derived = new Origin(table.name(), column.name(), origin.queryText());
+        return copied ? derived.with(origin.leeway().named(Leeway.of(context.masking(), table, column))) : derived;
     }
 
     /** Whether a view reads a masked column at all. The engine may quote one in an error or a plan, though none is selected. */

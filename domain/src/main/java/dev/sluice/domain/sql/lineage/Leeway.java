@@ -44,6 +44,11 @@ record Leeway(boolean text, Lookup lookup, boolean pseudonym, boolean maskedAsKe
                 maskedAsKey && other.maskedAsKey && sameName);
     }
 
+    /** For a copy in a view, whose own name decides whether it is masked as a key. */
+    Leeway named(Leeway copy) {
+        return new Leeway(text, lookup, pseudonym, maskedAsKey && copy.maskedAsKey);
+    }
+
     Leeway withoutPseudonym() {
         return new Leeway(text, lookup, false, maskedAsKey);
     }
