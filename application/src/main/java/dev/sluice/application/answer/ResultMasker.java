@@ -58,7 +58,7 @@ final class ResultMasker {
     }
 
     Value row(Value row) {
-        List<Value> cells = ((Value.Arr) row).items();
+        List<Value> cells = plan.acrossRow(((Value.Arr) row).items(), this::report);
         List<Value> safe = new ArrayList<>(maskedColumns.length);
         for (Value cell : cells) {
             int column = safe.size();

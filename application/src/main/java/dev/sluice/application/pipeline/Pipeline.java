@@ -45,7 +45,7 @@ public final class Pipeline implements ToolCalls {
         this.budgets = services.budgets();
         this.time = services.time();
         this.log = services.log();
-        this.rules = new RuleCheck(rules, time);
+        this.rules = new RuleCheck(rules, time, services.json());
         this.auditor = new Auditor(services.trail(), time);
         this.failures = new FailureWording(log);
         this.approvals = new Approvals(services.tickets(), services.json());

@@ -1,6 +1,5 @@
 package dev.sluice.application.pipeline;
 
-import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.Timekeeper;
 import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.ConnectionSpec;
@@ -10,15 +9,13 @@ import dev.sluice.domain.guard.Access;
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.guard.RequiredAccess;
-import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.rule.AccessRequest;
 import dev.sluice.domain.rule.Rule;
-import java.util.HashMap;
+import dev.sluice.domain.value.Json;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -27,8 +24,10 @@ import java.util.function.Function;
 final class RuleCheck {
     private final List<Rule> rules;
     private final Timekeeper time;
+    private final MaskPlanning planning;
 
-    RuleCheck(List<Rule> rules, Timekeeper time) {
+    RuleCheck(List<Rule> rules, Timekeeper time, Json json) {
+        this.planning = new MaskPlanning(time, json);
         this.rules = List.copyOf(rules);
         this.time = time;
     }
@@ -63,32 +62,7 @@ final class RuleCheck {
                     "The function " + function + "() can change data, as a procedure can.",
                     names -> lookUp(judged, names));
         }
-        return call.reach(new Stage.Permitted(judged, facts, maskPlan(judged, facts)));
-    }
-
-    /** Keys cost two more queries a table, so they are fetched only for a statement that is refused without them. */
-    private static MaskPlan maskPlan(Stage.Judged call, CatalogFacts facts) {
-        Operation operation = call.operation();
-        Masking masking = call.connection().masking();
-        try {
-            return operation.maskPlan(masking, facts);
-        } catch (Refusal refusal) {
-            if (!operation.comparesRows()) {
-                throw refusal;
-            }
-            return operation.maskPlan(
-                    masking, facts.withKeys(call.withCatalog(catalog -> keys(operation, facts, catalog))));
-        }
-    }
-
-    private static Map<TableName, List<List<String>>> keys(Operation operation, CatalogFacts facts, Catalog catalog) {
-        Map<TableName, List<List<String>>> keys = new HashMap<>();
-        operation.needs().tables().stream()
-                .flatMap(name -> facts.resolve(name).stream().limit(1))
-                .forEach(table -> keys.put(
-                        table.name(),
-                        catalog.keys(table).stream().map(Catalog.Key::names).toList()));
-        return keys;
+        return call.reach(planning.plan(judged, facts));
     }
 
     /**

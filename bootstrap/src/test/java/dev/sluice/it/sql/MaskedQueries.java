@@ -15,6 +15,11 @@ final class MaskedQueries {
             * SELECT id, a AS $, b AS ~ FROM stacked
             * SELECT id, loud AS $, title AS ~ FROM made
             * SELECT id, loud AS $, dial AS ~ FROM g
+            * SELECT id, option_name AS $, option_value AS ~ FROM options
+            * SELECT id, k AS $, v AS ~ FROM renamed_options
+            * SELECT id, column_name AS $, new_value AS ~ FROM changes
+            p SELECT length(key) AS id, key AS $, value AS ~ FROM j, jsonb_each_text(doc)
+            s SELECT length(key) AS id, key AS $, atom AS ~ FROM j, json_each(doc)
             p SELECT id, $, ~ FROM c AS r(id, $, ~)
             p SELECT id, 'x'::text AS $, password AS ~ FROM logins()""";
 

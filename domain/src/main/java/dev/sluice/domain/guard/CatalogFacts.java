@@ -1,6 +1,8 @@
 package dev.sluice.domain.guard;
 
 import dev.sluice.domain.connection.TableRules;
+import dev.sluice.domain.mask.KeyLook;
+import dev.sluice.domain.mask.StoredKeys;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Value;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param tables what each name resolves to: nothing if it does not exist, several for an index alias or pattern
  * @param derivations what the views and generated columns among them are made from. Its names are in {@code tables} too.
  * @param functions those that it calls which the catalog holds something against, by name in lower case
+ * @param looked what the looks at stored keys have found, where masking asked for any
+ *
  * @param keys each table's sets of columns that tell its rows apart; fetched only where masking would otherwise refuse
  */
 public record CatalogFacts(
@@ -28,23 +32,24 @@ public record CatalogFacts(
         Map<TableName, List<Table>> tables,
         Map<TableName, Derivation> derivations,
         Map<String, FunctionHazard> functions,
-        Map<TableName, List<List<String>>> keys) {
+        Map<TableName, List<List<String>>> keys,
+        Map<KeyLook, StoredKeys> looked) {
     public static final CatalogFacts NONE = new CatalogFacts(null, Map.of());
 
     public CatalogFacts(@Nullable String defaultSchema, Map<TableName, List<Table>> tables) {
-        this(defaultSchema, tables, Map.of(), Map.of(), Map.of());
+        this(defaultSchema, tables, Map.of(), Map.of(), Map.of(), Map.of());
     }
 
     public CatalogFacts withFunctions(Map<String, FunctionHazard> found) {
-        return new CatalogFacts(defaultSchema, tables, derivations, found, keys);
+        return new CatalogFacts(defaultSchema, tables, derivations, found, keys, looked);
     }
 
     public CatalogFacts withDerivations(Map<TableName, Derivation> found) {
-        return new CatalogFacts(defaultSchema, tables, found, functions, keys);
+        return new CatalogFacts(defaultSchema, tables, found, functions, keys, looked);
     }
 
     public CatalogFacts withKeys(Map<TableName, List<List<String>>> found) {
-        return new CatalogFacts(defaultSchema, tables, derivations, functions, found);
+        return new CatalogFacts(defaultSchema, tables, derivations, functions, found, looked);
     }
 
     public boolean knowsKeys() {
@@ -56,6 +61,12 @@ public record CatalogFacts(
         return keys.getOrDefault(table, List.of());
     }
 
+    public CatalogFacts with(KeyLook look, StoredKeys found) {
+        Map<KeyLook, StoredKeys> all = new HashMap<>(looked);
+        all.put(look, found);
+        return new CatalogFacts(defaultSchema, tables, derivations, functions, keys, all);
+    }
+
     /** With what a later question brought. */
     public CatalogFacts and(CatalogFacts later) {
         Map<TableName, List<Table>> all = new HashMap<>(tables);
@@ -63,7 +74,7 @@ public record CatalogFacts(
         Map<TableName, Derivation> derived = new HashMap<>(derivations);
         derived.putAll(later.derivations);
         return new CatalogFacts(
-                defaultSchema == null ? later.defaultSchema : defaultSchema, all, derived, functions, keys);
+                defaultSchema == null ? later.defaultSchema : defaultSchema, all, derived, functions, keys, looked);
     }
 
     /**

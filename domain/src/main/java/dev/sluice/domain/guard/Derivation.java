@@ -1,6 +1,7 @@
 package dev.sluice.domain.guard;
 
 import dev.sluice.domain.name.TableName;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +12,17 @@ import org.jspecify.annotations.Nullable;
  * @param reads every table that a view's definition names, in its filters too
  * @param inputs for each column that is made from others, those others
  * @param understood false for a view whose definition is hidden or cannot be read, so that only names can guide masking
+ * @param equalities the texts that a view's definition compares a column of this name with, anywhere in it
  */
-public record Derivation(Set<TableName> reads, Map<String, Set<Input>> inputs, boolean understood) {
+public record Derivation(
+        Set<TableName> reads,
+        Map<String, Set<Input>> inputs,
+        boolean understood,
+        Map<String, List<String>> equalities) {
+    public Derivation(Set<TableName> reads, Map<String, Set<Input>> inputs, boolean understood) {
+        this(reads, inputs, understood, Map.of());
+    }
+
     /** That of a table which only stores what it is given. */
     public static final Derivation NONE = new Derivation(Set.of(), Map.of(), true);
 

@@ -74,7 +74,7 @@ public final class CredentialTables {
         return mayBeText(column) && names.contains(Segments.letters(column.name()));
     }
 
-    private static boolean mayBeText(Column column) {
+    static boolean mayBeText(Column column) {
         return switch (column.kind()) {
             case TEXT, JSON, OTHER -> true;
             case NUMBER, BOOLEAN, TEMPORAL, COMPOSITE -> false;

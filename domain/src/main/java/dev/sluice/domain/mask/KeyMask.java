@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,11 +29,12 @@ public final class KeyMask {
             "$numberDouble", Column.Kind.NUMBER,
             "$numberDecimal", Column.Kind.NUMBER);
 
-    /** A key in text that looks like JSON but does not parse. */
-    private static final Pattern QUOTED_KEY = Pattern.compile("\"([^\"\\\\]{1,100}+)\\\\*+\"\\s*+:");
+    /** A key in an hstore, or in text that looks like JSON but does not parse. */
+    private static final Pattern QUOTED_KEY = Pattern.compile("\"([^\"\\\\]{1,100}+)\\\\*+\"\\s*+(?::|=>)");
 
-    /** A setting's name, and not a title such as "Forgot password". */
-    private static final Pattern SETTING = Pattern.compile("[\\w./:-]{1,100}+");
+    /** One entry of PostgreSQL's hstore, straight after the last: {@code "key"=>"value", }. */
+    private static final Pattern HSTORE_ENTRY = Pattern.compile(
+            "\\G(\"((?:[^\"\\\\]++|\\\\.)*+)\"=>)(?:NULL|(\"(?:[^\"\\\\]++|\\\\.?)*+\"?))(, )?", Pattern.DOTALL);
 
     private static final Value MASKED = Value.of(Value.MASK);
 
@@ -76,7 +78,11 @@ public final class KeyMask {
 
     /** Whether the text quotes JSON that has a masked key, however often it has been escaped. */
     public static boolean quotesMaskedKey(String text, Masking masking) {
-        return QUOTED_KEY.matcher(text).results().anyMatch(key -> masking.mayMask(key.group(1)));
+        return quotedKeys(text).anyMatch(masking::mayMask);
+    }
+
+    static Stream<String> quotedKeys(String text) {
+        return QUOTED_KEY.matcher(text).results().map(key -> key.group(1));
     }
 
     /** Returns the same instance when nothing in it changes. {@link Value.JsonText} comes back as a tree. */
@@ -102,7 +108,9 @@ public final class KeyMask {
                         .map(tree -> apply(tree, path, holder, depth))
                         .orElseGet(() -> byLook(upToSecretKey(Value.of(text), text), holder));
             case Value.Arr array -> array.map(item -> apply(item, path, holder, depth + 1));
-            case Value.Obj object -> bySibling(object, holder).map(field -> inField(field, path, holder, depth));
+            case Value.Obj object ->
+                inBinary(object, path, holder, depth)
+                        .orElseGet(() -> bySibling(object, holder).map(field -> inField(field, path, holder, depth)));
             case Value.Null _, Value.Bool _, Value.Num _ -> value;
         };
     }
@@ -121,26 +129,41 @@ public final class KeyMask {
     }
 
     /** A list of settings names each in one field and holds it in another: {@code {"name":"DB_PASSWORD","value":…}}. */
-    private Value.Obj bySibling(Value.Obj object, @Nullable String holder) {
-        if (off || holder == null || (object.get("value") == null && object.get("Value") == null)) {
+    public Value.Obj bySibling(Value.Obj object, @Nullable String holder) {
+        if (off
+                || holder == null
+                || object.fields().stream().noneMatch(field -> KeyValueShape.namesValue(field.name()))) {
             return object;
         }
-        for (String label : List.of("name", "key", "Name", "Key")) {
-            if (object.get(label) instanceof Value.Text(String name)
-                    && SETTING.matcher(name).matches()
-                    && secrets.namesSecret(name)) {
-                return object.map(field -> {
-                    boolean hidden = field.name().equalsIgnoreCase("value")
-                            && field.value() instanceof Value.Text
-                            && !masking.unmasks(tables, field.name());
-                    if (hidden) {
-                        masked.accept(field.name());
-                    }
-                    return hidden ? MASKED : field.value();
-                });
+        return object.map(field -> {
+            if (!KeyValueShape.isSecretIn(object, field, masking) || masking.unmasks(tables, field.name())) {
+                return field.value();
             }
-        }
-        return object;
+            masked.accept(field.name());
+            return hide(field.value());
+        });
+    }
+
+    /** Binary JSON stays as it is stored unless it holds a secret. Then it shows as the text that it stands for. */
+    private Optional<Value> inBinary(Value.Obj object, String path, @Nullable String holder, int depth) {
+        return off
+                ? Optional.empty()
+                : BinaryJson.textOf(object).flatMap(text -> {
+                    Value plain = Value.of(text);
+                    Value safe = inText(plain, text, path, holder, depth);
+                    return Value.same(safe, plain) ? Optional.empty() : Optional.of(safe);
+                });
+    }
+
+    private Value inHstore(Value original, String text) {
+        String safe = HSTORE_ENTRY.matcher(text).replaceAll(entry -> {
+            if (entry.group(3) == null || !masks(entry.group(2), entry.group(2), Column.Kind.OTHER)) {
+                return "$0";
+            }
+            masked.accept(entry.group(2));
+            return "$1\"" + Value.MASK + "\"$4";
+        });
+        return safe.equals(text) ? original : Value.of(safe);
     }
 
     private Value byLook(Value value, @Nullable String holder) {
@@ -162,6 +185,9 @@ public final class KeyMask {
 
     /** Text stays text, and stays exactly as stored unless it holds a secret. */
     private Value inText(Value original, String text, String path, @Nullable String holder, int depth) {
+        if (text.startsWith("\"") && HSTORE_ENTRY.matcher(text).lookingAt()) {
+            return byLook(inHstore(original, text), holder);
+        }
         if (!looksLikeJson(text)) {
             return byLook(original, holder);
         }
@@ -203,7 +229,7 @@ public final class KeyMask {
         return false;
     }
 
-    private static Column.Kind kindOf(Value value) {
+    static Column.Kind kindOf(Value value) {
         return switch (value) {
             case Value.Bool _ -> Column.Kind.BOOLEAN;
             case Value.Num _ -> Column.Kind.NUMBER;

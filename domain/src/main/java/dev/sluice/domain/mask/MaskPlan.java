@@ -27,6 +27,11 @@ public interface MaskPlan {
         return Set.of();
     }
 
+    /** Masks those cells of a SQL row that another of its cells marks as secret, reporting each column that it masks. */
+    default List<Value> acrossRow(List<Value> cells, Consumer<String> masked) {
+        return cells;
+    }
+
     /**
      * Masks one value that is not a SQL row, reporting each name that it masks.
      *

@@ -61,7 +61,7 @@ public final class SecretText {
     }
 
     /** Only the built-in names count: {@code mask = ["users.name"]} says nothing of {@code name=} in a log. */
-    boolean namesSecret(String name) {
+    private boolean namesSecret(String name) {
         return BuiltInNames.matches(name, Column.Kind.OTHER) && masking.mayMask(name);
     }
 

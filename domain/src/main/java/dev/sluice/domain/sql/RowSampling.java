@@ -13,10 +13,12 @@ import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.sql.lex.Batch;
 import dev.sluice.domain.sql.lineage.MaskAnalysis;
 import dev.sluice.domain.sql.read.Parsed;
+import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -41,7 +43,8 @@ record RowSampling(TableName table, Dialect dialect) implements Operation {
         MaskAnalysis analysis = new MaskAnalysis(dialect, masking, facts);
         String query = "SELECT * FROM " + dialect.quote(table);
         analysis.check(Parsed.read(Batch.split(query, dialect).getFirst()), _ -> null);
-        Set<Integer> masked = analysis.plan(false).maskedColumns(columns);
+        MaskPlan plan = analysis.plan(false);
+        Set<Integer> masked = plan.maskedColumns(columns);
         Set<String> open = new HashSet<>();
         for (int i = 0; i < columns.size(); i++) {
             if (!masked.contains(i)) {
@@ -49,10 +52,22 @@ record RowSampling(TableName table, Dialect dialect) implements Operation {
             }
         }
         return new MaskPlan() {
+            // The row as it was. As it will be, it has only the columns that change, and so may lack its key.
+            private Value.Obj before = Trees.EMPTY;
+
             @Override
-            public Value apply(String key, Value row, Consumer<String> report) {
-                return ((Value.Obj) row).map(cell -> {
-                    if (open.contains(cell.name())) {
+            public Value apply(String key, Value value, Consumer<String> report) {
+                Value.Obj row = (Value.Obj) value;
+                Set<String> secret = new HashSet<>();
+                for (Value.Obj keys : List.of(row, key.equals("before") ? row : before)) {
+                    List<Value> cells = columns.stream()
+                            .map(column -> Objects.requireNonNullElse(keys.get(column.name()), Value.NULL))
+                            .toList();
+                    var _ = plan.acrossRow(cells, secret::add);
+                }
+                before = key.equals("before") ? row : Trees.EMPTY;
+                return row.map(cell -> {
+                    if (open.contains(cell.name()) && !secret.contains(cell.name())) {
                         return cell.value();
                     }
                     report.accept(cell.name());

@@ -140,7 +140,7 @@ public final class SqlOperation implements Operation {
     @Override
     public Set<TableName> factsWanted(Masking masking) {
         Set<TableName> names = new LinkedHashSet<>(needs.tables());
-        parts.forEach(part -> names.addAll(MaskAnalysis.functionsAndTypesIn(part.parsed())));
+        parts.forEach(part -> names.addAll(MaskAnalysis.functionsAndTypesIn(part.parsed(), part.values()::constant)));
         return names;
     }
 

@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.Guard;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.Tool;
+import dev.sluice.domain.mask.KeyLook;
+import dev.sluice.domain.mask.KeysUnknown;
 import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.mask.StoredKeys;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.value.TestJson;
 import dev.sluice.domain.value.Value;
@@ -36,6 +40,18 @@ class SqlMaskingTest {
             List.of(),
             Glob.all(MASK),
             Glob.all(List.of("folk.phone")));
+
+    /** What the columns hold that a case may have looked at. A look at any other fails the test. */
+    private static final Map<String, String> STORED = Map.of(
+            "options.option_name", "blogname smtp_password mailserver_pass",
+            "renamed_options.k", "blogname smtp_password",
+            "labels.name", "colour",
+            "changes.column_name", "name password",
+            "j.doc", "{\"city\":\"Oslo\",\"password\":\"a\",\"auth\":{\"apiKey\":\"b\"}}",
+            "plain.doc", "{\"city\":\"Oslo\"}",
+            "plain.env", "[{\"name\":\"DB_PASSWORD\",\"value\":\"a\"}]",
+            "h.tags", "\"api_key\"=>\"a\"",
+            "packed.body", "{\"password\":\"a\"}");
 
     @TestFactory
     List<DynamicTest> cases() throws IOException {
@@ -85,10 +101,25 @@ class SqlMaskingTest {
     private static String outcome(Guard guard, Request request, FixtureCatalog catalog) {
         try {
             Operation operation = guard.judge(request);
-            operation.maskPlan(MASKING, catalog.facts(operation.factsWanted(MASKING)));
+            plan(operation, catalog.facts(operation.factsWanted(MASKING)));
             return "sent";
         } catch (Refusal refusal) {
             return refusal.code().label() + ": " + refusal.getMessage();
+        }
+    }
+
+    private static void plan(Operation operation, CatalogFacts known) {
+        try {
+            operation.maskPlan(MASKING, known);
+        } catch (KeysUnknown unknown) {
+            CatalogFacts facts = known;
+            for (KeyLook look : unknown.looks()) {
+                String stored = STORED.get(look.table().name() + "." + look.column());
+                List<String> rows =
+                        look.kind() == KeyLook.Kind.SAMPLE ? List.of(stored) : List.of(stored.split("\\W+", -1));
+                facts = facts.with(look, StoredKeys.among(rows, look, MASKING, TestJson.JSON));
+            }
+            plan(operation, facts);
         }
     }
 }

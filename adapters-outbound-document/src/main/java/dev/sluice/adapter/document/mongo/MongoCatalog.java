@@ -8,7 +8,9 @@ import dev.sluice.domain.document.mongo.Namespaces;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.CatalogFacts;
+import dev.sluice.domain.mask.KeyLook;
 import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.Nearest;
 import dev.sluice.domain.name.TableName;
@@ -93,6 +95,16 @@ final class MongoCatalog implements Catalog {
             }
         }
         return new CatalogFacts(database, tables);
+    }
+
+    @Override
+    public List<String> storedKeys(KeyLook look) {
+        TableName collection = qualified(look.table());
+        List<Column> fields = new FieldSample(masking, collection)
+                .take(exchange, DESCRIBED_SAMPLE, false).fields().stream()
+                        .map(TableDetail.ColumnDetail::column)
+                        .toList();
+        return SiblingKeys.of(look, collection, fields, exchange);
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.sluice.domain.document.search.IndexNames;
 import dev.sluice.domain.document.search.Mapping;
 import dev.sluice.domain.document.search.SearchGuard;
 import dev.sluice.domain.guard.CatalogFacts;
+import dev.sluice.domain.mask.KeyLook;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
@@ -81,6 +82,13 @@ final class SearchCatalog implements Catalog {
             tables.put(name, resolved);
         }
         return new CatalogFacts(null, tables);
+    }
+
+    @Override
+    public List<String> storedKeys(KeyLook look) {
+        Index newest =
+                Indices.resolve(http, look.table().name(), true, deadline).getLast();
+        return new KeyTerms(http, deadline, look, mapping(newest)).list();
     }
 
     @Override

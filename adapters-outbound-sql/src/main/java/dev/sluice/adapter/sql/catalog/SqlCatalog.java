@@ -7,6 +7,7 @@ import dev.sluice.application.port.out.TableDetail.ForeignKey;
 import dev.sluice.application.port.out.TableDetail.Index;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.CatalogFacts;
+import dev.sluice.domain.mask.KeyLook;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
@@ -94,6 +95,15 @@ public abstract class SqlCatalog implements Catalog {
                     first, Stream.concat(rows.stream(), fieldsIn(rows).stream()).toList());
         }
         return facts.resolved();
+    }
+
+    protected KeyQueries keyQueries() {
+        return KeyQueries.STANDARD;
+    }
+
+    @Override
+    public final List<String> storedKeys(KeyLook look) {
+        return queries.texts(keyQueries().sql(look, dialect()));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.sluice.adapter.sql.postgres;
 import static dev.sluice.adapter.sql.postgres.PostgresFacts.RELATIONS;
 import static dev.sluice.adapter.sql.postgres.PostgresFacts.TYPE_CLASS;
 
+import dev.sluice.adapter.sql.catalog.KeyQueries;
 import dev.sluice.adapter.sql.catalog.Measurements;
 import dev.sluice.adapter.sql.catalog.Queries;
 import dev.sluice.adapter.sql.catalog.Row;
@@ -69,6 +70,14 @@ final class PostgresCatalog extends SqlCatalog {
     @Override
     protected Column.Kind kind(String type) {
         return PostgresFacts.kind(type);
+    }
+
+    // The same pattern finds the keys of json, jsonb, hstore and text.
+    @Override
+    protected KeyQueries keyQueries() {
+        return new KeyQueries("c::text", """
+                SELECT DISTINCT m[1] AS k
+                FROM %s, pg_catalog.regexp_matches(c::text COLLATE "C", '([^"]+)"[[:space:]]*(:|=>)', 'g') m""");
     }
 
     private static Sql oid(TableName table) {

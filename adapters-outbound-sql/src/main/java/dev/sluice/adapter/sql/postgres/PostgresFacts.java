@@ -137,7 +137,7 @@ final class PostgresFacts {
     static Column.Kind kind(String type) {
         return switch (type.substring(1)) {
             case "record_out" -> Column.Kind.COMPOSITE;
-            case "json_out", "jsonb_out" -> Column.Kind.JSON;
+            case "json_out", "jsonb_out", "hstore_out" -> Column.Kind.JSON;
             default ->
                 switch (type.charAt(0)) {
                     case 'B' -> Column.Kind.BOOLEAN;

@@ -1,5 +1,6 @@
 package dev.sluice.adapter.sql.sqlite;
 
+import dev.sluice.adapter.sql.catalog.KeyQueries;
 import dev.sluice.adapter.sql.catalog.Measurements;
 import dev.sluice.adapter.sql.catalog.Queries;
 import dev.sluice.adapter.sql.catalog.Row;
@@ -141,6 +142,14 @@ final class SqliteCatalog extends SqlCatalog {
     @Override
     public List<Check> healthChecks(ConnectionSpec connection) {
         return SqliteChecks.all(new Measurements(queries));
+    }
+
+    // The flags of json_valid: 2 is text, and 8 the binary form.
+    @Override
+    protected KeyQueries keyQueries() {
+        return new KeyQueries("CASE WHEN json_valid(c, 8) THEN json(c) ELSE c END", """
+                SELECT DISTINCT e.key AS k FROM %s, json_tree(CASE WHEN json_valid(c, 10) THEN c END) e
+                WHERE typeof(e.key) = 'text'""");
     }
 
     @Override

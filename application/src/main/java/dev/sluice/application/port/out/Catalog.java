@@ -1,9 +1,11 @@
 package dev.sluice.application.port.out;
 
 import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.CalledFunction;
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.FunctionHazard;
+import dev.sluice.domain.mask.KeyLook;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
@@ -34,6 +36,15 @@ public interface Catalog {
     /** What the catalog holds against each function that these calls could mean. Harmless ones are left out. */
     default Map<CalledFunction, FunctionHazard> hazards(Set<CalledFunction> called) {
         return Map.of();
+    }
+
+    /**
+     * The texts that the look asks for, within its bounds. This is all that a catalog reads of the data for masking.
+     *
+     * @throws Refusal if they cannot be read, which then counts as not knowing
+     */
+    default List<String> storedKeys(KeyLook look) {
+        throw Code.STATEMENT_REFUSED.refusal("This engine cannot list stored keys.");
     }
 
     /** The sets of columns that tell a table's rows apart and that an index orders, the primary key first. */

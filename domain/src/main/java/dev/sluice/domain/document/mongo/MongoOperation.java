@@ -84,7 +84,11 @@ public final class MongoOperation implements Operation {
 
     @Override
     public MaskPlan maskPlan(Masking masking, CatalogFacts facts) {
-        return masked(masking, facts.defaultSchema()).plan();
+        MaskPlan plan = masked(masking, facts.defaultSchema()).plan();
+        if (!masking.isOff()) {
+            new KeyedFields(masking, query).check(needs.tables(), facts);
+        }
+        return plan;
     }
 
     /** A pipeline's sample holds documents from several collections, so the entries of them all must hold. */

@@ -117,7 +117,7 @@ final class HitMasks implements MaskPlan {
 
         /** The store gives a stored field that is named like one of these keys another underscore. */
         Value document(Value document) {
-            return each(document, field -> switch (field.name()) {
+            return each(besideKeys(document), field -> switch (field.name()) {
                 case SearchOperation.FETCHED -> byPath(field.value(), "", false);
                 case SearchOperation.HIGHLIGHTS -> highlights(field.value());
                 case SearchOperation.INNER_HITS -> reply(field.value());
@@ -151,10 +151,26 @@ final class HitMasks implements MaskPlan {
                 kept = Trees.with(kept, key, null);
             }
             return each(kept, field -> switch (field.name()) {
-                case "_source" -> source(field.value(), nested.toString());
+                case "_source" ->
+                    source(nested.isEmpty() ? besideKeys(field.value()) : field.value(), nested.toString());
                 case "fields" -> byPath(field.value(), "", false);
                 case "highlight" -> highlights(field.value());
                 default -> reply(field.value());
+            });
+        }
+
+        /** Masks a document's top-level values by their keys, or for want of them. */
+        private Value besideKeys(Value document) {
+            if (!(document instanceof Value.Obj object)) {
+                return document;
+            }
+            List<String> names = object.fields().stream().map(Value.Field::name).toList();
+            return keys.bySibling(object, "").map(field -> {
+                if (!fields.keyed.lacksKey(field.name(), names)) {
+                    return field.value();
+                }
+                masked.accept(field.name());
+                return KeyMask.hide(field.value());
             });
         }
 
@@ -191,9 +207,14 @@ final class HitMasks implements MaskPlan {
                 }
                 return safe;
             }
+            List<String> names =
+                    Trees.fields(value).stream().map(Value.Field::name).toList();
             return each(value, field -> {
                 String path = prefix + field.name();
-                if (stored ? fields.masksStored(path, kindOf(field.value())) : fields.isHidden(path)) {
+                if (stored
+                        ? fields.masksStored(path, kindOf(field.value()))
+                                || (!prefix.isEmpty() && fields.keyed.lacksKey(path, names))
+                        : fields.isHidden(path)) {
                     masked.accept(path);
                     return KeyMask.hide(field.value());
                 }

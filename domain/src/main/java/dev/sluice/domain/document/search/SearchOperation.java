@@ -1,8 +1,10 @@
 package dev.sluice.domain.document.search;
 
+import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.guard.RequiredAccess;
+import dev.sluice.domain.mask.KeysUnknown;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.TableName;
@@ -80,7 +82,19 @@ public final class SearchOperation implements Operation {
         }
         SearchedFields fields = new SearchedFields(masking, facts);
         BodyReader reader = new BodyReader(fields);
-        var _ = reader.read(body);
+        try {
+            var _ = reader.read(body);
+        } catch (Refusal refusal) {
+            throw fields.keyed.assumed().isEmpty()
+                    ? refusal
+                    : new KeysUnknown(fields.keyed.assumed(), refusal.getMessage());
+        }
+        if (Value.strings(body).anyMatch("_source"::equals)) {
+            fields.keyed.assumeAll();
+        }
+        if (!fields.keyed.assumed().isEmpty()) {
+            throw new KeysUnknown(fields.keyed.assumed(), "The search reads values whose keys may name secrets.");
+        }
         return new HitMasks(fields, masking, json, reader.fetchesHidden(), reader.buckets());
     }
 

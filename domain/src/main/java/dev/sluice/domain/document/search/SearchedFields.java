@@ -39,6 +39,7 @@ final class SearchedFields {
 
     private final boolean off;
     private final MaskedPaths paths;
+    final KeyedPaths keyed;
     private final CatalogFacts facts;
     private final FieldLeeway leeway;
     private final IdentityHashMap<Value, Mapping> mappings = new IdentityHashMap<>();
@@ -58,7 +59,10 @@ final class SearchedFields {
 
     private enum Reason {
         MASKED,
+        /** It is masked in some documents, by the key beside it. */
+        KEYED,
         FLATTENED,
+
         DERIVED,
         /** OpenSearch keeps a flat_object's keys as text in one field, so a range or a regexp runs on into other keys. */
         UNLESS_EXACT
@@ -73,6 +77,7 @@ final class SearchedFields {
         this.off = masking.isOff();
         this.facts = facts;
         this.paths = new MaskedPaths(masking, indices);
+        this.keyed = new KeyedPaths(masking, indices, facts);
         for (CatalogFacts.Table index : indices) {
             IndexDefinition definition = IndexDefinition.of(index);
             defaults.addAll(definition.defaultFields().isEmpty() ? List.of("*") : definition.defaultFields());
@@ -228,6 +233,13 @@ final class SearchedFields {
         throw switch (hidden.reason()) {
             case MASKED ->
                 Masking.refusal(table, path, name.equals(path) ? use : use + " through " + name, instead(name));
+            case KEYED ->
+                Masking.refusal(
+                        table,
+                        path,
+                        use,
+                        "Some of its values may have a secret's key beside them. Filter by that key and"
+                                + " read the documents, in which only secrets show as ***.");
             case FLATTENED ->
                 Code.MASKED_COLUMN.refusal(name + " stands for every key of the flattened field " + path + ", masked"
                         + " ones too, so it cannot be " + use + ". Name one key, as in " + path + ".KEY.");
@@ -282,6 +294,9 @@ final class SearchedFields {
         if (!multiField) {
             byName(name, inner.isEmpty() ? mapping.behind(holder).kind() : Column.Kind.OTHER)
                     .ifPresent(found::add);
+        }
+        if (keyed.mayHoldSecret(holder.path())) {
+            found.add(new Hidden(holder.path(), Reason.KEYED));
         }
         if (holder.sameAs() != null) {
             trace(mapping, holder.sameAs() + (multiField ? "" : inner), visited).forEach(found::add);

@@ -7,6 +7,7 @@ import dev.sluice.domain.sql.dialect.Quirk;
 import dev.sluice.domain.sql.dialect.Words;
 import java.util.Arrays;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Replaces everything in a statement that could be a value. */
 public final class Redaction {
@@ -19,6 +20,10 @@ public final class Redaction {
      * the statement, so everything goes from the first value or semicolon on.
      */
     public static String of(String sql, Dialect dialect) {
+        return of(sql, dialect, _ -> "?");
+    }
+
+    private static String of(String sql, Dialect dialect, UnaryOperator<String> ofComment) {
         StringBuilder redacted = new StringBuilder();
         Lexer lexer = new Lexer(sql, dialect);
         Token previous = new Token(Token.Kind.END, "", "", 0, 0);
@@ -32,7 +37,7 @@ public final class Redaction {
                     certain = Math.min(certain, redacted.length());
                 }
                 if (token.is(Token.Kind.COMMENT)) {
-                    redacted.append("/* ? */");
+                    redacted.append("/* " + ofComment.apply(sql.substring(token.start(), token.end())) + " */");
                 } else if (value) {
                     redacted.append('?');
                 } else {
@@ -49,14 +54,23 @@ public final class Redaction {
 
     /** For text whose session's modes are not known. Everything goes from where two modes disagree about a literal. */
     public static String underAnyModes(String sql, Dialect dialect) {
-        String agreed = of(sql, dialect.under(SessionModes.NONE));
+        return underAnyModes(sql, dialect, _ -> "?");
+    }
+
+    /** The same for another session's statement, of whose comments the tags that name its calling code stay. */
+    public static String ofActivity(String sql, Dialect dialect) {
+        return underAnyModes(sql, dialect, CommentTags::in);
+    }
+
+    private static String underAnyModes(String sql, Dialect dialect, UnaryOperator<String> ofComment) {
+        String agreed = of(sql, dialect.under(SessionModes.NONE), ofComment);
         // Only a backslash moves the end of a quote, and by default whatever stands in "…" is hidden already.
         if (sql.indexOf('\\') < 0) {
             return agreed;
         }
         int certain = Integer.MAX_VALUE;
         for (SessionModes modes : dialect.readings(sql)) {
-            String other = of(sql, dialect.under(modes));
+            String other = of(sql, dialect.under(modes), ofComment);
             int differs = Arrays.mismatch(agreed.toCharArray(), other.toCharArray());
             certain = differs < 0 ? certain : Math.min(certain, differs);
         }

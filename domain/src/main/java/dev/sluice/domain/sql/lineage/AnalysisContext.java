@@ -9,20 +9,26 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the parts of one statement's analysis share. The history and meter last for the whole call.
+ * What the parts of one statement's analysis share. The history, meter and looks last for the whole call.
  *
  * @param bindsLate whether the statement's names are a view's, and will mean the columns of whichever table is later given
  *     this one's name. Then no column is spared for its type.
  */
 record AnalysisContext(
-        Dialect dialect, Masking masking, CatalogFacts facts, BatchHistory history, WorkMeter work, boolean bindsLate) {
+        Dialect dialect,
+        Masking masking,
+        CatalogFacts facts,
+        BatchHistory history,
+        WorkMeter work,
+        KeyLooks looks,
+        boolean bindsLate) {
 
     AnalysisContext(Dialect dialect, Masking masking, CatalogFacts facts) {
-        this(dialect, masking, facts, new BatchHistory(), new WorkMeter(), false);
+        this(dialect, masking, facts, new BatchHistory(), new WorkMeter(), new KeyLooks(facts), false);
     }
 
     AnalysisContext bindingLate() {
-        return new AnalysisContext(dialect, masking, facts, history, work, true);
+        return new AnalysisContext(dialect, masking, facts, history, work, looks, true);
     }
 
     boolean has(Quirk quirk) {

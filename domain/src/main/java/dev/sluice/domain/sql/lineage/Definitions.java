@@ -33,12 +33,15 @@ final class Definitions {
         this.context = walker.context;
     }
 
-    void check(List<Step> steps, Scope root) {
+    void check(List<Step> steps, Set<TableName> written, Scope root) {
         steps.forEach(step -> check(step, root));
         for (Step step : steps) {
             if (step instanceof Step.Move move && context.origins().hidesMoreThanNamesSay(move.from())) {
                 context.history().addMoveOfHiddenValues();
             }
+        }
+        if (tokens.get(0).is("ALTER")) {
+            written.forEach(walker.keyChanges::checkAltered);
         }
         domainBase(tokens)
                 .ifPresent(base -> context.refuseMasked(context.origins().columns(base), "part of a domain's type"));

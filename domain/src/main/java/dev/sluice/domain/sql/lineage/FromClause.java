@@ -28,12 +28,19 @@ final class FromClause {
     }
 
     List<ResultColumn> add(List<Source> sources) {
+        return add(sources, List.of());
+    }
+
+    /** The clauses are those after FROM. A WHERE among them may fix a source's key. */
+    List<ResultColumn> add(List<Source> sources, List<Expr> clauses) {
         List<ResultColumn> star = new ArrayList<>();
         boolean merges = false;
         boolean natural = false;
         int firstWidth = -1;
-        for (Source source : sources) {
-            List<ResultColumn> columns = columns(source);
+        for (int i = 0; i < sources.size(); i++) {
+            Source source = sources.get(i);
+            List<ResultColumn> columns =
+                    columns(source, walker.keyedValues.fixed().filtering(sources, i, clauses));
             if (natural) {
                 joinNaturally(star, columns);
                 joinNaturally(columns, star);
@@ -69,28 +76,37 @@ final class FromClause {
         return merged;
     }
 
-    private List<ResultColumn> columns(Source source) {
+    private List<ResultColumn> columns(Source source, List<Expr> filters) {
         switch (source) {
             case Source.Table(TableName name, Source.Alias alias) -> {
                 List<ResultColumn> columns = context.origins().columns(name);
                 List<ResultColumn> hidden = context.origins().hiddenColumns(name);
                 walker.addHidden(hidden);
                 walker.fullText.check(name, columns, hidden);
-                return named(alias, columns);
+                return named(alias, walker.keyedValues.ofTable(name, columns), filters);
             }
             case Source.CteUse(int id, Source.Alias alias) -> {
-                return named(alias, walker.ctes.use(id, outer));
+                return named(alias, walker.ctes.use(id, outer), filters);
             }
             case Source.Derived(Query query, boolean lateral, Source.Alias alias) -> {
-                return named(alias, walker.query(query, lateral ? scope : outer).outputs());
+                return named(alias, walker.query(query, lateral ? scope : outer).outputs(), filters);
             }
             case Source.Group(List<Source> inner, Source.Alias alias) -> {
                 List<ResultColumn> columns = add(inner);
-                return alias.name().isEmpty() ? columns : named(alias, columns);
+                return alias.name().isEmpty() ? columns : named(alias, columns, filters);
             }
             case Source.Function function -> {
                 conditions.add(function.call());
+                if (walker.functions.givesEntries(function)) {
+                    walker.documents.follow(function);
+                    return named(
+                            function.alias(),
+                            new EntryFunctions(context, walker.keyedValues)
+                                    .columns(function.name(), walker.documents.in(function.call(), scope)),
+                            filters);
+                }
                 List<ResultColumn> columns = walker.functions.columns(function, walker.rows.inFrom(function, scope));
+                columns = walker.documents.spreadOver(columns, function, scope);
                 scope.add(function.alias().name(), columns);
                 return columns;
             }
@@ -105,8 +121,9 @@ final class FromClause {
         return List.of();
     }
 
-    private List<ResultColumn> named(Source.Alias alias, List<ResultColumn> columns) {
-        List<ResultColumn> renamed = walker.expose(columns, alias.columns());
+    private List<ResultColumn> named(Source.Alias alias, List<ResultColumn> columns, List<Expr> filters) {
+        List<ResultColumn> renamed =
+                walker.keyedValues.inClause(alias.name(), walker.expose(columns, alias.columns()), filters);
         scope.add(alias.name(), renamed);
         return renamed;
     }

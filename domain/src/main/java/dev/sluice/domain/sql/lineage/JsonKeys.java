@@ -74,6 +74,13 @@ final class JsonKeys {
         }
     }
 
+    /** Whether a key, or any step of a path such as {@code $.auth."api key"[0]}, is masked. */
+    static boolean leadsToMasked(String path, Masking masking) {
+        return path.startsWith("$")
+                ? WORD.matcher(path).results().anyMatch(step -> masking.mayMask(step.group()))
+                : masking.mayMask(path);
+    }
+
     private static void refuseKey(String key, Masking masking) {
         if (masking.mayMask(key)) {
             throw Masking.refusal(null, key, "reached by a path", "Select the whole value, in which it shows as ***.");

@@ -4,6 +4,7 @@ import dev.sluice.domain.sql.dialect.Quirk;
 import dev.sluice.domain.sql.read.Parsed;
 import dev.sluice.domain.sql.tree.Expr;
 import dev.sluice.domain.sql.tree.Query;
+import dev.sluice.domain.sql.tree.Reach;
 import dev.sluice.domain.sql.tree.Source;
 import dev.sluice.domain.sql.tree.Term;
 import dev.sluice.domain.value.Value;
@@ -30,6 +31,10 @@ final class LineageWalker {
     final RowValues rows;
     final FullText fullText;
     final SortKeys sortKeys;
+    final KeyedValues keyedValues;
+    final KeyChanges keyChanges;
+    final Documents documents;
+    final QueryTexts queryTexts;
     /** Columns that {@code *} leaves out. One that is masked is refused anywhere in the statement. */
     private final Set<ResultColumn> hiddenColumns = new HashSet<>();
     /** Whether even a test for NULL would print the value, as in a plan. */
@@ -46,6 +51,7 @@ final class LineageWalker {
     LineageWalker(
             AnalysisContext context, Parsed parsed, IntFunction<@Nullable Value> constants, boolean presenceShows) {
         this.tests = new HarmlessTests(parsed, constants);
+        Conditions conditions = new Conditions(parsed.tokens(), constants);
         this.presenceShows = presenceShows;
         this.context = context;
         this.functions = new TableFunctions(context, parsed);
@@ -53,6 +59,10 @@ final class LineageWalker {
         this.fullText = new FullText(context, parsed.tokens());
         this.sortKeys = new SortKeys(this, parsed.tokens(), presenceShows);
         this.selectList = new SelectList(this, parsed.tokens());
+        this.keyedValues = new KeyedValues(context, conditions);
+        this.keyChanges = new KeyChanges(this, parsed.tokens());
+        this.documents = new Documents(context, conditions);
+        this.queryTexts = new QueryTexts(context, conditions);
     }
 
     /** Whether the statement has so far selected or tested a masked column. */
@@ -121,10 +131,10 @@ final class LineageWalker {
             if (origin != null && (first.origin() == null || right.get(i).origin() == null)) {
                 origin = origin.mixed();
             }
-            merged.add(
-                    first.origin() == null && origin != null
-                            ? ResultColumn.aliased(first.hasDoubtfulName() ? "" : first.name(), origin)
-                            : new ResultColumn(first.name(), origin, first.kind(), true));
+            ResultColumn column = first.origin() == null && origin != null
+                    ? ResultColumn.aliased(first.hasDoubtfulName() ? "" : first.name(), origin)
+                    : new ResultColumn(first.name(), origin, first.kind(), true);
+            merged.add(column.with(first.provenance().or(right.get(i).provenance())));
         }
         return merged;
     }
@@ -147,10 +157,12 @@ final class LineageWalker {
 
     private Result select(Term.Select select, Scope outer, List<Query.Key> order) {
         FromClause from = new FromClause(this, outer);
-        Result result = new Result(selectList.outputs(select.items(), from.add(select.from()), from.scope), from.scope);
+        List<ResultColumn> star = from.add(select.from(), select.conditions());
+        boolean wholeTexts = queryTexts.readsWhole(select);
+        Result result = new Result(selectList.outputs(select.items(), star, from.scope), from.scope);
         from.conditions.forEach(condition -> use(condition, from.scope, FILTERED));
         select.conditions().forEach(condition -> use(condition, from.scope, FILTERED));
-        sortKeys.group(select, order, result);
+        sortKeys.group(select, order, result, wholeTexts);
         return result;
     }
 
@@ -163,7 +175,9 @@ final class LineageWalker {
             around = context.has(Quirk.UPSERT_SEES_SOURCE) ? given.scope() : outer;
         }
         FromClause from = new FromClause(this, around);
-        List<ResultColumn> star = from.add(change.sources());
+        List<ResultColumn> star =
+                from.add(change.sources(), change.reach() instanceof Reach.Filtered ? change.expressions() : List.of());
+        keyChanges.check(change, star);
         newRow = change.newRow();
         newColumns = star;
         from.conditions.forEach(condition -> use(condition, from.scope, FILTERED));
@@ -188,8 +202,8 @@ final class LineageWalker {
         int placed = names.isEmpty() ? 0 : ResultColumn.placedCount(columns);
         List<ResultColumn> exposed = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
-            exposed.add(ResultColumn.aliased(
-                    names.get(i), i < placed ? columns.get(i).origin() : null));
+            ResultColumn column = i < placed ? columns.get(i) : ResultColumn.UNKNOWN;
+            exposed.add(ResultColumn.aliased(names.get(i), column.origin()).with(column.provenance()));
         }
         if (names.size() > placed) {
             context.refuseMasked(columns.subList(placed, columns.size()), "renamed by position here");
@@ -207,6 +221,7 @@ final class LineageWalker {
 
     void use(Expr expr, Scope scope, String use) {
         Set<Expr.Ref> joined = new HashSet<>();
+        documents.check(expr, scope);
         for (Expr.Subquery subquery : expr.subqueries()) {
             List<ResultColumn> outputs = query(subquery.query(), scope).outputs();
             Optional<Expr.Ref> member =
@@ -216,6 +231,7 @@ final class LineageWalker {
                                     .findFirst()
                             : Optional.empty();
             member.ifPresent(joined::add);
+            documents.check(expr, subquery, outputs);
             if (!subquery.exists() && member.isEmpty()) {
                 context.refuseMasked(outputs, use);
             }
@@ -252,6 +268,9 @@ final class LineageWalker {
             return;
         }
         if (origin != null && origin.isRow() && rows.leavesNothingMasked(column, origin)) {
+            return;
+        }
+        if (origin != null && origin.queryText() && queryTexts.isOnlyMatched(column)) {
             return;
         }
         if (origin != null && table == null && scope.isNested()) {

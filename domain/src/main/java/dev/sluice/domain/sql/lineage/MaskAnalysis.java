@@ -40,6 +40,16 @@ public final class MaskAnalysis {
      * @throws Refusal if a masked value could leave the server or steer what does
      */
     public void check(Parsed parsed, IntFunction<@Nullable Value> constants) {
+        try {
+            follow(parsed, constants);
+        } catch (Refusal refusal) {
+            throw context.looks().unlessLooked(refusal);
+        }
+    }
+
+    private void follow(Parsed parsed, IntFunction<@Nullable Value> constants) {
+        Conditions conditions = new Conditions(parsed.tokens(), constants);
+        SettingsMasker.refuseCustomSecrets(parsed, conditions, context.masking());
         for (Mentions.Call call : parsed.mentions().calls()) {
             unpacksJson |= call.name().startsWith("json")
                     && (call.name().contains("_each") || call.name().endsWith("_tree"));
@@ -69,9 +79,10 @@ public final class MaskAnalysis {
             }
             columns = List.of();
         }
+        KeyedValues.requireKeys(columns);
         walker.functions.refuseClosedValues();
         walker.rows.refuseOtherCalls();
-        last = new ResultPlan.Expected(parsed, columns, touched, unpacksJson, showsValues && touched);
+        last = new ResultPlan.Expected(parsed, columns, touched, showsValues && touched);
         context.history().add(parsed);
     }
 
@@ -85,9 +96,10 @@ public final class MaskAnalysis {
     }
 
     /** What to ask the catalog about, besides the statement's tables. */
-    public static List<TableName> functionsAndTypesIn(Parsed parsed) {
+    public static List<TableName> functionsAndTypesIn(Parsed parsed, IntFunction<@Nullable Value> constants) {
         List<TableName> names = TableFunctions.wanted(parsed);
         names.addAll(RowValues.wanted(parsed));
+        names.addAll(QueryTexts.wanted(parsed, new Conditions(parsed.tokens(), constants)));
         Definitions.domainBase(parsed.tokens()).ifPresent(names::add);
         return names;
     }
@@ -118,7 +130,8 @@ public final class MaskAnalysis {
                 return List.of(ResultColumn.UNKNOWN);
             }
             case Statement.Definition definition ->
-                new Definitions(walker, parsed.tokens()).check(definition.steps(), root);
+                new Definitions(walker, parsed.tokens())
+                        .check(definition.steps(), parsed.mentions().written(), root);
             case Statement.Script _, Statement.Maintenance _ -> {}
         }
         return List.of();

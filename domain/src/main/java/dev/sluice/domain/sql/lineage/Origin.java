@@ -13,10 +13,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param queryText whether it holds SQL, which can be shown once its literals are replaced
  * @param fields those of a row in which {@code column} is a field, or an array's element under no name; otherwise empty
+ * @param advice set only for a value that is masked in some rows, by their keys: what to do in place of a refused use
  */
-record Origin(@Nullable TableName table, String column, boolean queryText, List<ResultColumn> fields, Leeway leeway) {
+record Origin(
+        @Nullable TableName table,
+        String column,
+        boolean queryText,
+        List<ResultColumn> fields,
+        Leeway leeway,
+        @Nullable String advice) {
     Origin(@Nullable TableName table, String column, boolean queryText, List<ResultColumn> fields) {
-        this(table, column, queryText, fields, Leeway.NONE);
+        this(table, column, queryText, fields, Leeway.NONE, null);
     }
 
     Origin(@Nullable TableName table, String column, boolean queryText) {
@@ -35,7 +42,7 @@ record Origin(@Nullable TableName table, String column, boolean queryText, List<
     }
 
     Origin with(Leeway other) {
-        return new Origin(table, column, queryText, fields, other);
+        return new Origin(table, column, queryText, fields, other, advice);
     }
 
     boolean isPseudonym() {
@@ -82,7 +89,14 @@ record Origin(@Nullable TableName table, String column, boolean queryText, List<
         return isRow() ? new Origin(table, column, false) : this;
     }
 
+    Origin advising(@Nullable String other) {
+        return new Origin(table, column, queryText, fields, leeway, other);
+    }
+
     Refusal refusal(String use) {
+        if (advice != null || queryText) {
+            return Masking.refusal(table, column, use, advice == null ? QueryTexts.ADVICE : advice);
+        }
         if (isRow()) {
             return Masking.refusal(
                     table,
@@ -115,7 +129,7 @@ record Origin(@Nullable TableName table, String column, boolean queryText, List<
             Origin whole = first.isRow() ? second : first;
             return new Origin(whole.table, whole.column, false);
         }
-        return (first.queryText ? second : first)
+        return (first.queryText || (first.advice != null && !second.queryText) ? second : first)
                 .with(first.leeway.and(second.leeway, first.column.equals(second.column)));
     }
 

@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param name empty where the engine makes one up
  * @param placed false where its position is not known, so that only its name can find it
  */
-record ResultColumn(String name, @Nullable Origin origin, Kind kind, boolean placed) {
+record ResultColumn(String name, @Nullable Origin origin, Kind kind, boolean placed, Provenance provenance) {
+    ResultColumn(String name, @Nullable Origin origin, Kind kind, boolean placed) {
+        this(name, origin, kind, placed, Provenance.NONE);
+    }
+
     enum Kind {
         COMPUTED,
         /** Its name comes from the catalog. */
@@ -86,7 +90,15 @@ record ResultColumn(String name, @Nullable Origin origin, Kind kind, boolean pla
     }
 
     ResultColumn unplaced() {
-        return new ResultColumn(name, origin, kind, false);
+        return new ResultColumn(name, origin, kind, false, provenance);
+    }
+
+    ResultColumn with(Provenance other) {
+        return new ResultColumn(name, origin, kind, placed, other);
+    }
+
+    ResultColumn withOrigin(@Nullable Origin other) {
+        return new ResultColumn(name, other, kind, placed, provenance);
     }
 
     /** How many columns, from the first, have known positions. */

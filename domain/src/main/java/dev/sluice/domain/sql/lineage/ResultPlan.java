@@ -37,29 +37,22 @@ final class ResultPlan implements MaskPlan {
     private final Set<String> queryTexts = new HashSet<>();
     private final Set<String> pseudonymized = new HashSet<>();
     private final Set<String> jsonEntries = new HashSet<>();
-    private String keyColumn = "";
-    private String valueColumn = "";
-    private @Nullable String maskedKey;
+    private @Nullable RowKeys rowKeys;
 
     /**
      * What the analysis found of a call's last statement.
      *
      * @param touched whether the call selects or tests a masked column
-     * @param unpacksJson whether it turns JSON objects into rows of key and value
+     *
      * @param planMayShowValues whether it is a plan in a format that could print that column
      */
-    record Expected(
-            Parsed parsed,
-            List<ResultColumn> columns,
-            boolean touched,
-            boolean unpacksJson,
-            boolean planMayShowValues) {}
+    record Expected(Parsed parsed, List<ResultColumn> columns, boolean touched, boolean planMayShowValues) {}
 
     ResultPlan(AnalysisContext context, Expected expected, boolean writes) {
         this.context = context;
         this.expected = expected;
         this.parsed = expected.parsed();
-        this.settings = SettingsMasker.of(parsed);
+        this.settings = SettingsMasker.of(parsed, context.masking());
         this.outputs = expected.columns();
         this.writes = writes;
     }
@@ -82,6 +75,8 @@ final class ResultPlan implements MaskPlan {
             return Set.of();
         }
         Set<Integer> masked = new TreeSet<>();
+        RowKeys byKey = new RowKeys(context.masking(), outputs, columns);
+        rowKeys = byKey;
         for (int i = 0; i < columns.size(); i++) {
             Column column = columns.get(i);
             int fromEnd = columns.size() - i;
@@ -90,6 +85,9 @@ final class ResultPlan implements MaskPlan {
                     : fromEnd <= tail
                             ? placed(outputs.get(outputs.size() - fromEnd), column)
                             : byName(outputs.subList(head, outputs.size() - tail), column);
+            if (origin != null && origin.advice() != null && byKey.decides(i)) {
+                continue;
+            }
             if (origin != null && origin.queryText()) {
                 queryTexts.add(Integer.toString(i));
             } else if (origin != null && !(origin.isRow() && column.kind() == Column.Kind.JSON)) {
@@ -99,10 +97,13 @@ final class ResultPlan implements MaskPlan {
             if (origin != null && origin.isPseudonym()) {
                 pseudonymized.add(Integer.toString(i));
             }
-            keyColumn = column.name().equals("key") ? Integer.toString(i) : keyColumn;
-            valueColumn = column.name().equals("value") && expected.unpacksJson() ? Integer.toString(i) : valueColumn;
         }
         return masked;
+    }
+
+    @Override
+    public List<Value> acrossRow(List<Value> cells, Consumer<String> masked) {
+        return rowKeys == null ? cells : rowKeys.apply(cells, masked);
     }
 
     // A function's row comes as one text, with no names to mask its fields by.
@@ -171,7 +172,7 @@ final class ResultPlan implements MaskPlan {
         if (queryTexts.contains(key) && !(value instanceof Value.Null)) {
             return new Value.Text(
                     value instanceof Value.Text(String sql)
-                            ? Redaction.underAnyModes(sql, context.dialect())
+                            ? Redaction.ofActivity(sql, context.dialect())
                             : Value.MASK);
         }
         if (jsonEntries.contains(key)
@@ -188,16 +189,6 @@ final class ResultPlan implements MaskPlan {
                     value instanceof Value.JsonText(String json)
                             ? json
                             : value instanceof Value.Text(String text) ? text : "");
-        }
-        // json_each gives a key and its value as two cells of a row.
-        if (!valueColumn.isEmpty() && key.equals(keyColumn)) {
-            maskedKey = value instanceof Value.Text(String name)
-                            && context.masking().mayMask(name)
-                    ? name
-                    : null;
-        } else if (maskedKey != null && key.equals(valueColumn)) {
-            masked.accept(maskedKey);
-            return new Value.Text(Value.MASK);
         }
         return value;
     }
@@ -219,7 +210,7 @@ final class ResultPlan implements MaskPlan {
     @Override
     public boolean admitsWarnings() {
         // A read can only select a masked column, which no warning depends on. A write can convert its values.
-        return !(writes && expected.touched());
+        return !(writes && expected.touched()) && !context.looks().openedAny();
     }
 
     @Override
@@ -227,7 +218,12 @@ final class ResultPlan implements MaskPlan {
         // A failed cast quotes the whole of a JSON value, masked keys included.
         boolean quotesJson = message.contains("\":") && context.masking().mayMaskInAnyCase(message);
         boolean readsUnknown = outputs.stream().anyMatch(ResultColumn::isUnknown);
-        return !context.masking().isOff() && (writes || expected.touched() || readsUnknown || quotesJson)
+        return !context.masking().isOff()
+                        && (writes
+                                || expected.touched()
+                                || readsUnknown
+                                || quotesJson
+                                || context.looks().openedAny())
                 ? ErrorText.withoutValues(message)
                 : message;
     }

@@ -6,6 +6,7 @@ import dev.sluice.domain.sql.dialect.Words;
 import dev.sluice.domain.sql.tree.Expr;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -52,7 +53,9 @@ final class Scope {
     }
 
     void addAlias(ResultColumn output) {
-        if (output.origin() != null || context.masking().mayMaskInAnyCase(output.name())) {
+        if (output.origin() != null
+                || !output.provenance().documents().isEmpty()
+                || context.masking().mayMaskInAnyCase(output.name())) {
             aliases.add(output);
         }
     }
@@ -137,6 +140,54 @@ final class Scope {
     private Stream<ResultColumn> columnsOf(List<Relation> some) {
         some.forEach(relation -> context.work().spend(relation.columns().size() * 2 + 1));
         return some.stream().flatMap(relation -> relation.columns().stream());
+    }
+
+    /** The column of this very clause that a reference means, if there is no doubt. */
+    @Nullable
+    ResultColumn only(Expr.Ref ref) {
+        String table = ref.table();
+        List<Relation> named = table == null ? relations : relations(table);
+        if (table != null && (named.size() != 1 || !relations.contains(named.getFirst()))) {
+            return null;
+        }
+        List<ResultColumn> found = named.stream()
+                .flatMap(relation -> relation.columns().stream())
+                .filter(column -> !column.isUnknown() && column.name().equalsIgnoreCase(ref.name()))
+                .distinct()
+                .toList();
+        return found.size() == 1
+                        && !found.getFirst().hasDoubtfulName()
+                        && FixedKeys.isSameName(
+                                ref.name(), found.getFirst().name(), context.has(Quirk.EXACT_COLUMN_NAMES))
+                ? found.getFirst()
+                : null;
+    }
+
+    /** The stored columns that a reference may mean, or that the row which it names may hold. */
+    Set<Provenance.Document> documents(Expr.Ref ref) {
+        String table = ref.table() == null ? null : ResultColumn.key(ref.table());
+        Set<Provenance.Document> documents = new LinkedHashSet<>();
+        for (Scope scope = this; scope != null; scope = scope.outer) {
+            for (Relation relation : scope.relations) {
+                if (table == null || relation.key().equals(table)) {
+                    boolean wholeRow = ref.name() == null
+                            || (table == null
+                                    && context.has(Quirk.ROW_VALUES)
+                                    && relation.key().equals(ref.name()));
+                    addDocuments(relation.columns(), wholeRow ? null : ref.name(), documents);
+                }
+            }
+            addDocuments(table == null ? scope.aliases : List.of(), ref.name(), documents);
+        }
+        return documents;
+    }
+
+    private static void addDocuments(List<ResultColumn> columns, @Nullable String name, Set<Provenance.Document> to) {
+        for (ResultColumn column : columns) {
+            if (name == null || column.name().equalsIgnoreCase(name)) {
+                to.addAll(column.provenance().documents());
+            }
+        }
     }
 
     static boolean has(List<ResultColumn> columns, String name) {

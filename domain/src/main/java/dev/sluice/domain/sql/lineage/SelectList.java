@@ -47,11 +47,27 @@ final class SelectList {
                     scope.addAlias(column);
                 }
             } else {
-                outputs.add(item(item, scope));
+                outputs.add(traced(item(item, scope), item, scope));
                 scope.addAlias(outputs.getLast());
             }
         }
         return outputs;
+    }
+
+    /** The output with its provenance. Only a plain column is still a key or a value. */
+    private ResultColumn traced(ResultColumn output, Item item, Scope scope) {
+        return switch (item) {
+            case Item.Plain plain -> {
+                ResultColumn read = scope.only(plain.column());
+                yield output.with(
+                        read != null && Objects.equals(read.origin(), output.origin())
+                                ? read.provenance()
+                                : Provenance.of(scope.documents(plain.column())));
+            }
+            case Item.Called called -> output.with(Provenance.of(walker.documents.in(called.expr(), scope)));
+            case Item.Computed computed -> output.with(Provenance.of(walker.documents.in(computed.expr(), scope)));
+            case Item.Prefix _, Item.Scalar _, Item.Star _, Item.Expanded _ -> output;
+        };
     }
 
     private ResultColumn item(Item item, Scope scope) {
@@ -68,6 +84,8 @@ final class SelectList {
                 if (origin != null && !origin.queryText()) {
                     throw origin.refusal(LineageWalker.COMPUTED);
                 }
+                walker.queryTexts.noteCut();
+                walker.documents.checkCut(column, scope);
                 return alias == null
                         ? new ResultColumn("left", origin, ResultColumn.Kind.ODDLY_NAMED, true)
                         : ResultColumn.aliased(alias, origin);
@@ -78,9 +96,10 @@ final class SelectList {
                 if (only.isUnknown()) {
                     context.refuseMasked(inner, LineageWalker.COMPUTED);
                 }
-                return alias == null
+                ResultColumn output = alias == null
                         ? new ResultColumn(only.name(), only.origin(), ResultColumn.Kind.ODDLY_NAMED, true)
                         : ResultColumn.aliased(alias, only.origin());
+                return output.with(only.provenance().as(null));
             }
             case Item.Called(Expr expr, String function, Reach.Span span) -> {
                 ResultColumn row = computed(expr, span, scope);

@@ -66,14 +66,25 @@ final class SortKeys {
         return false;
     }
 
-    /** DISTINCT, GROUP BY, DISTINCT ON and the windows of one SELECT. */
-    void group(Term.Select select, List<Query.Key> order, LineageWalker.Result result) {
+    /** DISTINCT, GROUP BY, DISTINCT ON and the windows of one SELECT. Other sessions' SQL can be grouped if it is whole. */
+    void group(Term.Select select, List<Query.Key> order, LineageWalker.Result result, boolean wholeTexts) {
         List<Query.Key> keys = select.groups();
         List<ResultColumn> compared = select.distinct() ? result.outputs() : List.of();
         if (keysCount && context.facts().knowsKeys() && (select.distinct() || !keys.isEmpty())) {
             KeyedRows rows = new KeyedRows(context, select, result.outputs(), order);
             keys = rows.decidingGroups(hasWindows);
             compared = select.distinct() ? rows.decidingOutputs() : compared;
+        }
+        if (wholeTexts) {
+            QueryTexts texts = walker.queryTexts;
+            keys = keys.stream()
+                    .filter(key -> !texts.isWholeText(key, select, result.scope()))
+                    .toList();
+            compared = compared.isEmpty()
+                    ? compared
+                    : texts.besidesWholeTexts(result.outputs(), select, result.scope()).stream()
+                            .filter(compared::contains)
+                            .toList();
         }
         String unless = context.has(Quirk.GROUPS_WITHOUT_HASHING)
                 ? ", unless its table's key comes before it there"

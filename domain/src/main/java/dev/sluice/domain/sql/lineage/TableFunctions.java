@@ -90,6 +90,14 @@ final class TableFunctions {
         return TableName.of(function + "()");
     }
 
+    /** Whether it is one of the {@link EntryFunctions}, with none beside it. */
+    boolean givesEntries(Source.Function function) {
+        return EntryFunctions.NAMES.contains(function.name())
+                && sideBySide.isEmpty()
+                && !function.typed()
+                && !context.masking().isOff();
+    }
+
     /** Its columns, given the fields of the rows that it unnests. */
     List<ResultColumn> columns(Source.Function function, List<ResultColumn> unnested) {
         Source.Alias alias = function.alias();

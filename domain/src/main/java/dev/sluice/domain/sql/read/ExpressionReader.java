@@ -7,6 +7,7 @@ import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.tree.Expr;
 import dev.sluice.domain.sql.tree.Mentions;
 import dev.sluice.domain.sql.tree.Query;
+import dev.sluice.domain.sql.tree.Reach;
 import dev.sluice.domain.sql.tree.Term;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,9 +59,10 @@ final class ExpressionReader {
         private final List<Expr.Subquery> subqueries = new ArrayList<>();
         private final NullTests nullTests = new NullTests(in);
         private final Comparisons comparisons = new Comparisons(in, nullTests::startsOperand);
+        private final int start = in.position();
 
         Expr result() {
-            return new Expr(columns, subqueries);
+            return new Expr(columns, subqueries, new Reach.Span(start, in.position()));
         }
 
         void until(int end) {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads select lists and sort keys, and recognises the few shapes that pass a column on unchanged. */
 final class ItemReader {
     private static final Set<String> NEVER_ALIASES = Words.of("NULL END ISNULL NOTNULL");
+    private static final Set<String> BEFORE_START = Words.of(", FROM");
     private static final Set<String> DIRECTIONS = Words.of("ASC DESC NULLS");
     /** Brackets after these words still hold positions. SQLite looks through its likelihood functions. */
     private static final Set<String> KEEP_POSITIONS =
@@ -59,7 +60,7 @@ final class ItemReader {
                 expr = new Expr(expr.columns().subList(0, expr.columns().size() - 1), expr.subqueries());
             }
         }
-        return shape(expr, from, to, alias);
+        return shape(new Expr(expr.columns(), expr.subqueries(), new Reach.Span(from, to)), from, to, alias);
     }
 
     private boolean isBareAlias(int at) {
@@ -96,13 +97,9 @@ final class ItemReader {
             if (isPath(from, to)) {
                 return new Item.Plain(column, alias);
             }
-            if (in.get(from).is("LEFT")
-                    && in.after(from + 1) == to
-                    && isPath(from + 2, to - 3)
-                    && in.get(to - 3).is(",")
-                    && in.get(to - 2).is(Token.Kind.NUMBER)) {
-                return new Item.Prefix(column, alias);
-            }
+        }
+        if (isPrefix(from, to) && !expr.columns().isEmpty()) {
+            return new Item.Prefix(expr.columns().getFirst(), alias);
         }
         Reach.Span span = new Reach.Span(from, to);
         if (in.get(to - 1).is("*")) {
@@ -112,6 +109,24 @@ final class ItemReader {
         return alias == null && open < to - 1 && isPath(from, open)
                 ? new Item.Called(expr, in.get(open - 1).text(), span)
                 : new Item.Computed(expr, alias, alias != null && aliasIsCertain(end), span);
+    }
+
+    /** {@code left(c, 9)}, {@code substr(c, 1, 9)}, {@code substring(c FROM 1 FOR 9)} or {@code c::varchar(9)}. */
+    private boolean isPrefix(int from, int to) {
+        Token length = in.get(to - 2);
+        if (!in.get(to - 1).is(")") || !(length.is(Token.Kind.NUMBER) || length.is(Token.Kind.PLACEHOLDER))) {
+            return false;
+        }
+        if (in.get(to - 5).is("::")) {
+            return in.get(to - 4).is("VARCHAR") && isPath(from, to - 5);
+        }
+        boolean cuts = in.get(from).is("SUBSTR") || in.get(from).is("SUBSTRING");
+        boolean fromStart =
+                in.get(to - 5).in(BEFORE_START) && in.source(to - 4, to - 3).equals("1");
+        boolean lengthOnly = in.get(from).is("LEFT") || (cuts && in.get(to - 3).is("FOR") && !fromStart);
+        return in.after(from + 1) == to
+                && (in.get(to - 3).is(",") || in.get(to - 3).is("FOR"))
+                && (lengthOnly ? isPath(from + 2, to - 3) : cuts && fromStart && isPath(from + 2, to - 5));
     }
 
     // On MySQL even a closing bracket can be followed by more of the expression: INTERVAL (1) DAY.

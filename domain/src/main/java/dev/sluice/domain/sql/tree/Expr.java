@@ -3,9 +3,17 @@ package dev.sluice.domain.sql.tree;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An expression, reduced to what it reads. Any word that might be a column is listed as one. */
-public record Expr(List<Ref> columns, List<Subquery> subqueries) {
+/**
+ * An expression, reduced to what it reads. Any word that might be a column is listed as one.
+ *
+ * @param span its tokens; empty if it was put together from several places
+ */
+public record Expr(List<Ref> columns, List<Subquery> subqueries, Reach.Span span) {
     public static final Expr EMPTY = new Expr(List.of(), List.of());
+
+    public Expr(List<Ref> columns, List<Subquery> subqueries) {
+        this(columns, subqueries, Reach.Span.NONE);
+    }
 
     /**
      * A name that may be a column.

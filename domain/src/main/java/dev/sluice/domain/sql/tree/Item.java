@@ -9,7 +9,7 @@ public sealed interface Item {
     /** A column and nothing else. */
     record Plain(Expr.Ref column, @Nullable String alias) implements Item {}
 
-    /** {@code left(column, n)}, which keeps the start of a text. */
+    /** {@code left(column, n)} or the like, which keeps the start of a text. */
     record Prefix(Expr.Ref column, @Nullable String alias) implements Item {}
 
     /** A subquery and nothing else. */

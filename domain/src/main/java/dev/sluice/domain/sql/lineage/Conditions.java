@@ -1,0 +1,96 @@
+package dev.sluice.domain.sql.lineage;
+
+import dev.sluice.domain.sql.dialect.Words;
+import dev.sluice.domain.sql.lex.Token;
+import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.tree.Reach.Span;
+import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the simplest conditions off a statement's tokens, since an expression has no tree of its operators.
+ *
+ * @param constants the string that is written at a token's index, or the value that is bound to it
+ */
+record Conditions(Tokens tokens, IntFunction<@Nullable Value> constants) {
+    /** These bind more loosely than AND. On MySQL {@code ||} is one of them. */
+    private static final Set<String> LOOSER = Words.of("OR XOR | :=");
+
+    private static final Set<String> IN_QUERIES = Words.of("SELECT VALUES TABLE UNION INTERSECT EXCEPT ORDER LIMIT ,");
+
+    /** The parts that must all be true for the whole to be. */
+    List<Span> conjuncts(Span whole) {
+        if (tokens.get(whole.from()).is("(") && tokens.after(whole.from()) == whole.to()) {
+            return isQuery(whole) ? List.of(whole) : conjuncts(new Span(whole.from() + 1, whole.to() - 1));
+        }
+        List<Span> parts = new ArrayList<>();
+        int start = whole.from();
+        int betweens = 0;
+        for (int at = start; at < whole.to(); at = tokens.after(at)) {
+            Token token = tokens.get(at);
+            if (token.in(LOOSER)) {
+                return List.of(whole);
+            } else if (token.is("CASE")) {
+                // A column may be called end, so all that follows a CASE stays in one part.
+                betweens = Integer.MAX_VALUE / 2;
+            } else if (token.is("BETWEEN")) {
+                betweens++;
+            } else if (token.is("AND") && betweens > 0) {
+                betweens--;
+            } else if (token.is("AND")) {
+                parts.addAll(conjuncts(new Span(start, at)));
+                start = at + 1;
+            }
+        }
+        parts.addAll(start == whole.from() ? List.of(whole) : conjuncts(new Span(start, whole.to())));
+        return parts;
+    }
+
+    private boolean isQuery(Span bracketed) {
+        for (int at = bracketed.from() + 1; at < bracketed.to() - 1; at = tokens.after(at)) {
+            if (tokens.get(at).in(IN_QUERIES)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The text that is written or bound at a token. Not {@code x'70'} and its kin, whose meaning the engine decides. */
+    @Nullable
+    String text(int at) {
+        boolean plain = tokens.get(at).is(Token.Kind.PLACEHOLDER)
+                || (tokens.get(at).is(Token.Kind.STRING)
+                        && "'\"".indexOf(tokens.source(at, at + 1).charAt(0)) >= 0);
+        return plain && constants.apply(at) instanceof Value.Text(String text) ? text : null;
+    }
+
+    /** The index after a constant, and after a cast that cannot change it. */
+    int afterText(int at) {
+        return tokens.get(at + 1).is("::") && tokens.get(at + 2).is("TEXT") ? at + 3 : at + 1;
+    }
+
+    /** The texts of {@code = 'a'} or {@code IN ('a', 'b')}, if the span is exactly that; otherwise none. */
+    List<String> equalTexts(Span span) {
+        int from = span.from();
+        boolean list = tokens.get(from).is("IN") && tokens.get(from + 1).is("(") && tokens.after(from + 1) == span.to();
+        if (!list && !tokens.get(from).is("=")) {
+            return List.of();
+        }
+        List<String> texts = new ArrayList<>();
+        int end = list ? span.to() - 1 : span.to();
+        for (int at = from + (list ? 2 : 1); at < end; at = afterText(at) + 1) {
+            String text = text(at);
+            if (text == null
+                    || !(afterText(at) == end
+                            || (list && tokens.get(afterText(at)).is(",")))) {
+                return List.of();
+            }
+            texts.add(text);
+        }
+        return texts;
+    }
+}
