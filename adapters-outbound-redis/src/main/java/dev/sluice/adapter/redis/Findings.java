@@ -12,6 +12,7 @@ import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.redis.Bytes;
 import dev.sluice.domain.redis.Command;
 import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -203,9 +204,15 @@ final class Findings {
         return preview;
     }
 
-    private void addEffects() {
-        sums.forEach((kind, number) -> preview.add(new Effect(
+    List<Effect> effects() {
+        List<Effect> effects = new ArrayList<>();
+        sums.forEach((kind, number) -> effects.add(new Effect(
                 1, kind.table(), kind.change(), new Count(number, kind.count().certainty()), kind.unit(), false)));
+        return effects;
+    }
+
+    private void addEffects() {
+        effects().forEach(preview::add);
     }
 
     private TableName nameOf(Bytes key) {

@@ -12,6 +12,7 @@ import dev.sluice.domain.redis.CommandSpec;
 import dev.sluice.domain.redis.CommandTable;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -39,6 +40,11 @@ final class FittingAcl {
         }
         if (Permission.anyWrites(connection.access())) {
             rules.add(TRANSACTIONS);
+        }
+        // RESTORE can add, change or remove anything, so it would widen an account that may do less.
+        if (connection.writes().undoDays() > 0
+                && connection.access().containsAll(Set.of(Permission.INSERT, Permission.UPDATE, Permission.DELETE))) {
+            rules.add("+restore +xsetid");
         }
         CommandTable.all().stream()
                 .filter(command -> Permission.anyWrites(command.permissions()))

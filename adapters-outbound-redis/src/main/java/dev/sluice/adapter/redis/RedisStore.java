@@ -6,6 +6,7 @@ import dev.sluice.adapter.redis.link.Servers;
 import dev.sluice.application.pipeline.Approved;
 import dev.sluice.application.pipeline.Preview;
 import dev.sluice.application.pipeline.Store;
+import dev.sluice.application.pipeline.Undoer;
 import dev.sluice.application.port.out.AccountReport;
 import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.Deadline;
@@ -14,7 +15,10 @@ import dev.sluice.application.port.out.Sink;
 import dev.sluice.application.port.out.WriteProbe;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.guard.Tool;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.redis.Bytes;
 import dev.sluice.domain.redis.Command;
 import dev.sluice.domain.redis.CommandSpec;
 import dev.sluice.domain.redis.CommandSpec.Use;
@@ -22,6 +26,7 @@ import dev.sluice.domain.redis.KeyNames;
 import dev.sluice.domain.redis.MaskedKeys;
 import dev.sluice.domain.redis.RedisOperation;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -30,7 +35,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One Redis connection. Redis has no read-only mode, so reads and writes share their links. */
-final class RedisStore implements Store {
+final class RedisStore implements Store, Undoer {
+
     private final Servers servers;
 
     /**
@@ -89,6 +95,29 @@ final class RedisStore implements Store {
             return with(request, sink, null, call -> new ClientKill(call, command).write());
         }
         return with(request, sink, values.writeLock(), call -> new Writes(call, servers, command).write());
+    }
+
+    @Override
+    public Optional<Undoer> undoer() {
+        return Optional.of(this);
+    }
+
+    @Override
+    public Operation sampling(TableName key) {
+        return new RedisOperation.Page(Bytes.of(key.name()));
+    }
+
+    @Override
+    public Preview preview(Approved request, byte[] images) {
+        KeyJournal journal = KeyJournal.decode(images);
+        return with(
+                request, request.scratchSink(), values.readLock(), call -> new KeyRestoration(call, journal).preview());
+    }
+
+    @Override
+    public OptionalLong restore(Approved request, byte[] images, Sink sink) {
+        KeyJournal journal = KeyJournal.decode(images);
+        return with(request, sink, values.writeLock(), call -> new KeyRestoration(call, journal).restore());
     }
 
     @Override

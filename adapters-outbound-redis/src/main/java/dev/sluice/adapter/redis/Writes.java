@@ -1,5 +1,6 @@
 package dev.sluice.adapter.redis;
 
+import dev.sluice.adapter.redis.JournaledWrite.Prospect;
 import dev.sluice.adapter.redis.link.Address;
 import dev.sluice.adapter.redis.link.CommandWords;
 import dev.sluice.adapter.redis.link.RedisSession;
@@ -48,22 +49,33 @@ final class Writes {
     }
 
     Preview preview() {
-        return read(true).preview();
+        requireOneSlot();
+        Preview preview = read(true).preview();
+        if (call.request().previewsUndo()
+                && JournaledWrite.consider(call, command) instanceof Prospect.Impossible(String why)) {
+            preview.cannotUndo(null, why);
+        }
+        return preview;
     }
 
     OptionalLong write() {
         session.skipLargeStrings();
         Address master = call.masterFor(command);
+        requireOneSlot();
+        Prospect prospect = call.request().keepsImages() ? JournaledWrite.consider(call, command) : null;
+        JournaledWrite journaled = null;
         int watches = worthWatching() ? MOST_WATCHES : 0;
         while (true) {
             boolean watched = watches-- > 0 && session.watch(master, command.keys());
             Reading reading = read(false);
             reading.preview().confirm();
+            if (prospect != null) {
+                journaled = begin(prospect, reading);
+                prospect = null;
+            }
             Optional<Reply> reply;
             try {
-                reply = watched
-                        ? session.writeIfUnchanged(master, reading.words())
-                        : Optional.of(send(master, reading));
+                reply = send(master, reading, watched, journaled);
             } catch (ReplyTooLarge applied) {
                 call.sink().incomplete("The write was applied, but its reply was too large to show.");
                 return reading.preview().affected();
@@ -71,7 +83,31 @@ final class Writes {
             if (reply.isPresent()) {
                 return answer(reading, reply.get().orThrow(), watched);
             }
+            if (!watched) {
+                prospect = new Prospect.Impossible("Its keys are moving between servers.");
+            }
         }
+    }
+
+    /** Null if the write is to go without an undo. */
+    private @Nullable JournaledWrite begin(Prospect prospect, Reading reading) {
+        return switch (prospect) {
+            case Prospect.Possible(JournaledWrite write, List<KeyImage> before) -> {
+                write.begin(before, reading.findings().effects());
+                yield write;
+            }
+            case Prospect.Impossible(String why) -> {
+                call.request().cannotKeep(null, why);
+                yield null;
+            }
+        };
+    }
+
+    private Optional<Reply> send(Address master, Reading reading, boolean watched, @Nullable JournaledWrite journaled) {
+        if (journaled != null) {
+            return journaled.send(List.of(reading.words()), watched).map(List::getFirst);
+        }
+        return watched ? session.writeIfUnchanged(master, reading.words()) : Optional.of(send(master, reading));
     }
 
     /** What a person approved must still be there, and what a pop removes must be what was measured. */
@@ -83,13 +119,16 @@ final class Writes {
                 : command.spec().sizing() == Sizing.POP;
     }
 
-    private Reading read(boolean shown) {
+    private void requireOneSlot() {
         if (session.isCluster() && command.keys().size() > 1 && !command.isScript()) {
             // Fails as the write would, if the keys are in several slots.
             List<Bytes> exists = CommandWords.of("EXISTS");
             exists.addAll(command.keys());
             session.send(call.masterFor(command), exists).orThrow();
         }
+    }
+
+    private Reading read(boolean shown) {
         Bounded bounded = new CommandNarrower(call, command).bound();
         new Contents(call).checkSliceable(command, bounded);
         Findings findings = new Findings(call, shown);

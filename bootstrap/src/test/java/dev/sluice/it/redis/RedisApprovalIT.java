@@ -12,6 +12,7 @@ import dev.sluice.testing.Sluice;
 import io.modelcontextprotocol.spec.McpSchema.ElicitResult;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -149,8 +150,10 @@ class RedisApprovalIT {
             assertThat(answer.text()).doesNotContain("just before");
         } else {
             answer.refused("rows_changed");
-            // The one EXEC is the empty trial.
-            assertThat(db.execute("INFO commandstats")).contains("cmdstat_exec:calls=1,");
+            String name = command.substring(0, command.indexOf(' '));
+            String calls = "cmdstat_" + name.toLowerCase(Locale.ROOT) + ":calls=";
+            assertThat(db.execute("INFO commandstats"))
+                    .doesNotContainPattern(calls + (change.startsWith(name) ? "2" : "[1-9]"));
         }
     }
 

@@ -36,7 +36,7 @@ class SharedStateIT {
                 "--enable-native-access=ALL-UNNAMED",
                 "-cp",
                 System.getProperty("java.class.path"),
-                Contender.class.getName()));
+                Racer.class.getName()));
         places.forEach(place -> command.add(
                 Sluice.withoutConfig().write("config.toml", place.table()).toString()));
         List<Process> processes = new ArrayList<>();
@@ -45,13 +45,13 @@ class SharedStateIT {
                 processes.add(new ProcessBuilder(command)
                         .redirectError(ProcessBuilder.Redirect.INHERIT)
                         .start());
+                // Ten that started at once would starve the tests beside this one.
+                var _ = sumOfReplies(List.of(processes.getLast()));
             }
-            var _ = sumOfReplies(processes);
             for (StorePlace place : places) {
                 // They also race to create the store.
-                assertThat(step(processes)).isEqualTo(Contender.BUDGET.queries());
-                assertThat(place.number("SELECT SUM(row_count) FROM spending"))
-                        .isEqualTo(3 * Contender.BUDGET.queries());
+                assertThat(step(processes)).isEqualTo(Racer.BUDGET.queries());
+                assertThat(place.number("SELECT SUM(row_count) FROM spending")).isEqualTo(3 * Racer.BUDGET.queries());
                 try (StateStore store = new StateStore(place.backend(), InstantSource.system())) {
                     StoredTickets tickets = new StoredTickets(store);
                     tickets.decide(tickets.undecided(tickets.issue("", WRITE)).orElseThrow(), true, "ada");

@@ -39,7 +39,8 @@ record StorePlace(String table, StateBackend backend) {
     }
 
     static StorePlace in(Database database) {
-        return of("[state]\nurl = \"" + database.url() + "\"\npassword = \"${" + Sluice.PASSWORD_VARIABLE + "}\"\n");
+        return of("[state]\nurl = \"" + database.url() + "?sslmode=disable\"\npassword = \"${"
+                + Sluice.PASSWORD_VARIABLE + "}\"\n");
     }
 
     static ConfigSource source(Path config) {

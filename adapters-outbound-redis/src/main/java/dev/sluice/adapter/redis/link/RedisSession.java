@@ -5,6 +5,7 @@ import dev.sluice.application.port.out.Deadline;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.redis.Bytes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -140,22 +141,29 @@ public final class RedisSession implements AutoCloseable {
         List<Bytes> watch = CommandWords.of("WATCH");
         watch.addAll(keys);
         Link link = link(server);
-        List<Reply> replies;
-        try {
-            // The empty transaction is a trial. After a MULTI that was refused, the write would run at once.
-            replies = link.exchange(List.of(CommandWords.of("MULTI"), CommandWords.of("EXEC"), watch), false, deadline);
-        } catch (ConnectionLost proxyHungUp) {
-            return false;
-        }
-        if (replies.stream().anyMatch(Reply.Err.class::isInstance)) {
-            if (!replies.stream().allMatch(Reply.Err.class::isInstance)) {
-                // It may be left inside MULTI, or watching.
-                link.close();
-            }
+        if (!tryTransaction(link, List.of(watch))) {
             return false;
         }
         watching = link;
         return true;
+    }
+
+    /** An empty transaction is the trial. After a MULTI that was refused, a write would run at once. */
+    private boolean tryTransaction(Link link, List<List<Bytes>> afterwards) {
+        List<List<Bytes>> trial = new ArrayList<>(List.of(CommandWords.of("MULTI"), CommandWords.of("EXEC")));
+        trial.addAll(afterwards);
+        List<Reply> replies;
+        try {
+            replies = link.exchange(trial, false, deadline);
+        } catch (ConnectionLost proxyHungUp) {
+            return false;
+        }
+        boolean refused = replies.stream().anyMatch(Reply.Err.class::isInstance);
+        if (refused && !replies.stream().allMatch(Reply.Err.class::isInstance)) {
+            // It may be left inside MULTI, or watching.
+            link.close();
+        }
+        return !refused;
     }
 
     /**
@@ -164,24 +172,46 @@ public final class RedisSession implements AutoCloseable {
      * @return empty if nothing ran, because a key changed or moved, or the link that watched was lost
      */
     public Optional<Reply> writeIfUnchanged(Address server, List<Bytes> words) {
-        if (!link(server).equals(watching)) {
+        return transact(server, List.of(words), true).map(List::getFirst);
+    }
+
+    /** Whether the account, and any proxy, allow {@link #transact}. It ends any watch. */
+    public boolean hasTransactions(Address server) {
+        return tryTransaction(link(server), List.of());
+    }
+
+    /**
+     * As {@link #write}, for commands that run with no other client's between them.
+     *
+     * @return their replies; empty if nothing ran, because a watched key has changed or a key is being moved
+     */
+    public Optional<List<Reply>> transact(Address first, List<List<Bytes>> commands, boolean watched) {
+        if (watched && !link(first).equals(watching)) {
             return Optional.empty();
         }
-        List<Reply> replies =
-                exchange(server, List.of(CommandWords.of("MULTI"), words, CommandWords.of("EXEC")), Kind.WRITE);
+        List<List<Bytes>> all = new ArrayList<>(commands);
+        all.addFirst(CommandWords.of("MULTI"));
+        all.add(CommandWords.of("EXEC"));
+        Address server = first;
+        List<Reply> replies = exchange(server, all, Kind.WRITE);
         watching = null;
-        Reply queued = replies.get(1);
-        Reply executed = replies.getLast();
-        if (executed instanceof Reply.Arr(List<Reply> results) && !results.isEmpty()) {
-            return Optional.of(results.getFirst());
-        }
-        if (!(executed instanceof Reply.Err) || redirectIn(replies) != null) {
-            return Optional.empty();
-        }
-        if (queued.failedWith("READONLY")) {
+        Matcher redirect = replies.getLast() instanceof Reply.Err ? redirectIn(replies) : null;
+        if (redirect != null && redirect.group(1).equals("MOVED") && !watched) {
             servers.doubt(server);
+            server = server.peer(redirect.group(2), Integer.parseInt(redirect.group(3)));
+            replies = exchange(server, all, Kind.WRITE);
         }
-        return Optional.of(queued instanceof Reply.Err || replies.getFirst() instanceof Reply.Err ? queued : executed);
+        if (replies.getLast() instanceof Reply.Arr(List<Reply> results) && !results.isEmpty()) {
+            return Optional.of(results);
+        }
+        if (replies.getLast() instanceof Reply.Err && redirectIn(replies) == null) {
+            if (replies.stream().anyMatch(reply -> reply.failedWith("READONLY"))) {
+                servers.doubt(server);
+            }
+            // The first error is the cause.
+            replies.forEach(Reply::orThrow);
+        }
+        return Optional.empty();
     }
 
     @Override

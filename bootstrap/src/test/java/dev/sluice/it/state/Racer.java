@@ -1,6 +1,7 @@
 package dev.sluice.it.state;
 
 import dev.sluice.application.budget.BudgetLedger;
+import dev.sluice.bootstrap.config.Config;
 import dev.sluice.bootstrap.config.ConfigLoader;
 import dev.sluice.bootstrap.wiring.SharedState;
 import dev.sluice.bootstrap.wiring.SystemTime;
@@ -8,20 +9,24 @@ import dev.sluice.domain.connection.Budget;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** A process that races others for a budget and a ticket, on the store of each config that it is given. */
-final class Contender {
+final class Racer {
     static final Budget BUDGET = new Budget(137, 1_000_000, 1_000, 60);
 
-    private Contender() {}
+    private Racer() {}
 
     /** Each step waits for a line, and answers with one, so that all processes take it together. */
-    public static void main(String[] configs) {
-        List<SharedState> stores = Stream.of(configs)
-                .map(config -> new SharedState(ConfigLoader.state(StorePlace.source(Path.of(config)))))
-                .toList();
+    public static void main(String[] configs) throws Exception {
+        List<SharedState> stores = new ArrayList<>();
+        for (String file : configs) {
+            Config.State config = ConfigLoader.state(StorePlace.source(Path.of(file)));
+            // Loads the driver, and makes no table.
+            SharedState.backend(config).open().close();
+            stores.add(new SharedState(config));
+        }
         IO.println(0);
         for (SharedState store : stores) {
             IO.readln();
