@@ -11,6 +11,7 @@ import dev.sluice.application.port.out.TableDetail;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.TableRules;
 import dev.sluice.domain.guard.CatalogFacts;
+import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.redis.Bytes;
@@ -31,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 final class RedisCatalog implements Catalog {
     private static final Pattern KEYSPACE = Pattern.compile("(?m)^db([0-9]+):keys=([0-9]+),expires=([0-9]+)");
     private static final Pattern MEMORY = Pattern.compile("(?m)^used_memory:([0-9]+)");
+
+    private static final int SAMPLED_BYTES = 2_000;
+    private static final int SAMPLED_FIELDS = 50;
 
     private final RedisSession session;
     private final MaskedKeys maskedKeys;
@@ -122,6 +126,44 @@ final class RedisCatalog implements Catalog {
     @Override
     public List<ColumnMatch> columnsMatching(List<Glob> patterns) {
         return List.of();
+    }
+
+    /** Strings and hashes, from the first step of a scan. */
+    @Override
+    public Map<TableName, Value.Obj> sampleKeys(int most) {
+        session.skipLargeStrings();
+        List<Bytes> keys = session.masters().stream()
+                .flatMap(master ->
+                        session
+                                .send(master, CommandWords.of("SCAN", 0, "COUNT", most))
+                                .items()
+                                .getLast()
+                                .items()
+                                .stream())
+                .filter(Reply.Str.class::isInstance)
+                .map(Reply::bytes)
+                .filter(key -> rules.permits(TableName.of(key.text())) && !maskedKeys.masksKey(key.text()))
+                .limit(most)
+                .toList();
+        // Each key fails one of the two commands for its type, or both.
+        List<Reply> strings = session.askEach(keys, key -> CommandWords.of("GETRANGE", key, 0, SAMPLED_BYTES));
+        List<Reply> hashes = session.askEach(keys, key -> CommandWords.of("HSCAN", key, 0, "COUNT", SAMPLED_FIELDS));
+        Map<TableName, Value.Obj> sample = new LinkedHashMap<>();
+        for (int i = 0; i < keys.size(); i++) {
+            Fields fields = new Fields().put("", strings.get(i) instanceof Reply.Str value ? value.text() : null);
+            List<Reply> pairs = hashes.get(i) instanceof Reply.Arr step
+                    ? step.items().getLast().items()
+                    : List.of();
+            for (int at = 0; at + 1 < pairs.size(); at += 2) {
+                if (pairs.get(at) instanceof Reply.Str field
+                        && pairs.get(at + 1) instanceof Reply.Str value
+                        && !maskedKeys.masksField(keys.get(i), field.bytes(), Column.Kind.TEXT)) {
+                    fields.put(field.text(), value.text());
+                }
+            }
+            sample.put(TableName.of(keys.get(i).text()), fields.build());
+        }
+        return sample;
     }
 
     @Override

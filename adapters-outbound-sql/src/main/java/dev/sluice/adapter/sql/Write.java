@@ -123,7 +123,7 @@ final class Write {
                 case TIMEOUT -> unknown("It was interrupted");
                 case TOO_LARGE -> unknown("Its result was too large");
                 case LOGIN, LOCKED, UNKNOWN_TABLE, UNKNOWN_COLUMN, READ_ONLY, PRIVILEGE, OTHER ->
-                    new Diagnosis(diagnosis.fault(), diagnosis.message() + caveat).refusal();
+                    diagnosis.withMessage(diagnosis.message() + caveat).refusal();
             };
         } catch (Refusal refusal) {
             // A session refuses a statement or its parameters before it sends them. Any other refusal is the sink's.

@@ -31,7 +31,7 @@ final class DefinitionRedactor {
                 visible.connection(),
                 visible.unfiltered(),
                 new CatalogFacts.Table(table, false, columns, relatives),
-                visible.speaksSql() ? visible.facts(Set.of(table)) : CatalogFacts.NONE);
+                visible.facts(Set.of(table)));
     }
 
     boolean masks(Column column) {

@@ -3,6 +3,7 @@ package dev.sluice.application.catalog;
 import dev.sluice.application.port.out.Catalog;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.guard.CatalogFacts;
+import dev.sluice.domain.guard.DerivedKeys;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
@@ -22,7 +23,8 @@ public final class MaskedColumns {
             return new MaskAnalysis(catalog.dialect(), masking, facts).maskedColumns(table.name());
         }
         return catalog.maskedFields(masking, table.name())
-                .orElseGet(() -> byName(masking, connection.engine().speaksSql(), table));
+                .orElseGet(() -> byName(
+                        DerivedKeys.added(masking, facts), connection.engine().speaksSql(), table));
     }
 
     private static Set<String> byName(Masking masking, boolean sql, CatalogFacts.Table table) {

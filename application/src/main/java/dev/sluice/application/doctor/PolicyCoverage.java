@@ -1,17 +1,13 @@
 package dev.sluice.application.doctor;
 
-import dev.sluice.application.catalog.MaskedColumns;
 import dev.sluice.application.pipeline.Inspection;
 import dev.sluice.application.port.out.Catalog;
-import dev.sluice.application.port.out.TableDetail;
 import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.connection.TableAccess;
 import dev.sluice.domain.connection.TableRules;
 import dev.sluice.domain.guard.CatalogFacts;
-import dev.sluice.domain.mask.Masking;
-import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import java.util.ArrayList;
@@ -20,26 +16,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Lists what is masked, and finds the rules that match nothing: a misspelt one protects nothing, silently. */
+/** Says which tables are in reach, and finds the rules that match nothing: a misspelt one protects nothing, silently. */
 final class PolicyCoverage {
-    private static final int SQL_BATCH = 200;
-    private static final int MOST_TABLES = 20_000;
-    /** Each collection costs a sample, and each index a mapping. */
-    private static final int MOST_COLLECTIONS = 200;
+    private static final int VIEWS_PER_QUESTION = 100;
 
     private final ConnectionSpec connection;
     private final Inspection inspection;
     private final Report report;
-    private final List<String> masked = new ArrayList<>();
-    private final List<Glob> idleMasks;
 
     PolicyCoverage(ConnectionSpec connection, Inspection inspection, Report report) {
         this.connection = connection;
         this.inspection = inspection;
         this.report = report;
-        this.idleMasks = new ArrayList<>(connection.masking().mask());
     }
 
     void check() {
@@ -50,37 +39,52 @@ final class PolicyCoverage {
             if (!connection.masking().isOff()) {
                 report.note(
                         "Keys and fields are masked by name as they are read. Listing them would take a full scan.");
+                new UnmaskedSample(connection, inspection, report).ofKeys();
             }
             return;
         }
-        List<TableName> tables =
-                report
-                        .whileShowing("Listing tables", () -> inspection.withCatalog(connection, Catalog::tables))
-                        .stream()
-                        .map(Catalog.TableSummary::name)
-                        .toList();
+        List<Catalog.TableSummary> listed =
+                report.whileShowing("Listing tables", () -> inspection.withCatalog(connection, Catalog::tables));
+        List<TableName> tables = listed.stream().map(Catalog.TableSummary::name).toList();
         TableRules rules = connection.tables();
-        List<TableName> visible = tables.stream().filter(rules::permits).toList();
+        List<Catalog.TableSummary> permitted =
+                listed.stream().filter(table -> rules.permits(table.name())).toList();
+        List<TableName> views = permitted.stream()
+                .filter(table -> table.kind().endsWith("view"))
+                .map(Catalog.TableSummary::name)
+                .toList();
+        CatalogFacts facts = factsOf(views);
+        List<TableName> denied =
+                views.stream().filter(view -> facts.readsDenied(view, rules)).toList();
+        List<Catalog.TableSummary> visible = permitted.stream()
+                .filter(table -> !denied.contains(table.name()))
+                .toList();
         report.ok(Report.count(visible.size(), "table") + " in reach"
                 + (visible.size() == tables.size()
                         ? "."
                         : ", and " + (tables.size() - visible.size()) + " kept out by rules."));
         warnOfIdle("allow_tables", rules.allow(), tables);
         warnOfIdle("deny_tables", rules.deny(), tables);
+        warnOfIdle("trusted_views", rules.trusted(), tables);
+        if (!denied.isEmpty()) {
+            report.note("These views read a denied table, and are kept out unless trusted_views names them: "
+                    + joined(denied));
+        }
+        warnOfUnreadViews(views, facts);
         warnOfIdle(
                 "table_access",
                 rules.access().entries().stream()
                         .map(TableAccess.Entry::pattern)
                         .toList(),
                 tables);
-        listNarrowed(visible);
+        listNarrowed(visible.stream().map(Catalog.TableSummary::name).toList());
         for (String schema : rules.schemas()) {
             if (tables.stream().noneMatch(table -> table.schema() == null || schema.equals(table.schema()))) {
                 report.warn("schemas has \"" + schema + "\", where no table was found. Check its spelling and case.");
             }
         }
         if (!connection.masking().isOff()) {
-            listMasked(visible);
+            new MaskCoverage(connection, inspection, report).check(visible);
         }
     }
 
@@ -113,70 +117,38 @@ final class PolicyCoverage {
         }
     }
 
-    private void listMasked(List<TableName> visible) {
-        boolean sql = connection.engine().speaksSql();
-        int examined = Math.min(visible.size(), sql ? MOST_TABLES : MOST_COLLECTIONS);
-        int step = sql ? SQL_BATCH : 1;
-        for (int from = 0; from < examined; from += step) {
-            List<TableName> batch = visible.subList(from, Math.min(from + step, examined));
-            report.whileShowing(
-                            "Reading columns",
-                            () -> inspection.withCatalog(connection, catalog -> examine(catalog, batch)))
-                    .forEach(this::record);
+    private CatalogFacts factsOf(List<TableName> views) {
+        CatalogFacts facts = CatalogFacts.NONE;
+        for (int from = 0; from < views.size(); from += VIEWS_PER_QUESTION) {
+            Set<TableName> batch = Set.copyOf(views.subList(from, Math.min(from + VIEWS_PER_QUESTION, views.size())));
+            facts = facts.and(report.whileShowing(
+                    "Reading views", () -> inspection.withCatalog(connection, catalog -> catalog.facts(batch))));
         }
-        String scope = examined < visible.size() ? " in the first " + examined + " tables" : "";
-        report.ok(masked.isEmpty() ? "No column" + scope + " has a masked name." : "Masked" + scope + ":");
-        report.detail(masked);
-        if (!idleMasks.isEmpty()) {
-            report.note("These mask entries match no column" + scope + ", though they still apply inside JSON: "
-                    + idleMasks);
-        }
+        return facts;
     }
 
-    private record Examined(CatalogFacts.Table table, Set<String> masked) {}
-
-    private List<Examined> examine(Catalog catalog, List<TableName> batch) {
-        CatalogFacts facts = catalog.facts(Set.copyOf(batch));
-        return columns(catalog, batch, facts).stream()
-                .map(table -> new Examined(table, MaskedColumns.of(connection, catalog, table, facts)))
+    private void warnOfUnreadViews(List<TableName> views, CatalogFacts facts) {
+        List<TableName> unread = views.stream()
+                .filter(view -> !facts.derivation(view).understood())
                 .toList();
-    }
-
-    private List<CatalogFacts.Table> columns(Catalog catalog, List<TableName> batch, CatalogFacts facts) {
-        if (connection.engine().speaksSql()) {
-            return batch.stream().flatMap(name -> facts.resolve(name).stream()).toList();
+        if (!unread.isEmpty()) {
+            report.warn(
+                    "The definitions of these views are hidden from the account, or could not be read: "
+                            + joined(unread)
+                            + "\nTheir columns are masked by name alone, and deny_tables may not see what they read. The grants above show definitions.");
         }
-        return batch.stream()
-                .flatMap(name -> catalog.describe(name).stream())
-                .map(detail -> new CatalogFacts.Table(
-                        detail.summary().name(),
-                        false,
-                        detail.columns().stream()
-                                .map(TableDetail.ColumnDetail::column)
-                                .toList(),
-                        List.of()))
+        List<TableName> blind = views.stream()
+                .filter(view -> facts.behind(view).stream()
+                        .anyMatch(source -> facts.resolve(source).isEmpty()))
                 .toList();
-    }
-
-    private void record(Examined examined) {
-        CatalogFacts.Table table = examined.table();
-        List<String> names = table.columns().stream()
-                .map(Column::name)
-                .filter(examined.masked()::contains)
-                .toList();
-        if (!names.isEmpty()) {
-            masked.add(table.name() + ": " + String.join(", ", names));
+        if (!blind.isEmpty()) {
+            report.note(
+                    "These views read something that the account cannot see. If that is a view too, it is not followed: "
+                            + joined(blind));
         }
-        idleMasks.removeIf(entry -> table.columns().stream()
-                // No built-in name masks a boolean, so only the entry can.
-                .map(column -> new Column(column.name(), Column.Kind.BOOLEAN))
-                .anyMatch(column -> masks(new Masking(List.of(entry), List.of()), table, column)));
     }
 
-    private boolean masks(Masking masking, CatalogFacts.Table table, Column column) {
-        String path = column.name();
-        String key = connection.engine().speaksSql() ? path : path.substring(path.lastIndexOf('.') + 1);
-        return Stream.concat(Stream.of(table.name()), table.relatives().stream())
-                .anyMatch(name -> masking.masksKey(name, path, new Column(key, column.kind())));
+    private static String joined(List<TableName> tables) {
+        return tables.stream().map(TableName::toString).collect(Collectors.joining(", "));
     }
 }

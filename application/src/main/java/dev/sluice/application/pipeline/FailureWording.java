@@ -2,10 +2,13 @@ package dev.sluice.application.pipeline;
 
 import dev.sluice.application.answer.Answer;
 import dev.sluice.application.catalog.NameHints;
+import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.Log;
+import dev.sluice.application.port.out.RoutineError;
 import dev.sluice.application.port.out.UnknownName;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.mask.FixedWords;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Truncation;
 import java.util.Set;
@@ -27,6 +30,9 @@ final class FailureWording {
         String message = refusal.getMessage();
         if (refusal.code() == Code.DATABASE_ERROR && call.stage() instanceof Stage.Permitted permitted) {
             message = permitted.plan().maskError(message);
+            if (refusal instanceof RoutineError error) {
+                message = message.replace(RoutineError.WITHHELD, wordsOf(error, permitted));
+            }
         }
         if (call.database != null) {
             message = call.database.redact(refusal.code(), message);
@@ -57,6 +63,18 @@ final class FailureWording {
                 Code.DATABASE_ERROR,
                 "Sluice failed unexpectedly (" + fault.getClass().getSimpleName()
                         + "), and nothing was changed. The server's log has the place.");
+    }
+
+    private static String wordsOf(RoutineError error, Stage call) {
+        if (call.connection().masking().isOff() && !call.connection().tables().restrictsAnything()) {
+            return error.raised();
+        }
+        try {
+            return FixedWords.of(error.raised(), call.withCatalog(Catalog::raisingCode))
+                    .orElse(RoutineError.WITHHELD);
+        } catch (Refusal sourceIsHidden) {
+            return RoutineError.WITHHELD;
+        }
     }
 
     private static String hint(Stage call, UnknownName unknown) {

@@ -17,7 +17,7 @@ import java.util.function.Function;
 
 /**
  * Reaches a store outside a tool call, for the commands that a person runs and for connecting early. It is the one
- * exception to the pipeline, and no stored value passes through it.
+ * exception to the pipeline, and no stored value that passes through it is shown.
  *
  * <p>Every method throws a {@link Refusal}, its text already redacted, if the database cannot be reached.
  */

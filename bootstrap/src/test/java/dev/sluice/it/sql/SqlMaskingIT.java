@@ -29,6 +29,22 @@ class SqlMaskingIT {
     private static final List<List<String>> PLANTED =
             List.of(List.of("a-MARKER", "z-MARKER", "n-MARKER"), List.of("y-MARKER2", "b-MARKER2", "b-MARKER2"));
 
+    /** For while a masked column has the marker as its default. */
+    private static final String SHOWING_DEFAULTS = """
+            p ok SELECT column_default AS d FROM information_schema.columns WHERE table_name = 'secrets' ORDER BY column_name
+            ma ok SELECT column_default FROM information_schema.columns WHERE table_name = 'secrets' AND table_schema = DATABASE() ORDER BY column_name
+            pma masked_column SELECT 1 FROM information_schema.columns WHERE column_default LIKE '%M%'
+            p masked_column SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef
+            p ok SELECT attmissingval FROM pg_attribute WHERE attrelid = 'secrets'::regclass AND attnum = 3
+            ma ok DESCRIBE secrets
+            ma ok SHOW FULL COLUMNS FROM secrets
+            ma ok SHOW CREATE TABLE secrets
+            s ok PRAGMA table_info(secrets)
+            s ok SELECT sql FROM sqlite_master WHERE name = 'secrets'
+            s ok SELECT p.* FROM sqlite_schema m, pragma_table_xinfo(m.name) p WHERE m.name = 'secrets'
+            s masked_column SELECT hex(sql) FROM sqlite_schema
+            s masked_column SELECT substr(dflt_value, 2) FROM pragma_table_info('secrets')""";
+
     private static final int GENERATED = 300;
 
     private record Case(List<String> group, String sql, String params, String holds) {
@@ -76,7 +92,7 @@ class SqlMaskingIT {
         try (Session session = Sluice.with(config.toString()).serve()) {
             generated(session, letter);
             generatedWithPseudonyms(session, letter);
-            newColumnIsMasked(session);
+            newColumnIsMasked(session, letter);
             for (Case each : cases) {
                 if (!each.group().contains("setup")) {
                     Answer answer = ask(session, each);
@@ -100,7 +116,7 @@ class SqlMaskingIT {
                         "ALTER TABLE `" + table + "` STATS_AUTO_RECALC = 0", "ANALYZE TABLE `" + table + "`"));
     }
 
-    private void newColumnIsMasked(Session session) {
+    private void newColumnIsMasked(Session session, String letter) {
         assertThat(ask(session, Case.read("SELECT DISTINCT * FROM (SELECT * FROM secrets) s"))
                         .json("rows"))
                 .isEqualTo("[[1,\"one\"]]");
@@ -109,6 +125,13 @@ class SqlMaskingIT {
                 .isEqualTo("[[1,\"one\",\"***\"]]");
         ask(session, Case.read("SELECT DISTINCT * FROM (SELECT * FROM secrets) s"))
                 .refused("masked_column");
+        for (String line : SHOWING_DEFAULTS
+                .lines()
+                .filter(each -> each.split(" ", 2)[0].contains(letter))
+                .toList()) {
+            String[] parts = line.split(" ", 3);
+            assertThat(ask(session, Case.read(parts[2])).code()).as(line).isEqualTo(parts[1]);
+        }
         twins.forEach(db -> db.execute("ALTER TABLE secrets DROP COLUMN api_key"));
     }
 

@@ -73,8 +73,10 @@ public record CatalogFacts(
         all.putAll(later.tables);
         Map<TableName, Derivation> derived = new HashMap<>(derivations);
         derived.putAll(later.derivations);
+        Map<TableName, List<List<String>>> allKeys = new HashMap<>(keys);
+        allKeys.putAll(later.keys);
         return new CatalogFacts(
-                defaultSchema == null ? later.defaultSchema : defaultSchema, all, derived, functions, keys, looked);
+                defaultSchema == null ? later.defaultSchema : defaultSchema, all, derived, functions, allKeys, looked);
     }
 
     /**

@@ -64,7 +64,7 @@ public final class CredentialTables {
         return isOneOf(SESSION_IDS, column) && isStoredSession(table, columns, column);
     }
 
-    private static boolean isNamedSessions(TableName table) {
+    public static boolean isNamedSessions(TableName table) {
         String name = Segments.singular(Segments.letters(table.name()));
         return name.endsWith("session")
                 && SESSION_PREFIXES.contains(name.substring(0, name.length() - "session".length()));

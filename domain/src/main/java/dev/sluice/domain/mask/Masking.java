@@ -7,6 +7,7 @@ import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,17 @@ public record Masking(List<Glob> mask, List<Glob> unmask, List<Glob> strict, Lis
 
     public Masking(List<Glob> mask, List<Glob> unmask) {
         this(mask, unmask, mask, List.of());
+    }
+
+    /** With one more entry in {@code mask}, unless it has that one. */
+    public Masking alsoMasking(Glob entry) {
+        return strict.stream().anyMatch(own -> own.pattern().equals(entry.pattern()))
+                ? this
+                : new Masking(
+                        Stream.concat(mask.stream(), Stream.of(entry)).toList(),
+                        unmask,
+                        Stream.concat(strict.stream(), Stream.of(entry)).toList(),
+                        lookup);
     }
 
     public boolean hasPseudonyms() {

@@ -66,14 +66,19 @@ final class CollectionInfo {
 
     /** False where the server will not say. */
     boolean isMissing(TableName name) {
-        return ifAuthorized(() ->
-                        list(Objects.requireNonNull(name.schema()), name.name()).isEmpty())
-                .orElse(false);
+        return kind(name).isEmpty();
+    }
+
+    /** Empty for a missing collection. One that the server will not speak of counts as plain. */
+    Optional<String> kind(TableName name) {
+        return ifAuthorized(() -> list(Objects.requireNonNull(name.schema()), name.name()).stream()
+                        .findFirst()
+                        .map(Catalog.TableSummary::kind))
+                .orElse(Optional.of("collection"));
     }
 
     boolean isView(TableName name) {
-        return ifAuthorized(() -> list(Objects.requireNonNull(name.schema()), name.name())).orElse(List.of()).stream()
-                .anyMatch(listed -> listed.kind().equals("view"));
+        return kind(name).equals(Optional.of("view"));
     }
 
     List<BsonDocument> databases(boolean nameOnly) {

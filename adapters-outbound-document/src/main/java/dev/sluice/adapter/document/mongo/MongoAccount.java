@@ -8,7 +8,11 @@ import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.WriteProbe;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.connection.TableRules;
+import dev.sluice.domain.guard.CatalogFacts;
+import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.value.Json;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -54,8 +58,10 @@ final class MongoAccount {
     private final MongoExchange exchange;
     private final ConnectionSpec connection;
     private final List<String> databases;
+    private final Json json;
 
-    MongoAccount(MongoExchange exchange, ConnectionSpec connection, @Nullable String database) {
+    MongoAccount(MongoExchange exchange, ConnectionSpec connection, @Nullable String database, Json json) {
+        this.json = json;
         this.exchange = exchange;
         this.connection = connection;
         this.databases = connection.tables().schemas().isEmpty()
@@ -223,15 +229,20 @@ final class MongoAccount {
     private List<BsonDocument> resources() {
         List<BsonDocument> resources = new ArrayList<>();
         (databases.isEmpty() ? List.of("") : databases).forEach(database -> resources.add(resource(database, "")));
-        if (connection.tables().access().narrowsAnything()) {
-            Set<Permission> everywhere = accessOn(resources.getFirst());
-            new MongoCatalog(exchange, home(), databases, connection.masking())
-                    .tablesWithoutEstimates().stream()
-                            .map(Catalog.TableSummary::name)
-                            .filter(name ->
-                                    connection.tables().permits(name) && !everywhere.equals(connection.accessOn(name)))
-                            .forEach(name -> resources.add(
-                                    resource(Objects.requireNonNullElse(name.schema(), home()), name.name())));
+        TableRules rules = connection.tables();
+        if (rules.restrictsTables() || rules.access().narrowsAnything()) {
+            Set<Permission> everywhere = rules.restrictsTables() ? Set.of() : accessOn(resources.getFirst());
+            MongoCatalog catalog = new MongoCatalog(exchange, home(), databases, Masking.OFF, json);
+            List<Catalog.TableSummary> listed = catalog.tablesWithoutEstimates();
+            CatalogFacts views = catalog.facts(listed.stream()
+                    .filter(table -> table.kind().equals("view"))
+                    .map(Catalog.TableSummary::name)
+                    .collect(Collectors.toSet()));
+            listed.stream()
+                    .map(Catalog.TableSummary::name)
+                    .filter(name -> views.isOpen(name, rules, null) && !everywhere.equals(connection.accessOn(name)))
+                    .forEach(name ->
+                            resources.add(resource(Objects.requireNonNullElse(name.schema(), home()), name.name())));
         }
         return resources;
     }
@@ -240,8 +251,12 @@ final class MongoAccount {
     private List<String> grants() {
         BsonArray privileges = new BsonArray();
         for (BsonDocument resource : resources()) {
-            BsonArray actions = new BsonArray(
-                    actionsFor(accessOn(resource)).stream().map(BsonString::new).toList());
+            // Where some collections are closed, the database as a whole may only be listed, which shows its views'
+            // pipelines.
+            boolean onlyListed = connection.tables().restrictsTables()
+                    && resource.getString("collection").getValue().isEmpty();
+            BsonArray actions = new BsonArray((onlyListed ? List.of("listCollections") : actionsFor(accessOn(resource)))
+                    .stream().map(BsonString::new).toList());
             privileges.add(new BsonDocument("resource", resource).append("actions", actions));
         }
         if (connection.access().contains(Permission.MAINTAIN)) {

@@ -7,6 +7,7 @@ import dev.sluice.domain.document.mongo.MaskedQuery;
 import dev.sluice.domain.document.mongo.MongoOperation;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.guard.DerivedKeys;
 import dev.sluice.domain.mask.KeyMask;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.Nearest;
@@ -40,11 +41,8 @@ final class MongoCall {
         this.operation = request.operation(MongoOperation.class);
         this.target = target;
         this.toBson = new ToBson(json);
-        this.fromBson = new FromBson(
-                json,
-                request.connection().limits().maxChars(),
-                request.connection().masking());
-        this.masking = request.connection().masking();
+        this.masking = DerivedKeys.added(request.connection().masking(), request.facts());
+        this.fromBson = new FromBson(json, request.connection().limits().maxChars(), masking);
         this.json = json;
     }
 

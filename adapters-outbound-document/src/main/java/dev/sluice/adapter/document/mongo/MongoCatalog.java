@@ -1,13 +1,19 @@
 package dev.sluice.adapter.document.mongo;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.Check;
 import dev.sluice.application.port.out.TableDetail;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.document.mongo.Namespaces;
+import dev.sluice.domain.document.mongo.ViewPipeline;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.CatalogFacts;
+import dev.sluice.domain.guard.Derivation;
+import dev.sluice.domain.guard.DerivedKeys;
+import dev.sluice.domain.mask.CredentialTables;
 import dev.sluice.domain.mask.KeyLook;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.Column;
@@ -15,9 +21,13 @@ import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.Nearest;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -41,15 +51,18 @@ final class MongoCatalog implements Catalog {
 
     private static final int DESCRIBED_SAMPLE = 50;
     private static final int SEARCHED_SAMPLE = 10;
+    private static final int LONGEST_SAMPLED_DOCUMENT = 20_000;
 
     private final MongoExchange exchange;
     private final CollectionInfo info;
     private final @Nullable String database;
     private final List<String> covered;
     private final Masking masking;
+    private final Json json;
 
     /** {@code covered}: the databases that listings draw on; empty for all that the account can see. */
-    MongoCatalog(MongoExchange exchange, @Nullable String database, List<String> covered, Masking masking) {
+    MongoCatalog(MongoExchange exchange, @Nullable String database, List<String> covered, Masking masking, Json json) {
+        this.json = json;
         this.exchange = exchange;
         this.info = new CollectionInfo(exchange);
         this.database = database;
@@ -88,13 +101,26 @@ final class MongoCatalog implements Catalog {
     @Override
     public CatalogFacts facts(Set<TableName> names) {
         Map<TableName, List<CatalogFacts.Table>> tables = new HashMap<>();
-        for (TableName name : names) {
+        Map<TableName, Derivation> views = new HashMap<>();
+        Set<TableName> asked = new HashSet<>(names);
+        for (Deque<TableName> open = new ArrayDeque<>(names); !open.isEmpty(); ) {
+            TableName name = open.remove();
             TableName full = qualified(name);
-            if (!info.isMissing(full)) {
-                tables.put(name, List.of(new CatalogFacts.Table(full, false, List.of(), List.of())));
-            }
+            info.kind(full).ifPresent(kind -> {
+                boolean view = kind.equals("view");
+                tables.put(
+                        name,
+                        List.of(new CatalogFacts.Table(
+                                full, false, view ? List.of() : sessionFields(full), List.of())));
+                if (view) {
+                    Derivation derivation =
+                            ViewPipeline.of(full, wholeDocuments().document(info.options(full)));
+                    views.put(name, derivation);
+                    derivation.reads().stream().filter(asked::add).forEach(open::add);
+                }
+            });
         }
-        return new CatalogFacts(database, tables);
+        return new CatalogFacts(database, tables).withDerivations(views);
     }
 
     @Override
@@ -117,6 +143,42 @@ final class MongoCatalog implements Catalog {
                 .map(TableSummary::name)
                 .toList();
         return new MongoChecks(new MongoReports(exchange, databases), new CollectionReports(exchange, open)).all();
+    }
+
+    /** A store of sessions has the cookie as its {@code _id}. Only a document tells it from the sessions of a conference. */
+    private List<Column> sessionFields(TableName collection) {
+        if (masking.isOff() || !CredentialTables.isNamedSessions(collection)) {
+            return List.of();
+        }
+        List<TableDetail.ColumnDetail> fields =
+                sample(collection, masking, 1, true).fields();
+        boolean textId = fields.stream()
+                .anyMatch(field ->
+                        field.column().name().equals("_id") && field.type().contains("string"));
+        return fields.stream()
+                .map(TableDetail.ColumnDetail::column)
+                .filter(field ->
+                        !field.name().contains(".") && (textId || !field.name().equals("_id")))
+                .toList();
+    }
+
+    @Override
+    public List<Value.Obj> sample(TableName table, int most) {
+        List<Value.Obj> documents = new ArrayList<>();
+        FromBson values = new FromBson(json, LONGEST_SAMPLED_DOCUMENT, masking);
+        var _ = CollectionInfo.ifAuthorized(() -> {
+            exchange.stream(
+                    qualified(table),
+                    collection ->
+                            collection.find(exchange.session).limit(most).maxTime(exchange.millisLeft(), MILLISECONDS),
+                    reader -> documents.add((Value.Obj) values.read(reader)));
+            return documents;
+        });
+        return documents;
+    }
+
+    private FromBson wholeDocuments() {
+        return new FromBson(json, Integer.MAX_VALUE, Masking.OFF);
     }
 
     @Override
@@ -250,9 +312,13 @@ final class MongoCatalog implements Catalog {
     }
 
     private FieldSample sample(TableSummary table, int fromEachEnd) {
-        FieldSample sample = new FieldSample(masking, table.name());
-        var _ = CollectionInfo.ifAuthorized(
-                () -> sample.take(exchange, fromEachEnd, table.kind().equals("collection")));
+        Masking own = isView(table) ? DerivedKeys.added(masking, facts(Set.of(table.name()))) : masking;
+        return sample(table.name(), own, fromEachEnd, table.kind().equals("collection"));
+    }
+
+    private FieldSample sample(TableName collection, Masking own, int fromEachEnd, boolean reversible) {
+        FieldSample sample = new FieldSample(own, collection);
+        var _ = CollectionInfo.ifAuthorized(() -> sample.take(exchange, fromEachEnd, reversible));
         return sample;
     }
 

@@ -48,7 +48,8 @@ final class MongoStore implements Store {
                 ? Optional.ofNullable(database).stream().toList()
                 : connection.tables().schemas();
         return runner.run(
-                deadline, exchange -> use.apply(new MongoCatalog(exchange, database, covered, connection.masking())));
+                deadline,
+                exchange -> use.apply(new MongoCatalog(exchange, database, covered, connection.masking(), json)));
     }
 
     @Override
@@ -90,17 +91,17 @@ final class MongoStore implements Store {
         return runner.run(deadline, exchange -> {
             String database = database(connection, null);
             if (database != null && connection.tables().schemas().isEmpty()) {
-                new MongoCatalog(exchange, database, List.of(), connection.masking())
+                new MongoCatalog(exchange, database, List.of(), connection.masking(), json)
                         .requireDatabase(connection.access().contains(Permission.INSERT));
             }
-            return new MongoAccount(exchange, connection, database).examine();
+            return new MongoAccount(exchange, connection, database, json).examine();
         });
     }
 
     @Override
     public List<WriteProbe> probeReadPath(ConnectionSpec connection, Deadline deadline) {
         return runner.run(
-                deadline, exchange -> new MongoAccount(exchange, connection, database(connection, null)).probe());
+                deadline, exchange -> new MongoAccount(exchange, connection, database(connection, null), json).probe());
     }
 
     @Override

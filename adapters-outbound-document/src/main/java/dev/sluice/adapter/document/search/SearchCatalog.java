@@ -175,6 +175,16 @@ final class SearchCatalog implements Catalog {
                 new TableDetail(summary, columns(indices), List.of(), List.of(), List.of(), extras.build(), null));
     }
 
+    @Override
+    public List<Value.Obj> sample(TableName index, int most) {
+        Value reply = http.fetchIfAllowed(
+                        HttpRoutes.path(index.name(), "/_search?track_total_hits=false&size=" + most), deadline)
+                .orElse(null);
+        return Trees.items(reply, "hits", "hits").stream()
+                .map(hit -> new Value.Obj(Trees.fields(hit, "_source")))
+                .toList();
+    }
+
     /** Where indices disagree on a field's type, all the types are given. */
     private List<TableDetail.ColumnDetail> columns(List<Index> indices) {
         Map<String, TableDetail.ColumnDetail> columns = new LinkedHashMap<>();

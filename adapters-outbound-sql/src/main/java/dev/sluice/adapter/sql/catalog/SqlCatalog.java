@@ -13,15 +13,19 @@ import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.derived.Derivations;
 import dev.sluice.domain.sql.dialect.Dialect;
+import dev.sluice.domain.sql.lineage.ColumnDefaults;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What the SQL engines' catalogs share. Each supplies queries whose rows have the shapes given here. */
@@ -81,7 +85,60 @@ public abstract class SqlCatalog implements Catalog {
 
     @Override
     public final CatalogFacts facts(Set<TableName> names) {
-        return Derivations.follow(names, dialect(), this::resolve);
+        Map<TableName, List<CatalogFacts.Table>> defaults = new HashMap<>();
+        for (TableName name : names) {
+            if (name.equals(ColumnDefaults.OF_ALL)) {
+                defaults.put(name, withConstantDefaults(defaults()));
+            }
+            ColumnDefaults.tableOf(name).ifPresent(table -> defaults.put(name, withConstantDefaults(table)));
+        }
+        return Derivations.follow(names, dialect(), this::resolve).and(new CatalogFacts(null, defaults));
+    }
+
+    private List<CatalogFacts.Table> withConstantDefaults(List<Row> columns) {
+        return columns.stream()
+                .filter(row -> ColumnDefaults.holdsValue(row.text(4)))
+                .map(row -> new CatalogFacts.Table(
+                        row.table(0), false, List.of(new Column(row.text(2), kind(row.text(3)))), List.of()))
+                .toList();
+    }
+
+    private List<CatalogFacts.Table> withConstantDefaults(TableName name) {
+        List<Column> columns = columnDetails(name).stream()
+                .filter(detail -> ColumnDefaults.holdsValue(Objects.requireNonNullElse(detail.defaultValue(), "")))
+                .map(ColumnDetail::column)
+                .toList();
+        return columns.isEmpty()
+                ? List.of()
+                : resolve(Set.of(name)).facts().resolve(name).stream()
+                        .map(table -> new CatalogFacts.Table(table.name(), false, columns, List.of()))
+                        .toList();
+    }
+
+    /** Rows of a schema, a table, a column, its type for {@link #kind} and its default as SQL. */
+    protected List<Row> defaults() {
+        return List.of();
+    }
+
+    @Override
+    public final List<Value.Obj> sample(TableName table, int most) {
+        List<String> columns = facts(Set.of(table)).resolve(table).stream()
+                .limit(1)
+                .flatMap(found -> found.columns().stream())
+                .filter(column -> column.kind() == Column.Kind.TEXT || column.kind() == Column.Kind.OTHER)
+                .map(Column::name)
+                .toList();
+        if (columns.isEmpty()) {
+            return List.of();
+        }
+        String query = "SELECT " + columns.stream().map(dialect()::quote).collect(Collectors.joining(", ")) + " FROM "
+                + dialect().quote(table) + " LIMIT " + most;
+        return queries.list(
+                query,
+                List.of(),
+                row -> new Value.Obj(IntStream.range(0, columns.size())
+                        .mapToObj(i -> new Value.Field(columns.get(i), Value.of(row.text(i))))
+                        .toList()));
     }
 
     private Derivations.Resolved resolve(Set<TableName> names) {

@@ -125,6 +125,14 @@ final class Db2Catalog extends SqlCatalog {
     }
 
     @Override
+    protected List<Row> defaults() {
+        return Sql.fill("""
+                SELECT RTRIM(c.TABSCHEMA), c.TABNAME, c.COLNAME, %s, VARCHAR(c."DEFAULT", 1000) FROM SYSCAT.COLUMNS c
+                WHERE c."DEFAULT" IS NOT NULL AND c.TABSCHEMA NOT LIKE 'SYS%%'
+                """, Sql.of(BASE_TYPE)).rows(queries);
+    }
+
+    @Override
     protected Column.Kind kind(String type) {
         return TypeNames.kind(type);
     }

@@ -121,7 +121,9 @@ public final class Db2Vendor implements Vendor {
             case -1224, -4470, -4498, -4499, -30108 -> Fault.LOST;
             default -> Fault.ofState(failure.getSQLState());
         };
-        return new Diagnosis(fault, worded(Diagnosis.messageOf(failure), failure.getErrorCode()));
+        String message = worded(Diagnosis.messageOf(failure), failure.getErrorCode());
+        // SIGNAL and RAISE_ERROR.
+        return failure.getErrorCode() == -438 ? Diagnosis.raisedByRoutine(message) : new Diagnosis(fault, message);
     }
 
     /** Before a login the driver cannot fetch the server's text, and the code and its tokens are all that there is. */

@@ -118,6 +118,25 @@ final class MySqlCatalog extends SqlCatalog {
     }
 
     @Override
+    protected List<Row> defaults() {
+        return inEachSchema("TABLE_SCHEMA", covered -> Sql.fill("""
+                SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, COLUMN_TYPE, %s FROM information_schema.COLUMNS
+                WHERE %s AND COLUMN_DEFAULT IS NOT NULL""", defaultValue(), covered))
+                .rows(queries);
+    }
+
+    @Override
+    public List<String> raisingCode() {
+        Sql triggers = inEachSchema(
+                "EVENT_OBJECT_SCHEMA",
+                covered -> Sql.fill("SELECT ACTION_STATEMENT FROM information_schema.TRIGGERS WHERE %s", covered));
+        Sql routines = inEachSchema(
+                "ROUTINE_SCHEMA",
+                covered -> Sql.fill("SELECT ROUTINE_DEFINITION FROM information_schema.ROUTINES WHERE %s", covered));
+        return Row.column(Sql.fill("%s UNION ALL %s", triggers, routines).rows(queries), 0);
+    }
+
+    @Override
     protected Column.Kind kind(String type) {
         return TypeNames.kind(type);
     }
@@ -246,18 +265,22 @@ final class MySqlCatalog extends SqlCatalog {
     }
 
     // MariaDB gives a default as SQL, NULL included. MySQL gives a literal bare, and marks an expression in EXTRA.
+    private Sql defaultValue() {
+        return Sql.of(
+                mariadb
+                        ? "NULLIF(COLUMN_DEFAULT, 'NULL')"
+                        : "IF(EXTRA LIKE '%DEFAULT_GENERATED%' OR NUMERIC_PRECISION IS NOT NULL"
+                                + " OR (DATETIME_PRECISION IS NOT NULL AND COLUMN_DEFAULT LIKE 'CURRENT%') OR COLUMN_DEFAULT IS NULL, COLUMN_DEFAULT, QUOTE(COLUMN_DEFAULT))");
+    }
+
     @Override
     protected Sql columnsOf(TableName table) {
-        String defaultValue = mariadb
-                ? "NULLIF(COLUMN_DEFAULT, 'NULL')"
-                : "IF(EXTRA LIKE '%DEFAULT_GENERATED%' OR NUMERIC_PRECISION IS NOT NULL"
-                        + " OR (DATETIME_PRECISION IS NOT NULL AND COLUMN_DEFAULT LIKE 'CURRENT%') OR COLUMN_DEFAULT IS NULL, COLUMN_DEFAULT, QUOTE(COLUMN_DEFAULT))";
         return Sql.fill("""
                 SELECT COLUMN_NAME, COLUMN_TYPE, COLUMN_TYPE, IS_NULLABLE,
                   IF(GENERATION_EXPRESSION <> '', CONCAT('generated always as (', %s, ')'),
                     CONCAT_WS(' ', %s, NULLIF(LOWER(TRIM(REPLACE(EXTRA, 'DEFAULT_GENERATED', ''))), ''))),
                   COLUMN_COMMENT
-                FROM information_schema.COLUMNS WHERE %s ORDER BY ORDINAL_POSITION""", expression("GENERATION_EXPRESSION"), Sql.of(defaultValue), naming(table));
+                FROM information_schema.COLUMNS WHERE %s ORDER BY ORDINAL_POSITION""", expression("GENERATION_EXPRESSION"), defaultValue(), naming(table));
     }
 
     // MySQL shows an expression with a backslash before each quote and backslash, which would hide where literals end.

@@ -126,8 +126,12 @@ abstract sealed class MySqlFamily implements Vendor permits MySqlVendor, MariaDb
             case 1290, 1792 -> Fault.READ_ONLY;
             default -> Fault.ofState(failure.getSQLState());
         };
-        return new Diagnosis(
-                fault, DRIVER_PREFIX.matcher(Diagnosis.messageOf(failure)).replaceFirst(""));
+        String message = DRIVER_PREFIX.matcher(Diagnosis.messageOf(failure)).replaceFirst("");
+        // SIGNAL has these numbers unless it sets another, and the server itself never uses the class 45.
+        boolean signalled = failure.getErrorCode() == 1643
+                || failure.getErrorCode() == 1644
+                || String.valueOf(failure.getSQLState()).startsWith("45");
+        return signalled ? Diagnosis.raisedByRoutine(message) : new Diagnosis(fault, message);
     }
 
     @Override

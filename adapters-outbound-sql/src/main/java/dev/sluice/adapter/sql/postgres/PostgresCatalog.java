@@ -68,6 +68,20 @@ final class PostgresCatalog extends SqlCatalog {
     }
 
     @Override
+    protected List<Row> defaults() {
+        return queries.rows("SELECT s.nspname, c.relname, a.attname, " + PostgresFacts.TYPE_CLASS + """
+                , pg_catalog.pg_get_expr(adbin, adrelid) FROM pg_catalog.pg_attrdef
+                JOIN pg_catalog.pg_attribute a ON a.attrelid = adrelid AND a.attnum = adnum
+                JOIN pg_catalog.pg_class c ON c.oid = adrelid JOIN pg_catalog.pg_namespace s ON s.oid = c.relnamespace
+                WHERE NOT c.relispartition""");
+    }
+
+    @Override
+    public List<String> raisingCode() {
+        return queries.texts("SELECT prosrc FROM pg_catalog.pg_proc WHERE oid >= 16384 AND prosrc ~* 'raise|assert'");
+    }
+
+    @Override
     protected Column.Kind kind(String type) {
         return PostgresFacts.kind(type);
     }

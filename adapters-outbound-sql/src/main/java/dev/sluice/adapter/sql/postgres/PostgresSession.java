@@ -121,7 +121,7 @@ final class PostgresSession extends Session {
         writeSchema = orDefault(schema);
         queueBegin(login.writes() ? "BEGIN" : "BEGIN READ ONLY", login.writes() || pooled);
         searchPath.queueAlone(writeSchema, true);
-        rowSecurity.queueForWrite(statements, remarks());
+        rowSecurity.queueForWrite(statements, namesViews(), remarks());
         writes = statements;
         link.queue("SET LOCAL " + LOCK_TIMEOUT);
         if (login.writes()) {

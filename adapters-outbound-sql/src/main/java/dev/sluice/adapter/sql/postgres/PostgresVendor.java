@@ -34,6 +34,10 @@ import org.postgresql.util.ServerErrorMessage;
 
 /** PostgreSQL, directly or behind a pooler in transaction mode. */
 public final class PostgresVendor implements Vendor {
+    /** Where the server's own code passes on an error of PL/pgSQL, Python, Perl or Tcl. */
+    private static final Pattern RAISING_ROUTINES =
+            Pattern.compile("exec_stmt_(raise|assert)|PLy_|plperl_|do_util_elog|pltcl_|throw_tcl");
+
     /** A word of {@code options} by which a provider's proxy finds the database: Neon's, Supabase's, CockroachDB's. */
     private static final String ROUTE = "(?<!\\S)(?:endpoint|project|reference|--cluster)=[\\w.-]+(?!\\S)";
 
@@ -142,6 +146,9 @@ public final class PostgresVendor implements Vendor {
             boolean noPassword =
                     "08004".equals(state) && Diagnosis.messageOf(failure).contains("password");
             return new Diagnosis(noPassword ? Fault.LOGIN : Fault.ofState(state), Diagnosis.messageOf(failure));
+        }
+        if (RAISING_ROUTINES.matcher(String.valueOf(server.getRoutine())).lookingAt()) {
+            return Diagnosis.raisedByRoutine(String.valueOf(server.getMessage()));
         }
         if ("53400".equals(state) && String.valueOf(server.getMessage()).contains("temp_file_limit")) {
             return new Diagnosis(

@@ -59,10 +59,15 @@ final class RowSecurity {
     }
 
     /** An UPDATE or a DELETE passes over the rows that it may not see. */
-    void queueForWrite(List<SqlStatement> statements, Remarks remarks) {
+    void queueForWrite(List<SqlStatement> statements, boolean namesViews, Remarks remarks) {
         List<TableName> tables =
                 statements.stream().flatMap(RowSecurity::searched).toList();
-        if (filtered.isUsable() && !tables.isEmpty()) {
+        if (!filtered.isUsable() || tables.isEmpty()) {
+            return;
+        }
+        if (namesViews) {
+            filtered.queue(List.of(array(tables.stream())), row -> note(row, "these tables", remarks));
+        } else {
             link.queue(filteredTables(array(tables.stream())), row -> note(row, "these tables", remarks));
         }
     }
@@ -101,7 +106,8 @@ final class RowSecurity {
               SELECT FROM pg_catalog.pg_class WHERE relrowsecurity AND pg_catalog.row_security_active(oid)) END""".formatted(names);
     }
 
-    /** A write's session keeps nothing prepared, and planning the look behind views would cost more than most writes. */
+    /** A write's session keeps nothing prepared, and planning the look behind views would cost more than most writes
+     * that name none. */
     private static String filteredTables(String names) {
         return """
             SELECT pg_catalog.string_agg(id::text, ', ') FROM (SELECT pg_catalog.to_regclass(pg_catalog.unnest(%s))) asked (id)

@@ -81,7 +81,11 @@ final class StatementPreview {
         } else if (request.countsFirst()) {
             String message = "The write's rows could not be read, so it was not run: "
                     + failure.get().message();
-            throw new Diagnosis(fault == Fault.READ_ONLY ? Fault.OTHER : fault, message).refusal();
+            throw new Diagnosis(
+                            fault == Fault.READ_ONLY ? Fault.OTHER : fault,
+                            message,
+                            failure.get().raised())
+                    .refusal();
         } else {
             preview.unknown(null, "The rows of " + name(table) + " could not be read beforehand.");
         }

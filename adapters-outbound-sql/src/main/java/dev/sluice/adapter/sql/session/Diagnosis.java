@@ -2,17 +2,21 @@ package dev.sluice.adapter.sql.session;
 
 import dev.sluice.adapter.sql.wire.Wire;
 import dev.sluice.application.port.out.ConnectionLost;
+import dev.sluice.application.port.out.RoutineError;
 import dev.sluice.application.port.out.UnknownName;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A driver's exception, reduced to what is safe to pass on.
  *
  * @param message the server's primary message. Details and hints can quote a row, or name another table.
+ * @param raised the words of a routine or trigger, which the message leaves out
  */
-public record Diagnosis(Fault fault, String message) {
+public record Diagnosis(
+        Fault fault, String message, @Nullable String raised) {
     public static final String TOO_LARGE = "A row is larger than " + (Wire.MAX_FETCH_BYTES >> 20)
             + " MiB, which is the most that Sluice takes in. Leave the large column out, or select a part of it.";
 
@@ -20,6 +24,19 @@ public record Diagnosis(Fault fault, String message) {
     public Diagnosis {
         message = message.strip();
         message = message.endsWith(".") ? message : message + ".";
+    }
+
+    public Diagnosis(Fault fault, String message) {
+        this(fault, message, null);
+    }
+
+    /** Whatever code the routine gave its error, that says nothing of the session or of a name. */
+    public static Diagnosis raisedByRoutine(String words) {
+        return new Diagnosis(Fault.OTHER, "A routine or trigger raised an error: " + RoutineError.WITHHELD, words);
+    }
+
+    public Diagnosis withMessage(String other) {
+        return new Diagnosis(fault, other, raised);
     }
 
     public static String messageOf(Throwable failure) {
@@ -39,7 +56,8 @@ public record Diagnosis(Fault fault, String message) {
             case TOO_LARGE -> Code.TOO_LARGE.refusal(message);
             case READ_ONLY ->
                 Code.DATABASE_ERROR.refusal(message + " Changes need a write tool, and a server that takes writes.");
-            case LOGIN, PRIVILEGE, OTHER -> Code.DATABASE_ERROR.refusal(message);
+            case LOGIN, PRIVILEGE, OTHER ->
+                raised == null ? Code.DATABASE_ERROR.refusal(message) : new RoutineError(message, raised);
         };
     }
 }

@@ -31,6 +31,7 @@ public abstract class Session {
     protected final Login login;
     private final Remarks remarks = new Remarks();
     private List<String> openSchemas = List.of();
+    private boolean namesViews;
     private volatile boolean spent;
     private volatile boolean stopped;
 
@@ -69,6 +70,8 @@ public abstract class Session {
     /** Takes on a call's policy, and lets no text through that was judged under other modes than this session's. */
     public final void serve(Approved request) throws SQLException {
         openSchemas = request.connection().tables().schemas();
+        namesViews = request.facts().derivations().values().stream()
+                .anyMatch(view -> !view.reads().isEmpty());
         try {
             if (request.operation(SqlOperation.class).holdsUnder(modes())) {
                 return;
@@ -229,6 +232,11 @@ public abstract class Session {
     /** The schemas that the call in hand may look in; empty for all. */
     protected final List<String> openSchemas() {
         return openSchemas;
+    }
+
+    /** Whether the call that is being served names a view. */
+    protected final boolean namesViews() {
+        return namesViews;
     }
 
     protected final boolean isStopped() {

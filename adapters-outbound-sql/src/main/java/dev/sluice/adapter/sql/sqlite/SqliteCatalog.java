@@ -135,6 +135,18 @@ final class SqliteCatalog extends SqlCatalog {
     }
 
     @Override
+    protected List<Row> defaults() {
+        return queries.rows("""
+                SELECT 'main', t.name, c.name, c.type, c.dflt_value FROM pragma_table_list t,
+                  pragma_table_xinfo(iif(t.type = 'table', t.name, ''), t.schema) c WHERE c.dflt_value IS NOT NULL""");
+    }
+
+    @Override
+    public List<String> raisingCode() {
+        return queries.texts("SELECT sql FROM sqlite_schema WHERE type = 'trigger'");
+    }
+
+    @Override
     protected Column.Kind kind(String type) {
         return TypeNames.kind(type);
     }

@@ -107,6 +107,11 @@ public final class SqliteVendor implements Vendor {
     public Diagnosis diagnose(SQLException failure) {
         Matcher own = OWN_MESSAGE.matcher(Diagnosis.messageOf(failure));
         String message = own.matches() ? own.group(1) : Diagnosis.messageOf(failure);
+        // A foreign key's RESTRICT is a trigger to SQLite.
+        if (Diagnosis.messageOf(failure).startsWith("[SQLITE_CONSTRAINT_TRIGGER]")
+                && !message.equals("FOREIGN KEY constraint failed")) {
+            return Diagnosis.raisedByRoutine(message);
+        }
         // The primary result codes of sqlite.org/rescode.html.
         Fault fault = switch (failure.getErrorCode() & 0xff) {
             case 5, 6 -> Fault.LOCKED;

@@ -91,6 +91,21 @@ public interface Catalog {
         return Optional.empty();
     }
 
+    /** A few rows or documents as they are stored, for {@code doctor} to judge by their look. No tool may show them. */
+    default List<Value.Obj> sample(TableName table, int most) {
+        return List.of();
+    }
+
+    /** The same for an engine that has keys and no tables: a few keys, each with its fields, or with its value under no name. */
+    default Map<TableName, Value.Obj> sampleKeys(int most) {
+        return Map.of();
+    }
+
+    /** The source of the routines and triggers that can fail a statement in their own words, as far as the account may see it. */
+    default List<String> raisingCode() {
+        return List.of();
+    }
+
     /** The table of exactly this name. An unqualified name resolves as in a query. */
     Optional<TableDetail> describe(TableName name);
 

@@ -135,10 +135,11 @@ public final class MaskedQuery {
                 && variables.get(Tripwires.VARIABLE) != null;
     }
 
-    MaskPlan plan() {
+    /** The answer masks by the connection's own entries, so the plan has to apply any others. */
+    MaskPlan plan(Masking configured) {
         return new DocumentPlan(
                 walk.fields.home(),
-                walk.fields.widened().orElse(null),
+                walk.fields.widened().orElse(masking.equals(configured) ? null : masking),
                 walk.pseudonyms,
                 listedPseudonyms(),
                 operation.json());

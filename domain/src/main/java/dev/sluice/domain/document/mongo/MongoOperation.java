@@ -3,18 +3,17 @@ package dev.sluice.domain.document.mongo;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.guard.Access;
 import dev.sluice.domain.guard.CatalogFacts;
+import dev.sluice.domain.guard.DerivedKeys;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.guard.RequiredAccess;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
-import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A judged MongoDB operation. */
@@ -72,19 +71,16 @@ public final class MongoOperation implements Operation {
         return needs;
     }
 
-    /** Only an entry of the form {@code database.collection.field} needs to know the call's database. */
+    /** Any collection may be a view. */
     @Override
     public Set<TableName> factsWanted(Masking masking) {
-        boolean mayNameDatabase = Stream.concat(masking.mask().stream(), masking.unmask().stream())
-                .map(Glob::pattern)
-                .anyMatch(entry ->
-                        entry.contains(".") && (entry.contains("*") || entry.indexOf('.') < entry.lastIndexOf('.')));
-        return mayNameDatabase ? Set.of(target) : Set.of();
+        return masking.isOff() ? Set.of() : needs.tables();
     }
 
     @Override
     public MaskPlan maskPlan(Masking masking, CatalogFacts facts) {
-        MaskPlan plan = masked(masking, facts.defaultSchema()).plan();
+        MaskPlan plan =
+                masked(DerivedKeys.added(masking, facts), facts.defaultSchema()).plan(masking);
         if (!masking.isOff()) {
             new KeyedFields(masking, query).check(needs.tables(), facts);
         }

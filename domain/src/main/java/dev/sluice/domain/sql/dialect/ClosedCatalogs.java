@@ -5,6 +5,7 @@ import dev.sluice.domain.name.Glob;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Catalog columns that hold samples of rows, password hashes or other sessions' SQL, under harmless names. */
 public final class ClosedCatalogs {
@@ -26,6 +27,7 @@ public final class ClosedCatalogs {
     private final List<Entry> entries = new ArrayList<>();
     private final Where where;
     private final List<Glob> functions;
+    private final @Nullable ClosedCatalogs ofDefaults;
 
     /**
      * In both texts, each line is a pattern for tables and then patterns for their columns.
@@ -33,6 +35,17 @@ public final class ClosedCatalogs {
      * @param functions patterns for the functions in FROM that count as a table of their name
      */
     public ClosedCatalogs(Where where, List<String> functions, String values, String queryTexts) {
+        this(where, functions, values, queryTexts, null);
+    }
+
+    /** The same, with the catalogs that show the defaults of columns. */
+    public ClosedCatalogs(
+            Where where,
+            List<String> functions,
+            String values,
+            String queryTexts,
+            @Nullable ClosedCatalogs ofDefaults) {
+        this.ofDefaults = ofDefaults;
         this.where = where;
         this.functions = Glob.all(functions);
         values.lines().forEach(line -> add(line, Content.VALUES));
@@ -42,6 +55,11 @@ public final class ClosedCatalogs {
     private void add(String line, Content content) {
         List<Glob> words = Glob.all(List.of(line.split(" ", -1)));
         entries.add(new Entry(words.getFirst(), words.subList(1, words.size()), content));
+    }
+
+    /** Those that are closed only where a masked column has a constant default. */
+    public ClosedCatalogs ofDefaults() {
+        return ofDefaults == null ? new ClosedCatalogs(where, List.of(), "", "") : ofDefaults;
     }
 
     public boolean appliesTo(CatalogFacts.Table table) {

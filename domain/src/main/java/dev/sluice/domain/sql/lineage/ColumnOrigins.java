@@ -10,6 +10,7 @@ import dev.sluice.domain.sql.dialect.ClosedCatalogs;
 import dev.sluice.domain.sql.dialect.Quirk;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,7 @@ record ColumnOrigins(AnalysisContext context) {
     /** The columns of {@code SELECT *}. */
     List<ResultColumn> columns(TableName name) {
         BatchHistory history = context.history();
-        boolean closed = context.dialect().closedCatalogs().covers(name.name());
+        boolean closed = closes(catalogs -> catalogs.covers(name.name()));
 
         List<CatalogFacts.Table> found = context.facts().resolve(name);
         // On some engines a view reads whichever table has the name by now.
@@ -154,11 +155,19 @@ record ColumnOrigins(AnalysisContext context) {
         return context.dialect().closedCatalogs().appliesTo(table) ? closed(table.name(), column.name()) : null;
     }
 
+    /** Whether the catalogs that are closed in this call pass a test. */
+    boolean closes(Predicate<ClosedCatalogs> test) {
+        ClosedCatalogs catalogs = context.dialect().closedCatalogs();
+        return test.test(catalogs) || (test.test(catalogs.ofDefaults()) && ColumnDefaults.anyMasked(context));
+    }
+
     // These may show a denied table's rows, so only an entry that names the catalog opens them.
     private @Nullable Origin closed(TableName table, String column) {
-        return context.dialect()
-                .closedCatalogs()
-                .content(table.name(), ResultColumn.key(column))
+        ClosedCatalogs catalogs = context.dialect().closedCatalogs();
+        String key = ResultColumn.key(column);
+        return catalogs.content(table.name(), key)
+                .or(() ->
+                        catalogs.ofDefaults().content(table.name(), key).filter(_ -> ColumnDefaults.anyMasked(context)))
                 .filter(_ -> masking().unmask().stream()
                         .noneMatch(
                                 entry -> entry.pattern().contains(".") && entry.matches(table.name() + "." + column)))

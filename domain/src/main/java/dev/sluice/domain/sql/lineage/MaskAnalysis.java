@@ -100,6 +100,7 @@ public final class MaskAnalysis {
         List<TableName> names = TableFunctions.wanted(parsed);
         names.addAll(RowValues.wanted(parsed));
         names.addAll(QueryTexts.wanted(parsed, new Conditions(parsed.tokens(), constants)));
+        names.addAll(ColumnDefaults.wanted(parsed));
         Definitions.domainBase(parsed.tokens()).ifPresent(names::add);
         return names;
     }
@@ -123,7 +124,9 @@ public final class MaskAnalysis {
             }
             case Statement.Listing(TableName view, Expr filter) -> {
                 walker.use(filter, root, "used in a filter");
-                return view == null ? List.of() : List.of(ResultColumn.closed(view.name()));
+                return view == null || !walker.context.origins().closes(catalogs -> catalogs.covers(view.name()))
+                        ? List.of()
+                        : List.of(ResultColumn.closed(view.name()));
             }
             case Statement.Call(Expr arguments) -> {
                 walker.use(arguments, root, "passed to a procedure");

@@ -6,6 +6,7 @@ import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Pseudonyms;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.dialect.BuiltInFunctions;
 import dev.sluice.domain.sql.dialect.Quirk;
 import dev.sluice.domain.sql.dialect.Words;
 import dev.sluice.domain.sql.lex.Redaction;
@@ -218,8 +219,16 @@ final class ResultPlan implements MaskPlan {
         // A failed cast quotes the whole of a JSON value, masked keys included.
         boolean quotesJson = message.contains("\":") && context.masking().mayMaskInAnyCase(message);
         boolean readsUnknown = outputs.stream().anyMatch(ResultColumn::isUnknown);
+        // An error inside a user's function can quote whatever that reads.
+        BuiltInFunctions builtIn = context.dialect().functions();
+        boolean callsOthers = parsed.mentions().calls().stream()
+                .filter(call -> call.open() > 0)
+                .map(call -> Words.upperAscii(call.name()))
+                .anyMatch(name ->
+                        !builtIn.grammar().contains(name) && !builtIn.common().contains(name));
         return !context.masking().isOff()
                         && (writes
+                                || (callsOthers && context.has(Quirk.USER_FUNCTIONS))
                                 || expected.touched()
                                 || readsUnknown
                                 || quotesJson

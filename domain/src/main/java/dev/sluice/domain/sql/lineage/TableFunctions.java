@@ -160,6 +160,6 @@ final class TableFunctions {
     }
 
     private boolean isClosed(String function) {
-        return context.dialect().closedCatalogs().coversFunction(function);
+        return context.origins().closes(catalogs -> catalogs.coversFunction(function));
     }
 }

@@ -35,7 +35,7 @@ final class ListingReader {
         if (!in.ended()) {
             in.take();
         }
-        return new Statement.Listing(null, Expr.EMPTY);
+        return new Statement.Listing(TableName.of("show_columns"), Expr.EMPTY);
     }
 
     Statement show() {
@@ -65,7 +65,8 @@ final class ListingReader {
         }
         return rest(
                 switch (subject.key()) {
-                    case "PROCESSLIST", "GRANTS", "PROFILES" ->
+                    case "FIELDS" -> TableName.of("show_columns");
+                    case "PROCESSLIST", "GRANTS", "PROFILES", "COLUMNS", "CREATE" ->
                         TableName.of("show_" + subject.key().toLowerCase(Locale.ROOT));
                     default -> null;
                 });

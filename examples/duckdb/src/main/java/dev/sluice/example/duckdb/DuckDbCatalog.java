@@ -24,11 +24,15 @@ final class DuckDbCatalog extends SqlCatalog {
     // name
     // may stand for a schema. Each table that a name could mean is reported, and the rules must permit them all.
     private static final String RESOLVE = """
-            SELECT n, if(internal, 'system', 'table'), schema_name, table_name, column_name, data_type, column_index
-            FROM (VALUES %s) AS asked (n, qualifier, name) JOIN duckdb_columns() ON lower(table_name) = name
+            WITH asked (n, qualifier, name) AS (VALUES %s)
+            SELECT n, if(internal, 'system', 'table'), schema_name, table_name, column_name, data_type, column_index, NULL
+            FROM asked JOIN duckdb_columns() ON lower(table_name) = name
               AND (lower(schema_name) = qualifier OR qualifier IN ('', lower(database_name))
                 AND schema_name IN (current_schema(), 'main', 'pg_catalog'))
-            UNION ALL SELECT 0, 'default', current_schema(), NULL, NULL, NULL, 0 ORDER BY 7""";
+            UNION ALL SELECT n, 'view', NULL, NULL, NULL, NULL, 0, sql FROM asked JOIN duckdb_views() ON lower(view_name) = name
+              AND (lower(schema_name) = qualifier OR qualifier IN ('', lower(database_name))
+                AND schema_name IN (current_schema(), 'main'))
+            UNION ALL SELECT 0, 'default', current_schema(), NULL, NULL, NULL, 0, NULL ORDER BY 7""";
 
     private final Sql covered;
 

@@ -35,6 +35,9 @@ public final class Db2Dialect implements Dialect {
             fopen fremove frename fcopy install_jar replace_jar pd_get_diag_hist pd_get_log_msgs UTL_DIR.* UTL_FILE.*
             UTL_MAIL.* UTL_SMTP.* UTL_TCP.*""",
             Forbidden.WAITING, "sleep waitone waitany signal send_message receive_message"));
+    private static final ClosedCatalogs DEFAULTS =
+            new ClosedCatalogs(ClosedCatalogs.Where.SYSTEM_TABLES, List.of(), "*columns* default column_def*", "");
+
     private static final ClosedCatalogs CLOSED =
             new ClosedCatalogs(ClosedCatalogs.Where.SYSTEM_TABLES, List.of("*"), """
             *coldist colvalue
@@ -43,7 +46,7 @@ public final class Db2Dialect implements Dialect {
             """, """
             mon_* stmt_text *_stmt_text
             snap* stmt_text
-            """);
+            """, DEFAULTS);
 
     private Db2Dialect() {}
 

@@ -25,6 +25,12 @@ public final class MySqlDialect implements Dialect {
 
     private static final NameRules NAMES = new NameRules(NameRules.Case.KEPT, NameRules.NEVER_CUT, "`", "`");
     private static final Set<String> SYSTEM_SCHEMAS = Words.of("information_schema mysql performance_schema sys");
+    private static final ClosedCatalogs DEFAULTS = new ClosedCatalogs(
+            ClosedCatalogs.Where.SYSTEM_TABLES,
+            List.of(),
+            "columns column_default\nshow_columns default",
+            "show_create createtable");
+
     private static final ClosedCatalogs CLOSED =
             new ClosedCatalogs(ClosedCatalogs.Where.SYSTEM_TABLES, List.of(), """
             user authentication_string password user_attributes
@@ -53,7 +59,7 @@ public final class MySqlDialect implements Dialect {
             query_cache_info statement_text
             show_grants grants*
             show_profiles query
-            """);
+            """, DEFAULTS);
 
     private static final PasswordSettings PASSWORDS = new PasswordSettings(
             Set.of("report_password"),

@@ -27,6 +27,12 @@ public final class PostgresDialect implements Dialect {
 
     private static final NameRules NAMES = new NameRules(NameRules.Case.LOWER, 63, "\"", "\"");
     private static final Set<String> SYSTEM_SCHEMAS = Words.of("pg_catalog pg_toast information_schema");
+    private static final ClosedCatalogs DEFAULTS = new ClosedCatalogs(
+            ClosedCatalogs.Where.SYSTEM_TABLES,
+            List.of(),
+            "columns column_default\npg_attrdef adbin\npg_attribute attmissingval",
+            "");
+
     private static final ClosedCatalogs CLOSED =
             new ClosedCatalogs(ClosedCatalogs.Where.ALL_TABLES, List.of("pg_*"), """
             pg_stats* most_common_* histogram_bounds elem_count_histogram range_*
@@ -45,7 +51,7 @@ public final class PostgresDialect implements Dialect {
             pg_stat_monitor* query top_query
             pg_prepared_statement* statement
             pg_cursor* statement
-            """);
+            """, DEFAULTS);
 
     private static final PasswordSettings PASSWORDS = new PasswordSettings(
             Set.of("primary_conninfo"),

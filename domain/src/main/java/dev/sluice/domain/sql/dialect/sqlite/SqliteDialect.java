@@ -33,8 +33,14 @@ public final class SqliteDialect implements Dialect {
             Forbidden.ADMINISTRATION, "pragma_optimize pragma_wal_checkpoint pragma_incremental_vacuum"));
     private static final TableFunctionNames GIVE_ROWS = new TableFunctionNames(
             Set.of("generate_series"), Words.of("json_each json_tree jsonb_each jsonb_tree pragma_*"));
-    private static final ClosedCatalogs CLOSED =
-            new ClosedCatalogs(ClosedCatalogs.Where.SYSTEM_TABLES, List.of(), "sqlite_stat* sample", "sqlite_stmt sql");
+    private static final ClosedCatalogs DEFAULTS = new ClosedCatalogs(
+            ClosedCatalogs.Where.SYSTEM_TABLES,
+            List.of("pragma_*"),
+            "pragma_table_*info dflt_value",
+            "sqlite_*master sql\nsqlite_*schema sql");
+
+    private static final ClosedCatalogs CLOSED = new ClosedCatalogs(
+            ClosedCatalogs.Where.SYSTEM_TABLES, List.of(), "sqlite_stat* sample", "sqlite_stmt sql", DEFAULTS);
 
     /** The columns are those of fts5vocab's three kinds of table, and of fts4aux. */
     private static final FullTextNames FULL_TEXT = new FullTextNames(

@@ -1,0 +1,135 @@
+package dev.sluice.application.doctor;
+
+import dev.sluice.application.catalog.MaskedColumns;
+import dev.sluice.application.pipeline.Inspection;
+import dev.sluice.application.port.out.Catalog;
+import dev.sluice.application.port.out.TableDetail;
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.guard.CatalogFacts;
+import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.mask.PersonalNames;
+import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.Glob;
+import dev.sluice.domain.name.TableName;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Lists the masked columns and the entries that match none, and has the other columns sampled. */
+final class MaskCoverage {
+    private static final int SQL_BATCH = 200;
+    private static final int MOST_TABLES = 20_000;
+
+    /** Each collection costs a sample, and each index a mapping. */
+    private static final int MOST_COLLECTIONS = 200;
+
+    /** Reading these could run a long query or reach another server, and their rows are mostly some table's. */
+    private static final List<String> NOT_SAMPLED = List.of("view", "alias", "foreign", "nickname", "virtual");
+
+    private final ConnectionSpec connection;
+    private final Inspection inspection;
+    private final Report report;
+    private final List<String> masked = new ArrayList<>();
+    private final Map<TableName, List<Column>> unmasked = new LinkedHashMap<>();
+    private final Map<String, List<Glob>> idle = new LinkedHashMap<>();
+
+    private record Examined(CatalogFacts.Table table, Set<String> masked) {}
+
+    MaskCoverage(ConnectionSpec connection, Inspection inspection, Report report) {
+        this.connection = connection;
+        this.inspection = inspection;
+        this.report = report;
+        Masking masking = connection.masking();
+        idle.put("mask", new ArrayList<>(masking.strict()));
+        idle.put(
+                "pseudonymize",
+                new ArrayList<>(masking.mask().stream()
+                        .filter(entry -> !masking.strict().contains(entry))
+                        .toList()));
+        idle.put("unmask", new ArrayList<>(masking.unmask()));
+        idle.put("lookup", new ArrayList<>(masking.lookup()));
+        idle.values()
+                .forEach(entries -> entries.removeIf(entry -> entry.pattern().equals(PersonalNames.PRESET)));
+    }
+
+    void check(List<Catalog.TableSummary> visible) {
+        boolean sql = connection.engine().speaksSql();
+        List<TableName> names = visible.stream()
+                .limit(sql ? MOST_TABLES : MOST_COLLECTIONS)
+                .map(Catalog.TableSummary::name)
+                .toList();
+        int step = sql ? SQL_BATCH : 1;
+        for (int from = 0; from < names.size(); from += step) {
+            List<TableName> batch = names.subList(from, Math.min(from + step, names.size()));
+            report.whileShowing(
+                            "Reading columns",
+                            () -> inspection.withCatalog(connection, catalog -> examine(catalog, batch)))
+                    .forEach(this::record);
+        }
+        String scope = names.size() < visible.size() ? " in the first " + names.size() + " tables" : "";
+        report.ok(masked.isEmpty() ? "No column" + scope + " has a masked name." : "Masked" + scope + ":");
+        report.detail(masked);
+        idle.forEach((key, entries) -> {
+            if (!entries.isEmpty()) {
+                report.note("These " + key + " entries match no column" + scope
+                        + ", though they still apply inside JSON: " + entries);
+            }
+        });
+        visible.stream()
+                .filter(table -> NOT_SAMPLED.stream().anyMatch(table.kind()::contains))
+                .forEach(table -> unmasked.remove(table.name()));
+        new UnmaskedSample(connection, inspection, report).ofTables(unmasked);
+    }
+
+    private List<Examined> examine(Catalog catalog, List<TableName> batch) {
+        CatalogFacts facts = catalog.facts(Set.copyOf(batch));
+        return batch.stream()
+                .flatMap(name ->
+                        connection.engine().speaksSql() ? facts.resolve(name).stream() : described(catalog, name))
+                .map(table -> new Examined(table, MaskedColumns.of(connection, catalog, table, facts)))
+                .toList();
+    }
+
+    private static Stream<CatalogFacts.Table> described(Catalog catalog, TableName name) {
+        return catalog.describe(name).stream()
+                .map(detail -> new CatalogFacts.Table(
+                        detail.summary().name(),
+                        false,
+                        detail.columns().stream()
+                                .map(TableDetail.ColumnDetail::column)
+                                .toList(),
+                        List.of()));
+    }
+
+    private void record(Examined examined) {
+        CatalogFacts.Table table = examined.table();
+        List<String> names = table.columns().stream()
+                .map(Column::name)
+                .filter(examined.masked()::contains)
+                .toList();
+        if (!names.isEmpty()) {
+            masked.add(table.name() + ": " + String.join(", ", names));
+        }
+        unmasked.putIfAbsent(
+                table.name(),
+                table.columns().stream()
+                        .filter(column -> !names.contains(column.name()))
+                        .toList());
+        idle.values()
+                .forEach(entries -> entries.removeIf(
+                        entry -> table.columns().stream().anyMatch(column -> matches(entry, table, column.name()))));
+    }
+
+    private boolean matches(Glob entry, CatalogFacts.Table table, String path) {
+        // No built-in name masks a boolean, so only the entry can.
+        Column key = new Column(
+                connection.engine().speaksSql() ? path : path.substring(path.lastIndexOf('.') + 1),
+                Column.Kind.BOOLEAN);
+        Masking alone = new Masking(List.of(entry), List.of());
+        return Stream.concat(Stream.of(table.name()), table.relatives().stream())
+                .anyMatch(name -> alone.masksKey(name, path, key));
+    }
+}
