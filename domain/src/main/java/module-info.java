@@ -2,6 +2,7 @@
 module dev.sluice.domain {
     requires static transitive org.jspecify;
 
+    exports dev.sluice.domain.advice;
     exports dev.sluice.domain.connection;
     exports dev.sluice.domain.document.mongo;
     exports dev.sluice.domain.document.search;

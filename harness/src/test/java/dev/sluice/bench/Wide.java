@@ -9,8 +9,17 @@ import org.opentest4j.TestAbortedException;
 
 /** Times the parts that are named, or all of them, and prints Markdown tables. */
 public final class Wide {
-    private static final List<String> PARTS =
-            List.of("postgresql", "mysql", "mariadb", "sqlite", "redis", "mongodb", "opensearch", "guard", "commands");
+    private static final List<String> PARTS = List.of(
+            "postgresql",
+            "mysql",
+            "mariadb",
+            "sqlite",
+            "redis",
+            "mongodb",
+            "opensearch",
+            "advice",
+            "guard",
+            "commands");
 
     private Wide() {}
 
@@ -35,6 +44,7 @@ public final class Wide {
 
     private static void run(Path cache, String part) throws Exception {
         switch (part) {
+            case "advice" -> AdviceGains.print();
             case "guard" -> GuardTimes.print();
             case "commands" -> CommandTimes.print(cache);
             default -> {
@@ -47,7 +57,7 @@ public final class Wide {
         }
     }
 
-    private static String[] roomForTheData(Backend backend) {
+    static String[] roomForTheData(Backend backend) {
         return switch (backend) {
             case POSTGRESQL -> new String[] {"--shared_buffers=512MB", "--autovacuum=off"};
             case MYSQL, MARIADB -> new String[] {"--innodb-buffer-pool-size=512M"};

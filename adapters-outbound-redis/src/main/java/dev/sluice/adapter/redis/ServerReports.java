@@ -3,8 +3,8 @@ package dev.sluice.adapter.redis;
 import dev.sluice.adapter.redis.link.Reply;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.redis.Bytes;
-import dev.sluice.domain.redis.CommandOutline;
 import dev.sluice.domain.redis.OpenSettings;
+import dev.sluice.domain.redis.RedactedCommand;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
 import java.time.Instant;
@@ -25,7 +25,7 @@ record ServerReports(ConnectionSpec connection) {
                     .put("id", parts.get(0).number())
                     .put("at", Instant.ofEpochSecond(parts.get(1).number()).toString())
                     .put("microseconds", parts.get(2).number())
-                    .put("command", CommandOutline.ofLogged(words, connection))
+                    .put("command", RedactedCommand.ofLogged(words, connection))
                     .put(
                             "client",
                             parts.size() > 5 && !parts.get(5).text().isEmpty()

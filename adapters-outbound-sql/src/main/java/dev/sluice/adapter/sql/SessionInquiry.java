@@ -32,6 +32,15 @@ final class SessionInquiry implements Inquiry {
     }
 
     @Override
+    public void cleanUp(SqlText statement) {
+        try {
+            session.inquire(statement, Rows.asText(_ -> {}));
+        } catch (SQLException _) {
+            session.retire();
+        }
+    }
+
+    @Override
     public Optional<Diagnosis> attempt(SqlText query, Rows rows) {
         try {
             session.inquire(query, rows);

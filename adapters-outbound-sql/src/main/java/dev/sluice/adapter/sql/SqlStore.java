@@ -18,6 +18,7 @@ import dev.sluice.application.port.out.ConnectionLost;
 import dev.sluice.application.port.out.Deadline;
 import dev.sluice.application.port.out.Sink;
 import dev.sluice.application.port.out.WriteProbe;
+import dev.sluice.domain.advice.IndexAdvice;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
@@ -25,8 +26,11 @@ import dev.sluice.domain.guard.SessionModes;
 import dev.sluice.domain.sql.SqlOperation;
 import dev.sluice.domain.sql.SqlStatement;
 import dev.sluice.domain.sql.SqlText;
+import dev.sluice.domain.sql.StoredSql;
+import dev.sluice.domain.value.Value;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +70,10 @@ final class SqlStore implements Store {
         ListParameters.refuseInsideIn(statement.text());
         boolean ordered = statement.is(SqlStatement.Trait.ORDERED) || statement.kind() == SqlStatement.Kind.EXPLAIN;
         long offset = request.offset();
+        if (offset == 0 && statement.is(SqlStatement.Trait.WANTS_ADVICE)) {
+            advise(request.operation(SqlOperation.class), request.connection(), request.schema(), request.deadline())
+                    .ifPresent(advice -> sink.put(IndexAdvice.KEY, advice));
+        }
         long skipped = 0;
         if (vendor.skipsOnServer()) {
             skipped = offset - sink.rereadLast(offset);
@@ -127,6 +135,14 @@ final class SqlStore implements Store {
     }
 
     @Override
+    public Optional<Value> adviseIndexes(
+            ConnectionSpec connection, @Nullable String schema, String statement, Deadline deadline) {
+        return new StoredSql(catalog(connection, schema, deadline).dialect(), statement)
+                .withoutValues()
+                .flatMap(operation -> advise(operation, connection, schema, deadline));
+    }
+
+    @Override
     public SessionModes modes(Deadline deadline) {
         return readers.lend(null, deadline, Session::currentModes);
     }
@@ -153,6 +169,30 @@ final class SqlStore implements Store {
     public void close() {
         writers.close();
         readers.close();
+    }
+
+    /** Advice is an extra, so its failure is not the call's. Whatever is wrong with a statement, its plan will say. */
+    private Optional<Value> advise(
+            SqlOperation operation, ConnectionSpec connection, @Nullable String schema, Deadline deadline) {
+        try {
+            return vendor.planner()
+                    .map(planner -> new IndexAdvisor(
+                            planner, operation, catalog(connection, schema, deadline), connection.tables()))
+                    .filter(IndexAdvisor::hasCandidates)
+                    .flatMap(advisor -> readers.lend(schema, deadline, session -> {
+                        if (!operation.holdsUnder(session.modes())) {
+                            return Optional.empty();
+                        }
+                        session.begin(schema, operation.statements());
+                        return advisor.advise(new SessionInquiry(session, readers, deadline));
+                    }));
+        } catch (Refusal _) {
+            return Optional.empty();
+        }
+    }
+
+    private Catalog catalog(ConnectionSpec connection, @Nullable String schema, Deadline deadline) {
+        return vendor.catalog(connection, connection.tables().schemas(), queries(schema, deadline));
     }
 
     /** Sluice's own queries come of no operation. */

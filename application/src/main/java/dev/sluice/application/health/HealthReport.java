@@ -37,6 +37,7 @@ public final class HealthReport {
     private final Catalog catalog;
     private final Deadline deadline;
     private final HealthRedactor redactor;
+    private final SlowStatementAdvice advice;
     private final List<Finding> findings = new ArrayList<>();
     private final Map<String, List<Value>> listings = new LinkedHashMap<>();
     private final List<String> passed = new ArrayList<>();
@@ -46,7 +47,13 @@ public final class HealthReport {
     /** @param place among the findings of its own check */
     private record Finding(String check, Check.Severity severity, int place, Value shown) {}
 
-    public HealthReport(ConnectionSpec connection, @Nullable Topic topic, Catalog catalog, Deadline deadline) {
+    public HealthReport(
+            ConnectionSpec connection,
+            @Nullable Topic topic,
+            Catalog catalog,
+            SlowStatementAdvice advice,
+            Deadline deadline) {
+        this.advice = advice;
         this.connection = connection;
         this.topic = topic;
         this.catalog = catalog;
@@ -123,7 +130,10 @@ public final class HealthReport {
                 .sorted(Comparator.comparingDouble(check::figureOf).reversed())
                 .toList());
         int most = topic != null ? ROWS_UNDER_TOPIC : check.topic() == null ? ROWS_WITHOUT_TOPIC : 1;
-        List<Value.Obj> shown = rows.stream().limit(most).map(redactor::shown).toList();
+        List<Value.Obj> shown = rows.stream()
+                .limit(most)
+                .map(row -> topic == Topic.SLOW ? advice.added(row, redactor.shown(row)) : redactor.shown(row))
+                .toList();
         if (check.isListing()) {
             listings.put(check.name(), List.copyOf(shown));
         } else {

@@ -5,6 +5,7 @@ import dev.sluice.application.answer.AnswerSink;
 import dev.sluice.application.answer.SampleMasker;
 import dev.sluice.application.catalog.SchemaAnswers;
 import dev.sluice.application.health.HealthReport;
+import dev.sluice.application.health.SlowStatementAdvice;
 import dev.sluice.application.port.out.ApprovedRows;
 import dev.sluice.application.port.out.Deadline;
 import dev.sluice.application.port.out.PseudonymKey;
@@ -81,6 +82,8 @@ final class Execution {
 
     Answer.Data checkHealth(Stage.Admitted call) {
         Topic topic = call.request().topic();
+        SlowStatementAdvice advice = new SlowStatementAdvice(statement -> call.database()
+                .use(store -> store.adviseIndexes(call.connection(), call.schema(), statement, call.deadline())));
         int chars = HealthReport.mostChars(topic, call.connection().limits());
         call.deadline().check();
         return call.withCatalog(catalog -> {
@@ -89,7 +92,7 @@ final class Execution {
             return paging.page(
                     call,
                     sink,
-                    _ -> new HealthReport(call.connection(), topic, catalog, call.deadline()).writeTo(sink));
+                    _ -> new HealthReport(call.connection(), topic, catalog, advice, call.deadline()).writeTo(sink));
         });
     }
 

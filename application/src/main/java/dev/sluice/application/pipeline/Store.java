@@ -5,8 +5,10 @@ import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.Deadline;
 import dev.sluice.application.port.out.Sink;
 import dev.sluice.application.port.out.WriteProbe;
+import dev.sluice.domain.advice.IndexAdvice;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.guard.SessionModes;
+import dev.sluice.domain.value.Value;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -54,6 +56,16 @@ public interface Store extends AutoCloseable {
      * @throws Refusal {@code outcome_unknown} whenever the write may have been applied
      */
     OptionalLong write(Approved request, Sink sink);
+
+    /**
+     * Proposes indexes for a statement that the server's statistics list. It is never run.
+     *
+     * @return the value of {@link IndexAdvice#KEY}; empty if there is nothing to propose
+     */
+    default Optional<Value> adviseIndexes(
+            ConnectionSpec connection, @Nullable String schema, String statement, Deadline deadline) {
+        return Optional.empty();
+    }
 
     /** If not, the preview is the whole of a dry run, and {@link #write} is never given one. */
     default boolean rollsBack() {

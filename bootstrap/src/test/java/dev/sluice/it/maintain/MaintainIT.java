@@ -98,7 +98,7 @@ class MaintainIT {
 
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MYSQL", "MARIADB"})
-    void aBlockedApplicationIsFreedWithOneApproval(Backend backend) throws Exception {
+    void aBlockedApplicationIsFreedInTwoCallsAndOneApproval(Backend backend) throws Exception {
         Database db = DATABASES.get(backend);
         try (Connection blocker = db.connect()) {
             String id = idOf(backend, blocker);
@@ -111,8 +111,15 @@ class MaintainIT {
                     .doesNotContain(SECRET);
             assertThat(application).isNotDone();
 
-            assertThat(write(backend, "prod", ending(backend, id)).json("affected"))
-                    .isEqualTo("1");
+            Supplier<Answer> health = () -> session.call("db_health", "connection", name(backend, "prod"));
+            Await.until("the wait to last", () -> health.get().text().contains("\"check\":\"blocking\""));
+
+            Answer found = health.get();
+            Answer ended =
+                    write(backend, "prod", found.json().at("/findings/0/fix").asString());
+
+            assertThat(found.text()).doesNotContain(SECRET);
+            assertThat(ended.json("affected")).isEqualTo("1");
 
             application.get(30, SECONDS);
             assertThat(db.execute("SELECT note FROM orders")).isEqualTo("paid");
@@ -212,7 +219,7 @@ class MaintainIT {
         Answer done = write(backend, "prod", verb + "orders");
 
         assertThat(done.json("affected")).isEqualTo("0");
-        assertThat(PROMPTS).singleElement().asString().contains("maintain orders");
+        assertThat(PROMPTS).singleElement().asString().contains("maintain orders", "cannot be undone");
         if (backend == POSTGRESQL) {
             assertThat(DATABASES.get(backend).execute("SELECT pg_stat_get_vacuum_count('orders'::regclass)"))
                     .isEqualTo("1");
@@ -294,7 +301,7 @@ class MaintainIT {
         assertThat(PROMPTS)
                 .singleElement()
                 .asString()
-                .contains(".orders", "\"$ne\":\"?\"")
+                .contains(".orders", "$ne: ?")
                 .doesNotContain(SECRET);
     }
 

@@ -94,7 +94,7 @@ public final class RedisGuard implements Guard {
         try {
             Command command = CommandReader.read(words(query, params));
             int written = command.words().size() - params.size();
-            return CommandOutline.of(command, written, key -> CommandOutline.key(key, maskedKeys));
+            return RedactedCommand.of(command, written, key -> RedactedCommand.key(key, maskedKeys));
         } catch (Refusal unreadable) {
             // Nothing tells its keys from its values, and its first word may be no command at all.
             Bytes name = Bytes.of(query.strip().split("\\s", 2)[0]);
@@ -105,7 +105,7 @@ public final class RedisGuard implements Guard {
 
     private static String redactedTarget(String target, MaskedKeys maskedKeys) {
         try {
-            return CommandOutline.key(KeyNames.key(target), maskedKeys);
+            return RedactedCommand.key(KeyNames.key(target), maskedKeys);
         } catch (Refusal unreadable) {
             return "?";
         }

@@ -14,6 +14,7 @@ import dev.sluice.domain.sql.lex.Redaction;
 import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.read.Parsed;
 import dev.sluice.domain.sql.tree.Mentions;
+import dev.sluice.domain.sql.tree.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -69,6 +70,12 @@ public final class SqlGuard implements Guard {
             Set<SqlStatement.Trait> traits = StatementTraits.of(parsed);
             if (plansSelect) {
                 traits.add(SqlStatement.Trait.PLANS_SELECT_INSTEAD);
+            }
+            if (request.explain()
+                    && parsed.statement() instanceof Statement.Explain plan
+                    && !plan.analyzes()
+                    && tokens.source(0, tokens.size()).startsWith(dialect.explain())) {
+                traits.add(SqlStatement.Trait.WANTS_ADVICE);
             }
             SqlStatement statement = new SqlStatement(
                     plansSelect ? EquivalentPlan.of(parsed, values) : values.whole(),

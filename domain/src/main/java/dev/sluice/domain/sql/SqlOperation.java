@@ -1,5 +1,6 @@
 package dev.sluice.domain.sql;
 
+import dev.sluice.domain.advice.TableSearch;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.CalledFunction;
 import dev.sluice.domain.guard.CatalogFacts;
@@ -26,6 +27,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Judged SQL: one statement from a query tool, or several from a write tool that share a transaction. */
@@ -109,6 +111,15 @@ public final class SqlOperation implements Operation {
                 ? part.parsed().tokens().source(work.sessionAt(), work.sessionAt() + 1)
                 : Trees.text(part.values().constant(work.sessionAt()));
         return Optional.of(SessionEnd.numbered(id, work.task() == MaintenanceTask.CANCEL_STATEMENT));
+    }
+
+    /**
+     * How its first statement searches each table.
+     *
+     * @param columnsOf a table's columns, as the catalog spells them; none for a table that is to be passed over
+     */
+    public List<TableSearch> searches(Function<TableName, List<String>> columnsOf) {
+        return TableSearches.in(parts.getFirst(), columnsOf);
     }
 
     /** What one of the statements needs. */

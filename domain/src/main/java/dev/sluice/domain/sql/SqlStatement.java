@@ -50,6 +50,8 @@ public record SqlStatement(
         EMPTIES_TABLES,
         /** It was the EXPLAIN of a change, and its text explains the SELECT that finds the same rows. */
         PLANS_SELECT_INSTEAD,
+        /** It is the plan that {@code explain: true} asks for, which comes with advice on indexes. */
+        WANTS_ADVICE,
         /** It calls {@code setval}, which no rollback undoes. */
         SETS_SEQUENCE
     }

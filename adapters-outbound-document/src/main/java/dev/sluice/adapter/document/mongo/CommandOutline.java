@@ -80,6 +80,10 @@ final class CommandOutline {
                 : "?";
     }
 
+    static boolean isPlain(String path) {
+        return path(path).equals(path);
+    }
+
     private static String path(String path) {
         return Stream.of(path.split("\\.", -1)).map(CommandOutline::name).collect(Collectors.joining("."));
     }

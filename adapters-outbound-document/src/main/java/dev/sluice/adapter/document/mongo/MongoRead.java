@@ -75,7 +75,7 @@ final class MongoRead {
         if (call.operation.explain()) {
             call.requireTarget();
             call.requireJoined();
-            sink.put("plan", explain(query));
+            MongoIndexAdvisor.answer(call, explain(query), sink);
             return 0;
         }
         if (taken == 0) {

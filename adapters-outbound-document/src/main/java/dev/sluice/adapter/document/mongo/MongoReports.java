@@ -5,13 +5,19 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.mongodb.MongoCommandException;
 import com.mongodb.MongoNodeIsRecoveringException;
 import com.mongodb.MongoNotPrimaryException;
+import dev.sluice.adapter.common.json.JacksonJson;
 import dev.sluice.application.port.out.Check;
+import dev.sluice.domain.advice.IndexAdvice;
+import dev.sluice.domain.advice.TableSearch;
+import dev.sluice.domain.document.mongo.CollectionSearches;
 import dev.sluice.domain.document.mongo.Namespaces;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,15 +38,19 @@ import org.jspecify.annotations.Nullable;
 final class MongoReports {
     private static final int NO_REPLICATION = 76;
     private static final int PROFILER_ENTRIES = 500;
+    private static final int MOST_ADVISED = 8;
     private static final Set<String> SOUND_STATES = Set.of("PRIMARY", "SECONDARY", "ARBITER");
 
     private final MongoExchange exchange;
+
     private final Supplier<List<String>> databases;
     private final Map<String, BsonDocument> asked = new HashMap<>();
     private @Nullable List<BsonDocument> running;
     private @Nullable List<Value.Obj> profiled;
+    private int advised;
 
     MongoReports(MongoExchange exchange, Supplier<List<String>> databases) {
+
         this.exchange = exchange;
         this.databases = databases;
     }
@@ -137,7 +147,8 @@ final class MongoReports {
                     .collect(Collectors.groupingBy(entry -> List.of(collectionOf(entry), CommandOutline.of(entry))))
                     .values()
                     .stream()
-                    .map(MongoReports::summary)
+                    .sorted(Comparator.comparingLong(MongoReports::totalMillis).reversed())
+                    .map(alike -> withAdvice(summary(alike), alike.getFirst()))
                     .toList();
         }
         return profiled;
@@ -155,8 +166,34 @@ final class MongoReports {
                 .into(new ArrayList<>()));
     }
 
+    /** Each piece of advice costs three commands, so only the worst scans get one. */
+    private Value.Obj withAdvice(Value.Obj summary, BsonDocument entry) {
+        if (!text(entry, "planSummary").equals("COLLSCAN") || advised++ >= MOST_ADVISED) {
+            return summary;
+        }
+        Value command = new JacksonJson()
+                .parse(part(entry, entry.containsKey("originatingCommand") ? "originatingCommand" : "command")
+                        .toJson());
+        // A joined collection may be closed, and a key may be data.
+        List<TableSearch> own = CollectionSearches.in(collectionOf(entry), command).stream()
+                .limit(1)
+                .filter(search -> search.candidates().stream()
+                        .flatMap(List::stream)
+                        .allMatch(key -> CommandOutline.isPlain(key.column())))
+                .toList();
+        return Trees.with(
+                summary,
+                IndexAdvice.KEY,
+                orRefusal(() -> new MongoIndexAdvisor(exchange).advise(own, true))
+                        .orElse(null));
+    }
+
+    private static long totalMillis(List<BsonDocument> entries) {
+        return entries.stream().mapToLong(entry -> number(entry, "millis")).sum();
+    }
+
     private static Value.Obj summary(List<BsonDocument> alike) {
-        long total = alike.stream().mapToLong(entry -> number(entry, "millis")).sum();
+        long total = totalMillis(alike);
         return described(alike.getFirst())
                 .put("calls", alike.size())
                 .put("total_ms", total)

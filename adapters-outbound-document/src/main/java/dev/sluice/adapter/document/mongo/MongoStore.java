@@ -55,7 +55,10 @@ final class MongoStore implements Store {
     @Override
     public void read(Approved request, Sink sink) {
         if (request.operation(MongoOperation.class).needs().has(RequiredAccess.Flag.PLAN_ONLY)) {
-            sink.put("plan", onPrimary(request, MongoStore::planOfWrite));
+            var _ = onPrimary(request, (call, write) -> {
+                MongoIndexAdvisor.answer(call, planOfWrite(call, write), sink);
+                return write;
+            });
             return;
         }
         TableName target = target(request);

@@ -8,7 +8,6 @@ import dev.sluice.application.port.out.ServerSession;
 import dev.sluice.application.port.out.ServerSession.Home;
 import dev.sluice.application.port.out.Sink;
 import dev.sluice.domain.connection.ConnectionSpec;
-import dev.sluice.domain.document.mongo.AuditOutline;
 import dev.sluice.domain.document.mongo.KillOp;
 import dev.sluice.domain.document.mongo.Namespaces;
 import dev.sluice.domain.guard.Operation;
@@ -97,16 +96,6 @@ final class OperationKill {
         Home home = client.isEmpty() || namespace.startsWith("local.") || namespace.startsWith("config.")
                 ? Home.SERVER
                 : Home.of(usersOnly(namespace.split("\\.", 2)[0]), usersOnly(inUrl), connection);
-        // A getMore says only which cursor it continues.
-        Value command = Objects.requireNonNullElse(
-                Trees.at(op, "cursor", "originatingCommand"),
-                Objects.requireNonNullElse(Trees.at(op, "command"), Trees.EMPTY));
-        String verb = text(op, "op").equals("command")
-                ? Trees.fields(command).stream()
-                        .findFirst()
-                        .map(Value.Field::name)
-                        .orElse("command")
-                : text(op, "op");
         return new ServerSession(
                 String.join(" ", text(op, "host"), text(op, "desc"), client),
                 home,
@@ -121,8 +110,7 @@ final class OperationKill {
                         true,
                         text(op, "waitingForLock").equals("true") ? "waiting for a lock" : "running",
                         listed.get("secs_running") instanceof BsonNumber seconds ? seconds.longValue() : null,
-                        verb + " " + namespace + " "
-                                + json.write(AuditOutline.ofCommand(command, connection.masking())),
+                        namespace + " " + CommandOutline.of(listed),
                         ""));
     }
 

@@ -10,6 +10,7 @@ import dev.sluice.adapter.sql.session.Login;
 import dev.sluice.adapter.sql.session.Maintainer;
 import dev.sluice.adapter.sql.session.Option;
 import dev.sluice.adapter.sql.session.Options;
+import dev.sluice.adapter.sql.session.Planner;
 import dev.sluice.adapter.sql.session.Session;
 import dev.sluice.adapter.sql.session.Vendor;
 import dev.sluice.adapter.sql.session.WriteAttempt;
@@ -142,6 +143,11 @@ abstract sealed class MySqlFamily implements Vendor permits MySqlVendor, MariaDb
     @Override
     public final Maintainer maintainer(Inquiry inquiry) {
         return new MySqlMaintainer(inquiry);
+    }
+
+    @Override
+    public final Optional<Planner> planner() {
+        return Optional.of(new MySqlPlanner(this instanceof MySqlVendor));
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.sluice.adapter.sql.session.Login;
 import dev.sluice.adapter.sql.session.Maintainer;
 import dev.sluice.adapter.sql.session.Option;
 import dev.sluice.adapter.sql.session.Options;
+import dev.sluice.adapter.sql.session.Planner;
 import dev.sluice.adapter.sql.session.Session;
 import dev.sluice.adapter.sql.session.Vendor;
 import dev.sluice.adapter.sql.session.WriteAttempt;
@@ -23,6 +24,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -175,6 +177,11 @@ public final class PostgresVendor implements Vendor {
     @Override
     public Maintainer maintainer(Inquiry inquiry) {
         return new PostgresMaintainer(inquiry);
+    }
+
+    @Override
+    public Optional<Planner> planner() {
+        return Optional.of(new PostgresPlanner());
     }
 
     @Override

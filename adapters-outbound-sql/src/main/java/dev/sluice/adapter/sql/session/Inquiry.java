@@ -18,7 +18,10 @@ public interface Inquiry {
      */
     Optional<Diagnosis> attempt(SqlText query, Rows rows);
 
-    /** The same, where the server's objection ends the call too. */
+    /** Runs a statement that clears what no rollback does. If it fails, the session serves no other call. */
+    void cleanUp(SqlText statement);
+
+    /** Like {@link #attempt}, where the server's objection ends the call too. */
     default void ask(SqlText query, Rows rows) {
         Optional<Diagnosis> failure = attempt(query, rows);
         if (failure.isPresent()) {
@@ -41,7 +44,7 @@ public interface Inquiry {
     /** The rows of a catalog query, as text. */
     default List<Row> rows(SqlText query) {
         List<Row> rows = new ArrayList<>();
-        ask(query, Rows.asText(cells -> rows.add(new Row(cells))));
+        ask(query, Rows.asNamedText((cells, names) -> rows.add(new Row(cells, names))));
         return rows;
     }
 }

@@ -9,6 +9,7 @@ import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.Tls;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /** What differs between SQL engines before there is a session. It loads no driver until asked to connect. */
 public interface Vendor {
@@ -57,6 +58,11 @@ public interface Vendor {
     /** It is asked only of an engine whose dialect has maintenance statements. */
     default Maintainer maintainer(Inquiry inquiry) {
         throw new IllegalStateException("An engine whose dialect has maintenance statements must carry them out");
+    }
+
+    /** Empty for an engine that gives no advice on indexes. */
+    default Optional<Planner> planner() {
+        return Optional.empty();
     }
 
     /** What DDL would do, as far as these queries can tell. */

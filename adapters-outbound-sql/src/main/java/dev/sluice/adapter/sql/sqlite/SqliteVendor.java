@@ -10,6 +10,7 @@ import dev.sluice.adapter.sql.session.Inquiry;
 import dev.sluice.adapter.sql.session.Login;
 import dev.sluice.adapter.sql.session.Maintainer;
 import dev.sluice.adapter.sql.session.Option;
+import dev.sluice.adapter.sql.session.Planner;
 import dev.sluice.adapter.sql.session.Session;
 import dev.sluice.adapter.sql.session.Vendor;
 import dev.sluice.adapter.sql.session.WriteAttempt;
@@ -25,6 +26,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -139,6 +141,11 @@ public final class SqliteVendor implements Vendor {
         return _ ->
                 "The file is written anew, which takes as much disk again, and other writers wait meanwhile. A table"
                         + " with no INTEGER PRIMARY KEY may get new rowids.";
+    }
+
+    @Override
+    public Optional<Planner> planner() {
+        return Optional.of(new SqlitePlanner());
     }
 
     @Override

@@ -1,21 +1,18 @@
 package dev.sluice.domain.document.mongo;
 
 import dev.sluice.domain.mask.Masking;
-import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /** A query as the audit trail keeps it: its operators and the names of its fields and collections, and no value. */
-public final class AuditOutline {
+final class AuditOutline {
     private static final Value HIDDEN = Value.of("?");
     private static final Pattern REFERENCE = Pattern.compile("\\$\\$?[A-Za-z_][\\w.]{0,100}");
     private static final Set<String> NAMING_STAGES = Set.of("$lookup", "$graphLookup", "$unionWith", "$out", "$merge");
 
     private static final Set<String> NAMES = Set.of(
             "from", "into", "db", "coll", "as", "localField", "foreignField", "connectFromField", "connectToField");
-
-    private static final Set<String> SAY_WHAT_RUNS = Set.of("filter", "query", "q", "sort", "pipeline");
 
     private AuditOutline() {}
 
@@ -25,15 +22,6 @@ public final class AuditOutline {
             case "documents" -> HIDDEN;
             default -> hide(value, key.equals("pipeline"), masking);
         });
-    }
-
-    /** A command that another client sent, in the same form. */
-    public static Value ofCommand(Value command, Masking masking) {
-        return MongoTrees.mapFields(
-                new Value.Obj(Trees.fields(command).stream()
-                        .filter(field -> SAY_WHAT_RUNS.contains(field.name()))
-                        .toList()),
-                (key, value) -> hide(value, key.equals("pipeline"), masking));
     }
 
     /** {@code inExpression}: whether a string that starts with a dollar sign is a field's name. */

@@ -1,5 +1,6 @@
 package dev.sluice.domain.document.mongo;
 
+import dev.sluice.domain.advice.TableSearch;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.guard.Access;
 import dev.sluice.domain.guard.CatalogFacts;
@@ -54,6 +55,11 @@ public final class MongoOperation implements Operation {
     /** The query as it is sent where nothing is masked. To be looked at only: a store sends {@link #masked}. */
     public MongoQuery asSent() {
         return asSent;
+    }
+
+    /** How the query, as its caller wrote it, searches each collection. */
+    public List<TableSearch> searches(TableName qualifiedTarget) {
+        return CollectionSearches.in(qualifiedTarget, query.body());
     }
 
     /** The same read, judged again with {@code _id} as the last key of its sort. */

@@ -9,13 +9,13 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 
 /** A command without its values: its name, its keywords, and those of its keys that may be shown. */
-public final class CommandOutline {
+public final class RedactedCommand {
     private static final int MOST_WORDS = 100;
 
     /** The slow log keeps no more of an argument, and the rest might have matched a rule. */
     private static final int LONGEST_LOGGED = 128;
 
-    private CommandOutline() {}
+    private RedactedCommand() {}
 
     /** For a command from the slow log, which any client may have sent to any database. */
     public static String ofLogged(List<Bytes> words, ConnectionSpec connection) {
