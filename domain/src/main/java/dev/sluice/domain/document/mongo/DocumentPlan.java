@@ -48,7 +48,7 @@ record DocumentPlan(
         };
     }
 
-    /** A stored key can be longer than any path that a query may name. */
+    /** Not {@link FieldPath#of}, which refuses a path as long as a stored one may be. */
     private boolean isPseudonymized(String path) {
         return stored.has(new FieldPath(List.of(path.split("\\.", -1))));
     }

@@ -110,7 +110,7 @@ final class BodyReader {
         Value term = terms.getFirst().value();
         Value supplied = Trees.fields(term).size() == 1 ? Trees.at(term, "value") : term;
         if (Value.of("").equals(supplied)) {
-            return fields.leeway().isWhole(name);
+            return fields.leeway().isText(name);
         }
         boolean looksUp = !lookedUp && fields.leeway().lookup(name).accepts(supplied);
         lookedUp |= looksUp;

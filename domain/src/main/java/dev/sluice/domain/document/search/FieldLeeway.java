@@ -48,8 +48,16 @@ final class FieldLeeway {
                 && storedPath(name).filter(this::pseudonymizesStored).isPresent();
     }
 
-    boolean isWhole(String name) {
-        return storedPath(name).isPresent();
+    /** Whether the name is that of one stored text, which is indexed whole. */
+    boolean isText(String name) {
+        return storedPath(name).isPresent() && kind(name) != Column.Kind.NUMBER;
+    }
+
+    private Column.Kind kind(String name) {
+        boolean number = mappings.stream()
+                .anyMatch(mapping -> mapping.field(name) instanceof Mapping.Field field
+                        && mapping.behind(field).kind() == Column.Kind.NUMBER);
+        return number ? Column.Kind.NUMBER : Column.Kind.TEXT;
     }
 
     Lookup lookup(String name) {
@@ -57,7 +65,7 @@ final class FieldLeeway {
                 .flatMap(path -> indices.stream()
                         .map(index ->
                                 maskedPart(masking, index, path).orElse(path).equals(path)
-                                        ? masking.lookup(index.name(), List.of(), path, Column.Kind.TEXT)
+                                        ? masking.lookup(index.name(), List.of(), path, kind(name))
                                         : Lookup.NONE))
                 .reduce(Lookup::and)
                 .orElse(Lookup.NONE);
