@@ -49,7 +49,7 @@ public final class Wiring implements AutoCloseable {
                         time,
                         JSON,
                         log,
-                        new PseudonymKeyFile(source.stateFolder(), log)));
+                        new PseudonymKeyFile(config.state().dir(), log)));
     }
 
     public static String version() {

@@ -99,7 +99,7 @@ class PseudonymsIT {
                     "db_write", "connection", "one", "query", "UPDATE users SET email = 'guess'", "dry_run", true);
             assertThat(sample.text()).contains("\"email\":\"***\"").doesNotContain("~");
         }
-        Path key = sluice.auditFolder().resolveSibling("pseudonym.key");
+        Path key = sluice.home().resolve(".local/state/sluice/store/pseudonym.key");
         assertThat(Files.getPosixFilePermissions(key)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
         try (Session session = sluice.serve()) {
             assertThat(email(session, "one")).isEqualTo(first);
