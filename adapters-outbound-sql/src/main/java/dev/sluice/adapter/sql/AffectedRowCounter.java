@@ -34,7 +34,7 @@ final class AffectedRowCounter {
         if (write.statement().kind() == Kind.DDL) {
             // A running total forgets a table that is dropped or emptied.
             baseline = OptionalLong.empty();
-        } else if (baseline.isEmpty() || (!totalIsExact && write.found() != null)) {
+        } else if (baseline.isEmpty() || !totalIsExact) {
             // A total that is not exact also takes in the temporary tables of the reading.
             baseline = session.changes();
         }

@@ -4,6 +4,7 @@ import dev.sluice.adapter.sql.preview.Found;
 import dev.sluice.adapter.sql.preview.Purpose;
 import dev.sluice.adapter.sql.session.Rows;
 import dev.sluice.adapter.sql.session.Session;
+import dev.sluice.adapter.sql.undo.Capture;
 import dev.sluice.application.pipeline.Approved;
 import dev.sluice.application.pipeline.Preview;
 import dev.sluice.application.port.out.Sink;
@@ -15,6 +16,7 @@ import dev.sluice.domain.sql.SqlStatement.Kind;
 import dev.sluice.domain.sql.SqlStatement.Trait;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -48,8 +50,12 @@ final class CappedStatements {
         Optional<LongSupplier> transactionCount =
                 totalIsExact ? Optional.empty() : reading.transactionCount(index, write.found());
         long earlier = counter.rows();
+        Optional<Capture> capture = reading.capture();
+        capture.ifPresent(undo -> undo.before(index, () -> locked(index, write)));
         counter.before(write);
-        long reported = session.run(write.text(), result);
+        long reported = session.run(
+                capture.map(undo -> undo.text(write.text())).orElse(write.text()),
+                capture.map(undo -> undo.rows(result)).orElse(result));
         if (write.statement().kind() != Kind.CHANGE) {
             reading.tables().forgetShapes();
         }
@@ -59,6 +65,7 @@ final class CappedStatements {
             counter.raiseTo(transactionCount.get().getAsLong());
         }
         request.checkAffected(counter.rows());
+        capture.ifPresent(undo -> undo.after(reported));
     }
 
     /**
@@ -129,6 +136,14 @@ final class CappedStatements {
             throw Preview.rowsChanged();
         }
         return found;
+    }
+
+    /** A statement's rows under lock, as an approved one's are already. What was withheld from the person stays unknown. */
+    private Found locked(int index, PreparedWrite write) {
+        if (!request.isBound()) {
+            return read(index, Purpose.KEEP);
+        }
+        return approved.get(index).isWithheld() ? approved.get(index) : Objects.requireNonNull(write.found());
     }
 
     private Found read(int index, Purpose purpose) {

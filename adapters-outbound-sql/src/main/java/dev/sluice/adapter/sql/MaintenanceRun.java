@@ -43,10 +43,12 @@ final class MaintenanceRun {
     }
 
     Preview preview() {
-        return operation
+        Preview preview = operation
                 .sessionEnd()
                 .map(end -> maintainer.find(end, request.connection()).preview(request))
                 .orElseGet(this::previewUpkeep);
+        preview.cannotUndo(null, "It is maintenance.");
+        return preview;
     }
 
     /** Refuses if it must not run after all. Call it on the session that will {@link #run} it. */

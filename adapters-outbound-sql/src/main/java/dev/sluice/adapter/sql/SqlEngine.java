@@ -35,7 +35,7 @@ public interface SqlEngine extends EnginePlugin {
     @Override
     default Store open(ConnectionSpec connection, Password password, Json json) {
         Vendor vendor = vendor();
-        return new SqlStore(connection, vendor, new SessionOpener(connection, vendor, password, json));
+        return new SqlStore(connection, dialect(), vendor, new SessionOpener(connection, vendor, password, json));
     }
 
     /** Connections for Sluice's own state store, made as any other is: with the same URLs, TLS and passwords. */

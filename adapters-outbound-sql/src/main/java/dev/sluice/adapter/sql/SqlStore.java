@@ -12,6 +12,7 @@ import dev.sluice.adapter.sql.session.WriteAttempt;
 import dev.sluice.application.pipeline.Approved;
 import dev.sluice.application.pipeline.Preview;
 import dev.sluice.application.pipeline.Store;
+import dev.sluice.application.pipeline.Undoer;
 import dev.sluice.application.port.out.AccountReport;
 import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.ConnectionLost;
@@ -27,6 +28,7 @@ import dev.sluice.domain.sql.SqlOperation;
 import dev.sluice.domain.sql.SqlStatement;
 import dev.sluice.domain.sql.SqlText;
 import dev.sluice.domain.sql.StoredSql;
+import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.value.Value;
 import java.sql.SQLException;
 import java.util.List;
@@ -37,11 +39,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The store of every SQL engine. Reads and writes have a pool each, since read-only mode can belong to the session. */
 final class SqlStore implements Store {
+    private final Dialect dialect;
     private final Vendor vendor;
     private final SessionPool readers;
     private final SessionPool writers;
 
-    SqlStore(ConnectionSpec connection, Vendor vendor, SessionOpener opener) {
+    SqlStore(ConnectionSpec connection, Dialect dialect, Vendor vendor, SessionOpener opener) {
+        this.dialect = dialect;
         this.vendor = vendor;
         this.readers = new SessionPool(connection, vendor, () -> opener.open(false), false);
         this.writers = new SessionPool(connection, vendor, () -> opener.open(true), true);
@@ -140,6 +144,11 @@ final class SqlStore implements Store {
         return new StoredSql(catalog(connection, schema, deadline).dialect(), statement)
                 .withoutValues()
                 .flatMap(operation -> advise(operation, connection, schema, deadline));
+    }
+
+    @Override
+    public Optional<Undoer> undoer() {
+        return vendor.imageForms().map(forms -> new SqlUndoer(vendor, forms, dialect, readers, writers));
     }
 
     @Override

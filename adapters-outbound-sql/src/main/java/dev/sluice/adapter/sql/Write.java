@@ -1,6 +1,5 @@
 package dev.sluice.adapter.sql;
 
-import dev.sluice.adapter.sql.session.Diagnosis;
 import dev.sluice.adapter.sql.session.Rows;
 import dev.sluice.adapter.sql.session.Session;
 import dev.sluice.adapter.sql.session.Vendor;
@@ -25,10 +24,6 @@ final class Write {
     private final SessionPool pool;
     private final Vendor vendor;
     private boolean begun;
-
-    private interface Step {
-        long take() throws SQLException;
-    }
 
     Write(Approved request, Sink sink, SessionPool pool, Vendor vendor) {
         this.request = request;
@@ -55,7 +50,7 @@ final class Write {
         if (MaintenanceRun.isAskedBy(request)) {
             MaintenanceRun maintenance = new MaintenanceRun(session, pool, vendor, request);
             maintenance.confirm();
-            return OptionalLong.of(pastReturn(session, "", () -> maintenance.run(sink)));
+            return OptionalLong.of(end(session).pastReturn("", () -> maintenance.run(sink)));
         }
         WriteReading reading = WriteReading.on(session, pool, vendor, request);
         Optional<String> obstacle = reading.obstacle();
@@ -82,19 +77,17 @@ final class Write {
                 throw reading.at(index, pool.diagnose(session, e).refusal());
             } catch (Refusal refusal) {
                 if (refusal.code() == Code.TOO_MANY_AFFECTED || refusal.code() == Code.ROWS_CHANGED) {
-                    rollBack(session);
+                    TransactionEnd.rollBack(session);
                 }
                 throw reading.at(index, refusal);
             }
         }
         if (request.dryRun()) {
-            rollBack(session);
+            TransactionEnd.rollBack(session);
             sink.note("It ran and was rolled back. Triggers ran, and sequences may have advanced.");
         } else {
-            pastReturn(session, "", () -> {
-                session.commit();
-                return 0;
-            });
+            keep(reading);
+            end(session).commit();
         }
         return capped.report(sink);
     }
@@ -103,49 +96,39 @@ final class Write {
         PreparedWrite step = capped.prepareAlone();
         SqlStatement statement = step.statement();
         request.deadline().check();
+        cannotKeep(WriteReading.noRollback(obstacle));
         boolean atomic = statement.kind() == Kind.DDL && !statement.is(Trait.OUTSIDE_TRANSACTION);
         String caveat = atomic ? "" : " Part of it may remain applied, because " + obstacle + ".";
-        capped.addAlone(step, pastReturn(session, caveat, () -> session.runAlone(step.text(), new PageRows(sink))));
+        capped.addAlone(step, end(session).pastReturn(caveat, () -> session.runAlone(step.text(), new PageRows(sink))));
         if (statement.kind() == Kind.CHANGE) {
             sink.note("The cap was checked beforehand, as far as it could be, because " + obstacle + ".");
         }
         return capped.report(sink);
     }
 
-    /** Takes the step after which there is no going back. Only the server's own error shows that it did not happen. */
-    private long pastReturn(Session session, String caveat, Step step) {
+    private void keep(WriteReading reading) throws SQLException {
         try {
-            return step.take();
-        } catch (SQLException e) {
-            Diagnosis diagnosis = pool.diagnose(session, e);
-            throw switch (diagnosis.fault()) {
-                case LOST -> unknown(request.deadline().isOver() ? "Time ran out" : "The connection was lost");
-                case TIMEOUT -> unknown("It was interrupted");
-                case TOO_LARGE -> unknown("Its result was too large");
-                case LOGIN, LOCKED, UNKNOWN_TABLE, UNKNOWN_COLUMN, READ_ONLY, PRIVILEGE, OTHER ->
-                    diagnosis.withMessage(diagnosis.message() + caveat).refusal();
-            };
+            reading.capture().ifPresent(capture -> capture.keep(sink));
         } catch (Refusal refusal) {
-            // A session refuses a statement or its parameters before it sends them. Any other refusal is the sink's.
-            throw refusal.code() == Code.STATEMENT_REFUSED || refusal.code() == Code.BAD_ARGUMENT
-                    ? refusal
-                    : unknown("Its result could not be shown");
+            if (!reading.session().isSpent()) {
+                TransactionEnd.rollBack(reading.session());
+            }
+            throw refusal;
         }
+        request.deadline().check();
     }
 
-    private static void rollBack(Session session) throws SQLException {
-        if (!session.rollback()) {
-            throw Code.OUTCOME_UNKNOWN.refusal("The write was rolled back, but a trigger or function changed a table"
-                    + " that has no transactions, and that change remains. Check the data.");
+    private TransactionEnd end(Session session) {
+        return new TransactionEnd(session, pool, request.deadline());
+    }
+
+    private void cannotKeep(String sentence) {
+        if (request.keepsImages()) {
+            request.cannotKeep(null, sentence);
         }
     }
 
     private static boolean mayOutlastRollback(SqlStatement statement) {
         return statement.kind() == Kind.CALL || statement.kind() == Kind.SCRIPT || statement.is(Trait.SETS_SEQUENCE);
-    }
-
-    private static Refusal unknown(String what) {
-        return Code.OUTCOME_UNKNOWN.refusal(what + " while the write was being applied, so it may or may not have"
-                + " taken effect. Check the data before trying again.");
     }
 }

@@ -7,6 +7,8 @@ import dev.sluice.adapter.sql.preview.TableReader;
 import dev.sluice.adapter.sql.session.Inquiry;
 import dev.sluice.adapter.sql.session.Session;
 import dev.sluice.adapter.sql.session.Vendor;
+import dev.sluice.adapter.sql.undo.Capture;
+import dev.sluice.adapter.sql.undo.ImageReader;
 import dev.sluice.application.pipeline.Approved;
 import dev.sluice.application.pipeline.Preview;
 import dev.sluice.application.port.out.ConnectionLost;
@@ -23,18 +25,34 @@ import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads about a write on one session, whose transaction is open: a read-only one, or the write's own. */
-record WriteReading(Session session, Vendor vendor, Approved request, TableReader tables) {
+/**
+ * Reads about a write on one session, whose transaction is open: a read-only one, or the write's own.
+ *
+ * @param capture empty where nothing is kept for an undo
+ */
+record WriteReading(Session session, Vendor vendor, Approved request, TableReader tables, Optional<Capture> capture) {
     static WriteReading on(Session session, SessionPool pool, Vendor vendor, Approved request) {
         Inquiry inquiry = new SessionInquiry(session, pool, request);
         Dialect dialect = request.operation(SqlOperation.class).dialect();
-        return new WriteReading(
-                session, vendor, request, new TableReader(vendor.changeCatalog(inquiry), inquiry, dialect));
+        TableReader tables = new TableReader(vendor.changeCatalog(inquiry), inquiry, dialect);
+        Optional<Capture> capture = vendor.imageForms()
+                .filter(_ -> inquiry.inWrite() ? request.keepsImages() : request.previewsUndo())
+                .map(forms -> new Capture(
+                        request,
+                        new ImageReader(tables, forms, request.connection().masking())));
+        return new WriteReading(session, vendor, request, tables, capture);
     }
+
+    /** Why a write that has an {@link #obstacle} cannot be undone. */
+    static String noRollback(String obstacle) {
+        return "It runs outside a transaction, because " + obstacle + ".";
+    }
+
     /** All that a person or a dry run is told. */
     Preview show() throws SQLException {
         Preview preview = request.startPreview();
-        obstacle().ifPresent(reason -> preview.irreversible(null, "No rollback undoes it, because " + reason + "."));
+        Optional<String> obstacle = obstacle();
+        obstacle.ifPresent(reason -> preview.irreversible(null, "No rollback undoes it, because " + reason + "."));
         BatchPreview batch = batch(preview, Purpose.SHOW);
         List<Found> found = addAll(batch);
         for (int index = 0; index < found.size(); index++) {
@@ -45,6 +63,8 @@ record WriteReading(Session session, Vendor vendor, Approved request, TableReade
                 throw at(index, failure);
             }
         }
+        capture.ifPresent(undo -> obstacle.ifPresentOrElse(
+                reason -> preview.cannotUndo(null, noRollback(reason)), () -> undo.foresee(found, preview)));
         batch.sample();
         return preview;
     }

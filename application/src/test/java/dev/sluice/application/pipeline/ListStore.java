@@ -9,6 +9,7 @@ import dev.sluice.application.port.out.TableDetail;
 import dev.sluice.application.port.out.WriteProbe;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.guard.CatalogFacts;
+import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
@@ -24,6 +25,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A database of one table of keys. Every write deletes them all, and keeps a store's promises in doing so. */
@@ -34,6 +36,14 @@ final class ListStore implements Store {
 
     /** Runs when a read or write begins, for a test to take time or to fail there. */
     Runnable onWork = () -> {};
+
+    boolean undoes;
+
+    /** Why a write turns out to have no undo, which its preview did not see. */
+    @Nullable
+    String obstacle;
+
+    Runnable onCommit = () -> {};
 
     private final List<String> events;
 
@@ -77,9 +87,62 @@ final class ListStore implements Store {
         Preview found = find(request);
         found.confirm();
         if (!request.dryRun()) {
-            keys.clear();
+            commit(request, found, List.of());
         }
         return found.affected();
+    }
+
+    @Override
+    public Optional<Undoer> undoer() {
+        return undoes ? Optional.of(new Restorer()) : Optional.empty();
+    }
+
+    /** The images are the keys that it had, a byte for each. */
+    private void commit(Approved request, Preview found, List<Long> next) {
+        if (request.keepsImages()) {
+            byte[] images = new byte[keys.size()];
+            IntStream.range(0, images.length)
+                    .forEach(i -> images[i] = keys.get(i).byteValue());
+            if (obstacle == null) {
+                request.keep(images, found.effects(), Set.of());
+            } else {
+                request.cannotKeep(null, obstacle);
+            }
+            onCommit.run();
+            events.add("commit");
+        }
+        keys.clear();
+        keys.addAll(next);
+    }
+
+    private final class Restorer implements Undoer {
+        @Override
+        public Operation sampling(TableName table) {
+            throw new UnsupportedOperationException("It shows no row");
+        }
+
+        @Override
+        public Preview preview(Approved request, byte[] images) {
+            if (!keys.isEmpty()) {
+                throw new ChangedSince("The table has keys again.", List.of());
+            }
+            Preview preview = request.startPreview();
+            preview.add(Effect.onRows(1, TABLE, Effect.Change.INSERT, Effect.Count.exactly(images.length)));
+            return preview;
+        }
+
+        @Override
+        public OptionalLong restore(Approved request, byte[] images, Sink sink) {
+            onWork.run();
+            Preview found = preview(request, images);
+            commit(
+                    request,
+                    found,
+                    IntStream.range(0, images.length)
+                            .mapToObj(i -> (long) images[i])
+                            .toList());
+            return found.affected();
+        }
     }
 
     private Preview find(Approved request) {

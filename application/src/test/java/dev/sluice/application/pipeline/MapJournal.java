@@ -64,7 +64,7 @@ final class MapJournal implements Journal {
 
     private void requireRoom() {
         if (isFull) {
-            throw Code.AUDIT_FAILED.refusal("The disk is full.");
+            throw Code.STATE_FAILED.refusal("The disk is full.");
         }
     }
 }

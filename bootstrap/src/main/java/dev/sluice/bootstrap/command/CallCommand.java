@@ -77,19 +77,23 @@ final class CallCommand implements Callable<Integer> {
         ConfigSource source = config.source(terminal);
         try (Wiring wiring =
                 new Wiring(ConfigLoader.load(source), source, new TextLog(TextLog.Level.WARN, terminal.err(), null))) {
-            Answer answer =
-                    terminal.whileShowing("Calling " + name, () -> answer(wiring, tool.get(), arguments.build()));
-            // Piped output must stay exact, and JSON has already escaped the controls that matter there.
-            boolean failed = answer instanceof Answer.Failure;
-            Stream<String> lines = AnswerText.of(answer).lines();
-            (failed || terminal.console().isPresent() ? lines.map(Visible::line) : lines)
-                    .forEach((failed ? terminal.err() : terminal.out())::println);
-            return failed ? Exit.FAILED : Exit.OK;
+            Answer answer = terminal.whileShowing(
+                    "Calling " + name, () -> answer(wiring, wiring.caller(), tool.get(), arguments.build()));
+            return print(answer, terminal);
         }
     }
 
-    private static Answer answer(Wiring wiring, Tool tool, Value arguments) {
-        Caller caller = wiring.caller();
+    /** Returns the exit status. */
+    static int print(Answer answer, Terminal terminal) {
+        // Piped output must stay exact, and JSON has already escaped the controls that matter there.
+        boolean failed = answer instanceof Answer.Failure;
+        Stream<String> lines = AnswerText.of(answer).lines();
+        (failed || terminal.console().isPresent() ? lines.map(Visible::line) : lines)
+                .forEach((failed ? terminal.err() : terminal.out())::println);
+        return failed ? Exit.FAILED : Exit.OK;
+    }
+
+    static Answer answer(Wiring wiring, Caller caller, Tool tool, Value arguments) {
         CompletableFuture<Boolean> ended = new CompletableFuture<>();
         // Ctrl-C must stop the statement on the server, and leave its audit line.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {

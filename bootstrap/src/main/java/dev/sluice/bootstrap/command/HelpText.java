@@ -13,6 +13,7 @@ final class HelpText {
               doctor      Check the config, the connections and their accounts.
               verify      Show which layer refuses a write that gets past the guard.
               approve     Show production writes that wait for a person, and ask.
+              undo        List recent writes, or take one back.
               audit       Show the audit trail.
               call        Make one tool call, under the same rules as a model.
               completion  Print a completion script for bash and zsh.

@@ -79,6 +79,7 @@ public final class SluiceCommand {
         byName.put("doctor", new CheckCommand.DoctorCommand(terminal));
         byName.put("verify", new CheckCommand.VerifyCommand(terminal));
         byName.put("approve", new ApproveCommand(terminal));
+        byName.put("undo", new UndoCommand(terminal));
         byName.put("audit", new AuditCommand(terminal));
         byName.put("call", new CallCommand(terminal));
         byName.put("completion", new AutoComplete.GenerateCompletion());

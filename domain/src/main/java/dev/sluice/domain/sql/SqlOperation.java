@@ -20,7 +20,9 @@ import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.lineage.MaskAnalysis;
 import dev.sluice.domain.sql.read.Parsed;
 import dev.sluice.domain.sql.tree.Mentions;
+import dev.sluice.domain.sql.tree.Reach;
 import dev.sluice.domain.sql.tree.Statement;
+import dev.sluice.domain.sql.tree.Term;
 import dev.sluice.domain.value.Trees;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -82,6 +84,17 @@ public final class SqlOperation implements Operation {
         return parts.get(index).parsed().mentions().calls().stream()
                 .map(Mentions.Call::name)
                 .toList();
+    }
+
+    /** Whether one of the statements is an INSERT or a REPLACE, with no other change in it. */
+    public boolean isInsert(int index) {
+        List<Term.Change> changes = parts.get(index).parsed().mentions().changes();
+        return changes.size() == 1 && changes.getFirst().reach() instanceof Reach.Inserting;
+    }
+
+    /** What masks a table's rows where no statement names it, as in an undo. */
+    public static Operation sampling(TableName table, Dialect dialect) {
+        return new RowSampling(table, dialect);
     }
 
     public boolean changesSequence(int index) {

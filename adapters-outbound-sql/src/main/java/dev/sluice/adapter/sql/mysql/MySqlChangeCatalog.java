@@ -45,6 +45,10 @@ final class MySqlChangeCatalog implements ChangeCatalog {
             FROM information_schema.COLUMNS
             WHERE %1$s AND DATA_TYPE IN ('date', 'datetime', 'timestamp', 'decimal', 'char', 'varchar', 'binary', 'varbinary')
             UNION ALL
+            SELECT 'defined', COLUMN_NAME, CONCAT_WS('|', DATA_TYPE, IFNULL(CHARACTER_SET_NAME, ''),
+                IFNULL(COLLATION_NAME, ''), IFNULL(EXTRA, ''), COLUMN_TYPE), 0, 0, 0
+            FROM information_schema.COLUMNS WHERE %1$s
+            UNION ALL
             SELECT 'unlisted', COLUMN_NAME, NULL, 0, 0, 0 FROM information_schema.COLUMNS WHERE %1$s AND EXTRA LIKE '%%INVISIBLE%%'
             UNION ALL
             SELECT 'unique', INDEX_NAME, IF(SUB_PART IS NULL, COLUMN_NAME, NULL), NULLABLE <> 'YES', INDEX_NAME <> 'PRIMARY', SEQ_IN_INDEX

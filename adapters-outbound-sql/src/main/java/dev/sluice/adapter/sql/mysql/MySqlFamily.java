@@ -5,6 +5,7 @@ import dev.sluice.adapter.sql.session.ChangeCatalog;
 import dev.sluice.adapter.sql.session.DdlCatalog;
 import dev.sluice.adapter.sql.session.Diagnosis;
 import dev.sluice.adapter.sql.session.Fault;
+import dev.sluice.adapter.sql.session.ImageForms;
 import dev.sluice.adapter.sql.session.Inquiry;
 import dev.sluice.adapter.sql.session.Login;
 import dev.sluice.adapter.sql.session.Maintainer;
@@ -133,6 +134,11 @@ abstract sealed class MySqlFamily implements Vendor permits MySqlVendor, MariaDb
                 || failure.getErrorCode() == 1644
                 || String.valueOf(failure.getSQLState()).startsWith("45");
         return signalled ? Diagnosis.raisedByRoutine(message) : new Diagnosis(fault, message);
+    }
+
+    @Override
+    public final Optional<ImageForms> imageForms() {
+        return Optional.of(new MySqlImageForms());
     }
 
     @Override

@@ -73,6 +73,8 @@ final class PostgresChangeCatalog implements ChangeCatalog {
                 FROM target JOIN pg_catalog.pg_rewrite ON ev_class = target.oid
                     JOIN (VALUES ('2', 'UPDATE'), ('3', 'INSERT'), ('4', 'DELETE')) events(type, event) ON ev_type::text = type
                 UNION ALL
+                SELECT 'rewritten', '', '', true, 0, 0 FROM target JOIN pg_catalog.pg_rewrite ON ev_class = target.oid
+                UNION ALL
                 SELECT 'filtered', '', '', true, 0, 0 FROM target WHERE row_security_active(oid)) shape
             ORDER BY rank, place, a""";
 

@@ -5,6 +5,7 @@ import dev.sluice.adapter.sql.session.ChangeCatalog;
 import dev.sluice.adapter.sql.session.DdlCatalog;
 import dev.sluice.adapter.sql.session.Diagnosis;
 import dev.sluice.adapter.sql.session.Fault;
+import dev.sluice.adapter.sql.session.ImageForms;
 import dev.sluice.adapter.sql.session.Inquiry;
 import dev.sluice.adapter.sql.session.Login;
 import dev.sluice.adapter.sql.session.Maintainer;
@@ -167,6 +168,11 @@ public final class PostgresVendor implements Vendor {
         boolean dropped =
                 next != null && serverMessage(next) == null && Fault.ofState(next.getSQLState()) == Fault.LOST;
         return new Diagnosis(dropped ? Fault.LOST : fault == Fault.LOST ? Fault.OTHER : fault, message);
+    }
+
+    @Override
+    public Optional<ImageForms> imageForms() {
+        return Optional.of(new PostgresImageForms());
     }
 
     @Override

@@ -7,7 +7,6 @@ import dev.sluice.application.port.out.Effect;
 import dev.sluice.application.port.out.Effect.Change;
 import dev.sluice.application.port.out.Effect.Count;
 import dev.sluice.domain.name.TableName;
-import dev.sluice.domain.sql.SqlBuilder;
 import dev.sluice.domain.sql.SqlText;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayDeque;
@@ -138,15 +137,10 @@ final class Cascades {
         List<List<SqlText>> tuples = link.values().stream()
                 .map(values -> TableReader.bound(link.parent(), link.key().referenced(), values))
                 .toList();
-        // SQLite compares a child's values by the parent's collation.
-        List<String> collations = link.parent().uniques().stream()
-                .filter(index -> index.isOn(link.key().referenced()))
-                .findFirst()
-                .map(index -> index.collationsOf(link.key().referenced()))
-                .orElse(List.of());
-        Optional<List<List<Value>>> children = tables.find(
-                child,
-                new TableReader.Sought(new SqlBuilder().build(), link.key().columns(), collations, tuples),
+        Optional<List<List<Value>>> children = tables.findChildren(
+                link.parent(),
+                link.key(),
+                tuples,
                 columns,
                 most + deleted.size() + updated.size(),
                 statement.lock(link.deletes() || !next.isEmpty()));
@@ -171,7 +165,7 @@ final class Cascades {
                 continue;
             } else if ((link.deletes() ? deleted : updated).add(key)) {
                 fresh++;
-                bindings.add(() -> statement.bind(child, key));
+                bindings.add(() -> statement.bind(child, key, false));
             }
             remaining.add(row);
         }
@@ -202,6 +196,6 @@ final class Cascades {
     }
 
     private void add(TableShape table, Change change, Count count) {
-        statement.preview.add(new Effect(statement.position, table.name(), change, count, "row", true));
+        statement.add(new Effect(statement.position, table.name(), change, count, "row", true));
     }
 }

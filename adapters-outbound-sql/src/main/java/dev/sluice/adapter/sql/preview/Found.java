@@ -1,11 +1,17 @@
 package dev.sluice.adapter.sql.preview;
 
+import dev.sluice.application.port.out.Effect;
+import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.SqlText;
 import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What reading found of one statement, as far as running it needs to know. */
@@ -34,7 +40,46 @@ public final class Found {
     @Nullable
     SqlText confined;
 
+    /** Whether its rows changed between being found and being locked. */
+    boolean unsettled;
+
+    final List<Effect> effects = new ArrayList<>();
+
+    /** By table and key, each row that it reaches, and whether it does so itself and not by a cascade. */
+    final Map<TableName, Map<List<Value>, Boolean>> reached = new LinkedHashMap<>();
+
+    Supplier<Optional<TableReader.Sought>> offeredKeys = Optional::empty;
+
     Found() {}
+
+    public boolean isUnsettled() {
+        return unsettled;
+    }
+
+    /** What it does to rows, less its triggers. */
+    public List<Effect> effects() {
+        return effects;
+    }
+
+    /** The tables in which it reaches rows, each ahead of those that it cascades to. */
+    public Set<TableName> tables() {
+        return reached.keySet();
+    }
+
+    public Set<List<Value>> keysIn(TableName table) {
+        return reached.getOrDefault(table, Map.of()).keySet();
+    }
+
+    public Set<List<Value>> directKeysIn(TableName table) {
+        Map<List<Value>, Boolean> rows = new LinkedHashMap<>(reached.getOrDefault(table, Map.of()));
+        rows.values().removeIf(direct -> !direct);
+        return rows.keySet();
+    }
+
+    /** Works out the keys that an INSERT gives its rows, if it gives them all. */
+    public Optional<TableReader.Sought> offeredKeys() {
+        return offeredKeys.get();
+    }
 
     public long direct() {
         return direct;

@@ -53,6 +53,7 @@ final class InsertPreview {
             return;
         }
         long count = offers.getAsLong();
+        statement.found.offeredKeys = () -> offered.keys(count);
         boolean overflows = !listed && count >= most;
         boolean resolves = onConflict.resolution() != Resolution.FAIL;
         boolean depends = (!listed || resolves) && statement.seesEarlier(named);
@@ -141,7 +142,7 @@ final class InsertPreview {
         List<List<Value>> keys =
                 rows.stream().map(row -> row.subList(0, table.key().size())).toList();
         if (!table.key().isEmpty()) {
-            keys.forEach(key -> statement.bind(table, key));
+            keys.forEach(key -> statement.bind(table, key, true));
             statement.found.keys.addAll(keys);
             statement.sampling.add(() -> sample(keys));
         }
@@ -164,8 +165,7 @@ final class InsertPreview {
         CollectedRows result = new CollectedRows(wanted);
         var _ = tables.inquiry.attempt(query, result);
         for (List<Value> row : result.rows()) {
-            statement.preview.sample(
-                    new Preview.Sample(table.name(), MatchingPreview.object(result.columns(), row), null));
+            statement.preview.sample(new Preview.Sample(table.name(), TableReader.object(result.columns(), row), null));
         }
     }
 }

@@ -152,16 +152,21 @@ final class MatchingPreview {
 
     private void bind(List<List<Value>> rows, List<String> columns, boolean keysGo) {
         List<List<Value>> keys = rows.stream().map(this::keyOf).toList();
-        keys.forEach(key -> statement.bind(table, key));
+        keys.forEach(key -> statement.bind(table, key, true));
         statement.found.keys.addAll(keys);
-        if (statement.purpose != Purpose.CONFIRM) {
+        if (statement.lock(keysGo) == TableReader.Lock.NONE) {
             return;
         }
         Set<List<Value>> asFound = new HashSet<>();
         rows.forEach(row -> asFound.add(row.subList(0, columns.size())));
         Optional<List<List<Value>>> locked = tables.findAgain(table, keys, columns, statement.lock(keysGo));
         // Row security may show rows that it does not let a change lock.
-        if (locked.isPresent() && !table.hasRowSecurity() && !asFound.equals(new HashSet<>(locked.get()))) {
+        statement.found.unsettled |=
+                locked.isPresent() && !table.hasRowSecurity() && !asFound.equals(new HashSet<>(locked.get()));
+        if (statement.purpose == Purpose.KEEP) {
+            return;
+        }
+        if (statement.found.unsettled) {
             throw Preview.rowsChanged();
         }
         RowChange.Frame frame = change.frame();
@@ -250,8 +255,8 @@ final class MatchingPreview {
         for (List<Value> row : result.rows()) {
             statement.preview.sample(new Preview.Sample(
                     table.name(),
-                    object(result.columns().subList(0, width), row),
-                    set.isEmpty() ? null : object(set, row.subList(width, row.size()))));
+                    TableReader.object(result.columns().subList(0, width), row),
+                    set.isEmpty() ? null : TableReader.object(set, row.subList(width, row.size()))));
         }
         return true;
     }
@@ -287,13 +292,5 @@ final class MatchingPreview {
     /** Where a value is not cast, {@code SET id = '7'} gives text for a number. */
     private static boolean sameText(Value stored, Value set) {
         return stored.equals(set) || (stored instanceof Value.Num(String digits) && set.equals(Value.of(digits)));
-    }
-
-    static Value object(List<String> names, List<Value> cells) {
-        List<Value.Field> fields = new ArrayList<>();
-        for (int i = 0; i < names.size(); i++) {
-            fields.add(new Value.Field(names.get(i), cells.get(i)));
-        }
-        return new Value.Obj(fields);
     }
 }

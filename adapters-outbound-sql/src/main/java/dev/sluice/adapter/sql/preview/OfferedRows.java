@@ -97,6 +97,13 @@ final class OfferedRows {
         return Optional.of(tuples);
     }
 
+    /** Empty unless each row gives its whole key. */
+    Optional<TableReader.Sought> keys(long most) {
+        return columns.containsAll(table.key())
+                ? cells(table.key(), most).map(tuples -> new TableReader.Sought(with(), table.key(), List.of(), tuples))
+                : Optional.empty();
+    }
+
     SqlText query() {
         return new SqlBuilder()
                 .part(with())
@@ -138,7 +145,7 @@ final class OfferedRows {
     }
 
     private void show(List<String> names, List<Value> cells) {
-        statement.preview.sample(new Preview.Sample(table.name(), null, MatchingPreview.object(names, cells)));
+        statement.preview.sample(new Preview.Sample(table.name(), null, TableReader.object(names, cells)));
     }
 
     private SqlText typed(List<Optional<SqlText>> row, int place) {

@@ -6,6 +6,8 @@ public enum Purpose {
     SHOW,
     /** In an approved write's transaction: the rows are locked, and the statement is confined to them. */
     CONFIRM,
+    /** To keep the rows for an undo, where nobody approved them: they are locked, and the statement stays as it is. */
+    KEEP,
     /** To hold the cap before the statement runs. */
     COUNT,
     /** To count only what the engine's own report of the statement will leave out. */

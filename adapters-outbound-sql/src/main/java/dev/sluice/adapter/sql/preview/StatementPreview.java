@@ -15,6 +15,7 @@ import dev.sluice.domain.sql.SqlBuilder;
 import dev.sluice.domain.sql.SqlText;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -56,7 +57,7 @@ final class StatementPreview {
     }
 
     TableReader.Lock lock(boolean keysGo) {
-        if (purpose != Purpose.CONFIRM) {
+        if (purpose != Purpose.CONFIRM && purpose != Purpose.KEEP) {
             return TableReader.Lock.NONE;
         }
         return keysGo ? TableReader.Lock.ROWS_AND_KEYS : TableReader.Lock.ROWS;
@@ -112,7 +113,7 @@ final class StatementPreview {
         if (!count.binds()) {
             after.addAnything();
         }
-        preview.add(Effect.onRows(position, table.name(), change, count));
+        add(Effect.onRows(position, table.name(), change, count));
         boolean reachesRows = !count.binds() || count.number() > 0;
         addTriggers(table, change, reachesRows);
         if (table.isView() && reachesRows) {
@@ -145,7 +146,14 @@ final class StatementPreview {
         }
     }
 
-    void bind(TableShape table, List<Value> key) {
+    void add(Effect effect) {
+        found.effects.add(effect);
+        preview.add(effect);
+    }
+
+    /** @param direct whether the statement itself changes the row, and not a foreign key */
+    void bind(TableShape table, List<Value> key, boolean direct) {
+        found.reached.computeIfAbsent(table.name(), _ -> new LinkedHashMap<>()).merge(key, direct, Boolean::logicalOr);
         preview.bind(table.name(), new Value.Arr(key));
     }
 

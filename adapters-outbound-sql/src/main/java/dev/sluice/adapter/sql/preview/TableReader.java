@@ -23,15 +23,15 @@ import java.util.stream.Collectors;
 /** Reads tables' shapes, and their rows by the values of some columns. One serves one transaction. */
 public final class TableReader {
     /** The most rows that one condition names. SQLite nests an expression 1,000 deep at most. */
-    static final int MOST_NAMED = 500;
+    public static final int MOST_NAMED = 500;
 
-    final ChangeCatalog catalog;
-    final Inquiry inquiry;
+    public final ChangeCatalog catalog;
+    public final Inquiry inquiry;
     private final Dialect dialect;
     private final Map<TableName, TableShape> shapes = new HashMap<>();
     private final Map<TableName, List<ForeignKey>> references = new HashMap<>();
 
-    enum Lock {
+    public enum Lock {
         NONE,
         /** As an update of other columns than a key does. */
         ROWS,
@@ -56,24 +56,26 @@ public final class TableReader {
         return catalog.transactionCount();
     }
 
-    TableShape shape(TableName name) {
-        return shapes.computeIfAbsent(name, catalog::shape);
+    public TableShape shape(TableName name) {
+        TableShape shape = shapes.computeIfAbsent(name, catalog::shape);
+        shapes.putIfAbsent(shape.name(), shape);
+        return shape;
     }
 
-    List<ForeignKey> referencing(TableShape parent) {
+    public List<ForeignKey> referencing(TableShape parent) {
         return references.computeIfAbsent(parent.name(), catalog::referencing);
     }
 
-    String quoted(String name) {
+    public String quoted(String name) {
         return dialect.quote(name);
     }
 
-    String quoted(TableName table) {
+    public String quoted(TableName table) {
         return dialect.quote(table);
     }
 
     /** A new value as the column would hold it. */
-    static SqlText stored(TableShape table, String column, SqlText value) {
+    public static SqlText stored(TableShape table, String column, SqlText value) {
         String form = table.formOf(column);
         if (form == null) {
             return typed(table, column, value);
@@ -96,7 +98,7 @@ public final class TableReader {
     }
 
     /** Values that were read from these columns, to be compared with them or with columns that refer to them. */
-    static List<SqlText> bound(TableShape table, List<String> columns, List<Value> values) {
+    public static List<SqlText> bound(TableShape table, List<String> columns, List<Value> values) {
         List<SqlText> bound = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
             SqlText value = new SqlBuilder().value(values.get(i)).build();
@@ -123,7 +125,7 @@ public final class TableReader {
      * @param with what the tuples' expressions need before them
      * @param collations one for each column; empty where the column's own will do
      */
-    record Sought(SqlText with, List<String> columns, List<String> collations, List<List<SqlText>> tuples) {}
+    public record Sought(SqlText with, List<String> columns, List<String> collations, List<List<SqlText>> tuples) {}
 
     /**
      * The rows whose columns equal one of the tuples. No index or foreign key reaches a table's heirs.
@@ -131,7 +133,8 @@ public final class TableReader {
      * @param wanted the columns to give of each row
      * @return at least {@code most} of them if there are so many; empty if the account may not read them
      */
-    Optional<List<List<Value>>> find(TableShape table, Sought sought, List<String> wanted, long most, Lock lock) {
+    public Optional<List<List<Value>>> find(
+            TableShape table, Sought sought, List<String> wanted, long most, Lock lock) {
         List<String> compared = new ArrayList<>(columnsOf(table.name().name(), sought.columns()));
         for (int i = 0; i < sought.collations().size(); i++) {
             String collation = sought.collations().get(i);
@@ -142,6 +145,32 @@ public final class TableReader {
                 .text(select(wanted) + (table.hasHeirs() ? "ONLY " : "") + quoted(table.name()))
                 .build();
         return find(select, compared, sought.tuples(), most, lock);
+    }
+
+    /** As {@link #find}, for the rows that refer by a foreign key to these values of its parent. */
+    public Optional<List<List<Value>>> findChildren(
+            TableShape parent, ForeignKey key, List<List<SqlText>> tuples, List<String> wanted, long most, Lock lock) {
+        // SQLite compares a child's values by the parent's collation.
+        List<String> collations = parent.uniques().stream()
+                .filter(index -> index.isOn(key.referenced()))
+                .findFirst()
+                .map(index -> index.collationsOf(key.referenced()))
+                .orElse(List.of());
+        return find(
+                shape(key.child()),
+                new Sought(new SqlBuilder().build(), key.columns(), collations, tuples),
+                wanted,
+                most,
+                lock);
+    }
+
+    /** A row as a sample has it. */
+    public static Value object(List<String> names, List<Value> cells) {
+        List<Value.Field> fields = new ArrayList<>();
+        for (int i = 0; i < names.size(); i++) {
+            fields.add(new Value.Field(names.get(i), cells.get(i)));
+        }
+        return new Value.Obj(fields);
     }
 
     private Optional<List<List<Value>>> find(
@@ -175,7 +204,8 @@ public final class TableReader {
         return keys.stream().map(key -> bound(table, table.key(), key)).toList();
     }
 
-    private static SqlText among(List<String> compared, List<List<SqlText>> tuples) {
+    /** A condition that holds where the expressions equal one of the tuples, of which there is at least one. */
+    public static SqlText among(List<String> compared, List<List<SqlText>> tuples) {
         if (compared.size() == 1) {
             return new SqlBuilder()
                     .text(compared.getFirst() + " IN (")

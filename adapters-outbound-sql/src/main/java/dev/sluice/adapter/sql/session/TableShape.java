@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * table    schema  name    "t" for a view, or whatever else keeps its rows elsewhere
  * column   name    type    "t" if the engine computes it     in order; the type only if a value must be cast to it
+ * defined  name    text                                      its definition, where the type above does not tell it all
  * stores   name    form                                      an expression around ? that gives a value as the column stores it
  * inexact  name                                              a column that does not equal the value that is read from it
  * unlisted name                                              a column that an INSERT without a column list leaves out
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * related                                                    it has partitions or heirs, or is one
  * heirs                                                      a query of it also gives rows that its keys do not cover
  * filtered                                                   row security applies
+ * rewritten                                                 a rule or a module carries out its changes
  * resolves                                                   a constraint resolves conflicts by itself
  * </pre>
  */
@@ -42,6 +44,7 @@ public final class TableShape {
     private final Set<String> indexed = new HashSet<>();
     private final Map<String, String> types = new HashMap<>();
     private final Map<String, List<String>> uniques = new LinkedHashMap<>();
+    private final Map<String, String> definitions = new HashMap<>();
     private final Map<String, String> forms = new HashMap<>();
     private final Map<String, Map<String, String>> collations = new HashMap<>();
     private final Set<String> inexact = new HashSet<>();
@@ -89,6 +92,7 @@ public final class TableShape {
                         computed.add(row.text(1));
                     }
                 }
+                case "defined" -> definitions.put(row.text(1), row.text(2));
                 case "stores" -> forms.put(row.text(1), row.text(2));
                 case "collates" ->
                     collations
@@ -137,6 +141,10 @@ public final class TableShape {
         return marks.contains("filtered");
     }
 
+    public boolean isRewritten() {
+        return marks.contains("rewritten");
+    }
+
     public boolean resolvesConflicts() {
         return marks.contains("resolves");
     }
@@ -168,6 +176,15 @@ public final class TableShape {
         return columns.contains(written)
                 ? Optional.of(written)
                 : columns.stream().filter(written::equalsIgnoreCase).findFirst();
+    }
+
+    public List<String> columns() {
+        return columns;
+    }
+
+    /** What decides how a column stores its values, in the engine's own words. */
+    public String definitionOf(String column) {
+        return definitions.getOrDefault(column, types.getOrDefault(column, ""));
     }
 
     public List<String> listedColumns() {

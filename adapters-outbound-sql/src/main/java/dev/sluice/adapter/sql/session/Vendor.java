@@ -65,6 +65,11 @@ public interface Vendor {
         return Optional.empty();
     }
 
+    /** Empty if its writes cannot be undone. */
+    default Optional<ImageForms> imageForms() {
+        return Optional.empty();
+    }
+
     /** What DDL would do, as far as these queries can tell. */
     DdlCatalog ddlCatalog(Inquiry inquiry);
 

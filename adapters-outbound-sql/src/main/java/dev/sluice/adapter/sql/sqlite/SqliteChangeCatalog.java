@@ -24,6 +24,10 @@ final class SqliteChangeCatalog implements ChangeCatalog {
                 UNION ALL
                 SELECT 'column', x.name, NULL, hidden > 1, 0, cid FROM target, pragma_table_xinfo(target.name) x
                 UNION ALL
+                SELECT 'defined', x.name, x.type, 0, 0, 0 FROM target, pragma_table_xinfo(target.name) x
+                UNION ALL
+                SELECT 'rewritten', '', '', 1, 0, 0 FROM target WHERE type IN ('virtual', 'shadow')
+                UNION ALL
                 SELECT 'unlisted', x.name, NULL, 0, 0, 0 FROM target, pragma_table_xinfo(target.name) x WHERE hidden > 0
                 UNION ALL
                 SELECT 'unique', '', x.name, 1, 0, 0 FROM target, pragma_table_xinfo(target.name) x

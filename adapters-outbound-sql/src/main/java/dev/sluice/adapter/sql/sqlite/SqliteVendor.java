@@ -6,6 +6,7 @@ import dev.sluice.adapter.sql.session.ChangeCatalog;
 import dev.sluice.adapter.sql.session.DdlCatalog;
 import dev.sluice.adapter.sql.session.Diagnosis;
 import dev.sluice.adapter.sql.session.Fault;
+import dev.sluice.adapter.sql.session.ImageForms;
 import dev.sluice.adapter.sql.session.Inquiry;
 import dev.sluice.adapter.sql.session.Login;
 import dev.sluice.adapter.sql.session.Maintainer;
@@ -129,6 +130,11 @@ public final class SqliteVendor implements Vendor {
             }
         };
         return new Diagnosis(fault, fault == Fault.TOO_LARGE ? Diagnosis.TOO_LARGE : message);
+    }
+
+    @Override
+    public Optional<ImageForms> imageForms() {
+        return Optional.of(new SqliteImageForms());
     }
 
     @Override
