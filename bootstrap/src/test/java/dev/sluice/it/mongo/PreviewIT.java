@@ -296,8 +296,13 @@ class PreviewIT {
         assertThat(stored(name).get("items1").get("n").asInt()).isGreaterThan(1);
     }
 
+    /** Without a transaction, a write that can be undone takes one document at a time. */
+    private static String commandOn(String name, String inTransaction) {
+        return name.equals("alone") ? "findAndModify" : inTransaction;
+    }
+
     private static void incrementBeforeEachUpdate(String name, AtomicBoolean busy) {
-        PROXIES.get(name).before("updates", () -> {
+        PROXIES.get(name).before(commandOn(name, "updates"), () -> {
             if (busy.get()) {
                 run(name, "{update: 'items', updates: [{q: {_id: 1}, u: {$inc: {n: 1}}}]}");
                 incrementBeforeEachUpdate(name, busy);
@@ -310,7 +315,9 @@ class PreviewIT {
     void aDocumentThatStopsMatchingAtTheLastMomentIsLeftAlone(String name) {
         reset(name);
         PROXIES.get(name)
-                .before("deletes", () -> run(name, "{update: 'items', updates: [{q: {_id: 3}, u: {$set: {k: 'c'}}}]}"));
+                .before(
+                        commandOn(name, "deletes"),
+                        () -> run(name, "{update: 'items', updates: [{q: {_id: 3}, u: {$set: {k: 'c'}}}]}"));
         write(name, "{'op':'delete','filter':{'k':'b'}}").refused("rows_changed");
         assertThat(stored(name)).containsKey("items3");
     }

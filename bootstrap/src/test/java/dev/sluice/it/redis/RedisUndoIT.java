@@ -6,6 +6,7 @@ import dev.sluice.testing.Answer;
 import dev.sluice.testing.Await;
 import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
+import dev.sluice.testing.FaultProxy;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
 import io.modelcontextprotocol.spec.McpSchema.ElicitResult;
@@ -41,13 +42,15 @@ class RedisUndoIT {
 
     private static final List<String> PROMPTS = new CopyOnWriteArrayList<>();
     private static Database db;
+    private static FaultProxy proxy;
     private static Session session;
 
     @BeforeAll
     static void start() {
         db = Backend.REDIS.newDatabase();
         db.execute("ACL SETUSER no_restore reset on nopass ~* +@all -restore");
-        String config = db.config("stage", "staging", Client.EVERYTHING)
+        proxy = new FaultProxy(db.server());
+        String config = db.via(proxy).config("stage", "staging", Client.EVERYTHING)
                 + db.config("live", "prod", Client.EVERYTHING)
                 + db.config("limited", "prod", Client.EVERYTHING) + "user = \"no_restore\"\npassword = \"${"
                 + Sluice.PASSWORD_VARIABLE + "}\"\n";
@@ -68,6 +71,7 @@ class RedisUndoIT {
     static void stop() {
         String traces = session.traces();
         session.close();
+        proxy.close();
         db.execute("ACL DELUSER no_restore");
         assertThat(traces + PROMPTS).doesNotContain("PLANTED");
     }
@@ -116,7 +120,9 @@ class RedisUndoIT {
         assertThat(undo.text()).doesNotContain("PLANTED");
         assertThat(PROMPTS.getLast()).contains("insert 3 elements into user:1");
         assertThat(db.execute(SNAPSHOT)).isEqualTo(before);
-        assertThat(undo(id).text()).contains("serves once");
+        assertThat(session.call("db_write_prod", "connection", "live", "undo", id)
+                        .text())
+                .contains("serves once");
     }
 
     @Test
@@ -148,6 +154,31 @@ class RedisUndoIT {
 
         assertThat(db.execute("LRANGE queue 0 -1").lines().filter("theirs"::equals))
                 .hasSize(300);
+    }
+
+    @Test
+    void aWriteThatLosesItsLinkIsNotGuessedAt() {
+        db.execute("SET a old");
+        proxy.cutBefore("fresh");
+        assertThat(undo(idIn(session.call("db_write", "query", "SET a fresh").refused("outcome_unknown")))
+                        .refused("rows_changed"))
+                .contains("as they were before");
+
+        proxy.cutAfter("fresh");
+        undo(idIn(session.call("db_write", "query", "SET a fresh").refused("outcome_unknown")))
+                .refused("outcome_unknown");
+        assertThat(db.execute("GET a")).isEqualTo("fresh");
+    }
+
+    @Test
+    void aChangeBetweenTheUndosCheckAndItsWriteIsKept() {
+        db.execute("SET a old");
+        String id = write("SET a new");
+        proxy.before("ABSTTL", () -> db.execute("SET a later"));
+
+        undo(id).refused("rows_changed");
+
+        assertThat(db.execute("GET a")).isEqualTo("later");
     }
 
     @Test
@@ -213,5 +244,9 @@ class RedisUndoIT {
 
     private static String idOf(Answer answer) {
         return answer.json("undo").replace("\"", "");
+    }
+
+    private static String idIn(String message) {
+        return message.replaceAll("(?s).*undo id is (\\w+).*", "$1");
     }
 }

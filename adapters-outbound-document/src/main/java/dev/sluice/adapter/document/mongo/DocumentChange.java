@@ -1,12 +1,7 @@
 package dev.sluice.adapter.document.mongo;
 
 import com.mongodb.MongoCommandException;
-import com.mongodb.ReadConcern;
-import com.mongodb.ReadPreference;
 import com.mongodb.ServerAddress;
-import com.mongodb.TransactionOptions;
-import com.mongodb.client.ClientSession;
-import com.mongodb.connection.ServerType;
 import dev.sluice.application.pipeline.Preview;
 import dev.sluice.application.port.out.Sink;
 import dev.sluice.domain.document.mongo.MaskedQuery;
@@ -18,10 +13,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import org.bson.BsonArray;
 import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
 import org.bson.BsonValue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An insert, update or delete. It first finds the documents that it will touch, and then touches no others, so the cap
@@ -74,17 +71,24 @@ final class DocumentChange implements MongoWrite {
         if (timeSeries && query.op() == Op.UPDATE) {
             preview.unknown(null, "In a time series, matches that arrive after the last check are changed too.");
         }
-        if (prepared.expected() > 1 && (isStandalone() || capped || timeSeries)) {
+        if (prepared.expected() > 1 && (exchange.isStandalone() || capped || timeSeries)) {
             preview.irreversible(null, "There are no transactions here, so a failure halfway leaves a part done.");
+        }
+        if (call.request.previewsUndo()) {
+            new DocumentJournal(call, commands, query.op())
+                    .foresee(prepared, options)
+                    .ifPresent(why -> preview.cannotUndo(null, why));
         }
         return preview;
     }
 
     @Override
     public OptionalLong apply(Sink sink) {
-        OptionalLong atomically =
-                isStandalone() ? OptionalLong.empty() : LockWait.retrying(exchange.progress, this::inTransaction);
-        long affected = atomically.orElseGet(this::withoutTransaction);
+        DocumentJournal journal = call.request.keepsImages() ? new DocumentJournal(call, commands, query.op()) : null;
+        OptionalLong atomically = exchange.isStandalone()
+                ? OptionalLong.empty()
+                : LockWait.retrying(exchange.progress, () -> inTransaction(journal));
+        long affected = atomically.orElseGet(() -> withoutTransaction(journal));
         if (affected == 0) {
             call.requireTarget();
         }
@@ -105,32 +109,27 @@ final class DocumentChange implements MongoWrite {
         return query.op() == Op.INSERT ? MongoWrite.super.commandToPlan() : commands.asWritten();
     }
 
-    private boolean isStandalone() {
-        return exchange.servers().stream().anyMatch(server -> server.getType() == ServerType.STANDALONE);
-    }
-
     /**
      * Empty where the collection allows no transaction. One reads from a snapshot, and fails if a document that it writes
      * has changed since, so the documents that were confirmed are the ones that change. A busy document, such as a
      * counter, would fail every attempt, so it is empty then too if that is the only one: its change is atomic anyway.
      */
-    private OptionalLong inTransaction() {
-        ClientSession session = exchange.session;
-        session.startTransaction(TransactionOptions.builder()
-                .readPreference(ReadPreference.primary())
-                .readConcern(ReadConcern.LOCAL)
-                .build());
+    private OptionalLong inTransaction(@Nullable DocumentJournal journal) {
+        exchange.startTransaction();
         boolean needsTransaction = true;
         try {
             DocumentCommands.Prepared prepared = confirmed();
             needsTransaction = prepared.expected() > 1 || call.request.dryRun();
-            long affected = prepared.expected() == 0
-                    ? 0
-                    : affected(exchange.command(Objects.requireNonNull(call.target.schema()), prepared.command()));
+            LongSupplier write =
+                    () -> affected(exchange.command(Objects.requireNonNull(call.target.schema()), prepared.command()));
+            if (prepared.expected() == 0) {
+                return OptionalLong.of(0);
+            }
+            long affected = journal == null ? write.getAsLong() : journal.inTransaction(prepared, write, newIds);
             call.request.checkAffected(affected);
             if (!call.request.dryRun() && affected > 0) {
                 exchange.progress.beginLastingChange();
-                session.commitTransaction();
+                exchange.session.commitTransaction();
             }
             return OptionalLong.of(affected);
         } catch (MongoCommandException error) {
@@ -145,12 +144,13 @@ final class DocumentChange implements MongoWrite {
         }
     }
 
-    private long withoutTransaction() {
+    private long withoutTransaction(@Nullable DocumentJournal journal) {
         DocumentCommands.Prepared prepared = confirmed();
         if (call.request.dryRun() || prepared.expected() == 0) {
             return prepared.expected();
         }
-        long affected = send(prepared);
+        long affected =
+                journal == null ? send(prepared) : journal.withoutTransaction(prepared, () -> send(prepared), newIds);
         if (affected == 0 && call.request.isBound()) {
             exchange.progress.changedNothing();
             throw Preview.rowsChanged();

@@ -9,12 +9,15 @@ import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.value.Value;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bson.BsonArray;
 import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonObjectId;
+import org.bson.BsonValue;
+import org.bson.RawBsonDocument;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the documents of an insert, update or delete, and builds a command that can touch no others. It only reads. */
@@ -37,7 +40,16 @@ final class DocumentCommands {
             BsonDocument command,
             long expected,
             List<BsonDocument> inserted,
-            @Nullable BsonDocument found) {}
+            @Nullable BsonDocument found) {
+        /** Those of the documents that it changes. */
+        List<BsonValue> ids() {
+            return found == null ? List.of() : found.getDocument("_id").getArray("$in");
+        }
+
+        boolean isUpsert() {
+            return found == null && inserted.isEmpty();
+        }
+    }
 
     DocumentCommands(MongoCall call, MaskedQuery masked) {
         this.call = call;
@@ -89,6 +101,31 @@ final class DocumentCommands {
         return command(filter(), query.flag("many"), query.flag("upsert"));
     }
 
+    /** The update or delete for the one document that also meets a condition, in the form that gives the document back. */
+    BsonDocument changeOne(BsonDocument condition) {
+        return findAndModify(filterAnd(condition));
+    }
+
+    BsonDocument upsertOne() {
+        return findAndModify(upsertFilter()).append("upsert", BsonBoolean.TRUE);
+    }
+
+    @Nullable
+    RawBsonDocument findOne(BsonDocument condition) {
+        return call.exchange
+                .collection(call.target)
+                .find(call.exchange.session, filterAnd(condition), RawBsonDocument.class)
+                .maxTime(call.exchange.millisLeft(), TimeUnit.MILLISECONDS)
+                .first();
+    }
+
+    private BsonDocument findAndModify(BsonDocument filter) {
+        BsonDocument command = call.command("findAndModify").append("query", filter);
+        return query.op() == Op.DELETE
+                ? command.append("remove", BsonBoolean.TRUE)
+                : withUpdate(command, "update").append("new", BsonBoolean.TRUE);
+    }
+
     private Prepared insert(TouchedDocuments touched) {
         List<BsonDocument> documents = call.toBson.documents(query.list("documents"));
         touched.add(Effect.Change.INSERT, Effect.Count.exactly(documents.size()));
@@ -99,12 +136,19 @@ final class DocumentCommands {
 
     /** A person who approved a new document has approved no change to one that appears at the last moment. */
     private Prepared upsert(TouchedDocuments touched, Preview preview) {
-        BsonDocument noDocument = new BsonDocument("_id", new BsonDocument("$exists", BsonBoolean.FALSE));
+
         touched.add(Effect.Change.INSERT, Effect.Count.exactly(1));
-        touched.bind(noDocument);
+        touched.bind(noDocument());
         preview.unknown(null, "Nothing matches, so the server builds a new document from the filter and the update.");
-        BsonDocument filter = call.request.isBound() ? filterAnd(noDocument) : filter();
-        return new Prepared(command(filter, false, true), 1, List.of(), null);
+        return new Prepared(command(upsertFilter(), false, true), 1, List.of(), null);
+    }
+
+    private BsonDocument upsertFilter() {
+        return call.request.isBound() ? filterAnd(noDocument()) : filter();
+    }
+
+    private static BsonDocument noDocument() {
+        return new BsonDocument("_id", new BsonDocument("$exists", BsonBoolean.FALSE));
     }
 
     private BsonArray matches(TouchedDocuments touched, long worthReading) {
@@ -132,14 +176,16 @@ final class DocumentCommands {
             change.put("limit", new BsonInt32(many ? 0 : 1));
             return call.command("delete").append("deletes", new BsonArray(List.of(change)));
         }
-        change.append("u", call.toBson.value(Objects.requireNonNull(query.body().get("update"))))
+        withUpdate(change, "u")
                 .append("multi", BsonBoolean.valueOf(many))
                 .append("upsert", BsonBoolean.valueOf(upsert));
-        Value arrayFilters = query.body().get("arrayFilters");
-        if (arrayFilters != null) {
-            change.put("arrayFilters", call.toBson.value(arrayFilters));
-        }
         return call.command("update").append("updates", new BsonArray(List.of(change)));
+    }
+
+    private BsonDocument withUpdate(BsonDocument change, String key) {
+        change.append(key, call.toBson.value(Objects.requireNonNull(query.body().get("update"))));
+        Value arrayFilters = query.body().get("arrayFilters");
+        return arrayFilters == null ? change : change.append("arrayFilters", call.toBson.value(arrayFilters));
     }
 
     private BsonDocument filterAnd(BsonDocument condition) {

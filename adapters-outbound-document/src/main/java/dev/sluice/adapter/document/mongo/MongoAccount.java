@@ -31,7 +31,6 @@ import javax.net.ssl.SSLSessionContext;
 import org.bson.BsonArray;
 import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
-import org.bson.BsonInt32;
 import org.bson.BsonString;
 import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
@@ -178,16 +177,7 @@ final class MongoAccount {
 
     /** Empty when nobody is logged in. */
     private Optional<List<BsonDocument>> privileges() {
-        BsonDocument status = exchange.command(
-                        "admin",
-                        new BsonDocument("connectionStatus", new BsonInt32(1))
-                                .append("showPrivileges", BsonBoolean.TRUE))
-                .getDocument("authInfo");
-        return status.getArray("authenticatedUsers").isEmpty()
-                ? Optional.empty()
-                : Optional.of(status.getArray("authenticatedUserPrivileges").stream()
-                        .map(BsonValue::asDocument)
-                        .toList());
+        return MongoPrivileges.of(exchange).map(MongoPrivileges::all);
     }
 
     private boolean isCovered(BsonDocument resource) {

@@ -30,7 +30,7 @@ import org.bson.BsonMaximumSizeExceededException;
 final class MongoErrors {
     static final int UNAUTHORIZED = 13;
     static final int NAMESPACE_NOT_FOUND = 26;
-    private static final int DUPLICATE_KEY = 11000;
+    static final int DUPLICATE_KEY = 11000;
 
     /** Members of a cluster that the URL does not name, and so the redactor does not know. */
     private static final Pattern ADDRESS = Pattern.compile("(?<![\\w.-])[\\w.-]++:[0-9]{4,5}\\b");

@@ -4,7 +4,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.mongodb.ClientSessionOptions;
 import com.mongodb.MongoException;
+import com.mongodb.ReadConcern;
 import com.mongodb.ReadPreference;
+import com.mongodb.TransactionOptions;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoCursor;
@@ -13,6 +15,8 @@ import com.mongodb.client.MongoIterable;
 import com.mongodb.client.model.Collation;
 import com.mongodb.connection.ClusterConnectionMode;
 import com.mongodb.connection.ServerDescription;
+import com.mongodb.connection.ServerType;
+import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.name.TableName;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,6 +53,26 @@ final class MongoExchange implements AutoCloseable {
     /** A write counts and checks where it will write. */
     void usePrimary() {
         readPreference = ReadPreference.primary();
+    }
+
+    void requirePrimary() {
+        if (isBoundToSecondary()) {
+            throw Code.UNAVAILABLE.refusal(
+                    "This server is a secondary, and takes no writes. Nothing was changed. A person can"
+                            + " add replicaSet to the URL, so that Sluice finds the primary.");
+        }
+        usePrimary();
+    }
+
+    boolean isStandalone() {
+        return servers().stream().anyMatch(server -> server.getType() == ServerType.STANDALONE);
+    }
+
+    void startTransaction() {
+        session.startTransaction(TransactionOptions.builder()
+                .readPreference(ReadPreference.primary())
+                .readConcern(ReadConcern.LOCAL)
+                .build());
     }
 
     List<ServerDescription> servers() {

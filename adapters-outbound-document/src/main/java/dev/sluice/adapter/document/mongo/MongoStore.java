@@ -3,6 +3,7 @@ package dev.sluice.adapter.document.mongo;
 import dev.sluice.application.pipeline.Approved;
 import dev.sluice.application.pipeline.Preview;
 import dev.sluice.application.pipeline.Store;
+import dev.sluice.application.pipeline.Undoer;
 import dev.sluice.application.port.out.AccountReport;
 import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.Deadline;
@@ -13,7 +14,6 @@ import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.document.mongo.MongoOperation;
 import dev.sluice.domain.document.mongo.Namespaces;
-import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.RequiredAccess;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Json;
@@ -85,6 +85,11 @@ final class MongoStore implements Store {
     }
 
     @Override
+    public Optional<Undoer> undoer() {
+        return Optional.of(new MongoUndoer(runner, json));
+    }
+
+    @Override
     public void connect(ConnectionSpec connection, Deadline deadline) {
         runner.run(deadline, MongoExchange::servers);
     }
@@ -115,12 +120,7 @@ final class MongoStore implements Store {
     private <T> T onPrimary(Approved request, BiFunction<MongoCall, MongoWrite, T> use) {
         TableName target = target(request);
         return runner.run(request.deadline(), exchange -> {
-            if (exchange.isBoundToSecondary()) {
-                throw Code.UNAVAILABLE.refusal(
-                        "This server is a secondary, and takes no writes. Nothing was changed. A person can"
-                                + " add replicaSet to the URL, so that Sluice finds the primary.");
-            }
-            exchange.usePrimary();
+            exchange.requirePrimary();
             MongoCall call = new MongoCall(exchange, request, target, json);
             return call.masked(masked -> use.apply(call, MongoWrite.of(call, masked)));
         });

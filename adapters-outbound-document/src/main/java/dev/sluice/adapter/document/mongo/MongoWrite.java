@@ -12,14 +12,21 @@ interface MongoWrite {
     static MongoWrite of(MongoCall call, MaskedQuery masked) {
         return switch (masked.query().op()) {
             case INSERT, UPDATE, DELETE -> new DocumentChange(call, masked);
-            case AGGREGATE -> new PipelineOutput(call, masked);
-            case CREATE_INDEX -> new IndexCreation(call, masked);
-            case DROP_INDEX -> new IndexDrop(call, masked.query().text("name"));
-            case CREATE_COLLECTION -> new CollectionCreation(call);
-            case DROP_COLLECTION -> new CollectionDrop(call);
+            case AGGREGATE ->
+                new UnkeptWrite(
+                        call.request, "What $out and $merge overwrite is not kept.", new PipelineOutput(call, masked));
+            case CREATE_INDEX -> definition(call, new IndexCreation(call, masked));
+            case DROP_INDEX ->
+                definition(call, new IndexDrop(call, masked.query().text("name")));
+            case CREATE_COLLECTION -> definition(call, new CollectionCreation(call));
+            case DROP_COLLECTION -> definition(call, new CollectionDrop(call));
             case KILL_OP -> throw new IllegalStateException("kill_op is on no collection");
             case FIND, COUNT, DISTINCT -> throw Code.WRONG_TOOL.refusal("This changes nothing. Use a query tool.");
         };
+    }
+
+    private static MongoWrite definition(MongoCall call, MongoWrite write) {
+        return new UnkeptWrite(call.request, "Collections and indexes that are made or dropped are not kept.", write);
     }
 
     /** MongoDB has no read-only mode, so this sends nothing but reads, outside any transaction. */

@@ -29,7 +29,10 @@ final class NonTransactionalWrite {
 
     /** {@code atomic}: whether the server applies all of the command or none of it. */
     static BsonDocument send(MongoCall call, BsonDocument command, boolean atomic) {
-        MongoExchange exchange = call.exchange;
+        return send(call.exchange, Objects.requireNonNull(call.target.schema()), command, atomic);
+    }
+
+    static BsonDocument send(MongoExchange exchange, String database, BsonDocument command, boolean atomic) {
         WriteConcern concern = exchange.dialed.settings().getWriteConcern();
         if (!concern.isServerDefault()) {
             command.put("writeConcern", concern.asDocument());
@@ -38,7 +41,7 @@ final class NonTransactionalWrite {
         BsonDocument reply;
         LockWait lockWait = LockWait.watching(exchange);
         try (lockWait) {
-            reply = exchange.command(Objects.requireNonNull(call.target.schema()), command);
+            reply = exchange.command(database, command);
         } catch (MongoCommandException error) {
             if (lockWait.gaveUp() && error.getErrorCode() == INTERRUPTED) {
                 throw atomic ? LockWait.refusal() : MongoErrors.outcomeUnknown(LockWait.CAUSE);

@@ -45,6 +45,11 @@ public final class MongoGuard implements Guard {
         return operation;
     }
 
+    /** The operation whose plan masks a collection's documents, for a call that has no query of its own. */
+    public Operation readingAllOf(String collection) {
+        return new MongoOperation(json, TableName.of(collection), MongoQuery.parse(null, json), false);
+    }
+
     @Override
     public Redacted redact(Request request, Masking masking) {
         if (request.query() == null) {
