@@ -8,12 +8,15 @@ import dev.sluice.domain.sql.tree.Reach.Span;
 import dev.sluice.domain.sql.tree.Source;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the equality that every row of a source must pass, as in {@code WHERE meta_key = 'nickname'}. */
 record FixedKeys(Conditions conditions) {
     private static final Set<String> END_JOIN = Words.of("JOIN STRAIGHT_JOIN ON USING , FROM (");
+    private static final Set<String> END_CASE = Words.of("CASE END (");
+    private static final Set<String> AFTER_BRANCH = Words.of("WHEN ELSE END");
     private static final Set<String> OTHER_JOINS = Words.of("RIGHT FULL CROSS NATURAL");
 
     /** A comparison of a column with a constant has no more tokens than {@code m . value NOT LIKE 'a'}. */
@@ -68,6 +71,26 @@ record FixedKeys(Conditions conditions) {
             }
         }
         return List.of();
+    }
+
+    /** The texts in {@code CASE WHEN key = 'a' THEN value END}, where the value is all that its branch gives; or none. */
+    List<String> choosing(Expr.Ref value, String key) {
+        Tokens tokens = conditions.tokens();
+        int then = value.at() - 1;
+        int when = then;
+        int start = then;
+        while (start > 0 && !tokens.get(start).in(END_CASE)) {
+            when = when == then && tokens.get(start).is("WHEN") ? start : when;
+            start = Math.min(start, tokens.partner(start)) - 1;
+        }
+        // In CASE false WHEN key = 'a', the branch is taken for every other key.
+        boolean searched = tokens.get(start).is("CASE") && tokens.get(start + 1).is("WHEN");
+        return searched
+                        && tokens.get(then).is("THEN")
+                        && tokens.get(tokens.afterPath(value.at())).in(AFTER_BRANCH)
+                        && (value.table() != null) == tokens.get(when + 2).is(".")
+                ? compared(Objects.requireNonNullElse(value.table(), ""), key, new Span(when + 1, then))
+                : List.of();
     }
 
     private List<String> compared(String alias, String key, Span part) {

@@ -183,6 +183,23 @@ final class KeyedValues {
                 : value;
     }
 
+    /** Whether CASE gives this value only under ordinary keys, as a query that pivots settings into columns does. */
+    boolean isChosenByKey(Expr.Ref column, Scope scope) {
+        ResultColumn value = scope.only(column);
+        if (value == null || !value.provenance().isValue()) {
+            return false;
+        }
+        for (ResultColumn key : scope.keysOf(value)) {
+            List<String> keys = fixed.choosing(column, key.name());
+            if (!keys.isEmpty()
+                    && key.equals(scope.only(new Expr.Ref(column.table(), key.name(), Expr.Use.VALUE, -1)))
+                    && keys.stream().allMatch(text -> KeyValueShape.isSurelyOpen(text, context.masking()))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Whether a row could show another key than the stored one. A merged column shows either side's spelling. */
     private boolean mayBeReplaced(String key) {
         int usingEnd = 0;

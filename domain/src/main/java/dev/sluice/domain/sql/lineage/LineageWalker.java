@@ -270,6 +270,9 @@ final class LineageWalker {
         if (origin != null && origin.isRow() && rows.leavesNothingMasked(column, origin)) {
             return;
         }
+        if (origin != null && origin.advice() != null && !presenceShows && keyedValues.isChosenByKey(column, scope)) {
+            return;
+        }
         if (origin != null && origin.queryText() && queryTexts.isOnlyMatched(column)) {
             return;
         }

@@ -163,6 +163,12 @@ final class Scope {
                 : null;
     }
 
+    List<ResultColumn> keysOf(ResultColumn value) {
+        return columnsOf(relations)
+                .filter(key -> key.provenance().isKeyOf(value.provenance()))
+                .toList();
+    }
+
     /** The stored columns that a reference may mean, or that the row which it names may hold. */
     Set<Provenance.Document> documents(Expr.Ref ref) {
         String table = ref.table() == null ? null : ResultColumn.key(ref.table());
