@@ -10,12 +10,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.DoubleStream;
 import tools.jackson.databind.JsonNode;
 
 /** Builds what {@code explain} advises for ten slow queries over a million rows, and times each call before and after. */
 final class AdviceGains {
-    private static final int RUNS = 5;
+    private static final int LEAST_RUNS = 3;
+    private static final int LEAST_MILLIS = 500;
+    private static final int WARM_UP_CALLS = 500;
 
     private record Case(String name, String sql, String collection, String mongo) {
         Case(String name, String sql, String mongo) {
@@ -83,7 +84,9 @@ final class AdviceGains {
                 String config = database.config("shop", "dev", "read", "ddl") + "limits = { timeout_ms = 120000 }\n";
                 try (Session session = Sluice.with(config).serve()) {
                     Markdown.header(backend.name(), "Advice, ms", "Indexes", "Before, ms", "After, ms", "Times faster");
-                    CASES.forEach(new AdviceGains(backend, database, session)::measure);
+                    AdviceGains gains = new AdviceGains(backend, database, session);
+                    gains.warmUp();
+                    CASES.forEach(gains::measure);
                 }
             }
         }
@@ -115,14 +118,25 @@ final class AdviceGains {
     }
 
     private double quickest(Map<String, Object> arguments) {
-        return DoubleStream.generate(() -> {
-                    long start = System.nanoTime();
-                    var _ = session.call("db_query", arguments).json();
-                    return Wire.millisSince(start);
-                })
-                .limit(RUNS)
-                .min()
-                .orElseThrow();
+        double quickest = Double.MAX_VALUE;
+        long first = System.nanoTime();
+        for (int runs = 0; runs < LEAST_RUNS || Wire.millisSince(first) < LEAST_MILLIS; runs++) {
+            long start = System.nanoTime();
+            var _ = session.call("db_query", arguments).json();
+            quickest = Math.min(quickest, Wire.millisSince(start));
+        }
+        return quickest;
+    }
+
+    /** Else the first queries' times would be those of loading and compiling classes. */
+    private void warmUp() {
+        for (int call = 0; call < WARM_UP_CALLS; call++) {
+            var _ = (backend == Backend.MONGODB
+                            ? session.call(
+                                    "db_query", "target", "orders", "query", "{\"op\":\"find\",\"filter\":{\"_id\":7}}")
+                            : session.call("db_query", "query", "SELECT * FROM orders WHERE id = 7"))
+                    .json();
+        }
     }
 
     private void dropIndexes(JsonNode built) {

@@ -28,7 +28,7 @@ final class ClientKill {
     ClientKill(RedisCall call, Command command) {
         this.call = call;
         this.session = call.session();
-        this.end = SessionEnd.numbered(command.word(3).text(), false);
+        this.end = command.sessionEnd().orElseThrow();
     }
 
     Preview preview() {

@@ -19,9 +19,10 @@ import java.util.stream.Stream;
 
 /** Writes the ACL that gives an account just a connection's {@code access}, and what Sluice needs to measure. */
 final class FittingAcl {
-    /** Reads that the @read category lacks, less KEYS, which it has. */
+    /** Reads that the @read category lacks, less KEYS, which it has. CONFIG GET would show it passwords. */
     private static final String READING = "+@read -keys +select +ping +echo +time +info +lastsave +memory|usage"
-            + " +memory|stats +slowlog|len +command|count +command|info";
+            + " +memory|stats +slowlog|len +slowlog|get +client|list +latency|latest +latency|history +latency|histogram"
+            + " +latency|doctor +command|count +command|info";
 
     private static final String ROUTING = "+cluster|slots +cluster|info +cluster|keyslot +asking";
 
@@ -54,9 +55,7 @@ final class FittingAcl {
                 .map(FittingAcl::nameOf)
                 .filter(name -> exists(session, name))
                 .forEach(name -> rules.add("+" + name));
-        if (connection.access().contains(Permission.MAINTAIN)) {
-            rules.add("+client|list");
-        }
+
         if (connection.writes().allowScripts()) {
             rules.add("+script|kill +function|kill");
         }

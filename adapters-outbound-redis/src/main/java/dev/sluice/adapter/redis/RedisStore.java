@@ -20,7 +20,6 @@ import dev.sluice.domain.guard.Tool;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.redis.Bytes;
 import dev.sluice.domain.redis.Command;
-import dev.sluice.domain.redis.CommandSpec;
 import dev.sluice.domain.redis.CommandSpec.Use;
 import dev.sluice.domain.redis.KeyNames;
 import dev.sluice.domain.redis.MaskedKeys;
@@ -78,7 +77,7 @@ final class RedisStore implements Store, Undoer {
     @Override
     public Preview preview(Approved request) {
         Command command = writeIn(request);
-        if (command.spec().reach() == CommandSpec.Reach.SESSION) {
+        if (command.sessionEnd().isPresent()) {
             return with(request, request.scratchSink(), null, call -> new ClientKill(call, command).preview());
         }
         return with(
@@ -91,7 +90,7 @@ final class RedisStore implements Store, Undoer {
     @Override
     public OptionalLong write(Approved request, Sink sink) {
         Command command = writeIn(request);
-        if (command.spec().reach() == CommandSpec.Reach.SESSION) {
+        if (command.sessionEnd().isPresent()) {
             return with(request, sink, null, call -> new ClientKill(call, command).write());
         }
         return with(request, sink, values.writeLock(), call -> new Writes(call, servers, command).write());

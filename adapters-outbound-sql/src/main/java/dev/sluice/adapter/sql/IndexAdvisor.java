@@ -72,9 +72,12 @@ final class IndexAdvisor {
                     "no index starts with a column that it searches by." + planner.howToTest(generic));
         }
         Planner.Waste waste = planner.wasteIn(inquiry.rows(statement.text()));
+        Predicate<TableSearch> scanned =
+                search -> waste.scanned().contains(search.alias().toLowerCase(Locale.ROOT));
+        // Once a scanned table can be looked up, the join turns round, and the table that drives it is scanned instead.
+        boolean turns = searches.stream().anyMatch(search -> scanned.test(search) && search.isDrivenIn(searches));
         return IndexAdvice.untested(
-                guess(search -> waste.scanned().contains(search.alias().toLowerCase(Locale.ROOT))
-                        || (waste.sorts() && search.wantsFirstRows())),
+                guess(search -> turns || scanned.test(search) || (waste.sorts() && search.wantsFirstRows())),
                 "the plan reads or sorts more rows than it keeps." + planner.howToTest(generic));
     }
 

@@ -98,6 +98,7 @@ final class Auditor {
                 .put("param_count", request.params().size())
                 .put("permissions", Value.texts(Permission.labels(call.needs.permissions())))
                 .put("dry_run", request.dryRun() ? Value.of(true) : null)
+                .put("session", call.session)
                 .put("undo_of", call.undo == null ? null : call.undo.entry().id())
                 .put("undo", call.undoId)
                 .put("approval", call.approval == null ? null : call.approval.toValue());

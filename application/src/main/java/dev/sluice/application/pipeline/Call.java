@@ -35,6 +35,10 @@ final class Call {
     @Nullable
     ApprovalRecord approval;
 
+    /** The id of the session that it stops, which its redacted text does not show. */
+    @Nullable
+    String session;
+
     OptionalLong affected = OptionalLong.empty();
 
     /** Whether a write was handed to the store, after which an unexpected fault leaves its outcome unknown. */

@@ -7,6 +7,7 @@ import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Guard;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.guard.Request;
+import dev.sluice.domain.guard.SessionEnd;
 import dev.sluice.domain.guard.SessionModes;
 import dev.sluice.domain.mask.Masking;
 import java.util.Objects;
@@ -50,6 +51,7 @@ final class Judgement {
         try {
             Operation operation = guard(call).judge(request);
             call.call().needs = operation.needs();
+            call.call().session = operation.sessionEnd().map(SessionEnd::id).orElse(null);
             return call.call().reach(new Stage.Judged(call, operation, null));
         } catch (Refusal refusal) {
             // FROM "orders" is refused by default, and right under ANSI_QUOTES.

@@ -32,7 +32,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -47,6 +49,7 @@ class MaintainIT {
     private static final Map<Backend, Database> DATABASES = new EnumMap<>(Backend.class);
     private static final List<String> PROMPTS = new CopyOnWriteArrayList<>();
     private static volatile Runnable whileDeciding = () -> {};
+    private static Server restartable;
     private static Session session;
 
     @BeforeAll
@@ -73,6 +76,8 @@ class MaintainIT {
                 "GRANT SELECT ON orders TO " + stranger);
         config.append(
                 postgres.config("stranger", "dev", "read", "maintain").replace(Server.USER + "@", stranger + "@"));
+        restartable = REDIS.start();
+        config.append(restartable.database("0").config("restartable", "prod", "read", "maintain"));
         session = Sluice.with(config.toString())
                 .onElicitation(form -> {
                     PROMPTS.add(form.message());
@@ -94,6 +99,7 @@ class MaintainIT {
     static void stop() {
         assertThat(session.traces()).doesNotContain(SECRET);
         session.close();
+        restartable.close();
     }
 
     @ParameterizedTest
@@ -132,6 +138,7 @@ class MaintainIT {
                 assertThat(lines.get(1)).endsWith("UPDATE orders SET note = ?");
             }
             assertThat(lines.get(2)).startsWith("Cannot be undone");
+            assertThat(session.audit().getLast().get("session").asString()).isEqualTo(id);
         }
     }
 
@@ -271,6 +278,31 @@ class MaintainIT {
                     .doesNotContain(SECRET);
             assertThatThrownBy(worker::ping).isInstanceOf(RedisException.class);
             assertThat(write(REDIS, "dev", kill).refused("database_error")).contains("sees no session");
+        }
+    }
+
+    @Test
+    void anApprovalDoesNotPassToAnotherSessionWithTheSameId() {
+        try (RedisClient client = RedisClient.create(restartable.database("0").url())) {
+            client.setOptions(ClientOptions.builder().autoReconnect(false).build());
+            // The id is high enough to come round again after the restart, whoever connects first.
+            Supplier<RedisCommands<String, String>> thirtieth =
+                    () -> Stream.generate(() -> client.connect().sync())
+                            .limit(30)
+                            .filter(worker -> worker.clientId() == 30)
+                            .findFirst()
+                            .orElseThrow();
+            var _ = thirtieth.get();
+            AtomicReference<RedisCommands<String, String>> newcomer = new AtomicReference<>();
+            whileDeciding = () -> {
+                restartable.restart();
+                newcomer.set(thirtieth.get());
+            };
+
+            session.call("db_write_prod", "connection", "restartable", "query", "CLIENT KILL ID 30")
+                    .refused("rows_changed");
+
+            assertThat(newcomer.get().ping()).isEqualTo("PONG");
         }
     }
 

@@ -5,6 +5,7 @@ import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.TableName;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** A judged request. A store runs exactly this, and never reads the caller's text again. */
@@ -40,6 +41,11 @@ public interface Operation {
     /** Whether a refusal by {@link #maskPlan} might be lifted by knowing its tables' keys, as one of DISTINCT may. */
     default boolean comparesRows() {
         return false;
+    }
+
+    /** The session that it stops, if it does that. */
+    default Optional<SessionEnd> sessionEnd() {
+        return Optional.empty();
     }
 
     /** For telling whether a page starts where the last one ended. */

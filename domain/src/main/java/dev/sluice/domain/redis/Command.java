@@ -2,9 +2,11 @@ package dev.sluice.domain.redis;
 
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.guard.SessionEnd;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Gatherers;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +90,18 @@ public record Command(
 
     public long number(String option, long absent) {
         return has(option) ? number(at(option)) : absent;
+    }
+
+    /** The client that it ends, if it does that. It refuses any form but the one that names a single id. */
+    public Optional<SessionEnd> sessionEnd() {
+        if (spec.reach() != CommandSpec.Reach.SESSION) {
+            return Optional.empty();
+        }
+        if (words.size() != 4 || !word(2).keyword().equals("ID")) {
+            throw Code.STATEMENT_REFUSED.refusal(
+                    "CLIENT KILL could reach more than one named client in this form. Send CLIENT KILL ID and one id.");
+        }
+        return Optional.of(SessionEnd.numbered(word(3).text(), false));
     }
 
     public boolean isScript() {

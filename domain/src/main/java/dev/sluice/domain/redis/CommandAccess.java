@@ -20,7 +20,7 @@ final class CommandAccess {
     private CommandAccess() {}
 
     static RequiredAccess of(Command command) {
-        if (command.spec().reach() == CommandSpec.Reach.SESSION) {
+        if (command.sessionEnd().isPresent()) {
             return SessionEnd.needs();
         }
         Set<Permission> permissions = permissions(command);

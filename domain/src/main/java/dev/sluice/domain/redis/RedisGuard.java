@@ -58,11 +58,6 @@ public final class RedisGuard implements Guard {
         if (command.has("BLOCK")) {
             throw Code.STATEMENT_REFUSED.refusal("Blocking is always refused. Leave BLOCK out, and ask again later.");
         }
-        if (command.spec().reach() == CommandSpec.Reach.SESSION
-                && (command.words().size() != 4 || !command.word(2).keyword().equals("ID"))) {
-            throw Code.STATEMENT_REFUSED.refusal(
-                    "CLIENT KILL could reach more than one named client in this form. Send CLIENT KILL ID and one id.");
-        }
         if (command.spec().shape() == CommandSpec.Shape.SETTINGS) {
             OpenSettings.refuseOthers(command);
         }

@@ -3,10 +3,12 @@ package dev.sluice.domain.redis;
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.guard.RequiredAccess;
+import dev.sluice.domain.guard.SessionEnd;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.TableName;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** A judged Redis request. */
@@ -22,6 +24,11 @@ public sealed interface RedisOperation extends Operation {
         @Override
         public Operation sampling(TableName key) {
             return new Page(Bytes.of(key.name()));
+        }
+
+        @Override
+        public Optional<SessionEnd> sessionEnd() {
+            return command.sessionEnd();
         }
 
         @Override

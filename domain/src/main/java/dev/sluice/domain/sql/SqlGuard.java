@@ -95,7 +95,10 @@ public final class SqlGuard implements Guard {
             statements.add(statement);
             parts.add(new SqlOperation.Part(parsed, values));
         }
-        return new SqlOperation(List.copyOf(statements), parts);
+        SqlOperation operation = new SqlOperation(List.copyOf(statements), parts);
+        // This refuses an id that is no number.
+        var _ = operation.sessionEnd();
+        return operation;
     }
 
     @Override

@@ -113,7 +113,7 @@ public final class SqlOperation implements Operation {
                 : Optional.empty();
     }
 
-    /** The session that it stops, if it does that. */
+    @Override
     public Optional<SessionEnd> sessionEnd() {
         Part part = parts.getFirst();
         if (!(part.parsed().statement() instanceof Statement.Maintenance work) || !work.isOfSession()) {
@@ -191,7 +191,9 @@ public final class SqlOperation implements Operation {
         for (Part part : parts) {
             analysis.check(part.parsed(), part.values()::constant);
         }
-        return analysis.plan(needs.writes());
+        return InnodbStatus.isAskedBy(parts.getLast().parsed())
+                ? new InnodbStatus(dialect())
+                : analysis.plan(needs.writes());
     }
 
     @Override

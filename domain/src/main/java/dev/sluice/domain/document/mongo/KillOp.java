@@ -8,6 +8,7 @@ import dev.sluice.domain.guard.SessionEnd;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.value.Trees;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** {@code {"op":"kill_op","id":4711}}, the one operation that is on no collection. */
@@ -26,6 +27,11 @@ public record KillOp(SessionEnd end) implements Operation {
     @Override
     public RequiredAccess needs() {
         return SessionEnd.needs();
+    }
+
+    @Override
+    public Optional<SessionEnd> sessionEnd() {
+        return Optional.of(end);
     }
 
     @Override
