@@ -50,7 +50,8 @@ final class RuleCheck {
         Masking masking = judged.connection().masking();
         Set<TableName> wanted = new LinkedHashSet<>(operation.factsWanted(masking));
         wanted.addAll(wanted(judged, operation.needs().and(found), literals(judged)));
-        CatalogFacts facts = lookUp(judged, wanted).withFunctions(FunctionFacts.of(judged));
+        CatalogFacts known = lookUp(judged, wanted);
+CatalogFacts facts = known.withFunctions(FunctionFacts.of(judged, known));
         Call call = judged.call();
         call.needs = operation.needs(facts).and(found);
         ask(describe(judged, call.needs, literals(judged), facts));

@@ -10,7 +10,7 @@ import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Which functions the catalog is asked about. A statement with none costs no round trip. */
+/** Which functions the catalog is asked about.  */
 class CalledFunctionsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -61,17 +61,17 @@ class CalledFunctionsTest {
             POSTGRESQL | true  | INSERT INTO t (a, b) VALUES (1, coalesce(2, 3)), (CAST('1' AS numeric(9, 2)), 4) |
             POSTGRESQL | true  | INSERT INTO t VALUES (1) ON CONFLICT (a) DO NOTHING           |
             POSTGRESQL | true  | DELETE FROM t WHERE a IN (1, 2) AND b = ANY (ARRAY[1])        |
-            POSTGRESQL | true  | UPDATE t SET a = pg_catalog.now()                             |
+            POSTGRESQL | true  | UPDATE t SET a = pg_catalog.now()                             | now
             POSTGRESQL | true  | UPDATE t SET a = lower(a)                                     | lower
             POSTGRESQL | true  | UPDATE t SET a = "coalesce"(a), b = "Mixed"(b)                | coalesce Mixed
-            POSTGRESQL | false | SELECT t.a, count(*) FILTER (WHERE lower(b) = 'x') FROM t     |
+            POSTGRESQL | false | SELECT t.a, count(*) FILTER (WHERE lower(b) = 'x') FROM t     | count filter lower a
             POSTGRESQL | false | SELECT ST_Area(shape), ('t'::varchar).f FROM t                | st_area f
             MYSQL      | true  | UPDATE t SET t.a = now(), b = IF(c, concat(d, 'x'), NULL)     |
             MYSQL      | true  | UPDATE t SET a = now (), b = `count`(1), c = db.lower(1)      | now count lower
             MYSQL      | false | SELECT f(1)                                                   |
             SQLITE     | true  | UPDATE t SET a = f(1)                                         |
             """)
-    void textThatSettlesItCostsNoLookUp(Server server, boolean mayWrite, String sql, String names) {
+    void whatCanOnlyBeTheEnginesIsLeftOut(Server server, boolean mayWrite, String sql, String names) {
         assertThat(called(server, sql, mayWrite))
                 .extracting(CalledFunction::name)
                 .isEqualTo(names == null ? List.of() : List.of(names.split(" ")));

@@ -70,7 +70,8 @@ final class PostgresFacts {
 
     /**
      * The result columns of every function of some names: its OUT parameters, or the fields of the type it returns. An
-     * array of rows, or a domain over one, is a single column with no name.
+     * array of rows, or a domain over one, is a single column with no name. A name that only the engine uses, or
+     * nobody, is marked so.
      */
     private static final String RESULT_COLUMNS = """
             UNION ALL SELECT n, 'table', s.nspname, p.proname, a.attname::name,
@@ -82,7 +83,9 @@ final class PostgresFacts {
               UNION ALL SELECT attname, atttypid FROM pg_catalog.pg_type t JOIN pg_catalog.pg_attribute ON attrelid = typrelid
               WHERE t.oid = p.prorettype AND attnum > 0 AND NOT attisdropped
               UNION ALL SELECT '', t.oid FROM pg_catalog.pg_type t
-              WHERE t.oid = p.prorettype AND t.typrelid = 0 AND t.typcategory IN ('A', 'C')) a (attname, atttypid)""";
+              WHERE t.oid = p.prorettype AND t.typrelid = 0 AND t.typcategory IN ('A', 'C')) a (attname, atttypid)
+            UNION ALL SELECT n, 'system', NULL, name, NULL, NULL, 0, NULL, NULL FROM (VALUES %s) AS called (n, name)
+            WHERE NOT EXISTS (SELECT FROM pg_catalog.pg_proc p WHERE p.proname = called.name AND p.oid >= 16384)""";
 
     /** The fields of some columns' types at any depth, looking through domains. An array adds a dot to the path. */
     private static final String FIELDS = """
@@ -116,7 +119,8 @@ final class PostgresFacts {
         List<Sql> functions = Sql.numbered(names, (n, name) -> Sql.of("(" + n + ", left(?, -2)::name)", name.name()))
                 .filter(row -> namesFunction(row.params().getFirst()))
                 .toList();
-        return functions.isEmpty() ? Sql.of("") : Sql.fill(RESULT_COLUMNS, Sql.join(", ", functions.stream()));
+        Sql values = Sql.join(", ", functions.stream());
+return functions.isEmpty() ? Sql.of("") : Sql.fill(RESULT_COLUMNS, values, values);
     }
 
     static List<Row> fieldsIn(List<Row> resolved, Queries queries) {
