@@ -51,7 +51,7 @@ final class RuleCheck {
         Set<TableName> wanted = new LinkedHashSet<>(operation.factsWanted(masking));
         wanted.addAll(wanted(judged, operation.needs().and(found), literals(judged)));
         CatalogFacts known = lookUp(judged, wanted);
-CatalogFacts facts = known.withFunctions(FunctionFacts.of(judged, known));
+        CatalogFacts facts = known.withFunctions(FunctionFacts.of(judged, known));
         Call call = judged.call();
         call.needs = operation.needs(facts).and(found);
         ask(describe(judged, call.needs, literals(judged), facts));

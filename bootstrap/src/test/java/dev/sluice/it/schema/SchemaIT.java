@@ -72,7 +72,8 @@ class SchemaIT {
         String reader = db.config("reader", "dev", "read");
         session = Sluice.with("default_connection = \"open\"\n"
                         + db.config("open", "dev", "read")
-                        + db.config("denying", "dev", "read") + "deny_tables = [\"pay*\"]\n"
+                        + db.config("denying", "dev", "read")
+                        + "deny_tables = [\"pay*\"]\ntrusted_views = [\"staff\"]\n"
                         + db.config("allowing", "dev", "read")
                         + "allow_tables = [\"customers\", \"active\", \"staff\"]\n"
                         + db.config("small", "dev", "read") + "limits = { max_chars = 2000 }\n"

@@ -106,11 +106,11 @@ public record CatalogFacts(
     }
 
     /** Asked about {@code f()}, a catalog may answer with a system table, to say that no user or extension has made an f. */
-public boolean rulesOut(CalledFunction function) {
-return resolve(TableName.of(function.name() + "()")).stream().anyMatch(Table::system);
-}
+    public boolean rulesOut(CalledFunction function) {
+        return resolve(TableName.of(function.name() + "()")).stream().anyMatch(Table::system);
+    }
 
-public List<Table> resolve(TableName name) {
+    public List<Table> resolve(TableName name) {
         return tables.getOrDefault(name, List.of());
     }
 

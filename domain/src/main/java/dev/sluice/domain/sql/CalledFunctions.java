@@ -1,11 +1,9 @@
 package dev.sluice.domain.sql;
 
-import dev.sluice.domain.sql.dialect.BuiltInFunctions;
 import dev.sluice.domain.guard.CalledFunction;
 import dev.sluice.domain.guard.CalledFunction.Notation;
-import dev.sluice.domain.sql.dialect.Dialect;
+import dev.sluice.domain.sql.dialect.BuiltInFunctions;
 import dev.sluice.domain.sql.dialect.Quirk;
-import dev.sluice.domain.sql.dialect.Words;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.read.Parsed;
@@ -43,16 +41,16 @@ final class CalledFunctions {
     }
 
     private static boolean isOnlyTheEngines(Mentions.Call call, Tokens tokens) {
-Token name = tokens.get(call.open() - 1);
-BuiltInFunctions builtIn = tokens.dialect().functions();
-// To MySQL, count(x) is its own and count (x) is a stored function. Elsewhere a user's lower(int) can stand
-// beside the engine's lower(text).
-boolean wins = tokens.dialect().has(Quirk.BUILT_INS_WIN) && name.end() == tokens.get(call.open()).start();
-return call.schema() == null && (name.in(builtIn.grammar()) || (wins && name.in(builtIn.common())));
-}
+        Token name = tokens.get(call.open() - 1);
+        BuiltInFunctions builtIn = tokens.dialect().functions();
+        // To MySQL, count(x) is its own and count (x) is a stored function. Elsewhere a user's lower(int) can stand
+        // beside the engine's lower(text).
+        boolean wins = tokens.dialect().has(Quirk.BUILT_INS_WIN)
+                && name.end() == tokens.get(call.open()).start();
+        return call.schema() == null && (name.in(builtIn.grammar()) || (wins && name.in(builtIn.common())));
+    }
 
-private static void collectFields(
-            Parsed parsed, Set<String> fields, Set<CalledFunction> functions) {
+    private static void collectFields(Parsed parsed, Set<String> fields, Set<CalledFunction> functions) {
         Tokens tokens = parsed.tokens();
         // In FROM generate_series(1, 3) g, the name g stands for a number, and g.f is f of that number.
         boolean namesValues = parsed.mentions().clauses().contains(Mentions.Clause.TABLE_FUNCTION);
@@ -62,7 +60,8 @@ private static void collectFields(
                     && field.isName()
                     && fields.contains(field.text().toLowerCase(Locale.ROOT))) {
                 boolean ofValue = namesValues || !tokens.get(at - 2).isName();
-functions.add(new CalledFunction(null, field.text(), ofValue ? Notation.FIELD_OF_VALUE : Notation.FIELD_OF_ROW));
+                functions.add(new CalledFunction(
+                        null, field.text(), ofValue ? Notation.FIELD_OF_VALUE : Notation.FIELD_OF_ROW));
             }
         }
     }

@@ -120,7 +120,7 @@ final class PostgresFacts {
                 .filter(row -> namesFunction(row.params().getFirst()))
                 .toList();
         Sql values = Sql.join(", ", functions.stream());
-return functions.isEmpty() ? Sql.of("") : Sql.fill(RESULT_COLUMNS, values, values);
+        return functions.isEmpty() ? Sql.of("") : Sql.fill(RESULT_COLUMNS, values, values);
     }
 
     static List<Row> fieldsIn(List<Row> resolved, Queries queries) {
