@@ -56,7 +56,7 @@ public record CatalogFacts(
         return !keys.isEmpty();
     }
 
-    /** @param table as the catalog spells it */
+    /** The keys of a table that is named as the catalog spells it. */
     public List<List<String>> keysOf(TableName table) {
         return keys.getOrDefault(table, List.of());
     }

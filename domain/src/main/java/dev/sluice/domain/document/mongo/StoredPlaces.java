@@ -120,8 +120,8 @@ record StoredPlaces(Map<FieldPath, Optional<Place>> places) {
         return all.size() > MOST_PLACES ? NONE : new StoredPlaces(all);
     }
 
-    private static boolean isWithin(FieldPath path, FieldPath outer) {
+    private static boolean isWithin(FieldPath inner, FieldPath outer) {
         int length = outer.steps().size();
-        return path.steps().size() >= length && path.first(length).equals(outer);
+        return inner.steps().size() >= length && inner.first(length).equals(outer);
     }
 }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What a search may do with a masked field after all: test it for one value, or have it as pseudonyms. */
 final class FieldLeeway {
@@ -55,8 +56,8 @@ final class FieldLeeway {
 
     private Column.Kind kind(String name) {
         boolean number = mappings.stream()
-                .anyMatch(mapping -> mapping.field(name) instanceof Mapping.Field field
-                        && mapping.behind(field).kind() == Column.Kind.NUMBER);
+                .flatMap(mapping -> Stream.ofNullable(mapping.field(name)).map(mapping::behind))
+                .anyMatch(field -> field.kind() == Column.Kind.NUMBER);
         return number ? Column.Kind.NUMBER : Column.Kind.TEXT;
     }
 
