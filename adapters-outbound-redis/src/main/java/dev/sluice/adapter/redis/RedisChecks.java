@@ -1,5 +1,6 @@
 package dev.sluice.adapter.redis;
 
+import dev.sluice.domain.failure.Code;
 import static dev.sluice.application.port.out.Check.Severity.CRITICAL;
 import static dev.sluice.application.port.out.Check.Severity.NOTICE;
 import static dev.sluice.application.port.out.Check.Severity.WARNING;
@@ -66,10 +67,9 @@ final class RedisChecks {
                         .from(80, WARNING)
                         .from(95, CRITICAL)
                         .why("At the limit, new clients are turned away.")
-                        .fix("Shrink the applications' pools, or raise maxclients.")
-                        .needs(INFO)
+                        .fix("Shrink the applications' pools, or raise maxclients.").needs(INFO + ", and Redis 6.2")
                         .measures(() -> reports.info(info ->
-                                Stream.of(Check.share(count(info, "connected_clients"), count(info, "maxclients"))))),
+                                Stream.of(connections(info)))),
                 Check.of("replication_stopped")
                         .always(CRITICAL)
                         .why("This replica has no link to its master, so its data grows ever older.")
@@ -143,6 +143,13 @@ final class RedisChecks {
                 .by("estimated_bytes")
                 .needs("+scan +dbsize +memory|usage in the account's ACL")
                 .measures(sample::byPattern));
+    }
+
+    private static Value.Obj connections(Value.Obj info) {
+        if (info.get("maxclients") == null) {
+            throw Code.DATABASE_ERROR.refusal("INFO does not give maxclients.");
+        }
+        return Check.share(count(info, "connected_clients"), count(info, "maxclients"));
     }
 
     private static String text(Value.Obj info, String name) {

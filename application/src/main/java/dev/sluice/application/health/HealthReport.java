@@ -135,7 +135,7 @@ public final class HealthReport {
                 .map(row -> topic == Topic.SLOW ? advice.added(row, redactor.shown(row)) : redactor.shown(row))
                 .toList();
         if (check.isListing()) {
-            listings.put(check.name(), List.copyOf(shown));
+            listings.put(check.name(), shown.stream().map(HealthReport::listed).toList());
         } else {
             for (int place = 0; place < shown.size(); place++) {
                 int more = place == shown.size() - 1 ? rows.size() - shown.size() : 0;
@@ -147,6 +147,11 @@ public final class HealthReport {
         } else if (rows.isEmpty() && !check.isListing()) {
             passed.add(check.name());
         }
+    }
+
+    /** Nothing is known to be wrong with a listed session, so the statement that ends it is not called a fix. */
+    private static Value listed(Value.Obj row) {
+        return Trees.with(Trees.with(row, Check.FIX, null), "to_end", row.get(Check.FIX));
     }
 
     private static Finding finding(Check check, Value.Obj row, int place, int more) {

@@ -30,11 +30,12 @@ class MongoHealthIT {
         try (Server server = Backend.MONGODB.start("--replSet", "set", "--maxConns", "60");
                 Server second = Backend.MONGODB.start("--replSet", "set")) {
             Database admin = server.database("admin");
-            admin.execute(
-                    "{replSetInitiate: {_id: 'set', members: [{_id: 0, host: '%s'}, {_id: 1, host: '%s', priority: 0, votes: 0}],"
-                                    .formatted(server.address(), second.address())
-                            + " settings: {heartbeatIntervalMillis: 200}}}");
-            Await.until(
+            String first = "{_id: 0, host: '" + server.address() + "'}";
+            admin.execute("{replSetInitiate: {_id: 'set', members: [" + first + "]}}");
+            Await.until("a primary", () -> admin.execute("{hello: 1}").contains("\"isWritablePrimary\": true"));
+            admin.execute("{replSetReconfig: {_id: 'set', version: 9, settings: {heartbeatIntervalMillis: 200}, members: [" + first
+                    + ", {_id: 1, host: '" + second.address() + "', priority: 0, votes: 0}]}}");
+Await.until(
                     "both members",
                     () -> admin.execute("{replSetGetStatus: 1}")
                             .matches("(?s).*\"stateStr\": \"PRIMARY.*\"stateStr\": \"SECONDARY.*"));
@@ -77,7 +78,9 @@ class MongoHealthIT {
             Await.until(
                     "a find", () -> patient.ask("all", "activity").toString().contains("$where"));
             patient.assertFoundFrom("long_operation", 0, 60);
-            JsonNode finding = patient.finding("activity", "lock_wait");
+            var insert = inBackground(database, "{insert: 'users', documents: [{_id: 9}]}");
+            Await.until("a queue", () -> patient.finding("", "blocking").at("/measured/operations_waiting").asInt() == 2);
+            JsonNode finding = patient.finding("activity", "blocking");
             assertThat(finding.at("/measured/table").asString()).isEqualTo("users");
             patient.assertNothingLeaks();
             finds.forEach(CompletableFuture::join);
@@ -86,6 +89,7 @@ class MongoHealthIT {
             assertThat(kill.get("op").asString()).isEqualTo("kill_op");
             database.server().database("admin").execute("{killOp: 1, op: " + kill.get("id") + "}");
             assertThatThrownBy(waiting::join).hasMessageContaining("nterrupted");
+insert.join();
         }
         assertThat(patient.findings("slow", "slow_operation").toString())
                 .contains("find {_id: {$gt: ?}, ?: ?, $where: ?}");

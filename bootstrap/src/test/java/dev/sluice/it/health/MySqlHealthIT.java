@@ -69,7 +69,7 @@ class MySqlHealthIT {
 
     private static void rowLock(Database database, Patient patient) throws SQLException {
         try (Connection holder = database.connect()) {
-            holder.setAutoCommit(false);
+            holder.createStatement().execute("BEGIN");
             holder.createStatement().execute("SELECT * FROM vault LOCK IN SHARE MODE");
             var update = inBackground(database, "UPDATE vault SET code = \"" + SECRET + "\" WHERE id = 1");
             JsonNode finding = patient.finding("activity", "blocking");
@@ -85,7 +85,7 @@ class MySqlHealthIT {
 
     private static void tableLock(Database database, Patient patient, boolean instrumented) throws SQLException {
         try (Connection holder = database.connect()) {
-            holder.setAutoCommit(false);
+            holder.createStatement().execute("BEGIN");
             holder.createStatement().execute("SELECT * FROM vault");
             var alter = inBackground(database, "ALTER TABLE vault ADD COLUMN more int");
             JsonNode finding = patient.finding("activity", instrumented ? "blocking" : "table_lock_wait");

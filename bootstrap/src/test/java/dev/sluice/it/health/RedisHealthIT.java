@@ -101,7 +101,7 @@ class RedisHealthIT {
                 .isEqualTo("err");
     }
 
-    /** The folder in the way of its dump keeps the server from taking a master's data. */
+    
     private static void replication(Database database, Patient patient) {
         try (Server other = Backend.REDIS.start()) {
             database.execute("CONFIG SET repl-diskless-sync-delay 0");
@@ -112,8 +112,8 @@ class RedisHealthIT {
             patient.assertFoundFrom("replication_lag", 0, 10);
             assertThat(patient.findings("", "replication_lag")).isEmpty();
 
-            other.database("0").execute("REPLICAOF NO ONE");
-            database.execute("REPLICAOF 127.0.0.1 " + other.port());
+            other.database("0").execute("REPLICAOF NO ONE", "CONFIG SET requirepass other");
+ database.execute("REPLICAOF 127.0.0.1 " + other.port());
             assertThat(patient.finding("", "replication_stopped").toString()).doesNotContain("127.0.0.1");
             database.execute("REPLICAOF NO ONE");
         }

@@ -1,5 +1,6 @@
 package dev.sluice.it.health;
 
+import dev.sluice.testing.Await;
 import static dev.sluice.it.health.Patient.SECRET;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -34,17 +35,9 @@ class SearchHealthIT {
             patient.assertFoundFrom("disk", 0, 85);
             patient.assertFoundFrom("slow_index", 0, 1_000);
 
-            // One document a batch, and minutes between batches.
-            String task = Answer.parse(database.execute("POST /" + prefix + "logs/_update_by_query"
-                            + "?wait_for_completion=false&scroll_size=1&requests_per_second=0.005"
-                            + " {\"query\":{\"bool\":{\"must_not\":{\"term\":{\"absent\":\"" + SECRET + "\"}}}}}"))
-                    .get("task")
-                    .asString();
-            assertThat(patient.ask("all", "activity").get("tasks").toString())
-                    .contains("POST /_tasks/" + task + "/_cancel");
-            patient.assertFoundFrom("long_task", 0, 300);
+            tasks(database, patient, prefix + "logs");
 
-            database.execute(
+database.execute(
                     "PUT /" + prefix + "logs/_settings {\"number_of_replicas\":1}",
                     "PUT /" + prefix
                             + "vault?wait_for_active_shards=0 {\"settings\":{\"index.routing.allocation.require.rack\":\""
@@ -58,10 +51,17 @@ class SearchHealthIT {
                 patient.assertNothingLeaks();
             } finally {
                 database.execute(
-                        "POST /_tasks/" + task + "/_cancel",
                         "DELETE /" + prefix + "vault",
                         "DELETE /" + prefix + "logs");
             }
         }
+    }
+
+    private static void tasks(Database database, Patient patient, String index) {
+        database.execute("PUT /" + index + "/_settings {\"refresh_interval\":\"-1\"}");
+        var write = Patient.inBackground(database, "POST /" + index + "/_doc?refresh=wait_for {\"text\":\"" + SECRET + "\"}");
+        Await.until("the write", () -> patient.ask("all", "activity").get("tasks").toString().contains("indices:data/write"));
+        patient.assertFoundFrom("long_task", 0, 300);
+        Await.until("its end", () -> !database.execute("POST /" + index + "/_refresh").isEmpty() && write.isDone());
     }
 }

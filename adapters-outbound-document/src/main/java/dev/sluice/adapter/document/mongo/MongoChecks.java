@@ -1,5 +1,6 @@
 package dev.sluice.adapter.document.mongo;
 
+import dev.sluice.application.health.BlockingTree;
 import static dev.sluice.application.port.out.Check.Severity.CRITICAL;
 import static dev.sluice.application.port.out.Check.Severity.NOTICE;
 import static dev.sluice.application.port.out.Check.Severity.WARNING;
@@ -16,10 +17,12 @@ final class MongoChecks {
     private static final String PROFILER = MONITOR + ", and the profiler on, as by db.setProfilingLevel(1)";
 
     private final MongoReports reports;
-    private final CollectionReports collections;
+    private final OperationReports operations;
+private final CollectionReports collections;
 
-    MongoChecks(MongoReports reports, CollectionReports collections) {
+    MongoChecks(MongoReports reports, OperationReports operations, CollectionReports collections) {
         this.reports = reports;
+this.operations = operations;
         this.collections = collections;
     }
 
@@ -31,26 +34,24 @@ final class MongoChecks {
 
     private List<Check> activity() {
         return List.of(
-                Check.of("lock_wait", Topic.ACTIVITY)
-                        .by("seconds")
+                Check.of("blocking", Topic.ACTIVITY)
+                        .by(BlockingTree.LONGEST_WAIT)
                         .from(2, WARNING)
-                        .why(
-                                "It waits for a lock, and others may queue behind it. An open transaction is the usual cause.")
+                        .from(10, CRITICAL)
+                        .why("Others queue behind its exclusive lock. If it is still waiting for that, an open transaction is the usual cause.")
                         .needs(MONITOR)
-                        .measures(() -> reports.operations(true)),
-                Check.of("long_operation", Topic.ACTIVITY)
+                        .measures(operations::blocking),
+Check.of("long_operation", Topic.ACTIVITY)
                         .by("seconds")
                         .from(60, WARNING)
                         .why("It takes CPU, cache and a ticket from other work for as long as it runs.")
                         .needs(MONITOR)
-                        .measures(() -> reports.operations(false)),
+                        .measures(operations::running),
                 Check.of("operations", Topic.ACTIVITY)
                         .by("seconds")
                         .needs(MONITOR)
-                        .measures(() -> Stream.concat(
-                                        reports.operations(true).stream(), reports.operations(false).stream())
-                                .toList()));
-    }
+                        .measures(operations::running));
+}
 
     private List<Check> server() {
         return List.of(
@@ -102,13 +103,13 @@ final class MongoChecks {
                         .why("The profiler's latest entries of this shape are slow on average.")
                         .fix("Give it to a query tool with explain, for its plan.")
                         .needs(PROFILER)
-                        .seesAllIf(reports::isProfiling)
-                        .measures(reports::profiled),
+                        .seesAllIf(operations::isProfiling)
+                        .measures(operations::profiled),
                 Check.of("by_total_time", Topic.SLOW)
                         .by("total_ms")
                         .needs(PROFILER)
-                        .seesAllIf(reports::isProfiling)
-                        .measures(reports::profiled));
+                        .seesAllIf(operations::isProfiling)
+                        .measures(operations::profiled));
     }
 
     private List<Check> storage() {

@@ -122,6 +122,8 @@ final class MySqlServerChecks {
     }
 
     private List<Value.Obj> sessions() {
+        // Without PROCESS the list has only our own sessions, and the join does not fail unless it has a row.
+        var _ = sql.rows("SELECT COUNT(*) FROM information_schema.INNODB_TRX");
         return sql.figuresForEach(SESSIONS, schemas.get());
     }
 

@@ -84,15 +84,15 @@ final class PostgresTableChecks {
 
     private List<Check> indexes() {
         return List.of(
-                // An index is invalid while it is being built, too.
+                // An index is invalid while it is being built, too. Every role can see which tables the builder has locked.
                 Check.of("invalid_index", Topic.INDEXES)
                         .always(WARNING)
                         .why(
                                 "Its build failed, so no read uses it, yet writes may pay for it. Drop it and build it anew.")
                         .measures(sql.of("""
                                 SELECT %s, x.relname AS index, %s AS fix FROM %s WHERE %s AND NOT i.indisvalid
-                                  AND c.oid NOT IN (SELECT relid FROM pg_catalog.pg_stat_progress_create_index
-                                    WHERE relid IS NOT NULL)""".formatted(TABLE, DROP, INDEXES, OWN))),
+                                  AND c.oid NOT IN (SELECT relation FROM pg_catalog.pg_stat_progress_create_index
+                                    JOIN pg_catalog.pg_locks USING (pid) WHERE relation IS NOT NULL)""".formatted(TABLE, DROP, INDEXES, OWN))),
                 CommonChecks.unindexedForeignKey()
                         .by("rows")
                         .from(1_000, WARNING)
