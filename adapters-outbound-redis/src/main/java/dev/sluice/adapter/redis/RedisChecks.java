@@ -1,6 +1,5 @@
 package dev.sluice.adapter.redis;
 
-import dev.sluice.domain.failure.Code;
 import static dev.sluice.application.port.out.Check.Severity.CRITICAL;
 import static dev.sluice.application.port.out.Check.Severity.NOTICE;
 import static dev.sluice.application.port.out.Check.Severity.WARNING;
@@ -8,6 +7,7 @@ import static dev.sluice.application.port.out.Check.Severity.WARNING;
 import dev.sluice.adapter.redis.link.RedisSession;
 import dev.sluice.application.port.out.Check;
 import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.Topic;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Trees;
@@ -67,9 +67,9 @@ final class RedisChecks {
                         .from(80, WARNING)
                         .from(95, CRITICAL)
                         .why("At the limit, new clients are turned away.")
-                        .fix("Shrink the applications' pools, or raise maxclients.").needs(INFO + ", and Redis 6.2")
-                        .measures(() -> reports.info(info ->
-                                Stream.of(connections(info)))),
+                        .fix("Shrink the applications' pools, or raise maxclients.")
+                        .needs(INFO + ", and Redis 6.2")
+                        .measures(() -> reports.info(info -> Stream.of(connections(info)))),
                 Check.of("replication_stopped")
                         .always(CRITICAL)
                         .why("This replica has no link to its master, so its data grows ever older.")

@@ -1,5 +1,7 @@
 package dev.sluice.application.health;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.application.port.out.Check;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Trees;
@@ -9,7 +11,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class BlockingTreeTest {
     /** A case is {@code session<blockers}, and each session has waited as many seconds as its number. */
@@ -41,7 +42,9 @@ class BlockingTreeTest {
     }
 
     private static String drawn(Value row) {
-        List<String> waiters = Trees.items(row, Check.BLOCKS).stream().map(BlockingTreeTest::drawn).toList();
+        List<String> waiters = Trees.items(row, Check.BLOCKS).stream()
+                .map(BlockingTreeTest::drawn)
+                .toList();
         return Trees.text(row, "session") + (waiters.isEmpty() ? "" : "(" + String.join(" ", waiters) + ")");
     }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.application.health;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Trees;
 import java.util.ArrayList;
@@ -7,7 +9,6 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class DuplicateIndexesTest {
     /** An index is its key, a letter for each column, and then its duty. They are named 0, 1 and so on. */
@@ -28,9 +29,18 @@ class DuplicateIndexesTest {
         for (String index : indexes.split(", ", -1)) {
             String[] parts = index.split(" ", -1);
             List<String> key = parts[0].chars().mapToObj(Character::toString).toList();
-            shapes.add(new DuplicateIndexes.Shape(TableName.of("t"), String.valueOf(shapes.size()), key, "", true, DuplicateIndexes.Duty.valueOf(parts[1]), ""));
+            shapes.add(new DuplicateIndexes.Shape(
+                    TableName.of("t"),
+                    String.valueOf(shapes.size()),
+                    key,
+                    "",
+                    true,
+                    DuplicateIndexes.Duty.valueOf(parts[1]),
+                    ""));
         }
-        assertThat(DuplicateIndexes.among(shapes).stream().map(row -> Trees.text(row, "index")).collect(Collectors.joining(" ")))
+        assertThat(DuplicateIndexes.among(shapes).stream()
+                        .map(row -> Trees.text(row, "index"))
+                        .collect(Collectors.joining(" ")))
                 .isEqualTo(redundant);
     }
 }

@@ -114,6 +114,7 @@ class PipelineTest {
 
         rig.call(Tool.DB_LIST, null);
         rig.answer(Request.of(Tool.DB_SCHEMA, "live", null));
+        rig.answer(Request.of(Tool.DB_HEALTH, "live", null));
         rig.call(Tool.DB_WRITE, DELETE);
 
         assertThat(seen)
@@ -121,6 +122,7 @@ class PipelineTest {
                         "ann db_list local [READ]",
                         "ann db_list live [READ]",
                         "ann db_schema live [READ]",
+                        "ann db_health live [READ]",
                         "ann db_write local [DELETE]");
     }
 

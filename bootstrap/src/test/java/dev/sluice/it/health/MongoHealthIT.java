@@ -33,9 +33,10 @@ class MongoHealthIT {
             String first = "{_id: 0, host: '" + server.address() + "'}";
             admin.execute("{replSetInitiate: {_id: 'set', members: [" + first + "]}}");
             Await.until("a primary", () -> admin.execute("{hello: 1}").contains("\"isWritablePrimary\": true"));
-            admin.execute("{replSetReconfig: {_id: 'set', version: 9, settings: {heartbeatIntervalMillis: 200}, members: [" + first
-                    + ", {_id: 1, host: '" + second.address() + "', priority: 0, votes: 0}]}}");
-Await.until(
+            admin.execute(
+                    "{replSetReconfig: {_id: 'set', version: 9, settings: {heartbeatIntervalMillis: 200}, members: ["
+                            + first + ", {_id: 1, host: '" + second.address() + "', priority: 0, votes: 0}]}}");
+            Await.until(
                     "both members",
                     () -> admin.execute("{replSetGetStatus: 1}")
                             .matches("(?s).*\"stateStr\": \"PRIMARY.*\"stateStr\": \"SECONDARY.*"));
@@ -79,7 +80,12 @@ Await.until(
                     "a find", () -> patient.ask("all", "activity").toString().contains("$where"));
             patient.assertFoundFrom("long_operation", 0, 60);
             var insert = inBackground(database, "{insert: 'users', documents: [{_id: 9}]}");
-            Await.until("a queue", () -> patient.finding("", "blocking").at("/measured/operations_waiting").asInt() == 2);
+            Await.until(
+                    "a queue",
+                    () -> patient.finding("", "blocking")
+                                    .at("/measured/operations_waiting")
+                                    .asInt()
+                            == 2);
             JsonNode finding = patient.finding("activity", "blocking");
             assertThat(finding.at("/measured/table").asString()).isEqualTo("users");
             patient.assertNothingLeaks();
@@ -89,7 +95,7 @@ Await.until(
             assertThat(kill.get("op").asString()).isEqualTo("kill_op");
             database.server().database("admin").execute("{killOp: 1, op: " + kill.get("id") + "}");
             assertThatThrownBy(waiting::join).hasMessageContaining("nterrupted");
-insert.join();
+            insert.join();
         }
         assertThat(patient.findings("slow", "slow_operation").toString())
                 .contains("find {_id: {$gt: ?}, ?: ?, $where: ?}");

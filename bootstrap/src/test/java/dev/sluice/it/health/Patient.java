@@ -132,9 +132,10 @@ final class Patient implements AutoCloseable {
                         .findFirst()
                         .orElseThrow();
                 Value.Obj row = check.measure().get().stream()
+                        .filter(each -> each.get(check.figure()) != null)
                         .max(Comparator.comparingDouble(check::figureOf))
                         .orElseThrow(() -> new AssertionError(name + " measured nothing"));
-                assertThat(row.get(check.figure())).as("%s", row).isNotNull();
+
                 assertThat(check.figureOf(row)).as("%s", row).isGreaterThanOrEqualTo(atLeast);
                 assertThat(check.severityOf(Trees.with(row, check.figure(), Value.of(threshold - 1))))
                         .isEmpty();

@@ -101,7 +101,6 @@ class RedisHealthIT {
                 .isEqualTo("err");
     }
 
-    
     private static void replication(Database database, Patient patient) {
         try (Server other = Backend.REDIS.start()) {
             database.execute("CONFIG SET repl-diskless-sync-delay 0");
@@ -113,7 +112,7 @@ class RedisHealthIT {
             assertThat(patient.findings("", "replication_lag")).isEmpty();
 
             other.database("0").execute("REPLICAOF NO ONE", "CONFIG SET requirepass other");
- database.execute("REPLICAOF 127.0.0.1 " + other.port());
+            database.execute("REPLICAOF 127.0.0.1 " + other.port());
             assertThat(patient.finding("", "replication_stopped").toString()).doesNotContain("127.0.0.1");
             database.execute("REPLICAOF NO ONE");
         }

@@ -1,10 +1,9 @@
 package dev.sluice.it.health;
 
-import dev.sluice.testing.Await;
 import static dev.sluice.it.health.Patient.SECRET;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.testing.Answer;
+import dev.sluice.testing.Await;
 import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,7 +36,7 @@ class SearchHealthIT {
 
             tasks(database, patient, prefix + "logs");
 
-database.execute(
+            database.execute(
                     "PUT /" + prefix + "logs/_settings {\"number_of_replicas\":1}",
                     "PUT /" + prefix
                             + "vault?wait_for_active_shards=0 {\"settings\":{\"index.routing.allocation.require.rack\":\""
@@ -50,18 +49,21 @@ database.execute(
                         .containsExactly("critical [\"filter\"]", "warning [\"same_shard\"]");
                 patient.assertNothingLeaks();
             } finally {
-                database.execute(
-                        "DELETE /" + prefix + "vault",
-                        "DELETE /" + prefix + "logs");
+                database.execute("DELETE /" + prefix + "vault", "DELETE /" + prefix + "logs");
             }
         }
     }
 
     private static void tasks(Database database, Patient patient, String index) {
         database.execute("PUT /" + index + "/_settings {\"refresh_interval\":\"-1\"}");
-        var write = Patient.inBackground(database, "POST /" + index + "/_doc?refresh=wait_for {\"text\":\"" + SECRET + "\"}");
-        Await.until("the write", () -> patient.ask("all", "activity").get("tasks").toString().contains("indices:data/write"));
+        var write = Patient.inBackground(
+                database, "POST /" + index + "/_doc?refresh=wait_for {\"text\":\"" + SECRET + "\"}");
+        Await.until(
+                "the write",
+                () -> patient.ask("all", "activity").get("tasks").toString().contains("indices:data/write"));
         patient.assertFoundFrom("long_task", 0, 300);
-        Await.until("its end", () -> !database.execute("POST /" + index + "/_refresh").isEmpty() && write.isDone());
+        Await.until(
+                "its end",
+                () -> !database.execute("POST /" + index + "/_refresh").isEmpty() && write.isDone());
     }
 }

@@ -29,20 +29,33 @@ import org.jspecify.annotations.Nullable;
 final class CollectionReports {
     /** Each collection answers only for itself, so many are joined into one pipeline. */
     private static final int COLLECTIONS_AT_ONCE = 100;
+
+    private static final int MOST_SIZED = 200;
     /** All that an index can have which makes it do more than find documents. */
     private static final List<String> DUTIES = List.of("unique", "expireAfterSeconds");
 
     private final MongoExchange exchange;
     private final Supplier<List<TableName>> collections;
     private @Nullable List<BsonDocument> indexes;
+    private boolean sizedAll;
 
     CollectionReports(MongoExchange exchange, Supplier<List<TableName>> collections) {
         this.exchange = exchange;
         this.collections = collections;
     }
 
+    /** A size makes the server open each of the collection's files, so only those with the most documents get one. */
     List<Value.Obj> sizes() {
-        return ofEach(collections.get(), "{$collStats: {storageStats: {}}}", """
+        List<TableName> sized = collections.get();
+        sizedAll = sized.size() <= MOST_SIZED;
+        if (!sizedAll) {
+            sized = documentsIn(sized).entrySet().stream()
+                    .sorted(Map.Entry.<TableName, Long>comparingByValue().reversed())
+                    .limit(MOST_SIZED)
+                    .map(Map.Entry::getKey)
+                    .toList();
+        }
+        return ofEach(sized, "{$collStats: {storageStats: {}}}", """
                 {$group: {_id: null, documents: {$sum: "$storageStats.count"}, data: {$sum: "$storageStats.size"},
                   indexes: {$sum: "$storageStats.totalIndexSize"}, disk: {$sum: "$storageStats.storageSize"}}}""").stream()
                 .map(sizes -> Check.about(collectionOf(sizes))
@@ -52,6 +65,10 @@ final class CollectionReports {
                         .put("disk_bytes", number(sizes, "disk") + number(sizes, "indexes"))
                         .build())
                 .toList();
+    }
+
+    boolean sizedAll() {
+        return sizedAll;
     }
 
     List<DuplicateIndexes.Shape> shapes() {
@@ -81,15 +98,8 @@ final class CollectionReports {
         List<BsonDocument> unused = indexes().stream()
                 .filter(index -> number(index, "uses") == 0 && !hasDuty(index))
                 .toList();
-        Map<TableName, Long> documents = ofEach(
-                        unused.stream()
-                                .map(CollectionReports::collectionOf)
-                                .distinct()
-                                .toList(),
-                        "{$collStats: {count: {}}}",
-                        "{$group: {_id: null, documents: {$sum: '$count'}}}")
-                .stream()
-                .collect(Collectors.toMap(CollectionReports::collectionOf, count -> number(count, "documents")));
+        Map<TableName, Long> documents = documentsIn(
+                unused.stream().map(CollectionReports::collectionOf).distinct().toList());
         return unused.stream()
                 .map(index -> Check.about(collectionOf(index))
                         .put("index", text(index, "_id"))
@@ -97,6 +107,11 @@ final class CollectionReports {
                         .put(Check.FIX, drop(index))
                         .build())
                 .toList();
+    }
+
+    private Map<TableName, Long> documentsIn(List<TableName> names) {
+        return ofEach(names, "{$collStats: {count: {}}}", "{$group: {_id: null, documents: {$sum: '$count'}}}").stream()
+                .collect(Collectors.toMap(CollectionReports::collectionOf, count -> number(count, "documents")));
     }
 
     /** A sharded collection gives a row for each shard. */

@@ -142,7 +142,11 @@ final class MongoCatalog implements Catalog {
                         table.kind().equals("collection") && connection.tables().permits(table.name()))
                 .map(TableSummary::name)
                 .toList();
-        return new MongoChecks(new MongoReports(exchange), new OperationReports(exchange, databases), new CollectionReports(exchange, open)).all();
+        return new MongoChecks(
+                        new MongoReports(exchange),
+                        new OperationReports(exchange, databases),
+                        new CollectionReports(exchange, open))
+                .all();
     }
 
     /** A store of sessions has the cookie as its {@code _id}. Only a document tells it from the sessions of a conference. */

@@ -1,10 +1,10 @@
 package dev.sluice.adapter.document.mongo;
 
-import dev.sluice.application.health.BlockingTree;
 import static dev.sluice.application.port.out.Check.Severity.CRITICAL;
 import static dev.sluice.application.port.out.Check.Severity.NOTICE;
 import static dev.sluice.application.port.out.Check.Severity.WARNING;
 
+import dev.sluice.application.health.BlockingTree;
 import dev.sluice.application.health.DuplicateIndexes;
 import dev.sluice.application.port.out.Check;
 import dev.sluice.domain.guard.Topic;
@@ -18,11 +18,11 @@ final class MongoChecks {
 
     private final MongoReports reports;
     private final OperationReports operations;
-private final CollectionReports collections;
+    private final CollectionReports collections;
 
     MongoChecks(MongoReports reports, OperationReports operations, CollectionReports collections) {
         this.reports = reports;
-this.operations = operations;
+        this.operations = operations;
         this.collections = collections;
     }
 
@@ -38,10 +38,11 @@ this.operations = operations;
                         .by(BlockingTree.LONGEST_WAIT)
                         .from(2, WARNING)
                         .from(10, CRITICAL)
-                        .why("Others queue behind its exclusive lock. If it is still waiting for that, an open transaction is the usual cause.")
+                        .why(
+                                "Others queue behind its exclusive lock. If it is still waiting for that, an open transaction is the usual cause.")
                         .needs(MONITOR)
                         .measures(operations::blocking),
-Check.of("long_operation", Topic.ACTIVITY)
+                Check.of("long_operation", Topic.ACTIVITY)
                         .by("seconds")
                         .from(60, WARNING)
                         .why("It takes CPU, cache and a ticket from other work for as long as it runs.")
@@ -51,7 +52,7 @@ Check.of("long_operation", Topic.ACTIVITY)
                         .by("seconds")
                         .needs(MONITOR)
                         .measures(operations::running));
-}
+    }
 
     private List<Check> server() {
         return List.of(
@@ -124,7 +125,9 @@ Check.of("long_operation", Topic.ACTIVITY)
                         .measures(collections::unusedIndexes),
                 Check.of("largest_collections", Topic.SPACE)
                         .by("bytes")
-                        .needs("the role read")
+                        .needs(
+                                "the role read, and at most 200 collections: past that, those with the most documents are sized")
+                        .seesAllIf(collections::sizedAll)
                         .measures(collections::sizes));
     }
 }

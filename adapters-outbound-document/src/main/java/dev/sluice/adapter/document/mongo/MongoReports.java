@@ -1,48 +1,37 @@
 package dev.sluice.adapter.document.mongo;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import com.mongodb.MongoCommandException;
 import com.mongodb.MongoNodeIsRecoveringException;
 import com.mongodb.MongoNotPrimaryException;
 import dev.sluice.application.port.out.Check;
-import dev.sluice.domain.document.mongo.Namespaces;
 import dev.sluice.domain.failure.Code;
-import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.bson.BsonArray;
-import org.bson.BsonBoolean;
 import org.bson.BsonDateTime;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonString;
 import org.bson.BsonValue;
-import org.jspecify.annotations.Nullable;
 
 /** What the server says of itself , as rows for health checks. No address gets into one. */
 final class MongoReports {
     private static final int NO_REPLICATION = 76;
-    
+
     private static final Set<String> SOUND_STATES = Set.of("PRIMARY", "SECONDARY", "ARBITER");
 
     private final MongoExchange exchange;
-    
+
     private final Map<String, BsonDocument> asked = new HashMap<>();
-    
-    
 
     MongoReports(MongoExchange exchange) {
         this.exchange = exchange;
-        
     }
 
     /** The server's objection becomes a refusal, which ends one check and not the call. */

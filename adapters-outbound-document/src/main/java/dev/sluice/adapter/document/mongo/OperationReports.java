@@ -1,15 +1,21 @@
 package dev.sluice.adapter.document.mongo;
 
-import dev.sluice.domain.value.Trees;
-import dev.sluice.domain.document.mongo.CollectionSearches;
-import dev.sluice.domain.advice.TableSearch;
-import dev.sluice.domain.advice.IndexAdvice;
+import static dev.sluice.adapter.document.mongo.MongoReports.number;
+import static dev.sluice.adapter.document.mongo.MongoReports.orRefusal;
+import static dev.sluice.adapter.document.mongo.MongoReports.part;
+import static dev.sluice.adapter.document.mongo.MongoReports.text;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.sluice.adapter.common.json.JacksonJson;
 import dev.sluice.application.health.BlockingTree;
 import dev.sluice.application.port.out.Check;
+import dev.sluice.domain.advice.IndexAdvice;
+import dev.sluice.domain.advice.TableSearch;
+import dev.sluice.domain.document.mongo.CollectionSearches;
 import dev.sluice.domain.document.mongo.Namespaces;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,17 +33,12 @@ import org.bson.BsonInt32;
 import org.bson.BsonString;
 import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
-import static dev.sluice.adapter.document.mongo.MongoReports.number;
-import static dev.sluice.adapter.document.mongo.MongoReports.orRefusal;
-import static dev.sluice.adapter.document.mongo.MongoReports.part;
-import static dev.sluice.adapter.document.mongo.MongoReports.text;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 /** The operations that run and that the profiler has recorded, as rows for health checks. No value gets into one. */
 final class OperationReports {
     private static final int PROFILER_ENTRIES = 500;
     private static final int MOST_RUNNING = 500;
-private static final int MOST_ADVISED = 8;
+    private static final int MOST_ADVISED = 8;
     /** Their first value is a collection's name. That of any other may be anything, such as the text of {@code $truncated}. */
     private static final Set<String> ON_A_COLLECTION = Set.of(("find aggregate count distinct insert update delete"
                     + " findAndModify create createIndexes dropIndexes collMod drop compact validate mapReduce")
@@ -47,7 +48,7 @@ private static final int MOST_ADVISED = 8;
     private final Supplier<List<String>> databases;
     private @Nullable List<BsonDocument> current;
     private @Nullable List<Value.Obj> profiled;
-private int advised;
+    private int advised;
 
     OperationReports(MongoExchange exchange, Supplier<List<String>> databases) {
         this.exchange = exchange;
@@ -81,12 +82,14 @@ private int advised;
         if (profiled == null) {
             profiled = databases.get().stream()
                     .flatMap(database -> profileOf(database).stream())
-                    .filter(entry -> !Namespaces.isInternalCollection(collectionOf(entry).name()))
+                    .filter(entry ->
+                            !Namespaces.isInternalCollection(collectionOf(entry).name()))
                     .collect(Collectors.groupingBy(entry -> List.of(collectionOf(entry), CommandOutline.of(entry))))
                     .values()
                     .stream()
-                    .sorted(Comparator.comparingLong(OperationReports::totalMillis).reversed())
-.map(alike -> withAdvice(summary(alike), alike.getFirst()))
+                    .sorted(Comparator.comparingLong(OperationReports::totalMillis)
+                            .reversed())
+                    .map(alike -> withAdvice(summary(alike), alike.getFirst()))
                     .toList();
         }
         return profiled;
@@ -95,10 +98,13 @@ private int advised;
     /** The oldest first. A change stream or a tailing cursor only waits for data, and is left out. */
     private List<BsonDocument> current() {
         if (current == null) {
-            BsonArray covered = new BsonArray(databases.get().stream().map(BsonString::new).toList());
+            BsonArray covered =
+                    new BsonArray(databases.get().stream().map(BsonString::new).toList());
             BsonArray membership = new BsonArray(List.of(
-                    BsonDocument.parse("{$arrayElemAt: [{$split: ['$ns', '.']}, 0]}"), new BsonDocument("$literal", covered)));
-            BsonDocument wanted = BsonDocument.parse("{active: true, opid: {$exists: true}, 'cursor.awaitData': {$ne: true}}")
+                    BsonDocument.parse("{$arrayElemAt: [{$split: ['$ns', '.']}, 0]}"),
+                    new BsonDocument("$literal", covered)));
+            BsonDocument wanted = BsonDocument.parse(
+                            "{active: true, opid: {$exists: true}, 'cursor.awaitData': {$ne: true}}")
                     .append("$expr", new BsonDocument("$in", membership));
             List<BsonDocument> stages = List.of(
                     BsonDocument.parse("{$currentOp: {allUsers: true}}"),
@@ -125,7 +131,8 @@ private int advised;
     }
 
     private static boolean excludes(BsonDocument operation, TableName collection) {
-        Predicate<String> exclusive = scope -> text(part(operation, "locks"), scope).matches("[RW]");
+        Predicate<String> exclusive =
+                scope -> text(part(operation, "locks"), scope).matches("[RW]");
         TableName own = collectionOf(operation);
         return exclusive.test("Global")
                 || (exclusive.test("Database") && Objects.equals(own.schema(), collection.schema()))
@@ -177,7 +184,11 @@ private int advised;
                 .put("calls", alike.size())
                 .put("total_ms", total)
                 .put("mean_ms", total / alike.size())
-                .put("documents_examined", alike.stream().mapToLong(entry -> number(entry, "docsExamined")).sum())
+                .put(
+                        "documents_examined",
+                        alike.stream()
+                                .mapToLong(entry -> number(entry, "docsExamined"))
+                                .sum())
                 .build();
     }
 
@@ -186,7 +197,9 @@ private int advised;
         BsonValue id = operation.get("opid");
         BsonDocument kill = new BsonDocument("op", new BsonString("kill_op")).append("id", id);
         return outlined(operation)
-                .put("session", id instanceof BsonString name ? Value.of(name.getValue()) : Value.of(number(operation, "opid")))
+                .put(
+                        "session",
+                        id instanceof BsonString name ? Value.of(name.getValue()) : Value.of(number(operation, "opid")))
                 .put("application", operation.containsKey("appName") ? text(operation, "appName") : null)
                 .put("seconds", number(operation, "secs_running"))
                 .put("waits_for", waits(operation) ? "a lock" : null)

@@ -101,7 +101,9 @@ final class SessionSetup {
 
     /** For reading the catalog. Modes change its queries, and how the server prints grants and expressions. */
     String forCatalog() {
-        return with("'NO_ENGINE_SUBSTITUTION'");
+        // MySQL 8 would give sizes and AUTO_INCREMENT as they were up to a day ago. MariaDB and 5.7 skip the comment.
+        String fresh = kind == ServerKind.ORIGINAL ? " /*!80003 , information_schema_stats_expiry = 0 */" : "";
+        return with("'NO_ENGINE_SUBSTITUTION'") + fresh;
     }
 
     static boolean showsOutdated(SQLException failure) {

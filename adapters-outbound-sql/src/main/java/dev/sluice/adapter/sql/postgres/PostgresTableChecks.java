@@ -8,7 +8,10 @@ import dev.sluice.adapter.sql.catalog.Measurements;
 import dev.sluice.application.health.DuplicateIndexes;
 import dev.sluice.application.port.out.Check;
 import dev.sluice.domain.guard.Topic;
+import dev.sluice.domain.value.Value;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -30,18 +33,16 @@ final class PostgresTableChecks {
     private static final String LOCKED =
             "(SELECT relation FROM pg_catalog.pg_locks WHERE mode = 'AccessExclusiveLock' AND relation IS NOT NULL)";
 
-    /**
-     * The sequences that could run out. One's end is its own, or that of the column that it fills, which may be narrower.
-     * Each that is read takes a place in the server's table of locks, and a quarter of those is all that we may use.
-     */
+    /** Each that is read stays locked until its query ends, and the server's table of locks is everyone's. */
+    private static final int SEQUENCES_AT_ONCE = 500;
+
+    /** One share of the sequences that could run out. One's end is its own, or that of the column that it fills. */
     private static final String SEQUENCES = """
             SELECT COALESCE(ts.nspname, s.nspname) AS schema, COALESCE(t.relname, c.relname) AS "table", a.attname, c.oid,
               q.seqincrement, q.seqstart, q.seqtypid, a.atttypid, a.attidentity, %s AS name,
               CASE WHEN q.seqincrement > 0 THEN LEAST(q.seqmax, widest) ELSE GREATEST(q.seqmin, -widest) END AS last,
               has_sequence_privilege(c.oid, 'SELECT, USAGE') AND c.oid NOT IN %s
-                AND (c.relpersistence = 'p' OR NOT pg_is_in_recovery())
-                AND row_number() OVER (ORDER BY t.reltuples DESC NULLS LAST) <= current_setting('max_connections')::int
-                  * current_setting('max_locks_per_transaction')::int / 4 AS readable
+                AND (c.relpersistence = 'p' OR NOT pg_is_in_recovery()) AS readable
             FROM %s JOIN pg_catalog.pg_sequence q ON q.seqrelid = c.oid
             LEFT JOIN pg_catalog.pg_depend d ON d.objid = c.oid AND d.classid = 1259 AND d.refclassid = 1259
               AND d.deptype IN ('a', 'i')
@@ -49,7 +50,8 @@ final class PostgresTableChecks {
             LEFT JOIN pg_catalog.pg_namespace ts ON ts.oid = t.relnamespace
             LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = t.oid AND a.attnum = d.refobjsubid,
             LATERAL (SELECT CASE a.atttypid WHEN 21 THEN 32767 WHEN 23 THEN 2147483647 END::int8 AS widest) type
-            WHERE %s AND NOT q.seqcycle AND (widest IS NOT NULL OR q.seqmax::numeric - q.seqmin < 1e15)""".formatted(NAME, LOCKED, RELATIONS, OWN);
+            WHERE %s AND abs(hashoid(q.seqrelid)::int8) %% ?::int = ?::int AND NOT q.seqcycle
+              AND (widest IS NOT NULL OR q.seqmax::numeric - q.seqmin < 1e15)""".formatted(NAME, LOCKED, RELATIONS, OWN);
 
     private final Measurements sql;
 
@@ -76,15 +78,26 @@ final class PostgresTableChecks {
                         name, CASE WHEN seqincrement > 0 THEN 'MAXVALUE' ELSE 'MINVALUE' END) END) AS fix
                   FROM (%s) sequences OFFSET 0) measured
                 WHERE COALESCE(used_percent > 0, true)""".formatted(SEQUENCES);
+        Supplier<List<Value.Obj>> sequences = () -> {
+            int count = Integer.parseInt(sql.rows("SELECT count(*) FROM pg_catalog.pg_sequence")
+                    .getFirst()
+                    .text(0));
+            int shares = Math.ceilDiv(count, SEQUENCES_AT_ONCE);
+            return IntStream.range(0, shares)
+                    .mapToObj(share -> sql.figures(query, String.valueOf(shares), String.valueOf(share)))
+                    .flatMap(List::stream)
+                    .toList();
+        };
         return CommonChecks.keyNearEnd()
-                .needs("SELECT on every sequence, none of them locked, and four places in the lock table for each")
-                .seesAllIf(() -> sql.figures(query).stream().allMatch(row -> row.get("used_percent") != null))
-                .measures(sql.of(query));
+                .needs("SELECT on every sequence, and none of them locked")
+                .seesAllIf(() -> sequences.get().stream().allMatch(row -> row.get("used_percent") != null))
+                .measures(sequences);
     }
 
     private List<Check> indexes() {
         return List.of(
-                // An index is invalid while it is being built, too. Every role can see which tables the builder has locked.
+                // An index is invalid while it is being built, too. Every role can see which tables the builder has
+                // locked.
                 Check.of("invalid_index", Topic.INDEXES)
                         .always(WARNING)
                         .why(

@@ -11,10 +11,13 @@ import java.util.List;
 
 /** The health checks of a file. SQLite keeps no record of sessions, of statements or of the use of an index. */
 final class SqliteChecks {
-    /** Each table's bytes, with its indexes. This reads every page of the file. */
+    /** Each table's bytes, with its indexes. This reads every page. A join would read the schema again for each table. */
     static final String SIZES = """
-            SELECT m.tbl_name, sum(d.pgsize) AS bytes, sum(iif(m.type = 'index', d.pgsize, 0)) AS index_bytes
-            FROM dbstat('main', 1) d JOIN sqlite_schema m ON m.name = d.name AND m.type <> 'trigger' GROUP BY m.tbl_name""";
+            SELECT tbl_name, sum(bytes) AS bytes, sum(iif(type = 'index', bytes, 0)) AS index_bytes FROM (
+              SELECT max(tbl_name) AS tbl_name, max(type) AS type, sum(pgsize) AS bytes FROM (
+                SELECT name, NULL AS tbl_name, NULL AS type, pgsize FROM dbstat('main', 1)
+                UNION ALL SELECT name, tbl_name, type, 0 FROM sqlite_schema WHERE rootpage > 0) GROUP BY name)
+            WHERE tbl_name IS NOT NULL GROUP BY tbl_name""";
 
     private static final String OWN = "m.type = 'table' AND m.rootpage > 0 AND m.name NOT LIKE 'sqlite!_%' ESCAPE '!'";
 
