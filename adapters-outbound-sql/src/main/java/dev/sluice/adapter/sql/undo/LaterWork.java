@@ -157,7 +157,7 @@ final class LaterWork {
         List<Row> own = left.getOrDefault(child.name(), Map.of()).values().stream()
                 .flatMap(Optional::stream)
                 .toList();
-        long most = own.size() + ChangedSince.MOST_KEYS;
+        long most = (long) own.size() + ChangedSince.MOST_KEYS;
         Optional<List<List<Value>>> children = images.tables.findChildren(
                 parent.shape,
                 key,
