@@ -71,6 +71,8 @@ final class Rig {
     Budget budget = Budget.PRODUCTION;
     WritePolicy writes = new WritePolicy(100, WritePolicy.Approval.SLUICE, false, 7);
 
+    private final Json json = new PlainJson();
+
     private Pipeline pipeline;
 
     /** The connections are "local" and "live", on the same store. */
@@ -85,7 +87,7 @@ final class Rig {
                             new ProcessBudgets(),
                             journal,
                             clock,
-                            new PlainJson(),
+                            json,
                             new Warnings(),
                             Optional::empty));
         }
@@ -119,7 +121,7 @@ final class Rig {
 
     /** A field of the last audit line, as JSON with single quotes. */
     String audited(String key) {
-        return new PlainJson().write(audit.getLast().get(key));
+        return json.write(audit.getLast().get(key));
     }
 
     private Database database(String name, Env env) {

@@ -154,8 +154,11 @@ final class MatchingPreview {
         List<List<Value>> keys = rows.stream().map(this::keyOf).toList();
         keys.forEach(key -> statement.bind(table, key, true));
         statement.found.keys.addAll(keys);
-        boolean needsNoLock = statement.purpose == Purpose.KEEP && tables.catalog.lockClause(keysGo).isEmpty();
-        if (statement.lock(keysGo) == TableReader.Lock.NONE || needsNoLock) { return; }
+        boolean needsNoLock = statement.purpose == Purpose.KEEP
+                && tables.catalog.lockClause(keysGo).isEmpty();
+        if (statement.lock(keysGo) == TableReader.Lock.NONE || needsNoLock) {
+            return;
+        }
         Set<List<Value>> asFound = new HashSet<>();
         rows.forEach(row -> asFound.add(row.subList(0, columns.size())));
         Optional<List<List<Value>>> locked = tables.findAgain(table, keys, columns, statement.lock(keysGo));

@@ -62,8 +62,10 @@ public final class ImageReader {
 
     /** The rows that have these keys, by the cells of their keys. */
     Map<Row, Row> read(ImagedTable table, List<List<SqlText>> keys, TableReader.Lock lock, Room room) throws NotKept {
-        if (keys.isEmpty()) { return new LinkedHashMap<>(); }
- if (forms.hidesColumns()) {
+        if (keys.isEmpty()) {
+            return new LinkedHashMap<>();
+        }
+        if (forms.hidesColumns()) {
             requireReadable(table);
         }
         String size = table.columns.stream()
