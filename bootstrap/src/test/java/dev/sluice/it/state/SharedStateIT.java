@@ -154,6 +154,22 @@ class SharedStateIT {
         }
     }
 
+    @Test
+    void aServedSluiceKeepsItsBudgetAndJournalOnAServer() {
+        StorePlace place = StorePlace.emptied(Backend.POSTGRESQL);
+        Database shop = Backend.SQLITE.newDatabase();
+        shop.execute("CREATE TABLE stock (id int PRIMARY KEY)", "INSERT INTO stock VALUES (1)");
+        Sluice sluice = Sluice.with(place.table() + shop.config("stage", "staging", "read", "delete") + "budget = {}\n");
+        try (Session session = sluice.serve()) {
+            String id = session.call("db_write", "query", "DELETE FROM stock").json().get("undo").asString();
+            session.call("db_write", "undo", id).json();
+        }
+
+        assertThat(shop.execute("SELECT id FROM stock")).isEqualTo("1");
+        assertThat(place.number("SELECT SUM(queries) FROM spending")).isEqualTo(2);
+        assertThat(sluice.home().resolve(STORE)).doesNotExist();
+    }
+
     private static long step(List<Process> processes) throws IOException {
         for (Process process : processes) {
             process.getOutputStream().write('\n');
