@@ -52,16 +52,19 @@ final class JournaledWrite {
         }
         List<Bytes> named = command.keys().stream().distinct().toList();
         Integer destination = command.destination();
-        boolean onlyReadsSources =
-                destination != null && !command.spec().permissions().contains(Permission.DELETE);
-        KeyImager imager = new KeyImager(call.session(), onlyReadsSources ? List.of(command.word(destination)) : named);
+        // Only a command that deletes takes anything from its sources.
+        List<Bytes> changed =
+                destination == null || command.spec().permissions().contains(Permission.DELETE)
+                        ? named
+                        : List.of(command.word(destination));
+        KeyImager imager = new KeyImager(call.session(), changed);
         if (!imager.mayRestore()) {
             return new Prospect.Impossible("The account or the server does not allow RESTORE and MULTI.");
         }
         // What the cap lets a command take from its sources is little, but a string is copied whole.
         boolean copies = Set.of("COPY", "BITOP").contains(command.name());
-        List<Bytes> weighed = onlyReadsSources && !copies ? List.of(command.word(destination)) : named;
-        if (imager.measure(weighed) + growth(command) > KeyImager.MOST_BYTES) {
+
+        if (imager.measure(copies ? named : changed) + growth(command) > KeyImager.MOST_BYTES) {
             return new Prospect.Impossible(TOO_LARGE);
         }
         JournaledWrite write = new JournaledWrite(call, imager, command.name().equals("XADD"));

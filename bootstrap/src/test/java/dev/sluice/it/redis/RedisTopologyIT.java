@@ -32,7 +32,9 @@ class RedisTopologyIT {
     void routesOverACluster() {
         List<Database> nodes = cluster(false);
         try (Session session = Sluice.with(
-                        Client.config("cluster", "redis://" + nodes.get(1).address()) + "undo_days = 1\n").serve()) { Client redis = new Client(session, "cluster");
+                        Client.config("cluster", "redis://" + nodes.get(1).address()) + "undo_days = 1\n")
+                .serve()) {
+            Client redis = new Client(session, "cluster");
             List<String> keys = Client.numbered("k", 60);
             keys.forEach(key -> redis.write("SET " + key + " " + key).json());
             assertThat(nodes).allMatch(node -> !node.execute("DBSIZE").equals("0"));
@@ -58,7 +60,11 @@ class RedisTopologyIT {
             assertThat(redis.texts("items", "target", "{b}")).containsExactly("1", "2");
             nodes.reversed().forEach(node -> node.execute("CLUSTER SETSLOT 3300 NODE " + toId));
             redis.write("RPUSH {b} 3").json();
-            redis.call("db_write", "undo", redis.write("DEL {b}").json().get("undo").asString()).json();
+            redis.call(
+                            "db_write",
+                            "undo",
+                            redis.write("DEL {b}").json().get("undo").asString())
+                    .json();
             assertThat(redis.reply("LRANGE {b} 0 -1")).isEqualTo("[\"1\",\"2\",\"3\"]");
         }
     }

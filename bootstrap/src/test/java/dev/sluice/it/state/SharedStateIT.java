@@ -159,9 +159,13 @@ class SharedStateIT {
         StorePlace place = StorePlace.emptied(Backend.POSTGRESQL);
         Database shop = Backend.SQLITE.newDatabase();
         shop.execute("CREATE TABLE stock (id int PRIMARY KEY)", "INSERT INTO stock VALUES (1)");
-        Sluice sluice = Sluice.with(place.table() + shop.config("stage", "staging", "read", "delete") + "budget = {}\n");
+        Sluice sluice =
+                Sluice.with(place.table() + shop.config("stage", "staging", "read", "delete") + "budget = {}\n");
         try (Session session = sluice.serve()) {
-            String id = session.call("db_write", "query", "DELETE FROM stock").json().get("undo").asString();
+            String id = session.call("db_write", "query", "DELETE FROM stock")
+                    .json()
+                    .get("undo")
+                    .asString();
             session.call("db_write", "undo", id).json();
         }
 
