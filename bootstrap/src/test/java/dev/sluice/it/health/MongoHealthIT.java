@@ -69,11 +69,13 @@ class MongoHealthIT {
             open.startTransaction();
             client.getDatabase(database.name()).getCollection("users").insertOne(open, new Document("name", SECRET));
             var waiting = inBackground(database, "{collMod: 'users', validator: {name: {$ne: '" + SECRET + "'}}}");
-            String slow = "{find: '%s', filter: {_id: {$gt: 0}, '%s': null, $where: 'sleep(1100) || \"%2$s\" != 0'}}";
             var finds = Stream.of("vault", "notes")
                     .map(name -> {
                         database.execute("{insert: '" + name + "', documents: [{_id: 2}]}");
-                        return inBackground(database, slow.formatted(name, SECRET));
+                        return inBackground(
+                                database,
+                                "{find: '" + name + "', filter: {_id: {$gt: 0}, '" + SECRET
+                                        + "': null, $where: 'sleep(1100) || \"" + SECRET + "\" != 0'}}");
                     })
                     .toList();
             Await.until(

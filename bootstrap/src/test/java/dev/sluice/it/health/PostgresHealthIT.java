@@ -22,7 +22,7 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
-import org.postgresql.PGConnection;
+import org.postgresql.core.BaseConnection;
 import org.postgresql.replication.LogSequenceNumber;
 import tools.jackson.databind.JsonNode;
 
@@ -197,7 +197,7 @@ class PostgresHealthIT {
         String url = "jdbc:postgresql://" + server.address()
                 + "/postgres?replication=true&preferQueryMode=simple&assumeMinServerVersion=9.4";
         try (Connection replica = DriverManager.getConnection(url, Server.USER, Server.PASSWORD)) {
-            var _ = replica.unwrap(PGConnection.class)
+            var _ = replica.unwrap(BaseConnection.class)
                     .getReplicationAPI()
                     .replicationStream()
                     .physical()

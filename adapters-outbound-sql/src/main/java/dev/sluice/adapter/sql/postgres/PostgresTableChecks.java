@@ -23,8 +23,8 @@ final class PostgresTableChecks {
     private static final String TABLE = "s.nspname AS schema, c.relname AS table";
     private static final String RELATIONS =
             "pg_catalog.pg_class c JOIN pg_catalog.pg_namespace s ON s.oid = c.relnamespace";
-    private static final String INDEXES = RELATIONS + """
-            \sJOIN pg_catalog.pg_index i ON i.indrelid = c.oid JOIN pg_catalog.pg_class x ON x.oid = i.indexrelid""";
+    private static final String INDEXES = RELATIONS + " " + """
+            JOIN pg_catalog.pg_index i ON i.indrelid = c.oid JOIN pg_catalog.pg_class x ON x.oid = i.indexrelid""";
     private static final String NAME = "format('%I.%I', s.nspname, c.relname)";
     private static final String DROP = """
             format('DROP INDEX %s%I.%I', CASE WHEN x.relkind = 'i' THEN 'CONCURRENTLY ' END, s.nspname, x.relname)""";
