@@ -40,13 +40,16 @@ final class RuleCheck {
     /** Only the catalog can tell which tables the {@code target} of {@code db_schema} means. */
     void permitLooking(Stage.Admitted call, List<TableName> tables, Function<Set<TableName>, CatalogFacts> catalog) {
         RequiredAccess needs = RequiredAccess.toRead(tables);
-        ask(describe(call, needs, List.of(), complete(CatalogFacts.NONE, wanted(call, needs, List.of()), catalog)));
+        ask(
+                rules,
+                describe(call, needs, List.of(), complete(CatalogFacts.NONE, wanted(call, needs, List.of()), catalog)));
     }
 
     /** If the rules are being asked again, what the data has since shown the call to need still counts. */
     Stage.Permitted permit(Stage.Judged judged) {
         Operation operation = judged.operation();
         Set<Access> found = judged.call().found;
+        ask(Rule.onText(), describe(judged, operation.needs(), List.of(), CatalogFacts.NONE));
         Masking masking = judged.connection().masking();
         Set<TableName> wanted = new LinkedHashSet<>(operation.factsWanted(masking));
         wanted.addAll(wanted(judged, operation.needs().and(found), literals(judged)));
@@ -54,7 +57,7 @@ final class RuleCheck {
         CatalogFacts facts = known.withFunctions(FunctionFacts.of(judged, known));
         Call call = judged.call();
         call.needs = operation.needs(facts).and(found);
-        ask(describe(judged, call.needs, literals(judged), facts));
+        ask(rules, describe(judged, call.needs, literals(judged), facts));
         for (String function : facts.functions().keySet()) {
             require(
                     judged,
@@ -85,7 +88,7 @@ final class RuleCheck {
         call.needs = call.needs.and(Set.of(access));
         CatalogFacts all = complete(facts, wanted(judged, call.needs, literals(judged)), catalog);
         try {
-            ask(describe(judged, call.needs, literals(judged), all));
+            ask(rules, describe(judged, call.needs, literals(judged), all));
         } catch (Refusal objection) {
             throw objection.code().refusal(why + " " + objection.getMessage());
         }
@@ -113,7 +116,7 @@ final class RuleCheck {
         return wanted;
     }
 
-    private void ask(AccessRequest request) {
+    private static void ask(List<Rule> rules, AccessRequest request) {
         for (Rule rule : rules) {
             Optional<Refusal> objection = rule.objection(request);
             if (objection.isPresent()) {

@@ -91,6 +91,7 @@ sealed interface Stage {
 
     /** Lends the catalog, in which names resolve as they will for this call. */
     default <T> T withCatalog(Function<Catalog, T> use) {
+        deadline().check();
         return database().read(store -> store.withCatalog(connection(), schema(), false, deadline(), use));
     }
 

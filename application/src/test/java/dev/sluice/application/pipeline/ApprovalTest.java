@@ -33,7 +33,8 @@ class ApprovalTest {
         };
 
         assertThat(write()).isEqualTo("ok");
-        assertThat(rig.events).containsExactly("preview", "ask", "sync intent", "write", "audit ok");
+        assertThat(rig.events)
+                .containsExactly("catalog", "preview", "ask", "catalog", "sync intent", "write", "audit ok");
         assertThat(rig.audited("approval")).isEqualTo("{decision:'approved',by:'ann',route:'form'}");
     }
 
@@ -43,7 +44,7 @@ class ApprovalTest {
         rig.person = _ -> decision;
 
         assertThat(write()).isEqualTo("approval_required");
-        assertThat(rig.events).containsExactly("preview", "ask", "audit refused");
+        assertThat(rig.events).containsExactly("catalog", "preview", "ask", "audit refused");
         assertThat(rig.audited("approval")).startsWith("{decision:'" + audited + "'");
     }
 
@@ -83,7 +84,7 @@ class ApprovalTest {
         rig.writes = new WritePolicy(2, WritePolicy.Approval.SLUICE, false, 7);
 
         assertThat(write()).isEqualTo("too_many_affected");
-        assertThat(rig.events).containsExactly("preview", "audit refused");
+        assertThat(rig.events).containsExactly("catalog", "preview", "audit refused");
     }
 
     @Test
@@ -91,7 +92,7 @@ class ApprovalTest {
         rig.store.keys.clear();
 
         assertThat(write()).isEqualTo("ok");
-        assertThat(rig.events).containsExactly("preview", "audit ok");
+        assertThat(rig.events).containsExactly("catalog", "preview", "audit ok");
     }
 
     @Test
@@ -113,7 +114,7 @@ class ApprovalTest {
         rig.events.clear();
 
         assertThat(write()).isEqualTo("approval_required");
-        assertThat(rig.events).containsExactly("audit refused");
+        assertThat(rig.events).containsExactly("catalog", "audit refused");
     }
 
     @Test
@@ -151,7 +152,7 @@ class ApprovalTest {
         rig.writes = new WritePolicy(100, WritePolicy.Approval.CLIENT, false, 7);
 
         assertThat(write()).isEqualTo("ok");
-        assertThat(rig.events).containsExactly("sync intent", "write", "audit ok");
+        assertThat(rig.events).containsExactly("catalog", "sync intent", "write", "audit ok");
         assertThat(rig.audited("approval")).contains("delegated");
     }
 
@@ -161,7 +162,15 @@ class ApprovalTest {
         dryRun(Tool.DB_WRITE);
 
         assertThat(rig.events)
-                .containsExactly("preview", "audit ok", "preview", "sync intent", "write and roll back", "audit ok");
+                .containsExactly(
+                        "catalog",
+                        "preview",
+                        "audit ok",
+                        "catalog",
+                        "preview",
+                        "sync intent",
+                        "write and roll back",
+                        "audit ok");
     }
 
     private void approveAfter(Runnable meanwhile) {

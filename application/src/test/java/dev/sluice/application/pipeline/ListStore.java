@@ -32,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 final class ListStore implements Store {
     static final TableName TABLE = new TableName("public", "orders");
 
+    private static final List<Column> COLUMNS =
+            List.of(new Column("id", Column.Kind.NUMBER), new Column("password", Column.Kind.TEXT));
+
     final List<Long> keys = new ArrayList<>(List.of(1L, 2L, 3L));
 
     /** Runs when a read or write begins, for a test to take time or to fail there. */
@@ -66,7 +69,7 @@ final class ListStore implements Store {
     public void read(Approved request, Sink sink) {
         events.add("read");
         onWork.run();
-        sink.beginRows(List.of(new Column("id", Column.Kind.NUMBER), new Column("password", Column.Kind.TEXT)));
+        sink.beginRows(COLUMNS);
         for (long key : keys) {
             if (!sink.add(new Value.Arr(List.of(Value.of(key), Value.of("hunter" + key))))) {
                 return;
@@ -172,8 +175,7 @@ final class ListStore implements Store {
     private static final class OneTable implements Catalog {
         @Override
         public CatalogFacts facts(Set<TableName> names) {
-            CatalogFacts.Table table =
-                    new CatalogFacts.Table(TABLE, false, List.of(new Column("id", Column.Kind.NUMBER)), List.of());
+            CatalogFacts.Table table = new CatalogFacts.Table(TABLE, false, COLUMNS, List.of());
             return new CatalogFacts(
                     "public", names.stream().collect(Collectors.toMap(name -> name, _ -> List.of(table))));
         }

@@ -40,7 +40,7 @@ class PipelineTest {
         Answer.Data data = (Answer.Data) rig.answer(Request.of(Tool.DB_QUERY, null, SELECT + " LIMIT 77"));
 
         assertThat(new Rig.PlainJson().write(data.body().get("rows"))).isEqualTo("[[1,'***'],[2,'***'],[3,'***']]");
-        assertThat(rig.events).containsExactly("read", "audit ok");
+        assertThat(rig.events).containsExactly("catalog", "read", "audit ok");
         assertThat(rig.audited("statement")).isEqualTo("'SELECT * FROM orders LIMIT ?'");
         assertThat(rig.audited("masked")).isEqualTo("['password']");
     }
@@ -93,14 +93,14 @@ class PipelineTest {
     }
 
     @Test
-    void tableAccessCostsAReadNothingAndJudgesWhatAWrittenNameLeadsTo() {
+    void tableAccessJudgesWhatAWrittenNameLeadsTo() {
         TableAccess.Entry readOnly = new TableAccess.Entry(new Glob("orders"), Set.of(Permission.READ));
         rig.tables = new TableRules(
                 List.of(), List.of(), List.of(), List.of(), true, new TableAccess(List.of(readOnly), true));
 
         assertThat(rig.call(Tool.DB_QUERY, SELECT)).isEqualTo("ok");
         assertThat(rig.call(Tool.DB_WRITE, "DELETE FROM alias")).isEqualTo("permission_denied");
-        assertThat(rig.events).containsExactly("read", "audit ok", "catalog", "audit refused");
+        assertThat(rig.events).containsExactly("catalog", "read", "audit ok", "catalog", "audit refused");
     }
 
     @Test
@@ -148,7 +148,7 @@ class PipelineTest {
         });
 
         assertThat(rig.call(Tool.DB_WRITE, DELETE)).isEqualTo("database_error");
-        assertThat(rig.events).containsExactly("audit error");
+        assertThat(rig.events).containsExactly("catalog", "audit error");
         assertThat(rig.warnings).singleElement().asString().doesNotContain("private");
     }
 
@@ -201,7 +201,7 @@ class PipelineTest {
     @Test
     void aWriteIsOnDiskBeforeItRuns() {
         assertThat(rig.call(Tool.DB_WRITE, DELETE)).isEqualTo("ok");
-        assertThat(rig.events).containsExactly("sync intent", "write", "audit ok");
+        assertThat(rig.events).containsExactly("catalog", "sync intent", "write", "audit ok");
         assertThat(rig.audit.getFirst().get("id")).isEqualTo(rig.audit.getLast().get("id"));
         assertThat(rig.audited("rows")).isEqualTo("3");
     }
@@ -223,7 +223,8 @@ class PipelineTest {
 
         assertThat(rig.call(Tool.DB_QUERY, SELECT)).isEqualTo("database_error");
         assertThat(rig.call(Tool.DB_WRITE, DELETE)).isEqualTo("outcome_unknown");
-        assertThat(rig.events).containsExactly("read", "audit error", "sync intent", "write", "audit error");
+        assertThat(rig.events)
+                .containsExactly("catalog", "read", "audit error", "catalog", "sync intent", "write", "audit error");
     }
 
     @Test

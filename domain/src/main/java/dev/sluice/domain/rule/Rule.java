@@ -21,6 +21,11 @@ public interface Rule {
         return Set.of();
     }
 
+    /** Those of Sluice's own that go by a call's text alone, so that they can refuse it without reaching the database. */
+    static List<Rule> onText() {
+        return List.of(new AccessRule(), new ScriptRule(), new ReadToolRule());
+    }
+
     /** Sluice's own policies, in the order that gives the most useful refusal, and then a team's. */
     static List<Rule> standardAnd(List<? extends Rule> more) {
         Stream<Rule> own = Stream.of(
