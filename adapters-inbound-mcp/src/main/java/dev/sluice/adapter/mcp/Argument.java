@@ -15,6 +15,7 @@ enum Argument {
     TARGET("string"),
     SCHEMA("string"),
     SEARCH("string"),
+    COMPARE("string"),
     TOPIC("string"),
     LIMIT("integer"),
     CURSOR("string"),
@@ -32,7 +33,7 @@ enum Argument {
     static List<Argument> of(Tool tool) {
         return switch (tool) {
             case DB_LIST -> List.of();
-            case DB_SCHEMA -> List.of(CONNECTION, TARGET, SCHEMA, SEARCH, CURSOR);
+            case DB_SCHEMA -> List.of(CONNECTION, TARGET, SCHEMA, SEARCH, COMPARE, CURSOR);
             case DB_HEALTH -> List.of(CONNECTION, TOPIC);
             case DB_QUERY, DB_QUERY_PROD -> List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, LIMIT, CURSOR, EXPLAIN);
             case DB_WRITE, DB_WRITE_PROD -> List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, DRY_RUN, UNDO);
@@ -47,7 +48,8 @@ enum Argument {
         return type;
     }
 
-    boolean isNeeded(Tool tool, ConnectionSpec connection) {
+    /** @param all the connections that the tool reaches */
+    boolean isNeeded(Tool tool, ConnectionSpec connection, List<ConnectionSpec> all) {
         Engine engine = connection.engine();
         return switch (this) {
             case CONNECTION, TOPIC, QUERY, LIMIT, CURSOR, DRY_RUN -> true;
@@ -56,6 +58,7 @@ enum Argument {
             case TARGET -> !tool.writes() || engine.has(Capability.WRITES_TO_TARGET);
             case SCHEMA -> engine.schemas() == Engine.Schemas.NAMED || engine.schemas() == Engine.Schemas.NUMBERED;
             case SEARCH -> engine.has(Capability.TABLES);
+            case COMPARE -> all.stream().anyMatch(connection::canBeComparedWith);
             case EXPLAIN -> engine.has(Capability.PLANS);
         };
     }

@@ -70,6 +70,7 @@ public final class Arguments {
                 read.flag(Argument.DRY_RUN),
                 read.name(Argument.UNDO),
                 read.topic(),
+                read.name(Argument.COMPARE),
                 read.notes());
     }
 

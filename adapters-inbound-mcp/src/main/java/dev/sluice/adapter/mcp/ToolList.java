@@ -49,7 +49,7 @@ final class ToolList {
                 .toList();
         Fields properties = new Fields();
         for (Argument argument : Argument.of(tool)) {
-            if (connections.stream().anyMatch(connection -> argument.isNeeded(tool, connection))) {
+            if (connections.stream().anyMatch(connection -> argument.isNeeded(tool, connection, connections))) {
                 properties.put(argument.label(), property(tool, argument, connections, engines));
             }
         }
@@ -57,7 +57,9 @@ final class ToolList {
         if (tool != Tool.DB_LIST && databases.impliedFor(tool).isEmpty()) {
             required.add(Argument.CONNECTION.label());
         }
-        if (tool.writes() && connections.stream().noneMatch(connection -> Argument.UNDO.isNeeded(tool, connection))) {
+        if (tool.writes()
+                && connections.stream()
+                        .noneMatch(connection -> Argument.UNDO.isNeeded(tool, connection, connections))) {
             required.add(Argument.QUERY.label());
         }
         Fields schema = new Fields()
@@ -115,6 +117,7 @@ final class ToolList {
             case TARGET -> targetAdvice(tool, engines);
             case SCHEMA -> engines.stream().allMatch(Engine::speaksSql) ? null : "Schema, database or database number";
             case SEARCH -> "Find tables and columns: substrings, comma-separated";
+            case COMPARE -> "Another connection of the same engine: show only the differences";
             case CURSOR -> "next_cursor of the same call";
             case EXPLAIN -> "Plan only";
             case UNDO -> "A write's undo id, in place of query: take it back";

@@ -190,6 +190,7 @@ final class RedisCatalog implements Catalog {
                     .put("length", size.length());
         }
         TableSummary summary = new TableSummary(name, size.type(), null, null, null);
-        return Optional.of(new TableDetail(summary, List.of(), List.of(), List.of(), List.of(), extras.build(), null));
+        return Optional.of(
+                new TableDetail(summary, List.of(), List.of(), List.of(), List.of(), List.of(), extras.build(), null));
     }
 }

@@ -1,41 +1,28 @@
 package dev.sluice.application.catalog;
 
+import dev.sluice.application.port.out.SchemaObject;
 import dev.sluice.application.port.out.TableDetail;
+import dev.sluice.application.port.out.TableDetail.Clause;
+import dev.sluice.application.port.out.TableDetail.ColumnDetail;
+import dev.sluice.application.port.out.TableDetail.ForeignKey;
+import dev.sluice.application.port.out.TableDetail.Index;
 import dev.sluice.domain.guard.CatalogFacts;
-import dev.sluice.domain.mask.Masking;
-import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
-import dev.sluice.domain.sql.StoredSql;
 import dev.sluice.domain.value.Value;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps masked values and denied tables out of the code in one table's description: defaults, indexes, a view's query. */
+/** Makes what the catalog says of a table, routine or type into what one connection may show of it. */
 final class DefinitionRedactor {
-    private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_$]+");
-
     private final VisibleCatalog visible;
-    private final Masking masking;
-    private final TableName table;
-    private final Set<String> masked;
 
-    DefinitionRedactor(VisibleCatalog visible, TableDetail detail, List<TableName> relatives) {
+    DefinitionRedactor(VisibleCatalog visible) {
         this.visible = visible;
-        this.masking = visible.connection().masking();
-        this.table = detail.summary().name();
-        List<Column> columns =
-                detail.columns().stream().map(TableDetail.ColumnDetail::column).toList();
-        this.masked = MaskedColumns.of(
-                visible.connection(),
-                visible.unfiltered(),
-                new CatalogFacts.Table(table, false, columns, relatives),
-                visible.facts(Set.of(table)));
-    }
-
-    boolean masks(Column column) {
-        return masked.contains(column.name());
     }
 
     /** A type such as {@code enum('a', 'b')} lists every value that the column can hold. */
@@ -44,37 +31,112 @@ final class DefinitionRedactor {
         return members < 0 ? type : type.substring(0, members);
     }
 
-    /** The code, less its literals if it mentions anything masked: one of them could be that column's value. */
-    @Nullable
-    String code(@Nullable String code) {
-        if (code == null || !mentionsMasked(code)) {
-            return code;
+    /** In a comparison the detail may be the other connection's, with columns that this one's table lacks. */
+    Set<String> maskedColumns(TableDetail detail) {
+        TableName name = visible.placed(detail.name());
+        CatalogFacts facts = visible.holdsKeys() ? CatalogFacts.NONE : visible.facts(Set.of(name));
+        List<CatalogFacts.Table> own = facts.resolve(name);
+        CatalogFacts.Table table = new CatalogFacts.Table(
+                name,
+                false,
+                detail.columns().stream().map(ColumnDetail::column).toList(),
+                own.isEmpty() || !visible.speaksSql()
+                        ? List.of()
+                        : own.getFirst().relatives());
+        Set<String> masked = new HashSet<>(MaskedColumns.of(visible.connection(), visible.unfiltered(), table, facts));
+        if (visible.speaksSql()) {
+            table.columns().stream()
+                    .filter(column -> own.stream()
+                            .flatMap(it -> it.columns().stream())
+                            .noneMatch(it -> it.name().equals(column.name())))
+                    .filter(column -> visible.connection().masking().masks(name, table.columns(), column))
+                    .forEach(column -> masked.add(column.name()));
         }
-        return visible.speaksSql() ? new StoredSql(visible.unfiltered().dialect(), code).withoutLiterals() : Value.MASK;
+        return masked;
     }
 
-    /** A part of an index's or a partitioning's key: a column, or in SQL an expression. */
-    @Nullable
-    String nameOrCode(String part) {
-        return visible.speaksSql() && !masked.contains(part) ? code(part) : part;
+    TableDetail table(TableDetail detail, Set<String> masked) {
+        CodeRedactor code = new CodeRedactor(visible, visible.placed(detail.name()), masked);
+        Set<TableName> hidden =
+                visible.hidden(detail.foreignKeys().stream().flatMap(this::ends).collect(Collectors.toSet()));
+        return new TableDetail(
+                detail.summary(),
+                detail.columns().stream()
+                        .map(column ->
+                                column(column, masked.contains(column.column().name()), code))
+                        .toList(),
+                detail.primaryKey(),
+                detail.indexes().stream()
+                        .map(index -> new Index(
+                                index.name(),
+                                index.columns().stream()
+                                        .map(code::nameOrExpression)
+                                        .toList(),
+                                index.orders(),
+                                index.unique(),
+                                ifAny(index.kind(), code::expression),
+                                index.cardinality()))
+                        .toList(),
+                detail.foreignKeys().stream()
+                        .filter(key -> ends(key).noneMatch(hidden::contains))
+                        .toList(),
+                detail.clauses().stream()
+                        .map(clause -> new Clause(clause.kind(), clause.name(), code.clause(clause), clause.program()))
+                        .toList(),
+                detail.extras()
+                        .map(extra -> extra.value() instanceof Value.Text(String text)
+                                ? Value.of(code.nameOrExpression(text))
+                                : extra.value()),
+                ifAny(detail.definition(), code::view));
     }
 
-    private boolean mentionsMasked(String code) {
-        return masked.stream().anyMatch(code::contains)
-                || WORD.matcher(code).results().anyMatch(word -> masking.mayMask(word.group()));
+    private Stream<TableName> ends(ForeignKey key) {
+        return key.ends().map(visible::placed);
     }
 
-    /** Whether a view's query names only tables that the caller may see. What cannot be read counts as denied. */
-    boolean showsEveryTableIn(String definition) {
-        if (!visible.speaksSql()) {
-            return !visible.rules().restrictsTables();
-        }
-        if (!visible.rules().restrictsAnything()) {
-            return true;
-        }
-        return new StoredSql(visible.unfiltered().dialect(), definition)
-                .tablesReadBy(table)
-                .map(named -> visible.hidden(named).isEmpty())
-                .orElse(false);
+    private static ColumnDetail column(ColumnDetail column, boolean masked, CodeRedactor code) {
+        return new ColumnDetail(
+                column.column(),
+                masked ? withoutMembers(column.type()) : column.type(),
+                column.nullable(),
+                ifAny(column.defaultValue(), masked ? text -> maskedDefault(text, code) : code::expression),
+                column.comment());
+    }
+
+    /** How a masked column is generated is structure. Any other default is one of its values. */
+    private static String maskedDefault(String text, CodeRedactor code) {
+        return text.startsWith("generated always as (") ? code.withoutLiterals(text) : Value.MASK;
+    }
+
+    SchemaObject object(SchemaObject object) {
+        CodeRedactor code = new CodeRedactor(visible, visible.placed(object.name()), Set.of());
+        // A table is a type too, so a signature can name one. A MySQL parameter can be an enum with its members.
+        UnaryOperator<String> signature = text -> code.namesClosed(text)
+                ? CodeRedactor.WITHHELD
+                : text.contains("('") ? code.withoutLiterals(text) : text;
+        UnaryOperator<String> definition = object.isRoutine()
+                ? code::program
+                : text -> holdsMaskedValues(object) ? code.withoutLiterals(text) : text;
+        return new SchemaObject(
+                object.name(),
+                object.kind(),
+                object.comment(),
+                ifAny(object.arguments(), signature),
+                ifAny(object.traits(), signature),
+                ifAny(object.definition(), definition),
+                object.usedBy());
+    }
+
+    private boolean holdsMaskedValues(SchemaObject type) {
+        var _ = visible.facts(
+                type.usedBy().keySet().stream().map(visible::placed).collect(Collectors.toSet()));
+        return visible.connection().masking().mayMask(type.name().name())
+                || type.usedBy().entrySet().stream()
+                        .anyMatch(user -> CodeRedactor.maskedIn(visible, visible.placed(user.getKey())).stream()
+                                .anyMatch(user.getValue()::contains));
+    }
+
+    private static @Nullable String ifAny(@Nullable String text, UnaryOperator<String> change) {
+        return text == null ? null : change.apply(text);
     }
 }

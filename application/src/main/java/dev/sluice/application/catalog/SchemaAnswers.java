@@ -29,14 +29,14 @@ public final class SchemaAnswers {
         SchemaPage page = new SchemaPage(sink, offset, connection.limits(), connection.masking());
         String target = request.target();
         String search = request.search();
-        List<CatalogFacts.Table> targets =
-                target == null ? List.of() : new TargetResolver(visible).resolve(target, sink::note);
-        if (target != null) {
-            permit.accept(targets.stream().map(CatalogFacts.Table::name).toList());
+        TargetResolver.Found targets = target == null ? null : new TargetResolver(visible).resolve(target, sink::note);
+        if (targets != null) {
+            permit.accept(
+                    targets.tables().stream().map(CatalogFacts.Table::name).toList());
         }
         if (search != null) {
-            new SchemaSearch(visible, page, search).answer(targets);
-        } else if (target != null) {
+            new SchemaSearch(visible, page, search).answer(targets == null ? null : targets.tables());
+        } else if (targets != null) {
             new TableDescription(visible, page).answer(targets);
         } else {
             new TableListing(visible, page).answer(request.schema());

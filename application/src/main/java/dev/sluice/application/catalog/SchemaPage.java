@@ -4,6 +4,7 @@ import dev.sluice.application.port.out.Sink;
 import dev.sluice.domain.connection.Limits;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.mask.SecretText;
+import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Truncation;
 import dev.sluice.domain.value.Value;
 import dev.sluice.domain.value.Weight;
@@ -70,6 +71,10 @@ final class SchemaPage {
     /** A comment, type or expression, cut to the size of a cell. */
     Value cell(@Nullable String text) {
         return text == null ? Value.NULL : Truncation.cut(Value.of(withoutSecrets(text)), cellChars);
+    }
+
+    Value cell(Value tree) {
+        return Truncation.cut(Trees.withTexts(tree, this::withoutSecrets), cellChars);
     }
 
     String withoutSecrets(String text) {

@@ -9,6 +9,7 @@ import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +17,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The answer to {@code search}: tables, then columns, whose name or comment matches. */
+/** The answer to {@code search}: tables, then routines and types, then columns, whose name or comment matches. */
 final class SchemaSearch {
     private static final int MAX_TERMS = 20;
     private static final Value LAYOUT = Value.texts(List.of("table", "column", "type", "comment"));
@@ -49,21 +50,17 @@ final class SchemaSearch {
                 .toList();
     }
 
-    /** Searches the targets, or everything if there are none. */
-    void answer(List<CatalogFacts.Table> targets) {
+    /** Searches the targets, or for null everything. */
+    void answer(@Nullable List<CatalogFacts.Table> targets) {
         Map<TableName, TableSummary> searched = new HashMap<>();
         for (TableSummary table : visible.filter(visible.unfiltered().tablesWithoutEstimates())) {
-            if (targets.isEmpty()
+            if (targets == null
                     || targets.stream().anyMatch(target -> TargetResolver.fits(target.name(), table.name()))) {
                 searched.put(table.name(), table);
             }
         }
-        List<TableSummary> tables = searched.values().stream()
-                .filter(table -> matches(table.name().name(), table.comment()) || matchesQualified(table.name()))
-                .sorted(Comparator.comparing(
-                                (TableSummary table) -> !isTerm(table.name().name()))
-                        .thenComparing(TableSummary::name, visible.order()))
-                .toList();
+        List<TableSummary> tables = matching(searched.values());
+        List<TableSummary> objects = targets == null ? matching(visible.objectNames()) : List.of();
         List<ColumnMatch> columns = visible.unfiltered().columnsMatching(patterns).stream()
                 .filter(match -> searched.containsKey(match.table()) && matches(match.column(), match.comment()))
                 .sorted(Comparator.comparing((ColumnMatch match) -> !isTerm(match.column()))
@@ -81,7 +78,19 @@ final class SchemaSearch {
         }
         page.list(
                 "matches",
-                Stream.concat(tables.stream().map(this::row), columns.stream().map(this::row)));
+                Stream.concat(
+                        Stream.concat(tables.stream(), objects.stream()).map(this::row),
+                        columns.stream().map(this::row)));
+    }
+
+    private List<TableSummary> matching(Collection<TableSummary> named) {
+        return named.stream()
+                .filter(it -> matches(it.name().name(), it.comment()) || matchesQualified(it.name()))
+                .sorted(Comparator.comparing(
+                                (TableSummary it) -> !isTerm(it.name().name()))
+                        .thenComparing(TableSummary::name, visible.order())
+                        .thenComparing(TableSummary::kind))
+                .toList();
     }
 
     private boolean matches(String name, @Nullable String comment) {

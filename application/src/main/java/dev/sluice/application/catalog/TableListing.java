@@ -2,8 +2,10 @@ package dev.sluice.application.catalog;
 
 import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.Catalog.TableSummary;
+import dev.sluice.application.port.out.WholeSchema;
 import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Truncation;
 import dev.sluice.domain.value.Value;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The answer with no target and no search: the database as a whole, then its tables. */
 final class TableListing {
     private static final int LARGEST = 5;
+    private static final int MOST_OTHER_SCHEMAS = 30;
     private static final Value LAYOUT = Value.texts(List.of("name", "kind", "estimated_rows", "bytes", "comment"));
 
     private final VisibleCatalog visible;
@@ -41,6 +44,9 @@ final class TableListing {
         putSchemas(schemasToShow(overview, schema, all, tables), overview);
         if (visible.holdsKeys()) {
             return;
+        }
+        if (schema == null && visible.rules().schemas().isEmpty()) {
+            putOtherSchemas();
         }
         long bytes = tables.stream().mapToLong(table -> orZero(table.bytes())).sum();
         page.put(new Fields()
@@ -81,6 +87,25 @@ final class TableListing {
                     + ".");
         }
         return schemas.contains(schema) ? List.of(schema) : List.of();
+    }
+
+    private void putOtherSchemas() {
+        WholeSchema whole = visible.unfiltered().whole();
+        List<String> open = whole.otherSchemas().stream()
+                .filter(name -> !visible.rules().restrictsTables() || !isWhollyDenied(whole.tablesIn(name)))
+                .limit(MOST_OTHER_SCHEMAS + 1)
+                .toList();
+        int most = Math.min(MOST_OTHER_SCHEMAS, page.room() / 256);
+        if (open.size() > most) {
+            page.note("other_schemas has only the first " + most + ".");
+        }
+        page.put(new Fields()
+                .putUnlessEmpty("other_schemas", open.subList(0, Math.min(most, open.size())))
+                .build());
+    }
+
+    private boolean isWhollyDenied(List<TableName> tables) {
+        return !tables.isEmpty() && tables.stream().noneMatch(visible.rules()::permits);
     }
 
     private void putSchemas(List<String> names, Catalog.Overview overview) {

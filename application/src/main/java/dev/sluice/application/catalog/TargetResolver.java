@@ -1,5 +1,7 @@
 package dev.sluice.application.catalog;
 
+import dev.sluice.application.port.out.Catalog.TableSummary;
+import dev.sluice.application.port.out.SchemaObject;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.CatalogFacts;
@@ -7,7 +9,10 @@ import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.NameRules;
 import dev.sluice.domain.value.Truncation;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -16,7 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the tables that a {@code target} names: exactly first, then ignoring case where only one fits. */
+/** Finds the tables, or else the routines and types, that a {@code target} names: exactly first, then ignoring case where only one fits. */
 final class TargetResolver {
     private static final int MAX_TARGETS = 50;
 
@@ -27,14 +32,27 @@ final class TargetResolver {
         this.visible = visible;
     }
 
+    /** @param missing for each name that was not found, a sentence that says so */
+    record Found(List<CatalogFacts.Table> tables, List<SchemaObject> objects, Map<String, String> missing) {}
+
     /**
-     * Returns at least one table.
+     * Finds at least one thing.
      *
      * @param notes told of each name that was not found, if others were
      */
-    List<CatalogFacts.Table> resolve(String target, Consumer<String> notes) {
+    Found resolve(String target, Consumer<String> notes) {
+        Found found = find(target);
+        if (found.tables().isEmpty() && found.objects().isEmpty()) {
+            throw Code.DATABASE_ERROR.refusal(
+                    found.missing().values().iterator().next());
+        }
+        found.missing().values().forEach(notes);
+        return found;
+    }
+
+    Found find(String target) {
         if (visible.holdsKeys()) {
-            return List.of(key(target));
+            return new Found(List.of(key(target)), List.of(), Map.of());
         }
         List<String> texts = split(target, ',').stream()
                 .filter(text -> !text.isEmpty())
@@ -47,24 +65,42 @@ final class TargetResolver {
         CatalogFacts facts = visible.facts(
                 texts.stream().flatMap(text -> readings(text).stream()).collect(Collectors.toSet()));
         List<CatalogFacts.Table> found = new ArrayList<>();
-        List<String> missing = new ArrayList<>();
+        Set<SchemaObject> objects = new LinkedHashSet<>();
+        Map<String, String> missing = new LinkedHashMap<>();
         for (String text : texts) {
-            List<TableName> readings = readings(text);
-            Optional<CatalogFacts.Table> table = exactly(readings, facts).or(() -> ignoringCase(readings));
+            // With brackets, a name means the routine even if a table has it too.
+            boolean routine = visible.speaksSql() && text.endsWith("()") && text.length() > 2;
+            List<TableName> readings = readings(routine ? text.substring(0, text.length() - 2) : text);
+            Optional<CatalogFacts.Table> table =
+                    routine ? Optional.empty() : exactly(readings, facts).or(() -> ignoringCase(readings));
             if (table.isPresent()) {
                 found.add(table.get());
-            } else if (visible.shows(readings.getFirst(), facts)) {
-                missing.add(Truncation.cut(text, NameHints.LONGEST_NAME) + " does not exist. "
-                        + nearest(readings.getFirst()));
-            } else {
+                continue;
+            }
+            if (!visible.shows(readings.getFirst(), facts)) {
                 throw denied(readings.getFirst());
             }
+            List<SchemaObject> named = objects(readings.getFirst());
+            objects.addAll(named);
+            if (named.isEmpty()) {
+                missing.put(
+                        text,
+                        Truncation.cut(text, NameHints.LONGEST_NAME) + " does not exist. "
+                                + nearest(readings.getFirst()));
+            }
         }
-        if (found.isEmpty()) {
-            throw Code.DATABASE_ERROR.refusal(missing.getFirst());
-        }
-        missing.forEach(notes);
-        return found.stream().distinct().toList();
+        return new Found(found.stream().distinct().toList(), List.copyOf(objects), missing);
+    }
+
+    /** Every overload. Those that a query would find come alone, if there are any. */
+    private List<SchemaObject> objects(TableName name) {
+        List<SchemaObject> all = visible.unfiltered().whole().objects(name).stream()
+                .filter(object -> fits(name, object.name()) && visible.showsObject(object.name()))
+                .toList();
+        List<SchemaObject> exact = all.stream()
+                .filter(object -> object.name().equals(visible.placed(name)))
+                .toList();
+        return exact.isEmpty() ? all : exact;
     }
 
     // A key is never guessed at or repeated in an error: its name may be the secret.
@@ -166,7 +202,11 @@ final class TargetResolver {
     }
 
     private String nearest(TableName name) {
-        return NameHints.nearestTables(List.of(name), known(), visible);
+        Stream<TableName> objects = visible.objectNames().stream().map(TableSummary::name);
+        return NameHints.nearestTables(
+                List.of(name),
+                Stream.concat(known().stream(), objects).distinct().toList(),
+                visible);
     }
 
     private List<TableName> known() {

@@ -4,10 +4,12 @@ import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.Catalog.TableSummary;
 import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.connection.Engine;
 import dev.sluice.domain.connection.TableRules;
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.name.TableName;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -19,7 +21,8 @@ final class VisibleCatalog {
     private final ConnectionSpec connection;
     private final Catalog catalog;
     private final @Nullable String callSchema;
-    private @Nullable CatalogFacts firstFacts;
+    private final Set<TableName> asked = new HashSet<>();
+    private @Nullable CatalogFacts known;
 
     VisibleCatalog(ConnectionSpec connection, Catalog catalog, @Nullable String callSchema) {
         this.connection = connection;
@@ -54,19 +57,34 @@ final class VisibleCatalog {
         return catalog;
     }
 
+    /** Of these names, and of all that this call has asked about before. */
     CatalogFacts facts(Set<TableName> names) {
-        CatalogFacts facts = catalog.facts(names);
-        if (firstFacts == null) {
-            firstFacts = facts;
+        Set<TableName> missing = new HashSet<>(names);
+        missing.removeAll(asked);
+        if (known == null || !missing.isEmpty()) {
+            CatalogFacts more = catalog.facts(missing);
+            known = known == null ? more : known.and(more);
+            asked.addAll(missing);
         }
-        return facts;
+        return known;
+    }
+
+    /** The name with its schema, on an engine whose names have one. */
+    TableName placed(TableName name) {
+        boolean inSchemas = speaksSql() || connection.engine().schemas() == Engine.Schemas.NAMED;
+        return name.schema() == null && inSchemas ? new TableName(defaultSchema(), name.name()) : name;
+    }
+
+    /** The rules judge a routine or a type by its name, as they would a table's. */
+    boolean showsObject(TableName name) {
+        return rules().permits(placed(name));
     }
 
     /** The schema that a name without one means. */
     @Nullable
     String defaultSchema() {
         if (speaksSql()) {
-            return (firstFacts == null ? facts(Set.of()) : firstFacts).defaultSchema();
+            return facts(Set.of()).defaultSchema();
         }
         if (callSchema != null) {
             return callSchema;
@@ -93,6 +111,14 @@ final class VisibleCatalog {
                 .collect(Collectors.toSet()));
         return permitted.stream()
                 .filter(table -> !hidden.contains(table.name()))
+                .toList();
+    }
+
+    /** The routines and types that the rules permit. Overloads are listed once. */
+    List<TableSummary> objectNames() {
+        return catalog.whole().objectNames().stream()
+                .filter(object -> showsObject(object.name()))
+                .distinct()
                 .toList();
     }
 

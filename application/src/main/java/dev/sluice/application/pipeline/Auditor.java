@@ -75,6 +75,7 @@ final class Auditor {
         ConnectionSpec connection = call.database == null ? null : call.database.spec();
         Guard.Redacted text = redacted(call);
         Topic topic = request.topic();
+        String compare = request.compare();
         return new Fields()
                 .put("v", FORMAT_VERSION)
                 .put("id", call.id)
@@ -95,6 +96,7 @@ final class Auditor {
                 .put("target", Truncation.cut(Value.of(text.target()), LONGEST_NAME))
                 .put("statement", Truncation.cut(Value.of(text.statement()), longest))
                 .put("topic", topic == null ? null : topic.label())
+                .put("compare", compare == null ? null : Truncation.cut(compare, LONGEST_NAME))
                 .put("param_count", request.params().size())
                 .put("permissions", Value.texts(Permission.labels(call.needs.permissions())))
                 .put("dry_run", request.dryRun() ? Value.of(true) : null)

@@ -1,6 +1,7 @@
 package dev.sluice.application.pipeline;
 
 import dev.sluice.application.port.in.Connections;
+import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.Request;
@@ -72,6 +73,28 @@ public final class Databases implements Connections, AutoCloseable {
         }
         throw Code.BAD_ARGUMENT.refusal((name == null ? "connection is required" : "There is no such connection") + ". "
                 + tool.label() + " takes: " + String.join(", ", choices) + ".");
+    }
+
+    /** The connection that the request's {@code compare} names. */
+    Database comparedWith(ConnectionSpec first, Request request) {
+        if (request.search() != null) {
+            throw Code.BAD_ARGUMENT.refusal("compare takes no search. To narrow it, use target or schema.");
+        }
+        Database second = byName.get(request.compare());
+        if (second != null && first.canBeComparedWith(second.spec())) {
+            return second;
+        }
+        List<String> choices = all().stream()
+                .map(Database::spec)
+                .filter(first::canBeComparedWith)
+                .map(ConnectionSpec::name)
+                .toList();
+        String engine = first.engine().title();
+        throw Code.BAD_ARGUMENT.refusal(
+                first.engine().has(Capability.TABLES)
+                        ? "compare takes another " + engine + " connection than " + first.name()
+                                + (choices.isEmpty() ? ", and there is none." : ": " + String.join(", ", choices) + ".")
+                        : engine + " has no schema to compare.");
     }
 
     /** Refuses a call that may not reach this connection, or this schema of it. */

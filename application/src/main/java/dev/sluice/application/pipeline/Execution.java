@@ -4,6 +4,7 @@ import dev.sluice.application.answer.Answer;
 import dev.sluice.application.answer.AnswerSink;
 import dev.sluice.application.answer.SampleMasker;
 import dev.sluice.application.catalog.SchemaAnswers;
+import dev.sluice.application.catalog.SchemaComparison;
 import dev.sluice.application.health.HealthReport;
 import dev.sluice.application.health.SlowStatementAdvice;
 import dev.sluice.application.port.out.ApprovedRows;
@@ -78,6 +79,17 @@ final class Execution {
                                             tables -> rules.permitLooking(call, tables, catalog::facts),
                                             sink));
                         }));
+    }
+
+    Answer.Data compare(Stage.Admitted call, Stage.Admitted other) {
+        long offset = Cursors.offset(paging.position(call));
+        int chars = call.connection().limits().maxChars();
+        AnswerSink sink = new AnswerSink(
+                new AnswerSink.Bounds(Integer.MAX_VALUE, chars, chars), MaskPlan.BY_KEY, NO_MASKING, json);
+        call.request().notes().forEach(sink::note);
+        SchemaComparison comparison =
+                new SchemaComparison(new ComparedSide(call, rules), new ComparedSide(other, rules), call.request());
+        return paging.page(call, sink, _ -> comparison.answer(offset, sink));
     }
 
     Answer.Data checkHealth(Stage.Admitted call) {

@@ -83,13 +83,23 @@ public final class Pipeline implements ToolCalls {
         Admitted admitted = admit(call);
         if (call.request.tool() == Tool.DB_SCHEMA) {
             rules.permitLooking(admitted);
-            return execution.describe(admitted);
+            return call.request.compare() == null ? execution.describe(admitted) : compare(admitted);
         }
         if (call.request.tool() == Tool.DB_HEALTH) {
             rules.permitLooking(admitted);
             return execution.checkHealth(admitted);
         }
         return Judgement.underSessionModes(admitted, () -> runStatement(admitted));
+    }
+
+    /** The second connection passes all that the first has. */
+    private Answer compare(Admitted first) {
+        Call call = first.call();
+        Admitted second =
+                start(call, databases.comparedWith(first.connection(), call.request), call.caller.arrivedNanos());
+        Databases.admit(call.request, second.connection());
+        rules.permitLooking(second);
+        return execution.compare(first, second);
     }
 
     private Answer runStatement(Admitted admitted) {

@@ -104,6 +104,7 @@ sealed interface Stage {
                 Value.of(request.schema()),
                 Value.of(request.target()),
                 Value.of(request.search()),
+                Value.of(request.compare()),
                 Value.of(request.query()),
                 Value.of(request.undo()),
                 new Value.Arr(request.params()),

@@ -105,7 +105,8 @@ class VendorSchemaIT {
                   weak int AS (secret = 'it''s planted'), far int REFERENCES %s.elsewhere (id)) COMMENT 'Main'""".formatted(other.name()), "INSERT INTO t (secret) VALUES ('planted-a')");
         try (Session session = Sluice.with(db.config("open", "dev", "read")).serve()) {
             assertThat(session.call("db_schema").json().toString())
-                    .doesNotContain("elsewhere", other.name() + "\"", "performance_schema");
+                    .contains("\"schemas\":{\"" + db.name() + "\":{}},\"other_schemas\":[")
+                    .doesNotContain("elsewhere", "performance_schema");
             assertThat(session.call("db_schema", "schema", other.name()).json("tables"))
                     .contains("elsewhere");
             assertThat(describe(session, "open", "t").toString())

@@ -33,6 +33,10 @@ public record ConnectionSpec(
         return endpoint.engine();
     }
 
+    public boolean canBeComparedWith(ConnectionSpec other) {
+        return engine().has(Capability.TABLES) && engine().equals(other.engine()) && !name.equals(other.name);
+    }
+
     public boolean isProduction() {
         return env == Env.PROD;
     }

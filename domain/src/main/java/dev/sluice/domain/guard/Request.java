@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * One tool call's arguments, typed but not yet judged.
  *
  * @param undo the id of a write to take back, in place of a query
+ * @param compare a second connection, whose schema is set against this one's
  * @param notes what the answer must say about how they were read
  */
 public record Request(
@@ -24,12 +25,27 @@ public record Request(
         boolean dryRun,
         @Nullable String undo,
         @Nullable Topic topic,
+        @Nullable String compare,
         List<String> notes) {
 
     /** A call with a query and nothing else. */
     public static Request of(Tool tool, @Nullable String connection, @Nullable String query) {
         return new Request(
-                tool, connection, query, List.of(), null, null, null, null, null, false, false, null, null, List.of());
+                tool,
+                connection,
+                query,
+                List.of(),
+                null,
+                null,
+                null,
+                null,
+                null,
+                false,
+                false,
+                null,
+                null,
+                null,
+                List.of());
     }
 
     /** The same call, with a query in place of its target. */
@@ -48,6 +64,7 @@ public record Request(
                 dryRun,
                 undo,
                 topic,
+                compare,
                 notes);
     }
 }

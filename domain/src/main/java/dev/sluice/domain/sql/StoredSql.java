@@ -7,19 +7,26 @@ import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.sql.dialect.Quirk;
 import dev.sluice.domain.sql.lex.Batch;
+import dev.sluice.domain.sql.lex.Lexer;
 import dev.sluice.domain.sql.lex.Redaction;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.read.Parsed;
 import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
 /** SQL that a server holds: a default, an index's expression, a view's query or another session's statement. */
 public record StoredSql(Dialect dialect, String sql) {
+    /** After these, a name with a bracket behind it is a table with its columns, and no call. */
+    private static final Set<String> BEFORE_TABLE_AND_LIST =
+            Set.of("INTO", "INSERT", "REPLACE", "IGNORE", "TABLE", "EXISTS", "REFERENCES", "ON", "COPY", "ANALYZE");
+
     public String withoutLiterals() {
         return Redaction.of(sql, dialect);
     }
@@ -40,6 +47,37 @@ public record StoredSql(Dialect dialect, String sql) {
         } catch (Refusal unreadable) {
             return Optional.empty();
         }
+    }
+
+    /**
+     * Every name in it that could be a table's, for code whose grammar is not known, such as a routine's body. In
+     * {@code a.b} that is {@code a}, and {@code b} in the schema {@code a}. Empty if it cannot be read.
+     */
+    public Optional<Set<TableName>> possibleTables() {
+        List<Token> tokens = new ArrayList<>();
+        try {
+            Lexer lexer = new Lexer(sql, dialect);
+            for (Token token = lexer.next(); !token.is(Token.Kind.END); token = lexer.next()) {
+                tokens.add(token);
+            }
+        } catch (Refusal unreadable) {
+            return Optional.empty();
+        }
+        tokens.removeIf(token -> token.is(Token.Kind.COMMENT));
+        Set<TableName> names = new HashSet<>();
+        for (int at = 0; at < tokens.size(); at++) {
+            boolean qualified = at >= 2 && tokens.get(at - 1).is(".");
+            int start = qualified ? at - 2 : at;
+            boolean called = at + 1 < tokens.size()
+                    && tokens.get(at + 1).is("(")
+                    && (start == 0 || !tokens.get(start - 1).in(BEFORE_TABLE_AND_LIST));
+            if (tokens.get(at).isName() && !called) {
+                names.add(new TableName(
+                        qualified ? tokens.get(start).text() : null,
+                        tokens.get(at).text()));
+            }
+        }
+        return Optional.of(names);
     }
 
     /** Every table that it may name, as the definition of this view. Empty if it cannot be read. */

@@ -2,6 +2,7 @@ package dev.sluice.domain.value;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +72,16 @@ public final class Trees {
             }
         }
         return changed.put(key, value).build();
+    }
+
+    /** The tree with each text in it changed. Keys stay. */
+    public static Value withTexts(Value tree, UnaryOperator<String> change) {
+        return switch (tree) {
+            case Value.Text(String text) -> Value.of(change.apply(text));
+            case Value.Arr array -> array.map(item -> withTexts(item, change));
+            case Value.Obj object -> object.map(field -> withTexts(field.value(), change));
+            case Value.Null _, Value.Bool _, Value.Num _, Value.JsonText _ -> tree;
+        };
     }
 
     public static Value.Obj object(String key, Value value) {

@@ -61,6 +61,7 @@ class RequiredAccessTest {
                 false,
                 null,
                 null,
+                null,
                 List.of());
 
         assertThat(guard.judge(request).needs().accesses())

@@ -28,7 +28,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,11 +36,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.bson.BsonArray;
 import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
-import org.bson.BsonNumber;
-import org.bson.BsonString;
 import org.jspecify.annotations.Nullable;
 
 /** Databases, collections and views, with the fields of a sample. */
@@ -256,6 +252,11 @@ final class MongoCatalog implements Catalog {
                 .map(this::detail);
     }
 
+    @Override
+    public MongoStructure whole() {
+        return new MongoStructure(exchange, this::tablesWithoutEstimates, wholeDocuments());
+    }
+
     private TableDetail detail(TableSummary table) {
         CollectionInfo.Statistics statistics = statistics(table);
         FieldSample sample = sample(table, DESCRIBED_SAMPLE);
@@ -265,15 +266,10 @@ final class MongoCatalog implements Catalog {
         if (options.containsKey("capped")) {
             extras.put("capped", true);
         }
-        String definition = options.get("viewOn") instanceof BsonString source
-                ? new BsonDocument("viewOn", source)
-                        .append("pipeline", options.getArray("pipeline", new BsonArray()))
-                        .toJson()
-                : null;
         List<TableDetail.Index> indexes = isView(table)
                 ? List.of()
                 : CollectionInfo.ifAuthorized(() -> exchange.indexes(table.name())).orElse(List.of()).stream()
-                        .map(MongoCatalog::index)
+                        .map(MongoStructure::index)
                         .toList();
         return new TableDetail(
                 sized(table, statistics),
@@ -281,38 +277,9 @@ final class MongoCatalog implements Catalog {
                 table.kind().equals("collection") ? List.of("_id") : List.of(),
                 indexes,
                 List.of(),
+                whole().validator(options),
                 extras.build(),
-                definition);
-    }
-
-    private static TableDetail.Index index(BsonDocument index) {
-        String name = index.getString("name").getValue();
-        List<String> columns = new ArrayList<>();
-        Set<String> kinds = new LinkedHashSet<>();
-        index.getDocument("key").forEach((field, form) -> {
-            if (form instanceof BsonString kind) {
-                kinds.add(kind.getValue());
-            }
-            if (field.equals("_fts")) {
-                columns.addAll(index.getDocument("weights", new BsonDocument()).keySet());
-            } else if (!field.equals("_ftsx")) {
-                columns.add(form instanceof BsonNumber order && order.doubleValue() < 0 ? field + " DESC" : field);
-            }
-        });
-        for (List<String> option : List.of(
-                List.of("sparse", "sparse"),
-                List.of("partialFilterExpression", "partial"),
-                List.of("expireAfterSeconds", "ttl"))) {
-            if (isSet(index, option.getFirst())) {
-                kinds.add(option.getLast());
-            }
-        }
-        boolean unique = name.equals("_id_") || isSet(index, "unique");
-        return new TableDetail.Index(name, columns, unique, kinds.isEmpty() ? null : String.join(", ", kinds), null);
-    }
-
-    private static boolean isSet(BsonDocument index, String option) {
-        return index.containsKey(option) && !BsonBoolean.FALSE.equals(index.get(option));
+                MongoStructure.definition(options));
     }
 
     private FieldSample sample(TableSummary table, int fromEachEnd) {

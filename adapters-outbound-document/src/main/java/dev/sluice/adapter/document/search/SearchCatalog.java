@@ -5,6 +5,7 @@ import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.Check;
 import dev.sluice.application.port.out.Deadline;
 import dev.sluice.application.port.out.TableDetail;
+import dev.sluice.application.port.out.WholeSchema;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.TableRules;
 import dev.sluice.domain.document.search.IndexNames;
@@ -132,16 +133,37 @@ final class SearchCatalog implements Catalog {
         if (everything == null) {
             everything = open("*", false);
         }
+        return byName(everything).entrySet().stream()
+                .map(entry -> summary(entry.getKey(), entry.getValue(), sizes))
+                .toList();
+    }
+
+    /** The indices behind each name that may be listed. */
+    private Map<String, List<Index>> byName(List<Index> indices) {
         Map<String, List<Index>> byName = new TreeMap<>();
-        for (Index index : everything) {
+        for (Index index : indices) {
             Stream.concat(Stream.of(index.table().name()), index.definition().aliases().stream())
                     .forEach(name ->
                             byName.computeIfAbsent(name, _ -> new ArrayList<>()).add(index));
         }
+        byName.entrySet().removeIf(entry -> IndexNames.isSystem(entry.getKey()) || !permitted(entry.getValue()));
+        return byName;
+    }
 
-        return byName.entrySet().stream()
-                .filter(entry -> !IndexNames.isSystem(entry.getKey()) && permitted(entry.getValue()))
-                .map(entry -> summary(entry.getKey(), entry.getValue(), sizes))
+    /** Behind an alias or a data stream, the options are those of the last index by name, which is as a rule the newest. */
+    @Override
+    public WholeSchema whole() {
+        return () -> byName(open("*", true)).entrySet().stream()
+                .map(named -> new TableDetail(
+                        summary(named.getKey(), named.getValue(), Map.of()),
+                        columns(named.getValue()),
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        MappingOptions.of(
+                                named.getValue().getLast().definition().mappings()),
+                        Trees.EMPTY,
+                        null))
                 .toList();
     }
 
@@ -171,8 +193,8 @@ final class SearchCatalog implements Catalog {
         Fields extras = names.equals(List.of(name))
                 ? new Fields().putUnlessEmpty("aliases", permittedAliases(indices.getFirst()))
                 : new Fields().putUnlessEmpty("indices", names);
-        return Optional.of(
-                new TableDetail(summary, columns(indices), List.of(), List.of(), List.of(), extras.build(), null));
+        return Optional.of(new TableDetail(
+                summary, columns(indices), List.of(), List.of(), List.of(), List.of(), extras.build(), null));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.sluice.adapter.sql.catalog;
 
 import dev.sluice.domain.name.TableName;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,6 +47,13 @@ public record Row(List<@Nullable String> cells, List<String> names) {
     /** The schema in this cell, and the table in the next. */
     public TableName table(int cell) {
         return new TableName(text(cell), text(cell + 1));
+    }
+
+    /** The same row with another text in one cell. */
+    public Row with(int cell, @Nullable String text) {
+        List<@Nullable String> changed = new ArrayList<>(cells);
+        changed.set(cell, text);
+        return new Row(changed, names);
     }
 
     public static List<String> column(List<Row> rows, int cell) {

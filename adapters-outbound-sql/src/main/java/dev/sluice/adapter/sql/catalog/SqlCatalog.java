@@ -3,8 +3,6 @@ package dev.sluice.adapter.sql.catalog;
 import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.TableDetail;
 import dev.sluice.application.port.out.TableDetail.ColumnDetail;
-import dev.sluice.application.port.out.TableDetail.ForeignKey;
-import dev.sluice.application.port.out.TableDetail.Index;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.mask.KeyLook;
@@ -69,19 +67,8 @@ public abstract class SqlCatalog implements Catalog {
     /** Schema, table, column, type, comment. */
     protected abstract Sql searching(List<Glob> patterns);
 
-    /** As in {@link #listing}, then the definition, then a number or text for each of {@link #extraNames}. */
-    protected abstract Sql summaryOf(TableName table);
-
-    protected abstract List<String> extraNames();
-
-    /** Column, type, type for {@link #kind}, nullable, default, comment. */
-    protected abstract Sql columnsOf(TableName table);
-
-    /** Index, column, primary, unique, kind, cardinality: a row for each column of each key, in order. */
-    protected abstract Sql indexesOf(TableName table);
-
-    /** Constraint, then the schema, table and column at each end: a row for each pair of columns, in order. */
-    protected abstract Sql foreignKeysOf(TableName table);
+    @Override
+    public abstract SqlStructure whole();
 
     @Override
     public final CatalogFacts facts(Set<TableName> names) {
@@ -104,7 +91,7 @@ public abstract class SqlCatalog implements Catalog {
     }
 
     private List<CatalogFacts.Table> withConstantDefaults(TableName name) {
-        List<Column> columns = columnDetails(name).stream()
+        List<Column> columns = whole().columnDetails(name).stream()
                 .filter(detail -> ColumnDefaults.holdsValue(Objects.requireNonNullElse(detail.defaultValue(), "")))
                 .map(ColumnDetail::column)
                 .toList();
@@ -175,12 +162,8 @@ public abstract class SqlCatalog implements Catalog {
 
     private List<TableSummary> list(boolean estimates) {
         List<TableSummary> tables = new ArrayList<>();
-        listing(estimates).each(queries, row -> tables.add(summary(row)));
+        listing(estimates).each(queries, row -> tables.add(SqlStructure.summary(row)));
         return tables;
-    }
-
-    private static TableSummary summary(Row row) {
-        return new TableSummary(row.table(0), row.text(2), row.count(3), row.count(4), row.optional(5));
     }
 
     @Override
@@ -208,64 +191,12 @@ public abstract class SqlCatalog implements Catalog {
         Stream<TableName> resolved = name.schema() == null
                 ? facts(Set.of(name)).resolve(name).stream().map(CatalogFacts.Table::name)
                 : Stream.of(name);
-        return resolved.findFirst()
-                .flatMap(table -> summaryOf(table).rows(queries).stream().findFirst())
-                .map(this::detail);
+        return resolved.findFirst().flatMap(whole()::describe);
     }
 
     @Override
     public final List<Key> keys(CatalogFacts.Table table) {
-        // A table that others inherit from reads their rows too, which its own key does not cover.
-        boolean covered = table.relatives().isEmpty()
-                || summaryOf(table.name()).rows(queries).stream()
-                        .anyMatch(row -> row.text(2).contains("partition"));
-        List<Row> indexes = covered ? indexesOf(table.name()).rows(queries) : List.of();
-        return indexes.isEmpty() ? List.of() : UniqueKeys.among(indexes, columnDetails(table.name()));
-    }
-
-    private List<ColumnDetail> columnDetails(TableName table) {
-        return columnsOf(table).rows(queries).stream()
-                .map(row -> new ColumnDetail(
-                        new Column(row.text(0), kind(row.text(2))),
-                        row.text(1),
-                        row.flag(3),
-                        row.optional(4),
-                        row.optional(5)))
-                .toList();
-    }
-
-    private TableDetail detail(Row summary) {
-        TableName table = summary.table(0);
-        List<ColumnDetail> columns = columnDetails(table);
-        List<String> primaryKey = List.of();
-        List<Index> indexes = new ArrayList<>();
-        for (List<Row> parts : Row.grouped(indexesOf(table).rows(queries), row -> row.text(0))) {
-            Row last = parts.getLast();
-            indexes.add(new Index(last.text(0), Row.column(parts, 1), last.flag(3), last.optional(4), last.count(5)));
-            primaryKey = last.flag(2) ? Row.column(parts, 1) : primaryKey;
-        }
-        List<ForeignKey> foreignKeys =
-                Row.grouped(foreignKeysOf(table).rows(queries), row -> List.of(row.text(0), row.table(1))).stream()
-                        .map(pairs -> new ForeignKey(
-                                pairs.getFirst().table(1),
-                                Row.column(pairs, 3),
-                                pairs.getFirst().table(4),
-                                Row.column(pairs, 6)))
-                        .toList();
-        return new TableDetail(
-                summary(summary), columns, primaryKey, indexes, foreignKeys, extras(summary), summary.optional(6));
-    }
-
-    private Value.Obj extras(Row summary) {
-        Fields extras = new Fields();
-        int cell = 7;
-        for (String name : extraNames()) {
-            String text = summary.optional(cell++);
-            if (text != null) {
-                extras.put(name, text.matches("[0-9]+") ? new Value.Num(text) : Value.of(text));
-            }
-        }
-        return extras.build();
+        return whole().keys(table);
     }
 
     /** Reads rows of a schema and its comment. */

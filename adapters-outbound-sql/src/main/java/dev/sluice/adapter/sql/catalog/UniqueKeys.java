@@ -20,20 +20,20 @@ final class UniqueKeys {
 
     private UniqueKeys() {}
 
-    /** @param indexes rows as {@link SqlCatalog#indexesOf} gives them */
+    /** @param indexes rows as {@link SqlStructure#indexes} gives them */
     static List<Catalog.Key> among(List<Row> indexes, List<ColumnDetail> columns) {
         List<Catalog.Key> keys = new ArrayList<>();
-        for (List<Row> parts : Row.grouped(indexes, row -> row.text(0))) {
+        for (List<Row> parts : Row.grouped(indexes, row -> row.text(2))) {
             Row index = parts.getFirst();
             List<ColumnDetail> key = parts.stream()
                     .flatMap(part -> columns.stream()
-                            .filter(column -> column.column().name().equals(part.text(1))))
+                            .filter(column -> column.column().name().equals(part.text(3))))
                     .toList();
             // The kind says more than "btree" if the index is partial or invalid. Any number of rows may hold NULL.
-            boolean unique = index.flag(3)
-                    && "btree".equals(index.optional(4))
+            boolean unique = index.flag(5)
+                    && "btree".equals(index.optional(6))
                     && key.stream().allMatch(column -> Objects.equals(column.nullable(), false));
-            if ((index.flag(2) || unique) && key.size() == parts.size()) {
+            if ((index.flag(4) || unique) && key.size() == parts.size()) {
                 keys.add(new Catalog.Key(
                         key.stream().map(ColumnDetail::column).toList(),
                         key.stream()

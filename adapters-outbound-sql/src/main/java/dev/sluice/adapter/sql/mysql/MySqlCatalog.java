@@ -5,6 +5,7 @@ import dev.sluice.adapter.sql.catalog.Queries;
 import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.catalog.Sql;
 import dev.sluice.adapter.sql.catalog.SqlCatalog;
+import dev.sluice.adapter.sql.catalog.SqlStructure;
 import dev.sluice.adapter.sql.catalog.TypeNames;
 import dev.sluice.application.port.out.Check;
 import dev.sluice.domain.connection.ConnectionSpec;
@@ -35,14 +36,14 @@ import org.jspecify.annotations.Nullable;
  * {@code lower_case_table_names}, and keeps MariaDB from opening every table's file.
  */
 final class MySqlCatalog extends SqlCatalog {
-    private static final String SYSTEM = "('information_schema', 'performance_schema', 'mysql', 'sys')";
-    private static final String THE_TABLE = "TABLE_SCHEMA = ? AND TABLE_NAME = ?";
-    private static final Sql ANY_TABLE = Sql.of("TRUE");
+    static final String SYSTEM = "('information_schema', 'performance_schema', 'mysql', 'sys')";
+    static final String THE_TABLE = "TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+
     private static final String KIND = "IF(TABLE_TYPE = 'BASE TABLE', 'table', LOWER(TABLE_TYPE))";
     private static final String COMMENT = "IF(TABLE_TYPE = 'VIEW' AND TABLE_COMMENT = 'VIEW', NULL, TABLE_COMMENT)";
 
     /** information_schema opens a table to estimate it, and thousands would push the busy ones out of the server's cache. */
-    private static final int MOST_TABLES_TO_OPEN = 1_000;
+    static final int MOST_TABLES_TO_OPEN = 1_000;
 
     private final boolean mariadb;
     private final List<String> schemas;
@@ -56,7 +57,7 @@ final class MySqlCatalog extends SqlCatalog {
     }
 
     /** The query once for each schema that is covered. Its first {@code %s} takes the condition on the column. */
-    private Sql inEachSchema(String column, Function<Sql, Sql> query) {
+    Sql inEachSchema(String column, Function<Sql, Sql> query) {
         if (schemas.isEmpty()) {
             return query.apply(Sql.of(column + " NOT IN " + SYSTEM));
         }
@@ -91,7 +92,7 @@ final class MySqlCatalog extends SqlCatalog {
     }
 
     // information_schema and its tables are the only names that ignore case on every server.
-    private static Sql naming(TableName typed) {
+    static Sql naming(TableName typed) {
         String schema = typed.schema() == null ? null : storable(typed.schema());
         TableName name = new TableName(schema, storable(typed.name()));
         String upper = name.name().toUpperCase(Locale.ROOT);
@@ -108,7 +109,7 @@ final class MySqlCatalog extends SqlCatalog {
 
     // Names are utf8mb3. The server turns any wider character in one into a question mark, and refuses it in a
     // parameter.
-    private static String storable(String name) {
+    static String storable(String name) {
         return name.replaceAll("[^\\x{0}-\\x{FFFF}]", "?");
     }
 
@@ -183,7 +184,7 @@ final class MySqlCatalog extends SqlCatalog {
                 .orElse(null);
     }
 
-    private Optional<List<Row>> ifPermitted(Sql sql) {
+    Optional<List<Row>> ifPermitted(Sql sql) {
         try {
             return Optional.of(sql.rows(queries));
         } catch (Refusal refusal) {
@@ -231,7 +232,7 @@ final class MySqlCatalog extends SqlCatalog {
                         "SELECT %s FROM information_schema.TABLES WHERE %s", summaryCells(estimates), covered));
     }
 
-    private static Sql summaryCells(boolean estimates) {
+    static Sql summaryCells(boolean estimates) {
         return Sql.of(String.join(
                 ", ",
                 "TABLE_SCHEMA, TABLE_NAME",
@@ -248,24 +249,8 @@ final class MySqlCatalog extends SqlCatalog {
                 FROM information_schema.COLUMNS WHERE %s AND %s""", covered, Sql.like(patterns, "COLUMN_NAME", "COLUMN_COMMENT")));
     }
 
-    @Override
-    protected Sql summaryOf(TableName table) {
-        Sql it = naming(table);
-        return Sql.fill("""
-                SELECT %s, (SELECT VIEW_DEFINITION FROM information_schema.VIEWS WHERE %s),
-                  DATA_LENGTH, INDEX_LENGTH, ENGINE, CAST(CREATE_TIME AS CHAR), CAST(UPDATE_TIME AS CHAR),
-                  (SELECT MAX(CONCAT(PARTITION_METHOD, ' (', PARTITION_EXPRESSION, ')')) FROM information_schema.PARTITIONS WHERE %s),
-                  (SELECT NULLIF(COUNT(PARTITION_NAME), 0) FROM information_schema.PARTITIONS WHERE %s)
-                FROM information_schema.TABLES WHERE %s""", summaryCells(true), it, it, it, it);
-    }
-
-    @Override
-    protected List<String> extraNames() {
-        return List.of("data_bytes", "index_bytes", "storage", "created", "updated", "partitioned_by", "partitions");
-    }
-
     // MariaDB gives a default as SQL, NULL included. MySQL gives a literal bare, and marks an expression in EXTRA.
-    private Sql defaultValue() {
+    Sql defaultValue() {
         return Sql.of(
                 mariadb
                         ? "NULLIF(COLUMN_DEFAULT, 'NULL')"
@@ -273,19 +258,9 @@ final class MySqlCatalog extends SqlCatalog {
                                 + " OR (DATETIME_PRECISION IS NOT NULL AND COLUMN_DEFAULT LIKE 'CURRENT%') OR COLUMN_DEFAULT IS NULL, COLUMN_DEFAULT, QUOTE(COLUMN_DEFAULT))");
     }
 
-    @Override
-    protected Sql columnsOf(TableName table) {
-        return Sql.fill("""
-                SELECT COLUMN_NAME, COLUMN_TYPE, COLUMN_TYPE, IS_NULLABLE,
-                  IF(GENERATION_EXPRESSION <> '', CONCAT('generated always as (', %s, ')'),
-                    CONCAT_WS(' ', %s, NULLIF(LOWER(TRIM(REPLACE(EXTRA, 'DEFAULT_GENERATED', ''))), ''))),
-                  COLUMN_COMMENT
-                FROM information_schema.COLUMNS WHERE %s ORDER BY ORDINAL_POSITION""", expression("GENERATION_EXPRESSION"), defaultValue(), naming(table));
-    }
-
     // MySQL shows an expression with a backslash before each quote and backslash, which would hide where literals end.
     // 5.7 does not, and skips what stands in a comment for a later version.
-    private Sql expression(String column) {
+    Sql expression(String column) {
         return Sql.of(
                 mariadb
                         ? column
@@ -294,50 +269,7 @@ final class MySqlCatalog extends SqlCatalog {
     }
 
     @Override
-    protected Sql indexesOf(TableName table) {
-        return Sql.fill(
-                """
-                SELECT INDEX_NAME, COALESCE(CONVERT(COLUMN_NAME USING utf8mb4), %s), INDEX_NAME = 'PRIMARY', NON_UNIQUE = 0,
-                  LOWER(INDEX_TYPE), CARDINALITY
-                FROM information_schema.STATISTICS WHERE %s ORDER BY INDEX_NAME <> 'PRIMARY', INDEX_NAME, SEQ_IN_INDEX""", mariadb ? Sql.of("NULL") : expression("COALESCE(/*!80013 EXPRESSION, */ NULL)"), naming(table));
-    }
-
-    // Keys that point here are sought in the table's own schema and those covered.
-    @Override
-    protected Sql foreignKeysOf(TableName table) {
-        Sql candidates = mariadb ? mayShareAKeyWith(table) : ANY_TABLE;
-        Stream<Sql> branches = Stream.concat(Stream.of(Sql.schemaOf(table)), schemas.stream())
-                .distinct()
-                .map(schema -> Sql.fill(
-                        """
-                        SELECT CONSTRAINT_NAME, TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, REFERENCED_TABLE_SCHEMA,
-                          REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME, ORDINAL_POSITION
-                        FROM information_schema.KEY_COLUMN_USAGE
-                        WHERE %s AND %s AND REFERENCED_TABLE_NAME IS NOT NULL AND (%s OR %s)""",
-                        Sql.of("TABLE_SCHEMA = ?", schema),
-                        candidates,
-                        Sql.about(table, THE_TABLE),
-                        Sql.about(table, "REFERENCED_TABLE_SCHEMA = ? AND REFERENCED_TABLE_NAME = ?")));
-        return Sql.fill("%s ORDER BY 2, 3, 1, 8", Sql.join(" UNION ALL ", branches));
-    }
-
-    /**
-     * MariaDB opens every table whose keys it looks at. InnoDB knows which tables can point here, but tells only an
-     * account with PROCESS, and in the encoding of file names.
-     */
-    private Sql mayShareAKeyWith(TableName table) {
-        String decoded = "CONVERT(CONVERT(CAST(SUBSTRING_INDEX(%s, '/', -1) AS BINARY) USING filename) USING utf8mb4)";
-        Sql children = Sql.of(
-                "SELECT DISTINCT " + decoded.formatted("FOR_NAME")
-                        + " FROM information_schema.INNODB_SYS_FOREIGN WHERE LOWER(" + decoded.formatted("REF_NAME")
-                        + ") = LOWER(?)",
-                table.name());
-        return ifPermitted(children)
-                .filter(rows -> rows.size() <= MOST_TABLES_TO_OPEN)
-                .map(rows -> Sql.in(
-                        "TABLE_NAME",
-                        Stream.concat(Stream.of(table.name()), Row.column(rows, 0).stream())
-                                .toList()))
-                .orElse(ANY_TABLE);
+    public SqlStructure whole() {
+        return new MySqlStructure(queries, this, mariadb, schemas);
     }
 }

@@ -6,6 +6,7 @@ import dev.sluice.adapter.sql.catalog.Queries;
 import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.catalog.Sql;
 import dev.sluice.adapter.sql.catalog.SqlCatalog;
+import dev.sluice.adapter.sql.catalog.SqlStructure;
 import dev.sluice.adapter.sql.catalog.TypeNames;
 import dev.sluice.application.port.out.Check;
 import dev.sluice.domain.connection.ConnectionSpec;
@@ -25,12 +26,11 @@ import java.util.stream.Collectors;
 
 /** Reads SQLite's pragmas. There is one schema, {@code main}, and names ignore the case of ASCII letters. */
 final class SqliteCatalog extends SqlCatalog {
-    private static final String LISTED =
-            "t.schema = 'main' AND t.type <> 'shadow' AND t.name NOT LIKE 'sqlite!_%' ESCAPE '!'";
-    private static final String KIND = "CASE t.type WHEN 'virtual' THEN 'virtual table' ELSE t.type END";
+    static final String LISTED = "t.schema = 'main' AND t.type <> 'shadow' AND t.name NOT LIKE 'sqlite!_%' ESCAPE '!'";
+    static final String KIND = "CASE t.type WHEN 'virtual' THEN 'virtual table' ELSE t.type END";
 
     /** A size is found by reading each of a table's pages. Past this, that is left to {@code db_health}. */
-    private static final String SMALL_FILE =
+    static final String SMALL_FILE =
             "(SELECT page_count * page_size <= 256 << 20 FROM pragma_page_count, pragma_page_size)";
 
     private static final String SIZES =
@@ -118,11 +118,11 @@ final class SqliteCatalog extends SqlCatalog {
      * Asking for the columns of a broken view, or of a virtual table whose module is missing, fails the whole query. Such a
      * table has no rows to read either, and can still be listed or dropped.
      */
-    private boolean isReadable(String table) {
+    boolean isReadable(String table) {
         return whyBroken(table).isEmpty();
     }
 
-    private Optional<String> whyBroken(String table) {
+    Optional<String> whyBroken(String table) {
         try {
             queries.rows("SELECT 1 FROM pragma_table_xinfo(?) LIMIT 1", table);
             return Optional.empty();
@@ -175,13 +175,13 @@ final class SqliteCatalog extends SqlCatalog {
     }
 
     /** What ANALYZE recorded, as a table that is empty if it never ran. */
-    private Sql statistics() {
+    Sql statistics() {
         boolean analyzed =
                 !queries.rows("SELECT 1 FROM pragma_table_list('sqlite_stat1')").isEmpty();
         return Sql.of(analyzed ? "sqlite_stat1" : "(SELECT NULL AS tbl, NULL AS idx, NULL AS stat WHERE 0)");
     }
 
-    private Sql rowCounts() {
+    Sql rowCounts() {
         return Sql.fill(
                 "LEFT JOIN (SELECT tbl, max(CAST(stat AS INTEGER)) AS tuples FROM %s GROUP BY tbl) e ON e.tbl = t.name",
                 statistics());
@@ -200,80 +200,20 @@ final class SqliteCatalog extends SqlCatalog {
 
     @Override
     protected Sql searching(List<Glob> patterns) {
-        List<String> broken = queries.texts("SELECT name FROM pragma_table_list WHERE ncol <= 0").stream()
-                .filter(name -> !isReadable(name))
-                .toList();
         return Sql.fill("""
                 SELECT t.schema, t.name, c.name, c.type, NULL FROM pragma_table_list t,
                   pragma_table_xinfo(iif(%s, '', t.name), t.schema) c
-                WHERE %s AND c.hidden <> 1 AND %s""", Sql.in("t.name", broken), Sql.of(LISTED), Sql.like(patterns, "c.name"));
+                WHERE %s AND c.hidden <> 1 AND %s""", Sql.in("t.name", brokenTables()), Sql.of(LISTED), Sql.like(patterns, "c.name"));
+    }
+
+    List<String> brokenTables() {
+        return queries.texts("SELECT name FROM pragma_table_list WHERE ncol <= 0").stream()
+                .filter(name -> !isReadable(name))
+                .toList();
     }
 
     @Override
-    protected Sql summaryOf(TableName table) {
-        return Sql.fill(
-                """
-                SELECT t.schema, t.name, %s, e.tuples,
-                  (SELECT sum((SELECT pgsize FROM dbstat('main', 1) d WHERE d.name = m.name)) FROM sqlite_schema m
-                   WHERE m.tbl_name = t.name AND m.rootpage > 0 AND %s), %s,
-                  (SELECT sql FROM sqlite_schema WHERE t.type IN ('view', 'virtual') AND type <> 'trigger' AND name = t.name),
-                  iif(t.wr, 'without rowid', NULL), iif(t.strict, 'on', NULL)
-                FROM %s t %s WHERE %s""",
-                Sql.of(KIND),
-                Sql.of(SMALL_FILE),
-                Sql.of("nullif(?, '')", whyBroken(table.name()).orElse("")),
-                Sql.of("pragma_table_list(?)", table.name()),
-                rowCounts(),
-                Sql.of("t.schema = lower(?)", Sql.schemaOf(table)));
-    }
-
-    @Override
-    protected List<String> extraNames() {
-        return List.of("storage", "strict");
-    }
-
-    /** The table as {@code t}, and its columns as {@code c}. */
-    private Sql columns(TableName table) {
-        return Sql.of(
-                "pragma_table_list(?) t, pragma_table_xinfo(?) c",
-                table.name(),
-                isReadable(table.name()) ? table.name() : "");
-    }
-
-    // An INTEGER PRIMARY KEY is the rowid: it has no index of its own, and is never null.
-    private static final String ROWID =
-            "c.pk > 0 AND NOT EXISTS (SELECT 1 FROM pragma_index_list(t.name) WHERE origin = 'pk')";
-
-    @Override
-    protected Sql columnsOf(TableName table) {
-        return Sql.fill("""
-                SELECT c.name, c.type, c.type, NOT (c."notnull" OR %s),
-                  CASE WHEN c.hidden > 1 THEN 'generated always' ELSE c.dflt_value END, NULL
-                FROM %s WHERE c.hidden <> 1 ORDER BY c.cid""", Sql.of(ROWID), columns(table));
-    }
-
-    // A statistics row holds the index's rows, then the rows for each value of each longer prefix of its key.
-    @Override
-    protected Sql indexesOf(TableName table) {
-        return Sql.fill("""
-                SELECT 'rowid', c.name, 1, 1, 'btree', NULL, 0 FROM %s WHERE %s
-                UNION ALL SELECT i.name, COALESCE(k.name, '(expression)'), i.origin = 'pk', i."unique",
-                  CASE WHEN i.partial THEN 'btree, partial' ELSE 'btree' END,
-                  (SELECT CASE WHEN json_valid(counts) THEN (counts ->> 0) / (counts ->> (k.seqno + 1)) END
-                   FROM (SELECT '[' || replace(stat, ' ', ',') || ']' AS counts FROM %s WHERE idx = i.name)),
-                  k.seqno
-                FROM %s i, pragma_index_info(i.name) k
-                ORDER BY 3 DESC, 1, 7""", columns(table), Sql.of(ROWID), statistics(), Sql.of("pragma_index_list(?)", table.name()));
-    }
-
-    // A key names its parent as it was typed, and may leave out the parent's columns to mean its primary key.
-    @Override
-    protected Sql foreignKeysOf(TableName table) {
-        return Sql.fill("""
-                SELECT k.id, 'main', m.name, k."from", 'main',
-                  COALESCE((SELECT name FROM pragma_table_list(k."table")), k."table"),
-                  COALESCE(k."to", (SELECT name FROM pragma_table_info(k."table") WHERE pk = k.seq + 1))
-                FROM sqlite_schema m, pragma_foreign_key_list(m.name) k
-                WHERE m.type = 'table' AND m.sql LIKE '%%references%%' AND %s ORDER BY m.name, k.id, k.seq""", Sql.of("(m.name = ? OR k.\"table\" = ? COLLATE NOCASE)", table.name(), table.name()));
+    public SqlStructure whole() {
+        return new SqliteStructure(queries, this);
     }
 }

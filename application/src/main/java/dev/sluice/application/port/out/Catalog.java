@@ -11,6 +11,7 @@ import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.Dialect;
+import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
 import java.util.List;
 import java.util.Map;
@@ -108,6 +109,13 @@ public interface Catalog {
 
     /** The table of exactly this name. An unqualified name resolves as in a query. */
     Optional<TableDetail> describe(TableName name);
+
+    default WholeSchema whole() {
+        return () -> tablesWithoutEstimates().stream()
+                .flatMap(table -> describe(table.name()).stream())
+                .map(table -> table.withExtras(Trees.EMPTY))
+                .toList();
+    }
 
     /**
      * The database as a whole.

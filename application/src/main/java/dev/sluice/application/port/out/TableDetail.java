@@ -4,12 +4,16 @@ import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Value;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One table, collection, index or key, described. No part of it is a stored value.
  *
  * @param foreignKeys those that leave the table and those that point at it
+ * @param clauses its checks, triggers and policies
  * @param extras what only some engines have: index size, storage engine, timestamps, TTL, an alias's indices
  * @param definition a view's query
  */
@@ -19,6 +23,7 @@ public record TableDetail(
         List<String> primaryKey,
         List<Index> indexes,
         List<ForeignKey> foreignKeys,
+        List<Clause> clauses,
         Value.Obj extras,
         @Nullable String definition) {
 
@@ -30,12 +35,69 @@ public record TableDetail(
             @Nullable String defaultValue,
             @Nullable String comment) {}
 
+    /** @param orders what follows each column in the key, such as {@code " DESC"}; often nothing */
     public record Index(
             String name,
             List<String> columns,
+            List<String> orders,
             boolean unique,
             @Nullable String kind,
-            @Nullable Long cardinality) {}
+            @Nullable Long cardinality) {
+        public List<String> orderedColumns() {
+            return IntStream.range(0, columns.size())
+                    .mapToObj(n -> columns.get(n) + orders.get(n))
+                    .toList();
+        }
+    }
 
-    public record ForeignKey(TableName from, List<String> fromColumns, TableName to, List<String> toColumns) {}
+    /** @param actions what differs from a plain key, such as {@code on delete cascade} */
+    public record ForeignKey(
+            TableName from,
+            List<String> fromColumns,
+            TableName to,
+            List<String> toColumns,
+            @Nullable String actions) {
+        public Stream<TableName> ends() {
+            return Stream.of(from, to);
+        }
+    }
+
+    /**
+     * Something that the server enforces or runs for a table.
+     *
+     * @param name empty if it has none
+     * @param definition SQL as text, or a document engine's own tree
+     * @param program whether it holds statements or arguments, whose literals could be anything, such as a webhook's key
+     */
+    public record Clause(Kind kind, String name, Value definition, boolean program) {
+        public enum Kind {
+            CHECK("checks"),
+            TRIGGER("triggers"),
+            POLICY("policies"),
+            /** The fine print of a field or index, which only {@link WholeSchema#tables} gives. */
+            OPTIONS("options");
+
+            private final String plural;
+
+            Kind(String plural) {
+                this.plural = plural;
+            }
+
+            public String label() {
+                return name().toLowerCase(Locale.ROOT);
+            }
+
+            public String plural() {
+                return plural;
+            }
+        }
+    }
+
+    public TableName name() {
+        return summary.name();
+    }
+
+    public TableDetail withExtras(Value.Obj others) {
+        return new TableDetail(summary, columns, primaryKey, indexes, foreignKeys, clauses, others, definition);
+    }
 }

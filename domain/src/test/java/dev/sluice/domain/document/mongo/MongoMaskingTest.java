@@ -71,6 +71,7 @@ class MongoMaskingTest {
                     false,
                     null,
                     null,
+                    null,
                     List.of());
             MongoOperation operation = (MongoOperation) new MongoGuard(TestJson.JSON).judge(request);
             if (operation.needs().writes()) {

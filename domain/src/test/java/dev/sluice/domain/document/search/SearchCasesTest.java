@@ -80,6 +80,7 @@ class SearchCasesTest {
                     false,
                     null,
                     null,
+                    null,
                     List.of());
             Operation operation = new SearchGuard(TestJson.JSON).judge(request);
             CatalogFacts facts = indices.facts(operation.needs().tables());

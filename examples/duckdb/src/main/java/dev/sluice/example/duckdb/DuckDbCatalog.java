@@ -3,6 +3,7 @@ package dev.sluice.example.duckdb;
 import dev.sluice.adapter.sql.catalog.Queries;
 import dev.sluice.adapter.sql.catalog.Sql;
 import dev.sluice.adapter.sql.catalog.SqlCatalog;
+import dev.sluice.adapter.sql.catalog.SqlStructure;
 import dev.sluice.adapter.sql.catalog.TypeNames;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
@@ -13,12 +14,10 @@ import java.util.List;
 
 /** One query for each shape of row that {@link SqlCatalog} asks for. */
 final class DuckDbCatalog extends SqlCatalog {
-    private static final String TABLES = """
+    static final String TABLES = """
             (SELECT schema_name, table_name, 'table', estimated_size, NULL, comment, NULL, internal FROM duckdb_tables()
             UNION ALL SELECT schema_name, view_name, 'view', NULL, NULL, comment, sql, internal FROM duckdb_views())
             AS t (schema_name, table_name, kind, tuples, bytes, comment, definition, internal)""";
-
-    private static final String THIS_TABLE = "lower(schema_name) = lower(?) AND lower(table_name) = lower(?)";
 
     // Case never matters. A bare name may be in the call's schema, in main or among the engine's own, and the file's
     // name
@@ -81,35 +80,7 @@ final class DuckDbCatalog extends SqlCatalog {
     }
 
     @Override
-    protected Sql summaryOf(TableName table) {
-        return Sql.about(table, "SELECT * FROM " + TABLES + " WHERE " + THIS_TABLE);
-    }
-
-    @Override
-    protected List<String> extraNames() {
-        return List.of();
-    }
-
-    @Override
-    protected Sql columnsOf(TableName table) {
-        return Sql.about(table, """
-                SELECT column_name, data_type, data_type, is_nullable, column_default, comment
-                FROM duckdb_columns() WHERE %s ORDER BY column_index""".formatted(THIS_TABLE));
-    }
-
-    @Override
-    protected Sql indexesOf(TableName table) {
-        return Sql.about(table, """
-                SELECT constraint_name, unnest(constraint_column_names), constraint_type = 'PRIMARY KEY', true, 'art', NULL
-                FROM duckdb_constraints() WHERE constraint_type IN ('PRIMARY KEY', 'UNIQUE') AND %s""".formatted(THIS_TABLE));
-    }
-
-    @Override
-    protected Sql foreignKeysOf(TableName table) {
-        return Sql.about(table, """
-                SELECT constraint_name, schema_name, table_name, unnest(constraint_column_names),
-                  schema_name, referenced_table, unnest(referenced_column_names)
-                FROM duckdb_constraints()
-                WHERE constraint_type = 'FOREIGN KEY' AND schema_name = ? AND ? IN (table_name, referenced_table)""");
+    public SqlStructure whole() {
+        return new DuckDbStructure(queries, covered);
     }
 }

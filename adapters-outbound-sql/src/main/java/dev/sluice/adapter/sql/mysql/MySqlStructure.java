@@ -1,0 +1,286 @@
+package dev.sluice.adapter.sql.mysql;
+
+import static dev.sluice.adapter.sql.mysql.MySqlCatalog.MOST_TABLES_TO_OPEN;
+import static dev.sluice.adapter.sql.mysql.MySqlCatalog.THE_TABLE;
+
+import dev.sluice.adapter.sql.catalog.Queries;
+import dev.sluice.adapter.sql.catalog.Row;
+import dev.sluice.adapter.sql.catalog.Sql;
+import dev.sluice.adapter.sql.catalog.SqlStructure;
+import dev.sluice.application.port.out.Catalog.TableSummary;
+import dev.sluice.application.port.out.SchemaObject;
+import dev.sluice.domain.name.TableName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Describes tables on MySQL and MariaDB. Views of information_schema are joined here, for the servers do that slowly. */
+final class MySqlStructure extends SqlStructure {
+    private static final Sql ANY_TABLE = Sql.of("TRUE");
+
+    /** A key's line in SHOW CREATE TABLE, with its name and its rules. */
+    private static final Pattern KEY_LINE = Pattern.compile(
+            "(?m)^  CONSTRAINT [`\"](.+?)[`\"] FOREIGN KEY .*\\)(?: ON DELETE ([A-Z ]+?))?(?: ON UPDATE ([A-Z ]+))?,?$");
+
+    private final MySqlCatalog catalog;
+    private final boolean mariadb;
+    private final List<String> schemas;
+    private final MySqlPrograms programs;
+
+    MySqlStructure(Queries queries, MySqlCatalog catalog, boolean mariadb, List<String> schemas) {
+        super(queries);
+        this.catalog = catalog;
+        this.mariadb = mariadb;
+        this.schemas = schemas;
+        this.programs = new MySqlPrograms(queries, catalog);
+    }
+
+    /** The query for one table or for all. It is given the condition on TABLE_SCHEMA and TABLE_NAME. */
+    private Sql about(@Nullable TableName only, Function<Sql, Sql> query) {
+        return only == null ? catalog.inEachSchema("TABLE_SCHEMA", query) : query.apply(MySqlCatalog.naming(only));
+    }
+
+    @Override
+    protected List<Row> summaries(@Nullable TableName only) {
+        if (only == null) {
+            return allSummaries();
+        }
+        Sql it = MySqlCatalog.naming(only);
+        return Sql.fill("""
+                SELECT %s, (SELECT VIEW_DEFINITION FROM information_schema.VIEWS WHERE %s),
+                  DATA_LENGTH AS data_bytes, INDEX_LENGTH AS index_bytes, ENGINE AS storage, TABLE_COLLATION AS `collation`,
+                  CAST(CREATE_TIME AS CHAR) AS created, CAST(UPDATE_TIME AS CHAR) AS updated,
+                  (SELECT MAX(CONCAT(PARTITION_METHOD, ' (', PARTITION_EXPRESSION, ')')) FROM information_schema.PARTITIONS
+                   WHERE %s) AS partitioned_by,
+                  (SELECT NULLIF(COUNT(PARTITION_NAME), 0) FROM information_schema.PARTITIONS WHERE %s) AS `partitions`
+                FROM information_schema.TABLES WHERE %s""", MySqlCatalog.summaryCells(true), it, it, it, it).rows(queries);
+    }
+
+    // The server writes the database before every name in a view. Without it, two databases' views can be alike.
+    private List<Row> allSummaries() {
+        Map<TableName, String> views = texts(about(null, all -> Sql.fill("""
+                SELECT TABLE_SCHEMA, TABLE_NAME, REPLACE(VIEW_DEFINITION, CONCAT('`', COALESCE(DATABASE(), ''), '`.`'), '`')
+                FROM information_schema.VIEWS WHERE %s""", all)));
+        Map<TableName, String> partitioning = texts(about(null, all -> Sql.fill("""
+                SELECT DISTINCT TABLE_SCHEMA, TABLE_NAME, CONCAT(PARTITION_METHOD, ' (', PARTITION_EXPRESSION, ')')
+                FROM information_schema.PARTITIONS WHERE %s AND PARTITION_NAME IS NOT NULL""", all)));
+        return about(null, all -> Sql.fill("""
+                SELECT %s, NULL, NULL AS partitioned_by, ENGINE AS storage, TABLE_COLLATION AS `collation`
+                FROM information_schema.TABLES WHERE %s""", MySqlCatalog.summaryCells(false), all)).rows(queries).stream()
+                .map(row -> row.with(6, views.get(row.table(0))).with(7, partitioning.get(row.table(0))))
+                .toList();
+    }
+
+    private Map<TableName, String> texts(Sql tablesWithText) {
+        Map<TableName, String> texts = new HashMap<>();
+        tablesWithText.each(queries, row -> texts.put(row.table(0), row.text(2)));
+        return texts;
+    }
+
+    @Override
+    protected List<Row> columns(@Nullable TableName only) {
+        return Sql.fill(
+                        "%s ORDER BY 10",
+                        about(
+                                only,
+                                chosen -> Sql.fill(
+                                        """
+                SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, COLUMN_TYPE, COLUMN_TYPE AS kind, IS_NULLABLE,
+                  IF(GENERATION_EXPRESSION <> '', CONCAT('generated always as (', %s, ')'),
+                    CONCAT_WS(' ', %s, NULLIF(LOWER(TRIM(REPLACE(EXTRA, 'DEFAULT_GENERATED', ''))), ''))),
+                  COLUMN_COMMENT, COLLATION_NAME, ORDINAL_POSITION
+                FROM information_schema.COLUMNS WHERE %s""",
+                                        catalog.expression("GENERATION_EXPRESSION"), catalog.defaultValue(), chosen)))
+                .rows(queries);
+    }
+
+    // Asking for a cardinality makes MySQL open the table.
+    @Override
+    protected List<Row> indexes(@Nullable TableName only) {
+        Sql expression = mariadb ? Sql.of("NULL") : catalog.expression("COALESCE(/*!80013 EXPRESSION, */ NULL)");
+        String unused = mariadb
+                ? "/*M!100600 , IF(IGNORED = 'YES', ' (ignored)', '') */"
+                : "/*!80000 , IF(IS_VISIBLE = 'NO', ' (invisible)', '') */";
+        return Sql.fill(
+                        "%s ORDER BY 5 DESC, 3, 10",
+                        about(
+                                only,
+                                chosen -> Sql.fill(
+                                        """
+                SELECT TABLE_SCHEMA, TABLE_NAME, INDEX_NAME, COALESCE(CONVERT(COLUMN_NAME USING utf8mb4), %s), INDEX_NAME = 'PRIMARY',
+                  NON_UNIQUE = 0, CONCAT(LOWER(INDEX_TYPE) %s), %s,
+                  CONCAT(COALESCE(CONCAT('(', SUB_PART, ')'), ''), IF(COLLATION = 'D', ' DESC', '')), SEQ_IN_INDEX
+                FROM information_schema.STATISTICS WHERE %s""",
+                                        expression,
+                                        Sql.of(unused),
+                                        Sql.of(only == null ? "NULL" : "CARDINALITY"),
+                                        chosen)))
+                .rows(queries);
+    }
+
+    // Keys that point at a table are sought in its own schema and those covered.
+    @Override
+    protected List<Row> foreignKeyColumns(@Nullable TableName only) {
+        Function<Sql, Sql> query = chosen -> Sql.fill("""
+                SELECT TABLE_SCHEMA, TABLE_NAME, CONSTRAINT_NAME, COLUMN_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME,
+                  REFERENCED_COLUMN_NAME, NULL AS on_delete, NULL AS on_update, NULL AS traits, ORDINAL_POSITION
+                FROM information_schema.KEY_COLUMN_USAGE WHERE %s AND REFERENCED_TABLE_NAME IS NOT NULL""", chosen);
+        Sql keys = only == null
+                ? about(null, query)
+                : Sql.join(" UNION ALL ", keysAround(only).map(query));
+        return withRules(Sql.fill("%s ORDER BY 1, 2, 3, 11", keys).rows(queries));
+    }
+
+    private Stream<Sql> keysAround(TableName table) {
+        Sql candidates = mariadb ? mayShareAKeyWith(table) : ANY_TABLE;
+        return Stream.concat(Stream.of(Sql.schemaOf(table)), schemas.stream())
+                .distinct()
+                .map(schema -> Sql.fill(
+                        "%s AND %s AND (%s OR %s)",
+                        Sql.of("TABLE_SCHEMA = ?", schema),
+                        candidates,
+                        Sql.about(table, THE_TABLE),
+                        Sql.about(table, "REFERENCED_TABLE_SCHEMA = ? AND REFERENCED_TABLE_NAME = ?")));
+    }
+
+    /**
+     * MariaDB opens every table whose keys it looks at. InnoDB knows which tables can point here, but tells only an
+     * account with PROCESS, and in the encoding of file names.
+     */
+    private Sql mayShareAKeyWith(TableName table) {
+        String decoded = "CONVERT(CONVERT(CAST(SUBSTRING_INDEX(%s, '/', -1) AS BINARY) USING filename) USING utf8mb4)";
+        Sql children = Sql.of(
+                "SELECT DISTINCT " + decoded.formatted("FOR_NAME")
+                        + " FROM information_schema.INNODB_SYS_FOREIGN WHERE LOWER(" + decoded.formatted("REF_NAME")
+                        + ") = LOWER(?)",
+                table.name());
+        return catalog.ifPermitted(children)
+                .filter(rows -> rows.size() <= MOST_TABLES_TO_OPEN)
+                .map(rows -> Sql.in(
+                        "TABLE_NAME",
+                        Stream.concat(Stream.of(table.name()), Row.column(rows, 0).stream())
+                                .toList()))
+                .orElse(ANY_TABLE);
+    }
+
+    /** What is done to a child row when its parent is deleted or updated. RESTRICT is InnoDB's other word for NO ACTION. */
+    private record Rules(String onDelete, String onUpdate) {
+        Row fill(Row key) {
+            return key.with(7, onDelete.replace("RESTRICT", "")).with(8, onUpdate.replace("RESTRICT", ""));
+        }
+    }
+
+    private List<Row> withRules(List<Row> keys) {
+        Map<TableName, Map<String, Rules>> rules = new HashMap<>();
+        for (List<Row> inSchema : Row.grouped(keys, key -> key.text(0))) {
+            List<String> tables = Row.column(inSchema, 1).stream().distinct().toList();
+            Sql.fill(
+                            """
+                    SELECT CONSTRAINT_SCHEMA, TABLE_NAME, CONSTRAINT_NAME, DELETE_RULE, UPDATE_RULE
+                    FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE %s AND %s""",
+                            Sql.of("CONSTRAINT_SCHEMA = ?", inSchema.getFirst().text(0)),
+                            tables.size() > MOST_TABLES_TO_OPEN ? ANY_TABLE : Sql.in("TABLE_NAME", tables))
+                    .each(
+                            queries,
+                            row -> rules.computeIfAbsent(row.table(0), _ -> new HashMap<>())
+                                    .put(row.text(2), new Rules(row.text(3), row.text(4))));
+        }
+        return keys.stream()
+                .map(key -> rules.computeIfAbsent(key.table(0), this::rulesAsCreated)
+                        .getOrDefault(key.text(2), new Rules("", ""))
+                        .fill(key))
+                .toList();
+    }
+
+    /** MariaDB keeps REFERENTIAL_CONSTRAINTS from an account that can only select, and shows it this. */
+    private Map<String, Rules> rulesAsCreated(TableName table) {
+        Map<String, Rules> rules = new HashMap<>();
+        programs.asCreated("TABLE", table, 1)
+                .ifPresent(sql -> KEY_LINE.matcher(sql)
+                        .results()
+                        .forEach(key -> rules.put(
+                                key.group(1),
+                                new Rules(
+                                        Objects.requireNonNullElse(key.group(2), ""),
+                                        Objects.requireNonNullElse(key.group(3), "")))));
+        return rules;
+    }
+
+    @Override
+    protected List<Row> clauses(@Nullable TableName only) {
+        return Stream.concat(checks(only).stream(), programs.triggers(only).stream())
+                .toList();
+    }
+
+    private List<Row> checks(@Nullable TableName only) {
+        if (mariadb) {
+            return catalog.ifPermitted(
+                            programs.about(only, "CONSTRAINT_SCHEMA", "TABLE_NAME", chosen -> Sql.fill("""
+                    SELECT CONSTRAINT_SCHEMA, TABLE_NAME, 'check', CONSTRAINT_NAME, CHECK_CLAUSE, 0
+                    FROM information_schema.CHECK_CONSTRAINTS WHERE %s""", chosen)))
+                    .orElse(List.of());
+        }
+        // MySQL has had checks since 8.0.16. One view has their tables, and another their conditions.
+        List<Row> checks = about(only, chosen -> Sql.fill("""
+                SELECT TABLE_SCHEMA, TABLE_NAME, 'check', CONSTRAINT_NAME,
+                  CONCAT('' /*!80016 , IF(ENFORCED = 'NO', ' not enforced', '') */), 0
+                FROM information_schema.TABLE_CONSTRAINTS WHERE %s AND CONSTRAINT_TYPE = 'CHECK'""", chosen)).rows(queries);
+        if (checks.isEmpty()) {
+            return checks;
+        }
+        Map<TableName, String> conditions = texts(Sql.fill(
+                "SELECT CONSTRAINT_SCHEMA, CONSTRAINT_NAME, %s FROM information_schema.CHECK_CONSTRAINTS WHERE %s AND %s",
+                catalog.expression("CHECK_CLAUSE"),
+                Sql.in(
+                        "CONSTRAINT_SCHEMA",
+                        Row.column(checks, 0).stream().distinct().toList()),
+                only == null ? ANY_TABLE : Sql.in("CONSTRAINT_NAME", Row.column(checks, 3))));
+        return checks.stream()
+                .map(row ->
+                        row.with(4, conditions.getOrDefault(new TableName(row.text(0), row.text(3)), "") + row.text(4)))
+                .toList();
+    }
+
+    @Override
+    public List<TableSummary> objectNames() {
+        return programs.routineNames();
+    }
+
+    @Override
+    public List<SchemaObject> objects(@Nullable TableName named) {
+        return programs.routines(named).stream()
+                .map(row -> object(row, Map.of()))
+                .toList();
+    }
+
+    @Override
+    public Set<String> unseenKinds() {
+        return programs.unseenKinds(schemas);
+    }
+
+    @Override
+    public List<String> otherSchemas() {
+        return schemas.isEmpty()
+                ? List.of()
+                : queries
+                        .texts("SELECT SCHEMA_NAME FROM information_schema.SCHEMATA WHERE SCHEMA_NAME NOT IN "
+                                + MySqlCatalog.SYSTEM + " ORDER BY 1")
+                        .stream()
+                        .filter(name -> !schemas.contains(name))
+                        .toList();
+    }
+
+    @Override
+    public List<TableName> tablesIn(String otherSchema) {
+        return queries.list(
+                "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = ?",
+                List.of(otherSchema),
+                row -> row.table(0));
+    }
+}
