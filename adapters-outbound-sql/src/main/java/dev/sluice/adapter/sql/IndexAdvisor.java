@@ -47,7 +47,7 @@ final class IndexAdvisor {
                 .forEach(name -> catalog.describe(name)
                         .filter(table -> rules.permits(table.summary().name()))
                         .ifPresent(table -> tables.put(name, table)));
-        this.searches = operation.searches(name -> Stream.ofNullable(tables.get(name))
+        this.searches = operation.searches(name -> Optional.ofNullable(tables.get(name)).stream()
                 .flatMap(table -> table.columns().stream())
                 .map(column -> column.column().name())
                 .toList());

@@ -5,7 +5,6 @@ import dev.sluice.domain.advice.TableSearch.Use;
 import dev.sluice.domain.sql.dialect.Words;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +20,7 @@ record Comparison(Use use, Form form, int operand) {
     private static final Set<String> AROUND_CONDITIONS = Words.of("WHERE ON JOIN GROUP ORDER HAVING UNION");
     private static final Set<String> SIGNS = Words.of("= < > ! <= >= <> !=");
     private static final Set<String> RANGES = Words.of("< > <= >=");
-    private static final Map<String, Form> FUNCTIONS = Map.of("LOWER", Form.LOWER, "UPPER", Form.UPPER);
+    private static final Set<String> FUNCTIONS = Words.of("LOWER UPPER");
 
     /** For the column whose name starts at a token. */
     static Optional<Comparison> of(int column, Tokens tokens, Placeholders values) {
@@ -30,8 +29,8 @@ record Comparison(Use use, Form form, int operand) {
         Form form = Form.PLAIN;
         if (tokens.get(start - 1).is("(")
                 && tokens.get(end).is(")")
-                && FUNCTIONS.containsKey(tokens.get(start - 2).key())) {
-            form = FUNCTIONS.get(tokens.get(start - 2).key());
+                && tokens.get(start - 2).in(FUNCTIONS)) {
+            form = tokens.get(start - 2).is("LOWER") ? Form.LOWER : Form.UPPER;
             start -= 2;
             end++;
         }

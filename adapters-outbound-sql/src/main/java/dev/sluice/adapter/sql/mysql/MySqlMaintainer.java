@@ -31,10 +31,6 @@ record MySqlMaintainer(Inquiry inquiry) implements Maintainer {
               TIMESTAMPDIFF(SECOND, trx_started, CONVERT_TZ(NOW(), @@session.time_zone, 'SYSTEM'))
             FROM information_schema.INNODB_TRX WHERE trx_mysql_thread_id = ?""";
 
-    /** Ids begin again at a restart. Both times are those of the statement's start, so the difference never wavers. */
-    private static final String SERVER_START =
-            "SELECT UNIX_TIMESTAMP() - VARIABLE_VALUE FROM %s.global_status WHERE UPPER(VARIABLE_NAME) = 'UPTIME'";
-
     private static final String LAST_STATEMENT = """
             SELECT s.SQL_TEXT FROM performance_schema.events_statements_current s
             JOIN performance_schema.threads t ON t.THREAD_ID = s.THREAD_ID WHERE t.PROCESSLIST_ID = ?""";
@@ -101,10 +97,14 @@ record MySqlMaintainer(Inquiry inquiry) implements Maintainer {
                         ""));
     }
 
-    /** MariaDB has it in the first schema, and MySQL in the second. */
+    /**
+     * Ids begin again at a restart. Both times are those of the statement's start, so their difference never wavers.
+     * MariaDB has the uptime in the first schema, and MySQL in the second.
+     */
     private String serverStart() {
         return Stream.of("information_schema", "performance_schema")
-                .map(schema -> first(inquiry.lookUp(SERVER_START.formatted(schema))))
+                .map(schema -> first(inquiry.lookUp("SELECT UNIX_TIMESTAMP() - VARIABLE_VALUE FROM " + schema
+                        + ".global_status WHERE UPPER(VARIABLE_NAME) = 'UPTIME'")))
                 .filter(start -> !start.isEmpty())
                 .findFirst()
                 .orElse("");
