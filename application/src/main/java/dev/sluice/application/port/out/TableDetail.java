@@ -35,7 +35,7 @@ public record TableDetail(
             @Nullable String defaultValue,
             @Nullable String comment) {}
 
-    /** @param orders what follows each column in the key, such as {@code " DESC"}; often nothing */
+    /** An index. In {@code orders} is what follows each column in its key, such as {@code " DESC"}, or often nothing. */
     public record Index(
             String name,
             List<String> columns,
@@ -50,7 +50,7 @@ public record TableDetail(
         }
     }
 
-    /** @param actions what differs from a plain key, such as {@code on delete cascade} */
+    /** A foreign key. Its {@code actions} are what differs from a plain one, such as {@code on delete cascade}. */
     public record ForeignKey(
             TableName from,
             List<String> fromColumns,
