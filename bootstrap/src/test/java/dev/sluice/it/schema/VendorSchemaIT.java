@@ -121,7 +121,7 @@ class VendorSchemaIT {
             assertThat(session.call("db_schema", "search", "secret").json("matches"))
                     .isEqualTo("[[\"t\",\"secret\",\"enum\"]]");
             assertThat(session.call("db_query", "query", "SELECT * FROM t").json("rows"))
-                    .isEqualTo("[[1,\"***\",0,null]]");
+                    .isEqualTo("[[1,\"***\",\"***\",null]]");
             assertThat(describe(session, "open", "INFORMATION_SCHEMA.engines")
                             .get("name")
                             .asString())
