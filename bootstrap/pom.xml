@@ -57,6 +57,13 @@
       <artifactId>testcontainers</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- The compiler reads these annotations on pgjdbc's classes. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -21,6 +21,5 @@ module dev.sluice.domain {
     exports dev.sluice.domain.sql.dialect.postgres;
     exports dev.sluice.domain.sql.dialect.sqlite;
     exports dev.sluice.domain.sql.lex;
-    exports dev.sluice.domain.sql.lineage;
     exports dev.sluice.domain.value;
 }

@@ -7,8 +7,8 @@ import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.ColumnMasks;
 import dev.sluice.domain.sql.StoredSql;
-import dev.sluice.domain.sql.lineage.MaskAnalysis;
 import dev.sluice.domain.value.Value;
 import java.util.HashSet;
 import java.util.List;
@@ -118,7 +118,7 @@ final class CodeRedactor {
         CatalogFacts facts = visible.facts(Set.of(name));
         return facts.resolve(name).isEmpty()
                 ? Set.of()
-                : new MaskAnalysis(
+                : new ColumnMasks(
                                 visible.unfiltered().dialect(),
                                 visible.connection().masking(),
                                 facts)

@@ -7,7 +7,7 @@ import dev.sluice.domain.guard.DerivedKeys;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
-import dev.sluice.domain.sql.lineage.MaskAnalysis;
+import dev.sluice.domain.sql.ColumnMasks;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,7 +20,7 @@ public final class MaskedColumns {
             ConnectionSpec connection, Catalog catalog, CatalogFacts.Table table, CatalogFacts facts) {
         Masking masking = connection.masking();
         if (connection.engine().speaksSql() && !facts.resolve(table.name()).isEmpty()) {
-            return new MaskAnalysis(catalog.dialect(), masking, facts).maskedColumns(table.name());
+            return new ColumnMasks(catalog.dialect(), masking, facts).maskedColumns(table.name());
         }
         return catalog.maskedFields(masking, table.name())
                 .orElseGet(() -> byName(

@@ -9,9 +9,9 @@ import dev.sluice.domain.mask.KeyLook;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.derived.ConstantDefaults;
 import dev.sluice.domain.sql.derived.Derivations;
 import dev.sluice.domain.sql.dialect.Dialect;
-import dev.sluice.domain.sql.lineage.ColumnDefaults;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
@@ -74,17 +74,17 @@ public abstract class SqlCatalog implements Catalog {
     public final CatalogFacts facts(Set<TableName> names) {
         Map<TableName, List<CatalogFacts.Table>> defaults = new HashMap<>();
         for (TableName name : names) {
-            if (name.equals(ColumnDefaults.OF_ALL)) {
+            if (name.equals(ConstantDefaults.OF_ALL)) {
                 defaults.put(name, withConstantDefaults(defaults()));
             }
-            ColumnDefaults.tableOf(name).ifPresent(table -> defaults.put(name, withConstantDefaults(table)));
+            ConstantDefaults.tableOf(name).ifPresent(table -> defaults.put(name, withConstantDefaults(table)));
         }
         return Derivations.follow(names, dialect(), this::resolve).and(new CatalogFacts(null, defaults));
     }
 
     private List<CatalogFacts.Table> withConstantDefaults(List<Row> columns) {
         return columns.stream()
-                .filter(row -> ColumnDefaults.holdsValue(row.text(4)))
+                .filter(row -> ConstantDefaults.holdsValue(row.text(4)))
                 .map(row -> new CatalogFacts.Table(
                         row.table(0), false, List.of(new Column(row.text(2), kind(row.text(3)))), List.of()))
                 .toList();
@@ -92,7 +92,7 @@ public abstract class SqlCatalog implements Catalog {
 
     private List<CatalogFacts.Table> withConstantDefaults(TableName name) {
         List<Column> columns = whole().columnDetails(name).stream()
-                .filter(detail -> ColumnDefaults.holdsValue(Objects.requireNonNullElse(detail.defaultValue(), "")))
+                .filter(detail -> ConstantDefaults.holdsValue(Objects.requireNonNullElse(detail.defaultValue(), "")))
                 .map(ColumnDetail::column)
                 .toList();
         return columns.isEmpty()

@@ -6,7 +6,7 @@ import dev.sluice.application.port.out.TableDetail;
 import dev.sluice.domain.guard.Access;
 import dev.sluice.domain.guard.Columns;
 import dev.sluice.domain.name.TableName;
-import dev.sluice.domain.sql.ViewSources;
+import dev.sluice.domain.sql.derived.ViewSources;
 import dev.sluice.domain.sql.dialect.Dialect;
 import java.util.List;
 import java.util.Optional;

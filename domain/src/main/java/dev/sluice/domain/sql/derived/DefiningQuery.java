@@ -14,9 +14,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The query of a view, or one that selects a generated column's expression from its table. */
-public record DefiningQuery(Query query, Tokens tokens, Set<TableName> tables) {
+record DefiningQuery(Query query, Tokens tokens, Set<TableName> tables) {
     /** Takes a query or a whole CREATE VIEW. Empty if the guard cannot read it, or the engine has left it blank. */
-    public static Optional<DefiningQuery> ofView(String sql, Dialect dialect) {
+    static Optional<DefiningQuery> ofView(String sql, Dialect dialect) {
         try {
             return Batch.split(sql, dialect).stream()
                     .findFirst()

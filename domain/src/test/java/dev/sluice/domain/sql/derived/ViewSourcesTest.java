@@ -1,4 +1,4 @@
-package dev.sluice.domain.sql;
+package dev.sluice.domain.sql.derived;
 
 import static dev.sluice.domain.sql.dialect.postgres.PostgresDialect.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,8 +1,7 @@
-package dev.sluice.domain.sql;
+package dev.sluice.domain.sql.derived;
 
 import dev.sluice.domain.guard.Columns;
 import dev.sluice.domain.name.TableName;
-import dev.sluice.domain.sql.derived.DefiningQuery;
 import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.sql.tree.Item;
 import dev.sluice.domain.sql.tree.Query;
