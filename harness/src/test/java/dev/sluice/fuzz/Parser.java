@@ -35,8 +35,9 @@ enum Parser {
     DB2,
     REDIS,
     MONGODB,
-    ELASTICSEARCH,
-    URL,
+MONGODB_SHELL,
+ELASTICSEARCH,
+URL,
     CURSOR;
 
     private static final Engines ENGINES = ConfigLoader.builtInEngines();
@@ -50,7 +51,7 @@ enum Parser {
             case SQLITE -> judging(new SqlGuard(SqliteDialect.SQLITE));
             case DB2 -> judging(new SqlGuard(Db2Dialect.DB2));
             case REDIS -> judging(new RedisGuard());
-            case MONGODB -> judging(new MongoGuard(Judging.JSON));
+            case MONGODB, MONGODB_SHELL -> judging(new MongoGuard(Judging.JSON));
             case ELASTICSEARCH -> judging(new SearchGuard(Judging.JSON));
             case URL -> Parser::readUrl;
             case CURSOR -> Parser::readCursor;
@@ -70,7 +71,8 @@ enum Parser {
                         query ->
                                 onPeople((query.startsWith("[") ? "{'op':'aggregate','pipeline':" + query + "}" : query)
                                         .replace('\'', '"')));
-            case ELASTICSEARCH -> cases("../domain/src/test/resources/search", "(\\{.*?)(?: => .*)?", Parser::onPeople);
+            case MONGODB_SHELL -> cases("../domain/src/test/resources/mongo", "(db.*?) (?:=>|!!) .*", UnaryOperator.identity());
+case ELASTICSEARCH -> cases("../domain/src/test/resources/search", "(\\{.*?)(?: => .*)?", Parser::onPeople);
             case URL -> cases("../bootstrap/src/test/resources/config", "(.*) ==> .*", UnaryOperator.identity());
             case CURSOR -> List.of("100", "AAAAADEwMA", "0:18446744073709551615:100:3:1z141z3:0");
         };

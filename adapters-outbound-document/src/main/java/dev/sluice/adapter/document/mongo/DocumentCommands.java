@@ -165,7 +165,7 @@ final class DocumentCommands {
             throw call.request.isBound()
                     ? Preview.rowsChanged()
                     : Code.TOO_MANY_AFFECTED.refusal("filter matches more than one document, and nothing was changed."
-                            + " Narrow it to one, or pass \"many\": true to mean them all.");
+                            + " Narrow it to one, or pass \"many\": true to mean them all, as updateMany and deleteMany do.");
         }
         return ids;
     }

@@ -35,8 +35,8 @@ public final class MongoEngine implements EnginePlugin {
             new Engine.Wording(
                     "collection",
                     null,
-                    "MongoDB JSON: {op:find,filter,projection,sort}, {op:aggregate,pipeline}, {op:count,filter}, {op:distinct,field}",
-                    "MongoDB JSON: {op:insert,documents}, {op:update,filter,update,many,upsert}, {op:delete,filter,many}"));
+                    "MongoDB: db.c.find({n:{$gt:1}}).limit(5) or db.c.aggregate([{$count:'n'}])",
+                    "MongoDB: db.c.insertOne({n:1}) or db.c.updateMany({n:1},{$set:{n:2}})"));
 
     @Override
     public Engine engine() {

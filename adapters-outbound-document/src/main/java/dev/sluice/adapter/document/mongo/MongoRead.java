@@ -170,7 +170,8 @@ final class MongoRead {
                 .sort(sort.isEmpty() ? null : sort)
                 .hint(query.object("hint").fields().isEmpty() ? null : call.toBson.document(query.object("hint")))
                 .collation(collation(query))
-                .skip((int) skip)
+                .allowDiskUse(query.allowsDiskUse())
+.skip((int) skip)
                 .limit(ties ? (int) left : batch)
                 .batchSize(batch + 1)
                 .maxTime(exchange.millisLeft(), MILLISECONDS);
@@ -188,7 +189,8 @@ final class MongoRead {
         return collection
                 .aggregate(exchange.session, stages)
                 .collation(collation(query))
-                .batchSize(wanted() + 1)
+                .allowDiskUse(query.allowsDiskUse())
+.batchSize(wanted() + 1)
                 .maxTime(exchange.millisLeft(), MILLISECONDS);
     }
 

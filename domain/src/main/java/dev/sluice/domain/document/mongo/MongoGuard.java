@@ -23,20 +23,23 @@ public final class MongoGuard implements Guard {
         if (!request.params().isEmpty()) {
             throw Code.BAD_ARGUMENT.refusal("MongoDB takes no params. Put the values in query, as Extended JSON.");
         }
-        MongoQuery query = MongoQuery.parse(request.query(), json);
+        QueryReading.Written written = QueryReading.read(request.query());
+MongoQuery query = written.query();
         if (query.op() == Op.KILL_OP) {
             return KillOp.of(query);
         }
-        if (request.target() == null) {
-            throw Code.BAD_ARGUMENT.refusal("target is required: the collection. db_schema lists them.");
-        }
-        if (request.schema() != null) {
+        String collection = collection(request, written);
+if (written.explain() && request.tool().writes()) {
+throw Code.WRONG_TOOL.refusal("explain() changes nothing. Use a query tool, or dry_run in its place.");
+}
+boolean explain = request.explain() || written.explain();
+if (request.schema() != null) {
             Namespaces.database(request.schema());
         }
-        TableName target = Namespaces.collection(null, MongoTrees.asText(Value.of(request.target()), "target"));
-        MongoOperation operation = new MongoOperation(json, target, query, request.explain());
+        TableName target = Namespaces.collection(null, MongoTrees.asText(Value.of(collection), "target"));
+        MongoOperation operation = new MongoOperation(json, target, query, explain);
         if (query.body().get("verbosity") != null
-                && (!request.explain() || operation.needs().writes())) {
+                && (!explain || operation.needs().writes())) {
             throw Code.BAD_ARGUMENT.refusal("verbosity goes with explain: true, on a query that only reads.");
         }
         if (request.tool().writes() && !operation.needs().writes()) {
@@ -45,9 +48,20 @@ public final class MongoGuard implements Guard {
         return operation;
     }
 
-    /** The operation whose plan masks a collection's documents, for a call that has no query of its own. */
+    private static String collection(Request request, QueryReading.Written written) {
+String named = written.collection() == null ? request.target() : written.collection();
+if (named == null) {
+throw Code.BAD_ARGUMENT.refusal("target is required: the collection. db_schema lists them.");
+}
+if (request.target() != null && !named.equals(request.target())) {
+throw Code.BAD_ARGUMENT.refusal("query and target name different collections. Leave target out.");
+}
+return named;
+}
+
+/** The operation whose plan masks a collection's documents, for a call that has no query of its own. */
     public Operation readingAllOf(String collection) {
-        return new MongoOperation(json, TableName.of(collection), MongoQuery.parse(null, json), false);
+        return new MongoOperation(json, TableName.of(collection), QueryReading.read(null).query(), false);
     }
 
     @Override
@@ -56,9 +70,9 @@ public final class MongoGuard implements Guard {
             return new Redacted(null, request.target());
         }
         try {
-            return new Redacted(
-                    json.write(AuditOutline.of(MongoQuery.parse(request.query(), json), masking)), request.target());
-        } catch (Refusal unreadable) {
+            QueryReading.Written written = QueryReading.read(request.query());
+return new Redacted(json.write(AuditOutline.of(written.query(), masking)), request.target() == null ? written.collection() : request.target());
+} catch (Refusal unreadable) {
             return new Redacted("?", request.target());
         }
     }

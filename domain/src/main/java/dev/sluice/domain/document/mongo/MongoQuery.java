@@ -19,20 +19,11 @@ public record MongoQuery(Op op, Value.Obj body) {
 
     private static final Value EXECUTION_STATS = Value.of("executionStats");
     private static final int LARGEST = 999_999_999;
-    private static final Pattern SHELL_FORM = Pattern.compile("\\s*+(db\\s*+[.\\[]|show\\s|use\\s|[\\w.]++\\s*+\\()");
-    private static final Pattern SHELL_TYPE =
-            Pattern.compile("(ObjectId|ISODate|Date|NumberLong|NumberDecimal|UUID)\\(");
-
-    /** No text at all pages through the collection. */
-    static MongoQuery parse(@Nullable String text, Json json) {
-        if (text == null) {
-            return new MongoQuery(Op.FIND, Trees.EMPTY);
-        }
-        Value tree = tree(text, json);
-        Op op = Op.labelled(tree instanceof Value.Obj object ? object.get("op") : null)
-                .orElseThrow(() -> Code.BAD_ARGUMENT.refusal("query must be an object whose \"op\" is one of: "
+    static MongoQuery of(Value.Obj tree) {
+Op op = Op.labelled(tree.get("op"))
+                .orElseThrow(() -> Code.BAD_ARGUMENT.refusal("\"op\" must be one of: "
                         + Stream.of(Op.values()).map(Op::label).collect(Collectors.joining(", "))
-                        + ". For example " + EXAMPLE + "."));
+                        + ". For example " + EXAMPLE + ". A filter on a field called op goes in \"filter\"."));
         Value.andParts(tree).forEach(MongoQuery::requireDistinctKeys);
         Value.Obj body = MongoTrees.withKeys(tree, op.label(), op.keys());
         for (String key : op.required()) {
@@ -62,6 +53,11 @@ public record MongoQuery(Op op, Value.Obj body) {
         return body.get(key) instanceof Value.Bool(boolean set) && set;
     }
 
+    /** Null if the query leaves it to the server. */
+    public @Nullable Boolean allowsDiskUse() {
+        return body.get("allowDiskUse") instanceof Value.Bool(boolean allowed) ? allowed : null;
+    }
+
     public long number(String key, long ifAbsent) {
         return body.get(key) instanceof Value.Num(String digits) ? Long.parseLong(digits) : ifAbsent;
     }
@@ -89,23 +85,6 @@ public record MongoQuery(Op op, Value.Obj body) {
 
     MongoQuery with(String key, Value value) {
         return new MongoQuery(op, Trees.with(body, key, value));
-    }
-
-    private static Value tree(String text, Json json) {
-        if (SHELL_FORM.matcher(text).lookingAt()) {
-            throw Code.BAD_ARGUMENT.refusal("query is JSON, not shell code. For db.orders.find({status: \"open\"})"
-                    + ".limit(10), set target to \"orders\" and query to " + EXAMPLE + ".");
-        }
-        try {
-            return json.parse(text);
-        } catch (Refusal malformed) {
-            throw SHELL_TYPE.matcher(text).find()
-                    ? malformed
-                            .code()
-                            .refusal(malformed.getMessage() + " Write typed values as Extended JSON: {\"$oid\":\"…\"},"
-                                    + " {\"$date\":\"2024-05-01T00:00:00Z\"}, {\"$numberLong\":\"…\"}.")
-                    : malformed;
-        }
     }
 
     /** The server honours sometimes the first of two equal keys, sometimes the last, and sometimes both. */
@@ -146,7 +125,7 @@ public record MongoQuery(Op op, Value.Obj body) {
             case "strength" -> requireWhole(key, value, 1, 5);
             case "limit" -> requireWhole(key, value, 1, LARGEST);
             case "skip", "expireAfterSeconds" -> requireWhole(key, value, 0, LARGEST);
-            case "many", "upsert", "unique", "sparse", "caseLevel", "numericOrdering" -> {
+            case "many", "upsert", "unique", "sparse", "caseLevel", "numericOrdering", "allowDiskUse" -> {
                 if (!(value instanceof Value.Bool)) {
                     throw Code.BAD_ARGUMENT.refusal(key + " must be true or false.");
                 }

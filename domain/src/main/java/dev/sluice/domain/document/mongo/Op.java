@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The values of a query's {@code op}, each with the keys that it takes. */
 public enum Op {
-    FIND(List.of(), "filter", "projection", "sort", "skip", "limit", "collation", "hint", "verbosity"),
-    AGGREGATE(List.of("pipeline"), "collation", "verbosity"),
+    FIND(List.of(), "filter", "projection", "sort", "skip", "limit", "collation", "hint", "allowDiskUse", "verbosity"),
+    AGGREGATE(List.of("pipeline"), "collation", "allowDiskUse", "verbosity"),
     COUNT(List.of(), "filter", "collation", "verbosity"),
     DISTINCT(List.of("field"), "filter", "collation", "verbosity"),
     INSERT(List.of("documents")),
