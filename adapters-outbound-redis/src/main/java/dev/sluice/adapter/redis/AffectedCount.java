@@ -1,5 +1,6 @@
 package dev.sluice.adapter.redis;
 
+import java.util.Collections;
 import dev.sluice.adapter.redis.link.Reply;
 import dev.sluice.application.port.out.Effect.Change;
 import dev.sluice.domain.redis.Command;
@@ -20,6 +21,7 @@ final class AffectedCount {
             "LREM",
             "XDEL",
             "XACK",
+"XNACK",
             "XTRIM",
             "ZREMRANGEBYRANK",
             "ZREMRANGEBYSCORE",
@@ -30,6 +32,9 @@ final class AffectedCount {
     private static final Set<String> CONDITIONAL = Set.of(
             "SETNX",
             "MSETNX",
+"MSETEX",
+"HSETEX",
+"DELEX",
             "LPUSHX",
             "RPUSHX",
             "DEL",
@@ -62,7 +67,10 @@ final class AffectedCount {
             case Reply.Int(long done) when done == 0 && CONDITIONAL.contains(name) -> 0;
             case Reply.Arr(List<Reply> items) ->
                 switch (name) {
-                    case "XCLAIM" -> items.size();
+                    // For each ID, 1 says that its entry went. XACKDEL says 2 of one that it only acknowledged.
+case "XDELEX" -> Collections.frequency(items, new Reply.Int(1));
+case "XACKDEL" -> 2L * Collections.frequency(items, new Reply.Int(1)) + Collections.frequency(items, new Reply.Int(2));
+case "XCLAIM" -> items.size();
                     case "XAUTOCLAIM" -> items.get(1).items().size();
                     case "XREADGROUP" ->
                         items.stream()

@@ -31,7 +31,7 @@ final class Contents {
     }
 
     void checkSliceable(Command command, Bounded bounded) {
-        if (command.spec().use() != Use.SLICES || call.connection().masking().isOff()) {
+        if (command.use() != Use.SLICES || call.connection().masking().isOff()) {
             return;
         }
         long last = Long.MAX_VALUE;

@@ -34,10 +34,15 @@ final class KeyPreview {
     void read() {
         switch (command.name()) {
             case "DEL", "UNLINK" -> KeyContent.ofEach(session, command.keys()).forEach(this::remove);
-            case "GETDEL" -> remove(KeyContent.of(session, command.key(), "string"));
+            case "DELEX" -> {
+if (comparisonHolds()) {
+remove(KeyContent.ofEach(session, command.keys()).getFirst());
+}
+}
+case "GETDEL" -> remove(KeyContent.of(session, command.key(), "string"));
             case "SET", "SETNX", "GETSET" -> set(Map.of(command.key(), command.word(2)));
             case "SETEX", "PSETEX" -> set(Map.of(command.key(), command.word(3)));
-            case "MSET", "MSETNX" -> set(pairs());
+            case "MSET", "MSETNX", "MSETEX" -> set(pairs());
             case "RENAME", "RENAMENX", "COPY" -> carry();
             case "BITOP" -> combineBits();
             default -> expire();
@@ -69,10 +74,11 @@ final class KeyPreview {
 
     private Map<Bytes, Bytes> pairs() {
         Map<Bytes, Bytes> values = new LinkedHashMap<>();
-        for (List<Bytes> pair : command.dataIn(2)) {
-            values.put(pair.getFirst(), pair.getLast());
-        }
-        return values;
+        if (!command.name().equals("MSETEX")) {
+var _ = command.dataIn(2);
+}
+command.keyPositions().forEach(at -> values.put(command.word(at), command.word(at + 1)));
+return values;
     }
 
     private void set(Map<Bytes, Bytes> values) {
@@ -81,14 +87,15 @@ final class KeyPreview {
                 ? List.of(KeyContent.of(session, command.key(), "string"))
                 : KeyContent.ofEach(session, command.keys());
         boolean exists = contents.stream().anyMatch(KeyContent::exists);
-        if (exists ? command.has("NX") || command.name().endsWith("NX") : command.has("XX")) {
+        boolean onlyNew = command.has("NX") || command.name().endsWith("NX");
+if ((onlyNew && exists) || (command.has("XX") && !contents.stream().allMatch(KeyContent::exists)) || !comparisonHolds()) {
             return;
         }
         for (KeyContent content : contents) {
             Value value = Objects.requireNonNull(values.get(content.key())).value();
             if (!atOnce) {
                 overwrite(content, () -> value);
-            } else if (exists) {
+            } else if (content.exists()) {
                 remove(content);
             } else {
                 findings.count(content.key(), Change.INSERT, Count.atMost(1), Findings.VALUE);
@@ -102,7 +109,21 @@ final class KeyPreview {
         }
     }
 
-    private void overwrite(KeyContent content, Supplier<@Nullable Value> value) {
+    /** An absent key equals nothing. */
+private boolean comparisonHolds() {
+String option = command.comparison().orElse(null);
+if (option == null) {
+return true;
+}
+Bytes key = command.key();
+Bytes wanted = command.word(command.at(option));
+boolean equal = option.startsWith("IFD")
+ ? session.ask(key, "DIGEST", key) instanceof Reply.Str(Bytes digest) && digest.text().equalsIgnoreCase(wanted.text())
+ : session.ask(key, "STRLEN", key).number() == wanted.length() && session.ask(key, "GET", key).equals(new Reply.Str(wanted));
+return equal == option.endsWith("EQ");
+}
+
+private void overwrite(KeyContent content, Supplier<@Nullable Value> value) {
         if (!content.isString()) {
             remove(content);
         }

@@ -1,5 +1,6 @@
 package dev.sluice.adapter.redis;
 
+import dev.sluice.domain.redis.PatternDelete;
 import dev.sluice.adapter.common.link.Waiting;
 import dev.sluice.adapter.redis.link.RedisSession;
 import dev.sluice.adapter.redis.link.Servers;
@@ -69,6 +70,7 @@ final class RedisStore implements Store, Undoer {
             switch (operation) {
                 case RedisOperation.Page page -> new Pages(call).page(page.key());
                 case RedisOperation.Run run -> new Reads(call).read(run.command());
+case PatternDelete _ -> throw Code.STATEMENT_REFUSED.refusal("This writes, and cannot run on the read path.");
             }
             return call;
         });
@@ -76,6 +78,9 @@ final class RedisStore implements Store, Undoer {
 
     @Override
     public Preview preview(Approved request) {
+if (request.operation(RedisOperation.class) instanceof PatternDelete delete) {
+return with(request, request.scratchSink(), values.readLock(), call -> new MatchingKeys(call, servers, delete).preview());
+}
         Command command = writeIn(request);
         if (command.sessionEnd().isPresent()) {
             return with(request, request.scratchSink(), null, call -> new ClientKill(call, command).preview());
@@ -89,6 +94,9 @@ final class RedisStore implements Store, Undoer {
 
     @Override
     public OptionalLong write(Approved request, Sink sink) {
+if (request.operation(RedisOperation.class) instanceof PatternDelete delete) {
+return with(request, sink, values.writeLock(), call -> new MatchingKeys(call, servers, delete).write());
+}
         Command command = writeIn(request);
         if (command.sessionEnd().isPresent()) {
             return with(request, sink, null, call -> new ClientKill(call, command).write());

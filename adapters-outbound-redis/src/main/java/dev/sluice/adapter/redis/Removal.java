@@ -1,5 +1,6 @@
 package dev.sluice.adapter.redis;
 
+import dev.sluice.adapter.redis.link.CommandWords;
 import dev.sluice.adapter.redis.link.RedisSession;
 import dev.sluice.adapter.redis.link.Reply;
 import dev.sluice.domain.failure.Code;
@@ -31,7 +32,11 @@ final class Removal {
     void checkShowable() {
         if (command.spec().sizing() == Sizing.POP) {
             checkPop();
-        } else if (takesString() && !call.masks(command.key())) {
+        } else if (takesFields() && !call.masks(command.key())) {
+List<Bytes> read = CommandWords.of("HMGET", command.key());
+read.addAll(command.data());
+check(chars(session.send(call.masterFor(command), read).orThrow()), "Read them first, then use HDEL.");
+} else if (takesString() && !call.masks(command.key())) {
             check(
                     chars(session.ask(command.key(), "GET", command.key())),
                     "Read it as target first, then use a plain DEL or SET.");
@@ -42,7 +47,11 @@ final class Removal {
         check(chars(members), POP_FEWER);
     }
 
-    private boolean takesString() {
+    private boolean takesFields() {
+return command.name().equals("HGETDEL");
+}
+
+private boolean takesString() {
         return switch (command.name()) {
             case "GETDEL", "GETSET" -> true;
             case "SET" -> command.has("GET") && !command.has("NX");

@@ -38,11 +38,17 @@ final class StreamPreview {
         long asked = bounded.narrowedTo() > 0
                 ? bounded.narrowedTo()
                 : command.number("COUNT", CommandNarrower.defaultCount(command));
-        switch (command.name()) {
-            case "XADD" -> add();
+        if (command.has("DELREF")) {
+findings.note("Every consumer group forgets the entries that go, even if they are pending.");
+}
+switch (command.name()) { case "XADD" -> add();
             case "XTRIM" -> trim(0);
-            case "XDEL" -> delete();
-            case "XACK" -> acknowledge();
+            case "XDEL", "XDELEX" -> delete();
+case "XACK", "XNACK" -> acknowledge();
+case "XACKDEL" -> {
+acknowledge();
+delete();
+}
             case "XCLAIM" -> claim(ids().size());
             case "XAUTOCLAIM" -> claim(Math.clamp(asked, 0, pendingInGroup(command.word(2))));
             case "XREADGROUP" -> deliver(asked);
@@ -61,7 +67,8 @@ final class StreamPreview {
                 && command.has("NOMKSTREAM")) {
             return;
         }
-        findings.count(key, Change.INSERT, Count.exactly(1), Findings.ELEMENT);
+        boolean mayRepeat = command.has("IDMP") || command.has("IDMPAUTO");
+findings.count(key, Change.INSERT, mayRepeat ? Count.atMost(1) : Count.exactly(1), Findings.ELEMENT);
         List<Reply> data = command.data().stream().<Reply>map(Reply.Str::new).toList();
         findings.sample(
                 key,
@@ -91,7 +98,12 @@ final class StreamPreview {
                     ? 0
                     : stored.countEntries("-", "(" + id, Math.min(limit, findings.worthReading()));
         }
-        boolean roughly = command.word(command.at(threshold) - 1).text().equals("~");
+        if (command.has("ACKED") && count > 0) {
+findings.count(key, Change.DELETE, Count.atMost(count), Findings.ELEMENT);
+findings.unknown("Which entries go depends on what every consumer group has acknowledged by then.");
+return;
+}
+boolean roughly = command.word(command.at(threshold) - 1).text().equals("~");
         findings.touch(
                 key,
                 Change.DELETE,
@@ -103,7 +115,8 @@ final class StreamPreview {
         for (List<String> batch :
                 ids().stream().gather(Gatherers.windowFixed(200)).toList()) {
             List<Element> found = Pages.shrinking(batch.size(), size -> entries(batch, size));
-            findings.touch(key, Change.DELETE, Count.exactly(found.size()), count -> found.subList(0, count));
+            boolean sure = !command.has("ACKED") && !command.name().equals("XACKDEL");
+findings.touch(key, Change.DELETE, sure ? Count.exactly(found.size()) : Count.atMost(found.size()), count -> found.subList(0, count));
         }
     }
 

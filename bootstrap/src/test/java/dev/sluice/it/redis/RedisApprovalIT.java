@@ -124,6 +124,10 @@ class RedisApprovalIT {
             DEL l                             | LSET l 1 new     | false
             DEL s                             | SREM s a         | false
             DEL n none                        | SET none 1       | false
+            DELMATCH n*                       | SET new 1        | false
+            DELMATCH n*                       | RENAME n new     | false
+            DELMATCH n*                       | DEL n            | false
+            DELMATCH n*                       | SET other 1      | true
             SET fresh 1                       | SET fresh 2      | false
             SET n 0                           | INCR n           | true
             INCR n                            | DEL n            | true

@@ -1,5 +1,6 @@
 package dev.sluice.domain.redis;
 
+import java.util.stream.Stream;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.SessionEnd;
@@ -104,7 +105,20 @@ public record Command(
         return Optional.of(SessionEnd.numbered(word(3).text(), false));
     }
 
-    public boolean isScript() {
+    /** The option by which SET or DELEX depends on what the key holds. */
+public Optional<String> comparison() {
+return Stream.of("IFEQ", "IFNE", "IFDEQ", "IFDNE").filter(this::has).findFirst();
+}
+
+/** What its row says, as its options change that. A digest would confirm a guess at any masked part of JSON. */
+public CommandSpec.Use use() {
+if (comparison().isPresent()) {
+return CommandSpec.Use.SLICES;
+}
+return rangesByValue() || has("MATCH") ? CommandSpec.Use.TESTS : spec.use();
+}
+
+public boolean isScript() {
         return spec.permissions().contains(Permission.CALL);
     }
 

@@ -51,7 +51,10 @@ final class CommandAccess {
         if (createsOrOverwrites(command.spec()) && command.has("NX") != command.has("XX")) {
             needed.remove(command.has("NX") ? UPDATE : INSERT);
         }
-        if (command.has("REPLACE")) {
+        if (createsOrOverwrites(command.spec()) && command.has("FNX") != command.has("FXX")) {
+needed.remove(command.has("FNX") ? UPDATE : INSERT);
+}
+if (command.has("REPLACE")) {
             needed.add(UPDATE);
         }
         boolean trims = command.name().equals("XADD") && (command.has("MAXLEN") || command.has("MINID"));
@@ -68,7 +71,7 @@ final class CommandAccess {
     static List<Set<Permission>> ofEveryForm(CommandSpec spec) {
         boolean chooses = createsOrOverwrites(spec)
                 && spec.options() != null
-                && spec.options().arguments().containsKey("NX");
+                && (spec.options().arguments().containsKey("NX") || spec.options().arguments().containsKey("FNX"));
         return chooses ? List.of(Set.of(INSERT), Set.of(UPDATE)) : List.of(spec.permissions());
     }
 

@@ -40,7 +40,7 @@ final class CommandMasking {
                 .filter(key -> maskedKeys.masksKey(key.text()))
                 .findFirst()
                 .orElse(null);
-        Use use = use();
+        Use use = command.use();
         if (command.destination() != null) {
             checkCarrying(command.word(command.destination()), masked, use);
         }
@@ -73,12 +73,6 @@ final class CommandMasking {
                 && maskedKeys
                         .lookup(key.text())
                         .accepts(Value.of(command.word(2).text()));
-    }
-
-    private Use use() {
-        return command.rangesByValue() || command.has("MATCH")
-                ? Use.TESTS
-                : command.spec().use();
     }
 
     private boolean showsValues() {

@@ -16,11 +16,15 @@ import org.jspecify.annotations.Nullable;
 final class CommandReader {
     private static final Pattern ENTRY_ID = Pattern.compile("\\*|[0-9]+(-([0-9]+|\\*))?");
 
-    private final CommandSpec spec;
+    /** A count follows each, and then data, which may look like a keyword. */
+private static final List<String> COUNTED = List.of("FIELDS", "IDS");
+
+private final CommandSpec spec;
     private final List<Bytes> words;
     private final List<Integer> keys = new ArrayList<>();
     private final Map<String, Integer> options = new HashMap<>();
     private @Nullable Integer destination;
+private int keysEnd;
 
     private CommandReader(CommandSpec spec, List<Bytes> words) {
         this.spec = spec;
@@ -45,7 +49,8 @@ final class CommandReader {
         spec.keys().stream().filter(place -> !isKeyword(place)).forEach(this::findKeys);
         int dataFrom = spec.options() == null ? firstData() : readOptions(spec.options());
         spec.keys().stream().filter(CommandReader::isKeyword).forEach(this::findKeys);
-        if (spec.name().equals("XADD")
+        COUNTED.forEach(keyword -> checkCounted(keyword, dataFrom));
+if (spec.name().equals("XADD")
                 && (dataFrom >= words.size()
                         || !ENTRY_ID.matcher(words.get(dataFrom).text()).matches())) {
             throw mistake("takes an entry ID or * before its fields, as in XADD key * field value.");
@@ -62,7 +67,20 @@ final class CommandReader {
         }
     }
 
-    private int firstData() {
+    /** Redis 8 reads options after the data too, where {@code HGETEX h FIELDS 1 f PX 1} would hide an expiry. */
+private void checkCounted(String keyword, int dataFrom) {
+Options known = spec.options();
+if (known == null || !known.arguments().containsKey(keyword)) {
+return;
+}
+int wordsEach = spec.name().equals("HSETEX") ? 2 : 1;
+int given = words.size() - dataFrom;
+if (!options.containsKey(keyword) || given % wordsEach != 0 || !words.get(dataFrom - 1).text().equals(Integer.toString(given / wordsEach))) {
+throw mistake("ends with " + keyword + ", a count, and exactly that many. Put options before " + keyword + ".");
+}
+}
+
+private int firstData() {
         return spec.keys().equals(List.of("1")) ? 2 : 1;
     }
 
@@ -82,7 +100,9 @@ final class CommandReader {
             }
         } else if (place.startsWith("#")) {
             int count = place.charAt(1) - '0';
-            addKeys(count + 1, count + 1 + keyCount(count), 1);
+            int step = place.endsWith("/2") ? 2 : 1;
+keysEnd = count + 1 + step * keyCount(count, step);
+addKeys(count + 1, keysEnd, step);
         } else {
             int first = place.charAt(0) - '0';
             addKeys(first, place.contains("..") ? words.size() : first + 1, place.endsWith("/2") ? 2 : 1);
@@ -98,18 +118,18 @@ final class CommandReader {
         }
     }
 
-    private int keyCount(int position) {
+    private int keyCount(int position, int wordsEach) {
         String digits = words.get(position).text();
         int count = digits.matches("[0-9]{1,7}") ? Integer.parseInt(digits) : -1;
         int least = spec.permissions().contains(Permission.CALL) ? 0 : 1;
-        if (count < least || position + count >= words.size()) {
+        if (count < least || position + count * wordsEach >= words.size()) {
             throw mistake("takes the number of keys as argument " + position + ", followed by that many keys.");
         }
         return count;
     }
 
     private int readOptions(Options known) {
-        int at = Math.max(known.from(), keys.isEmpty() ? 0 : keys.getLast() + 1);
+        int at = Math.max(known.from(), keys.isEmpty() ? 0 : Math.max(keysEnd, keys.getLast() + 1));
         while (at < words.size()) {
             String keyword = words.get(at).keyword();
             Integer arguments = known.arguments().get(keyword);
@@ -137,7 +157,10 @@ final class CommandReader {
             };
             if (at > words.size()) {
                 throw mistake("lacks an argument after " + keyword + ".");
-            }
+}
+if (COUNTED.contains(keyword)) {
+return at;
+}
         }
         return words.size();
     }

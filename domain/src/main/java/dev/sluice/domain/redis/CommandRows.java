@@ -8,14 +8,16 @@ package dev.sluice.domain.redis;
  * <ul>
  *   <li>Needs: the permissions, by name. Storing a script needs ddl.
  *   <li>Keys: {@code 1} is a position, {@code 1..} runs to the end, {@code 1../2} takes every second, {@code #1} is a
- *       count followed by that many keys, and a keyword marks the keys after it. {@code >} marks a destination.
+ *       count followed by that many keys ({@code #1/2}: pairs), and a keyword marks the keys after it. {@code >} marks a destination.
  *   <li>Options: the first position, then each keyword with its number of arguments ({@code #} for one per source key,
  *       {@code *} for all that remain). A final {@code ...} says that data follows.
  * </ul>
  */
 final class CommandRows {
     private static final String EXPIRY = "EX1,PX1,EXAT1,PXAT1";
-    private static final String SCRIPT = "call,insert,update,delete";
+    private static final String COMPARE = "IFEQ1,IFNE1,IFDEQ1,IFDNE1";
+private static final String REFS = "KEEPREF,DELREF,ACKED";
+private static final String SCRIPT = "call,insert,update,delete";
     private static final String AREA = "FROMMEMBER1,FROMLONLAT2,BYRADIUS2,BYBOX3,ASC,DESC,COUNT1,ANY";
 
     static final String TEXT =
@@ -41,6 +43,7 @@ final class CommandRows {
             SORT                -2 insert,update 1,>STORE tests  -        sort      result    2:BY1,GET1,LIMIT2,ASC,DESC,ALPHA,STORE1
             DEL                 -2 delete        1..    -        -        -         keys
             UNLINK              -2 delete        1..    -        -        -         keys
+            DELEX               -2 delete        1      -        -        -         keys      2:$COMPARE
             EXPIRE              -3 update        1      -        -        -         keys
             PEXPIRE             -3 update        1      -        -        -         keys
             EXPIREAT            -3 update        1      -        -        -         keys
@@ -54,15 +57,17 @@ final class CommandRows {
             GET                  2 read          1      shows    -        strings   -
             MGET                -2 read          1..    shows    by_key   strings   -
             STRLEN               2 read          1      tests    -        -         -
+            DIGEST               2 read          1      slices   -        -         -
             GETRANGE             4 read          1      slices   -        substring -
             SUBSTR               4 read          1      slices   -        substring -
             LCS                 -3 read          1,2    slices   -        lcs       -
-            SET                 -3 insert,update 1      shows    -        strings   keys      3:NX,XX,GET,KEEPTTL,$EXPIRY
+            SET                 -3 insert,update 1      shows    -        strings   keys      3:NX,XX,GET,KEEPTTL,$EXPIRY,$COMPARE
             SETNX                3 insert        1      -        -        -         keys
             SETEX                4 insert,update 1      -        -        -         keys
             PSETEX               4 insert,update 1      -        -        -         keys
             MSET                -3 insert,update 1../2  -        -        -         keys
             MSETNX              -3 insert        1../2  -        -        -         keys
+            MSETEX              -4 insert,update #1/2   -        -        -         keys      2:NX,XX,KEEPTTL,$EXPIRY
             GETSET               3 insert,update 1      shows    -        strings   keys
             GETDEL               2 delete        1      shows    -        strings   keys
             GETEX               -2 update        1      shows    -        strings   keys      2:PERSIST,$EXPIRY
@@ -73,6 +78,7 @@ final class CommandRows {
             INCRBY               3 insert,update 1      tests    -        -         addition
             DECRBY               3 insert,update 1      tests    -        -         addition
             INCRBYFLOAT          3 insert,update 1      tests    -        -         addition
+            INCREX              -2 insert,update 1      tests    -        -         addition  2:BYINT1,BYFLOAT1,LBOUND1,UBOUND1,SATURATE,PERSIST,ENX,$EXPIRY
             GETBIT               3 read          1      slices   -        -         -
             BITCOUNT            -2 read          1      slices   -        bits      -
             BITPOS              -3 read          1      slices   -        bits      -
@@ -110,6 +116,9 @@ final class CommandRows {
             HEXPIREAT           -6 update        1      -        -        -         members   3:NX,XX,GT,LT,FIELDS1,...
             HPEXPIREAT          -6 update        1      -        -        -         members   3:NX,XX,GT,LT,FIELDS1,...
             HPERSIST            -5 update        1      -        -        -         members   2:FIELDS1,...
+            HSETEX              -6 insert,update 1      -        -        -         members   2:FNX,FXX,KEEPTTL,$EXPIRY,FIELDS1,...
+            HGETEX              -5 update        1      shows    by_field fields    members   2:PERSIST,$EXPIRY,FIELDS1,...
+            HGETDEL             -5 delete        1      shows    by_field fields    members   2:FIELDS1,...
 
             # Lists
             LLEN                 2 read          1      -        -        -         -
@@ -200,10 +209,13 @@ final class CommandRows {
             XINFO|GROUPS         3 read          2      -        map      -         -
             XINFO|CONSUMERS      4 read          2      -        map      -         -
             XPENDING            -3 read          1      -        -        pending   -         3:IDLE1,...
-            XADD                -5 insert        1      -        -        -         stream    2:NOMKSTREAM,MAXLEN1,MINID1,LIMIT1,...
+            XADD                -5 insert        1      -        -        -         stream    2:NOMKSTREAM,$REFS,IDMP2,IDMPAUTO1,MAXLEN1,MINID1,LIMIT1,...
             XDEL                -3 delete        1      -        -        -         stream
-            XTRIM               -4 delete        1      -        -        -         stream    2:MAXLEN1,MINID1,LIMIT1
+            XDELEX              -5 delete        1      -        -        -         stream    2:$REFS,IDS1,...
+            XTRIM               -4 delete        1      -        -        -         stream    2:MAXLEN1,MINID1,LIMIT1,$REFS
             XACK                -4 update        1      -        -        -         stream    3:...
+            XACKDEL             -6 update,delete 1      -        -        -         stream    3:$REFS,IDS1,...
+            XNACK               -7 update        1      -        -        -         stream    3:SILENT,FAIL,FATAL,IDS1,...
             XREADGROUP          -7 update        STREAMS shows   entries  counted   stream    1:GROUP2,COUNT1,BLOCK1,NOACK,STREAMS*
             XCLAIM              -6 update        1      shows    entries  element   stream    5:...
             XAUTOCLAIM          -6 update        1      shows    entries  counted   stream    6:COUNT1,JUSTID
@@ -212,6 +224,25 @@ final class CommandRows {
             XGROUP|SETID        -5 update        2      -        -        -         stream
             XGROUP|DELCONSUMER   5 delete        2      -        -        -         stream
             XGROUP|DESTROY       4 delete        2      -        -        -         stream
+
+            # Arrays and vector sets
+            ARCOUNT              2 read          1      -        -        -         -
+            ARLEN                2 read          1      -        -        -         -
+            ARNEXT               2 read          1      -        -        -         -
+            ARGET                3 read          1      shows    -        -         -
+            ARMGET              -3 read          1      shows    -        -         -
+            ARGETRANGE           4 read          1      shows    -        indices   -
+            ARSCAN              -4 read          1      shows    -        limited   -         4:LIMIT1
+            ARLASTITEMS         -3 read          1      shows    -        limited   -         3:REV
+            VCARD                2 read          1      -        -        -         -
+            VDIM                 2 read          1      -        -        -         -
+            VINFO                2 read          1      -        map      -         -
+            VISMEMBER            3 read          1      tests    -        -         -
+            VEMB                -3 read          1      tests    -        -         -
+            VGETATTR             3 read          1      tests    -        -         -
+            VLINKS              -3 read          1      tests    -        -         -
+            VRANDMEMBER         -2 read          1      shows    -        limited   -
+            VRANGE              -4 read          1      tests    -        limited   -
 
             # The server
             PING                -1 read          -      -        -        -         -
@@ -243,7 +274,7 @@ final class CommandRows {
             FCALL_RO            -3 $SCRIPT       #2     tests    -        -         script
             SCRIPT|LOAD          3 $SCRIPT,ddl   -     -        -        -         script
             FUNCTION|LOAD       -3 $SCRIPT,ddl   -     -        -        -         script
-            """.replace("$EXPIRY", EXPIRY).replace("$AREA", AREA).replace("$SCRIPT", SCRIPT);
+            """.replace("$EXPIRY", EXPIRY).replace("$AREA", AREA).replace("$SCRIPT", SCRIPT).replace("$COMPARE", COMPARE).replace("$REFS", REFS);
 
     private CommandRows() {}
 }

@@ -96,7 +96,9 @@ public record CommandSpec(
         SEARCH,
         AREA,
         SAMPLES,
-        SCAN
+INDICES,
+LIMITED,
+SCAN
     }
 
     /** What a write touches, which decides what is read to preview it. */

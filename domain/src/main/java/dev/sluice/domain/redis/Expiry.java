@@ -17,7 +17,7 @@ public record Expiry(long millis, boolean absolute) {
     /** Empty too for a relative expiry on a key that the command itself creates, such as a lock. */
     public static Optional<Expiry> setBy(Command command) {
         String name = command.name();
-        if (name.endsWith("EXPIRE") || name.endsWith("EXPIREAT") || name.endsWith("SETEX")) {
+        if (name.endsWith("EXPIRE") || name.endsWith("EXPIREAT") || name.matches("P?SETEX")) {
             boolean inMillis = name.startsWith("P") || name.startsWith("HP");
             return Optional.of(of(command.number(2), inMillis, name.endsWith("AT")));
         }

@@ -30,7 +30,16 @@ public final class RedisGuard implements Guard {
             return new RedisOperation.Page(KeyNames.key(Objects.requireNonNull(target)));
         }
 
-        Command command = CommandReader.read(words(request.query(), request.params()));
+        List<Bytes> words = words(request.query(), request.params());
+if (PatternDelete.isNamedBy(words)) {
+if (target != null) {
+throw Code.BAD_ARGUMENT.refusal("The pattern says which keys go. Leave target out.");
+}
+PatternDelete delete = PatternDelete.read(words);
+checkPattern(delete.pattern());
+return delete;
+}
+Command command = CommandReader.read(words);
         checkOptions(command);
         if (target != null && !command.keys().contains(KeyNames.key(target))) {
             throw Code.BAD_ARGUMENT.refusal("A Redis command names its own keys. Leave target out, or give target"
@@ -69,14 +78,14 @@ public final class RedisGuard implements Guard {
             throw Code.STATEMENT_REFUSED.refusal("BY and GET patterns read keys that the command does not name. Sort"
                     + " without them (BY nosort and GET # are fine), then fetch those keys with MGET or HGET.");
         }
-        if (command.has("MATCH")
-                && command.word(command.at("MATCH"))
-                                .text()
-                                .chars()
-                                .filter(c -> c == '*')
-                                .count()
-                        > MOST_WILDCARDS) {
-            throw Code.TOO_LARGE.refusal("A MATCH pattern may hold " + MOST_WILDCARDS + " stars. Use fewer.");
+        if (command.has("MATCH")) {
+checkPattern(command.word(command.at("MATCH")));
+}
+}
+
+private static void checkPattern(Bytes pattern) {
+if (pattern.text().chars().filter(c -> c == '*').count() > MOST_WILDCARDS) {
+throw Code.TOO_LARGE.refusal("A MATCH pattern may hold " + MOST_WILDCARDS + " stars. Use fewer.");
         }
     }
 
@@ -87,7 +96,11 @@ public final class RedisGuard implements Guard {
 
     private static String redactedLine(String query, List<Value> params, MaskedKeys maskedKeys) {
         try {
-            Command command = CommandReader.read(words(query, params));
+            List<Bytes> words = words(query, params);
+if (PatternDelete.isNamedBy(words)) {
+return params.isEmpty() ? PatternDelete.read(words).redacted(maskedKeys) : PatternDelete.NAME + " ?";
+}
+Command command = CommandReader.read(words);
             int written = command.words().size() - params.size();
             return RedactedCommand.of(command, written, key -> RedactedCommand.key(key, maskedKeys));
         } catch (Refusal unreadable) {

@@ -18,10 +18,14 @@ final class RefusedCommands {
             only stored data is reached, not messages. A stream can be read with XRANGE.
             BLPOP BRPOP BLMOVE BLMPOP BRPOPLPUSH BZPOPMIN BZPOPMAX BZMPOP: it blocks. Use the command without the B.
             WAIT WAITAOF: it blocks. INFO replication shows how far replicas have come.
-            FLUSHDB FLUSHALL: it empties whole databases. Find keys with SCAN, and DEL them by name.
-            ACL DEBUG SHUTDOWN SAVE BGSAVE BGREWRITEAOF MODULE PFDEBUG PFSELFTEST XSETID SENTINEL: \
+            FLUSHDB FLUSHALL: it empties whole databases. DELMATCH pattern deletes the keys that match, under the cap.
+            ACL DEBUG SHUTDOWN SAVE BGSAVE BGREWRITEAOF MODULE PFDEBUG PFSELFTEST XSETID XCFGSET XIDMPRECORD \
+            SENTINEL HOTKEYS TRIMSLOTS: \
             it administers the server, which a person must do. INFO shows the server's state.
             REPLICAOF SLAVEOF SYNC PSYNC REPLCONF FAILOVER ROLE: it concerns replication. INFO replication shows that.
+            ARSET ARMSET ARINSERT ARRING ARSEEK ARDEL ARDELRANGE VADD VREM VSETATTR: \
+            arrays and vector sets are only read, since a write to one cannot be previewed.
+            ARGREP AROP ARINFO VSIM: its work on the server cannot be bounded beforehand. Use ARSCAN, VRANGE or VLINKS.
             LOLWUT: it only draws a picture. INFO server gives the version.
             RESTORE RESTORE-ASKING: its payload cannot be checked. Use COPY, or write the value with its type's commands.
             GEORADIUS GEORADIUSBYMEMBER: it may also write. Use GEOSEARCH or GEOSEARCHSTORE.

@@ -70,6 +70,8 @@ class RedisGuardTest {
             GET salary:7                    | GET *salary*
             GET api_key_abc                 | GET <secret key>
             SCAN 0 MATCH session:abc*       | SCAN ? MATCH ?
+            DELMATCH cache:*                | DELMATCH cache:*
+            DELMATCH sess*abc               | DELMATCH ?
             AUTH hunter2                    | AUTH …
             SET session:abc "hunter2        | SET …
             hunter2 hunter2                 | ?
