@@ -35,9 +35,9 @@ enum Parser {
     DB2,
     REDIS,
     MONGODB,
-MONGODB_SHELL,
-ELASTICSEARCH,
-URL,
+    MONGODB_SHELL,
+    ELASTICSEARCH,
+    URL,
     CURSOR;
 
     private static final Engines ENGINES = ConfigLoader.builtInEngines();
@@ -71,8 +71,9 @@ URL,
                         query ->
                                 onPeople((query.startsWith("[") ? "{'op':'aggregate','pipeline':" + query + "}" : query)
                                         .replace('\'', '"')));
-            case MONGODB_SHELL -> cases("../domain/src/test/resources/mongo", "(db.*?) (?:=>|!!) .*", UnaryOperator.identity());
-case ELASTICSEARCH -> cases("../domain/src/test/resources/search", "(\\{.*?)(?: => .*)?", Parser::onPeople);
+            case MONGODB_SHELL ->
+                cases("../domain/src/test/resources/mongo", "(db.*?) (?:=>|!!) .*", UnaryOperator.identity());
+            case ELASTICSEARCH -> cases("../domain/src/test/resources/search", "(\\{.*?)(?: => .*)?", Parser::onPeople);
             case URL -> cases("../bootstrap/src/test/resources/config", "(.*) ==> .*", UnaryOperator.identity());
             case CURSOR -> List.of("100", "AAAAADEwMA", "0:18446744073709551615:100:3:1z141z3:0");
         };

@@ -67,7 +67,7 @@ final class AdditionPreview {
     }
 
     private void changeString() {
-var _ = Expiries.deletesAtOnce(session, command, findings);
+        var _ = Expiries.deletesAtOnce(session, command, findings);
         findings.count(key, Change.WRITE, Count.exactly(1), Findings.VALUE);
         if (findings.areShown()) {
             Value old = KeyContent.of(session, key, "string").string(session);
@@ -92,9 +92,9 @@ var _ = Expiries.deletesAtOnce(session, command, findings);
     /** Null where only Redis can work it out. */
     private @Nullable Value after(@Nullable Value old) {
         if (command.name().equals("INCREX")) {
-return null;
-}
-if (command.name().startsWith("INCR") || command.name().startsWith("DECR")) {
+            return null;
+        }
+        if (command.name().startsWith("INCR") || command.name().startsWith("DECR")) {
             String sum = sum(
                     old == null ? "0" : old instanceof Value.Text(String text) ? text : "",
                     command.data().isEmpty() ? "1" : command.word(2).text(),

@@ -1,10 +1,10 @@
 package dev.sluice.adapter.redis;
 
-import java.util.Collections;
 import dev.sluice.adapter.redis.link.Reply;
 import dev.sluice.application.port.out.Effect.Change;
 import dev.sluice.domain.redis.Command;
 import dev.sluice.domain.redis.CommandSpec.Reach;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 
@@ -21,7 +21,7 @@ final class AffectedCount {
             "LREM",
             "XDEL",
             "XACK",
-"XNACK",
+            "XNACK",
             "XTRIM",
             "ZREMRANGEBYRANK",
             "ZREMRANGEBYSCORE",
@@ -32,9 +32,9 @@ final class AffectedCount {
     private static final Set<String> CONDITIONAL = Set.of(
             "SETNX",
             "MSETNX",
-"MSETEX",
-"HSETEX",
-"DELEX",
+            "MSETEX",
+            "HSETEX",
+            "DELEX",
             "LPUSHX",
             "RPUSHX",
             "DEL",
@@ -68,9 +68,11 @@ final class AffectedCount {
             case Reply.Arr(List<Reply> items) ->
                 switch (name) {
                     // For each ID, 1 says that its entry went. XACKDEL says 2 of one that it only acknowledged.
-case "XDELEX" -> Collections.frequency(items, new Reply.Int(1));
-case "XACKDEL" -> 2L * Collections.frequency(items, new Reply.Int(1)) + Collections.frequency(items, new Reply.Int(2));
-case "XCLAIM" -> items.size();
+                    case "XDELEX" -> Collections.frequency(items, new Reply.Int(1));
+                    case "XACKDEL" ->
+                        2L * Collections.frequency(items, new Reply.Int(1))
+                                + Collections.frequency(items, new Reply.Int(2));
+                    case "XCLAIM" -> items.size();
                     case "XAUTOCLAIM" -> items.get(1).items().size();
                     case "XREADGROUP" ->
                         items.stream()

@@ -43,8 +43,8 @@ final class CommandNarrower {
             case ALGEBRA -> measured(measures::algebra);
             case SORT -> measured(measures::sort);
             case INDICES -> measured(measures::indices);
-case LIMITED -> limited();
-case SUBSTRING -> substring();
+            case LIMITED -> limited();
+            case SUBSTRING -> substring();
             case RANGE -> command.rangesByValue() ? rangeOfValues() : rangeOfPositions();
             case ENTRIES -> entries();
             case COUNTED -> counted();
@@ -240,25 +240,25 @@ case SUBSTRING -> substring();
     }
 
     /** For the newer types, whose elements cannot be measured. A negative count means all, or repeats. */
-private Bounded limited() {
-int most = call.limit();
-int at = command.has("LIMIT") ? command.at("LIMIT") : command.name().equals("VRANGE") ? 4 : 2;
-if (command.name().equals("ARSCAN") && !command.has("LIMIT")) {
-set("LIMIT", most);
-return narrowed(most);
-}
-if (at == words.size() && command.name().equals("VRANGE")) {
-words.add(Bytes.of(most));
-return narrowed(most);
-}
-if (at == words.size() || (command.number(at) > 0 && command.number(at) <= most)) {
-return unchanged();
-}
-set(at, command.number(at) == 0 && !command.has("LIMIT") ? 0 : most);
-return narrowed(most);
-}
+    private Bounded limited() {
+        int most = call.limit();
+        int at = command.has("LIMIT") ? command.at("LIMIT") : command.name().equals("VRANGE") ? 4 : 2;
+        if (command.name().equals("ARSCAN") && !command.has("LIMIT")) {
+            set("LIMIT", most);
+            return narrowed(most);
+        }
+        if (at == words.size() && command.name().equals("VRANGE")) {
+            words.add(Bytes.of(most));
+            return narrowed(most);
+        }
+        if (at == words.size() || (command.number(at) > 0 && command.number(at) <= most)) {
+            return unchanged();
+        }
+        set(at, command.number(at) == 0 && !command.has("LIMIT") ? 0 : most);
+        return narrowed(most);
+    }
 
-private Bounded samples() {
+    private Bounded samples() {
         long samples = command.number("SAMPLES", 1);
         if (samples == 0 || samples > MOST_SAMPLES) {
             set("SAMPLES", MOST_SAMPLES);

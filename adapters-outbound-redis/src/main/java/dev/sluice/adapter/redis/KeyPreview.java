@@ -35,11 +35,11 @@ final class KeyPreview {
         switch (command.name()) {
             case "DEL", "UNLINK" -> KeyContent.ofEach(session, command.keys()).forEach(this::remove);
             case "DELEX" -> {
-if (comparisonHolds()) {
-remove(KeyContent.ofEach(session, command.keys()).getFirst());
-}
-}
-case "GETDEL" -> remove(KeyContent.of(session, command.key(), "string"));
+                if (comparisonHolds()) {
+                    remove(KeyContent.ofEach(session, command.keys()).getFirst());
+                }
+            }
+            case "GETDEL" -> remove(KeyContent.of(session, command.key(), "string"));
             case "SET", "SETNX", "GETSET" -> set(Map.of(command.key(), command.word(2)));
             case "SETEX", "PSETEX" -> set(Map.of(command.key(), command.word(3)));
             case "MSET", "MSETNX", "MSETEX" -> set(pairs());
@@ -75,10 +75,10 @@ case "GETDEL" -> remove(KeyContent.of(session, command.key(), "string"));
     private Map<Bytes, Bytes> pairs() {
         Map<Bytes, Bytes> values = new LinkedHashMap<>();
         if (!command.name().equals("MSETEX")) {
-var _ = command.dataIn(2);
-}
-command.keyPositions().forEach(at -> values.put(command.word(at), command.word(at + 1)));
-return values;
+            var _ = command.dataIn(2);
+        }
+        command.keyPositions().forEach(at -> values.put(command.word(at), command.word(at + 1)));
+        return values;
     }
 
     private void set(Map<Bytes, Bytes> values) {
@@ -88,7 +88,9 @@ return values;
                 : KeyContent.ofEach(session, command.keys());
         boolean exists = contents.stream().anyMatch(KeyContent::exists);
         boolean onlyNew = command.has("NX") || command.name().endsWith("NX");
-if ((onlyNew && exists) || (command.has("XX") && !contents.stream().allMatch(KeyContent::exists)) || !comparisonHolds()) {
+        if ((onlyNew && exists)
+                || (command.has("XX") && !contents.stream().allMatch(KeyContent::exists))
+                || !comparisonHolds()) {
             return;
         }
         for (KeyContent content : contents) {
@@ -110,20 +112,22 @@ if ((onlyNew && exists) || (command.has("XX") && !contents.stream().allMatch(Key
     }
 
     /** An absent key equals nothing. */
-private boolean comparisonHolds() {
-String option = command.comparison().orElse(null);
-if (option == null) {
-return true;
-}
-Bytes key = command.key();
-Bytes wanted = command.word(command.at(option));
-boolean equal = option.startsWith("IFD")
- ? session.ask(key, "DIGEST", key) instanceof Reply.Str(Bytes digest) && digest.text().equalsIgnoreCase(wanted.text())
- : session.ask(key, "STRLEN", key).number() == wanted.length() && session.ask(key, "GET", key).equals(new Reply.Str(wanted));
-return equal == option.endsWith("EQ");
-}
+    private boolean comparisonHolds() {
+        String option = command.comparison().orElse(null);
+        if (option == null) {
+            return true;
+        }
+        Bytes key = command.key();
+        Bytes wanted = command.word(command.at(option));
+        boolean equal = option.startsWith("IFD")
+                ? session.ask(key, "DIGEST", key) instanceof Reply.Str(Bytes digest)
+                        && digest.text().equalsIgnoreCase(wanted.text())
+                : session.ask(key, "STRLEN", key).number() == wanted.length()
+                        && session.ask(key, "GET", key).equals(new Reply.Str(wanted));
+        return equal == option.endsWith("EQ");
+    }
 
-private void overwrite(KeyContent content, Supplier<@Nullable Value> value) {
+    private void overwrite(KeyContent content, Supplier<@Nullable Value> value) {
         if (!content.isString()) {
             remove(content);
         }

@@ -40,7 +40,9 @@ final class MatchingKeys {
 
     Preview preview() {
         List<Bytes> keys = find();
-        Preview preview = keys.isEmpty() ? call.request().startPreview() : deleting.apply(keys).preview();
+        Preview preview = keys.isEmpty()
+                ? call.request().startPreview()
+                : deleting.apply(keys).preview();
         preview.note(keys.size() + " key(s) match.");
         leftOut().ifPresent(preview::note);
         return preview;
@@ -75,7 +77,9 @@ final class MatchingKeys {
                 List<Reply> reply = scan(master, cursor);
                 cursor = reply.getFirst().text();
                 for (Reply found : reply.getLast().items()) {
-                    if (found instanceof Reply.Str(Bytes key) && call.permits(key) && (reachesMasked || !call.masks(key))) {
+                    if (found instanceof Reply.Str(Bytes key)
+                            && call.permits(key)
+                            && (reachesMasked || !call.masks(key))) {
                         keys.add(key);
                     }
                 }
@@ -107,7 +111,9 @@ final class MatchingKeys {
         try {
             call.request().startPreview().require(Access.to(Permission.DELETE, TableName.of(key.text())), "");
         } catch (Refusal objection) {
-            throw objection.code().refusal("The pattern matches a masked key that may not be deleted. Nothing was changed.");
+            throw objection
+                    .code()
+                    .refusal("The pattern matches a masked key that may not be deleted. Nothing was changed.");
         }
     }
 }

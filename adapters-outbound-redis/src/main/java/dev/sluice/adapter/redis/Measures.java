@@ -58,11 +58,15 @@ final class Measures {
     }
 
     /** An array answers for every index in a range, the empty ones too. */
-void indices() {
-atMost(Math.abs(Math.max(0, command.number(3)) - Math.max(0, command.number(2))), call.connection().limits().maxRows() - 1L, "further indices", "Ask for a shorter range, or use ARSCAN.");
-}
+    void indices() {
+        atMost(
+                Math.abs(Math.max(0, command.number(3)) - Math.max(0, command.number(2))),
+                call.connection().limits().maxRows() - 1L,
+                "further indices",
+                "Ask for a shorter range, or use ARSCAN.");
+    }
 
-void bits() {
+    void bits() {
         List<Long> lengths = stringLengths();
         long bytes = sum(lengths);
         int start = command.name().equals("BITPOS") ? 3 : 2;

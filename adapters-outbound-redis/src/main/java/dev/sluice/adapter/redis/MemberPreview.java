@@ -1,6 +1,5 @@
 package dev.sluice.adapter.redis;
 
-import dev.sluice.domain.redis.Expiry;
 import dev.sluice.adapter.redis.link.CommandWords;
 import dev.sluice.adapter.redis.link.RedisSession;
 import dev.sluice.adapter.redis.link.Reply;
@@ -8,6 +7,7 @@ import dev.sluice.application.port.out.Effect.Change;
 import dev.sluice.application.port.out.Effect.Count;
 import dev.sluice.domain.redis.Bytes;
 import dev.sluice.domain.redis.Command;
+import dev.sluice.domain.redis.Expiry;
 import dev.sluice.domain.value.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,7 +56,7 @@ final class MemberPreview {
             case "HSET", "HMSET" -> apply(key, "hash", named(2, 0, 1), Fate.SET);
             case "HSETNX" -> apply(key, "hash", named(2, 0, 1), Fate.ADDED);
             case "HSETEX" -> setExpiring();
-case "HDEL", "HGETDEL" -> apply(key, "hash", named(1, 0, 0), Fate.REMOVED);
+            case "HDEL", "HGETDEL" -> apply(key, "hash", named(1, 0, 0), Fate.REMOVED);
             case "SADD" -> apply(key, "set", named(1, 0, 0), Fate.ADDED);
             case "SREM" -> apply(key, "set", named(1, 0, 0), Fate.REMOVED);
             case "SMOVE" -> move();
@@ -95,25 +95,30 @@ case "HDEL", "HGETDEL" -> apply(key, "hash", named(1, 0, 0), Fate.REMOVED);
     }
 
     /** FNX and FXX set all the fields or none. */
-private void setExpiring() {
-Bytes key = command.key();
-Map<Bytes, Bytes> values = named(2, 0, 1);
-List<Bytes> fields = List.copyOf(values.keySet());
-boolean atOnce = Expiries.deletesAtOnce(session, command, findings);
-if ((command.has("FNX") || command.has("FXX")) && !concernsSecrets(call, key, fields)) {
-List<Reply> found = KeyContent.askAll(session, key, fields.stream().map(field -> CommandWords.of("HEXISTS", key, field)).toList());
-if (found.stream().anyMatch(reply -> (reply.number() > 0) == command.has("FNX"))) {
-return;
-}
-}
-apply(key, "hash", values, new Fate(Change.INSERT, atOnce ? Change.DELETE : Change.UPDATE, true));
-}
+    private void setExpiring() {
+        Bytes key = command.key();
+        Map<Bytes, Bytes> values = named(2, 0, 1);
+        List<Bytes> fields = List.copyOf(values.keySet());
+        boolean atOnce = Expiries.deletesAtOnce(session, command, findings);
+        if ((command.has("FNX") || command.has("FXX")) && !concernsSecrets(call, key, fields)) {
+            List<Reply> found = KeyContent.askAll(
+                    session,
+                    key,
+                    fields.stream()
+                            .map(field -> CommandWords.of("HEXISTS", key, field))
+                            .toList());
+            if (found.stream().anyMatch(reply -> (reply.number() > 0) == command.has("FNX"))) {
+                return;
+            }
+        }
+        apply(key, "hash", values, new Fate(Change.INSERT, atOnce ? Change.DELETE : Change.UPDATE, true));
+    }
 
-private void expireFields() {
-boolean persists = command.name().equals("HPERSIST") || command.has("PERSIST");
-if (!persists && Expiry.setBy(command).isEmpty()) {
-return;
-}
+    private void expireFields() {
+        boolean persists = command.name().equals("HPERSIST") || command.has("PERSIST");
+        if (!persists && Expiry.setBy(command).isEmpty()) {
+            return;
+        }
         boolean atOnce = Expiries.deletesAtOnce(session, command, findings);
         boolean sure = !persists && Stream.of("NX", "XX", "GT", "LT").noneMatch(command::has);
         apply(command.key(), "hash", named(1, 0, 0), new Fate(null, atOnce ? Change.DELETE : Change.UPDATE, sure));

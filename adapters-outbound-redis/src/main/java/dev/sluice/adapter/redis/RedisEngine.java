@@ -35,7 +35,10 @@ public final class RedisEngine implements EnginePlugin {
             Set.of(WRITES, SCRIPTS),
             Engine.Schemas.NUMBERED,
             new Engine.Wording(
-                    "key", "further Redis arguments", "a Redis command (SCAN finds keys)", "a Redis command, or DELMATCH pattern"));
+                    "key",
+                    "further Redis arguments",
+                    "a Redis command (SCAN finds keys)",
+                    "a Redis command, or DELMATCH pattern"));
 
     @Override
     public Engine engine() {

@@ -1,6 +1,5 @@
 package dev.sluice.adapter.redis;
 
-import dev.sluice.domain.redis.PatternDelete;
 import dev.sluice.adapter.common.link.Waiting;
 import dev.sluice.adapter.redis.link.RedisSession;
 import dev.sluice.adapter.redis.link.Servers;
@@ -24,6 +23,7 @@ import dev.sluice.domain.redis.Command;
 import dev.sluice.domain.redis.CommandSpec.Use;
 import dev.sluice.domain.redis.KeyNames;
 import dev.sluice.domain.redis.MaskedKeys;
+import dev.sluice.domain.redis.PatternDelete;
 import dev.sluice.domain.redis.RedisOperation;
 import java.util.List;
 import java.util.Optional;
@@ -70,7 +70,8 @@ final class RedisStore implements Store, Undoer {
             switch (operation) {
                 case RedisOperation.Page page -> new Pages(call).page(page.key());
                 case RedisOperation.Run run -> new Reads(call).read(run.command());
-case PatternDelete _ -> throw Code.STATEMENT_REFUSED.refusal("This writes, and cannot run on the read path.");
+                case PatternDelete _ ->
+                    throw Code.STATEMENT_REFUSED.refusal("This writes, and cannot run on the read path.");
             }
             return call;
         });
@@ -78,9 +79,13 @@ case PatternDelete _ -> throw Code.STATEMENT_REFUSED.refusal("This writes, and c
 
     @Override
     public Preview preview(Approved request) {
-if (request.operation(RedisOperation.class) instanceof PatternDelete delete) {
-return with(request, request.scratchSink(), values.readLock(), call -> new MatchingKeys(call, servers, delete).preview());
-}
+        if (request.operation(RedisOperation.class) instanceof PatternDelete delete) {
+            return with(
+                    request,
+                    request.scratchSink(),
+                    values.readLock(),
+                    call -> new MatchingKeys(call, servers, delete).preview());
+        }
         Command command = writeIn(request);
         if (command.sessionEnd().isPresent()) {
             return with(request, request.scratchSink(), null, call -> new ClientKill(call, command).preview());
@@ -94,9 +99,9 @@ return with(request, request.scratchSink(), values.readLock(), call -> new Match
 
     @Override
     public OptionalLong write(Approved request, Sink sink) {
-if (request.operation(RedisOperation.class) instanceof PatternDelete delete) {
-return with(request, sink, values.writeLock(), call -> new MatchingKeys(call, servers, delete).write());
-}
+        if (request.operation(RedisOperation.class) instanceof PatternDelete delete) {
+            return with(request, sink, values.writeLock(), call -> new MatchingKeys(call, servers, delete).write());
+        }
         Command command = writeIn(request);
         if (command.sessionEnd().isPresent()) {
             return with(request, sink, null, call -> new ClientKill(call, command).write());

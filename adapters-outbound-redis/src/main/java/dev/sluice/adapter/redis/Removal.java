@@ -32,11 +32,11 @@ final class Removal {
     void checkShowable() {
         if (command.spec().sizing() == Sizing.POP) {
             checkPop();
-        } else if (takesFields() && !call.masks(command.key())) {
-List<Bytes> read = CommandWords.of("HMGET", command.key());
-read.addAll(command.data());
-check(chars(session.send(call.masterFor(command), read).orThrow()), "Read them first, then use HDEL.");
-} else if (takesString() && !call.masks(command.key())) {
+        } else if (command.name().equals("HGETDEL") && !call.masks(command.key())) {
+            List<Bytes> read = CommandWords.of("HMGET", command.key());
+            read.addAll(command.data());
+            check(chars(session.send(call.masterFor(command), read).orThrow()), "Read them first, then use HDEL.");
+        } else if (takesString() && !call.masks(command.key())) {
             check(
                     chars(session.ask(command.key(), "GET", command.key())),
                     "Read it as target first, then use a plain DEL or SET.");
@@ -47,11 +47,7 @@ check(chars(session.send(call.masterFor(command), read).orThrow()), "Read them f
         check(chars(members), POP_FEWER);
     }
 
-    private boolean takesFields() {
-return command.name().equals("HGETDEL");
-}
-
-private boolean takesString() {
+    private boolean takesString() {
         return switch (command.name()) {
             case "GETDEL", "GETSET" -> true;
             case "SET" -> command.has("GET") && !command.has("NX");

@@ -39,16 +39,17 @@ final class StreamPreview {
                 ? bounded.narrowedTo()
                 : command.number("COUNT", CommandNarrower.defaultCount(command));
         if (command.has("DELREF")) {
-findings.note("Every consumer group forgets the entries that go, even if they are pending.");
-}
-switch (command.name()) { case "XADD" -> add();
+            findings.note("Every consumer group forgets the entries that go, even if they are pending.");
+        }
+        switch (command.name()) {
+            case "XADD" -> add();
             case "XTRIM" -> trim(0);
             case "XDEL", "XDELEX" -> delete();
-case "XACK", "XNACK" -> acknowledge();
-case "XACKDEL" -> {
-acknowledge();
-delete();
-}
+            case "XACK", "XNACK" -> acknowledge();
+            case "XACKDEL" -> {
+                acknowledge();
+                delete();
+            }
             case "XCLAIM" -> claim(ids().size());
             case "XAUTOCLAIM" -> claim(Math.clamp(asked, 0, pendingInGroup(command.word(2))));
             case "XREADGROUP" -> deliver(asked);
@@ -68,7 +69,7 @@ delete();
             return;
         }
         boolean mayRepeat = command.has("IDMP") || command.has("IDMPAUTO");
-findings.count(key, Change.INSERT, mayRepeat ? Count.atMost(1) : Count.exactly(1), Findings.ELEMENT);
+        findings.count(key, Change.INSERT, mayRepeat ? Count.atMost(1) : Count.exactly(1), Findings.ELEMENT);
         List<Reply> data = command.data().stream().<Reply>map(Reply.Str::new).toList();
         findings.sample(
                 key,
@@ -99,11 +100,11 @@ findings.count(key, Change.INSERT, mayRepeat ? Count.atMost(1) : Count.exactly(1
                     : stored.countEntries("-", "(" + id, Math.min(limit, findings.worthReading()));
         }
         if (command.has("ACKED") && count > 0) {
-findings.count(key, Change.DELETE, Count.atMost(count), Findings.ELEMENT);
-findings.unknown("Which entries go depends on what every consumer group has acknowledged by then.");
-return;
-}
-boolean roughly = command.word(command.at(threshold) - 1).text().equals("~");
+            findings.count(key, Change.DELETE, Count.atMost(count), Findings.ELEMENT);
+            findings.unknown("Which entries go depends on what every consumer group has acknowledged by then.");
+            return;
+        }
+        boolean roughly = command.word(command.at(threshold) - 1).text().equals("~");
         findings.touch(
                 key,
                 Change.DELETE,
@@ -116,7 +117,11 @@ boolean roughly = command.word(command.at(threshold) - 1).text().equals("~");
                 ids().stream().gather(Gatherers.windowFixed(200)).toList()) {
             List<Element> found = Pages.shrinking(batch.size(), size -> entries(batch, size));
             boolean sure = !command.has("ACKED") && !command.name().equals("XACKDEL");
-findings.touch(key, Change.DELETE, sure ? Count.exactly(found.size()) : Count.atMost(found.size()), count -> found.subList(0, count));
+            findings.touch(
+                    key,
+                    Change.DELETE,
+                    sure ? Count.exactly(found.size()) : Count.atMost(found.size()),
+                    count -> found.subList(0, count));
         }
     }
 

@@ -157,10 +157,12 @@ final class Writes {
             sink.note("What was approved was checked just before the write, and not in one transaction with it: the key"
                     + " is busy, or WATCH is not available.");
         }
-        if (command.name().matches("DEL|UNLINK") && reply.equals(new Reply.Int(0)) && command.key().text().contains("*")) {
-sink.note(command.name() + " takes names, not patterns. For a pattern, use DELMATCH.");
-}
-OptionalLong previewed = reading.preview().affected();
+        if (command.name().matches("DEL|UNLINK")
+                && reply.equals(new Reply.Int(0))
+                && command.key().text().contains("*")) {
+            sink.note(command.name() + " takes names, not patterns. For a pattern, use DELMATCH.");
+        }
+        OptionalLong previewed = reading.preview().affected();
         if (previewed.isEmpty()) {
             sink.note("What a script changes cannot be counted, so max_affected_rows did not apply.");
             return previewed;

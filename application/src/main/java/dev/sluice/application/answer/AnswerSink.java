@@ -74,6 +74,11 @@ public final class AnswerSink implements Sink {
         putMasked(key, masker.value(key, value), List.of());
     }
 
+    @Override
+    public boolean fits(String key, Value value) {
+        return Weight.of(earlierPages.value(key, value)) <= room() - JsonSize.of(key) - 2;
+    }
+
     /** As {@link #put}, for a value in which these names have been masked already. */
     public void putMasked(String key, Value safe, List<String> names) {
         names.forEach(masker::report);

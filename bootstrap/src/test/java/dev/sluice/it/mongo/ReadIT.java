@@ -139,19 +139,29 @@ class ReadIT {
 
     @Test
     void theShellFormWritesReadsAndMasks() {
-        try (Session writer = Sluice.with(database.config("db", "dev", "read", "insert", "update", "delete")).serve()) {
+        try (Session writer = Sluice.with(database.config("db", "dev", "read", "insert", "update", "delete"))
+                .serve()) {
             String id = "{_id: ObjectId('65f1a2b3c4d5e6f708192a3b')";
-            String typed = ", at: ISODate('2026-01-02'), u: UUID('000102030405060708090a0b0c0d0e0f'), t: Timestamp(1, 2),"
-                    + " b: BinData(0, 'AQI='), p: NumberDecimal('9.90'), name: 'Ann', password: 'PLANTED'}";
-            assertThat(writer.call("db_write", "query", "db.shell.insertOne(" + id + typed + ")").json("affected")).isEqualTo("1");
-            String find = "db.shell.find({name: /^an/i, at: {$gt: ISODate('2026-01-01')}}).sort({at: -1}).allowDiskUse()";
+            String typed =
+                    ", at: ISODate('2026-01-02'), u: UUID('000102030405060708090a0b0c0d0e0f'), t: Timestamp(1, 2),"
+                            + " b: BinData(0, 'AQI='), p: NumberDecimal('9.90'), name: 'Ann', password: 'PLANTED'}";
+            assertThat(writer.call("db_write", "query", "db.shell.insertOne(" + id + typed + ")")
+                            .json("affected"))
+                    .isEqualTo("1");
+            String find =
+                    "db.shell.find({name: /^an/i, at: {$gt: ISODate('2026-01-01')}}).sort({at: -1}).allowDiskUse()";
             assertThat(writer.call("db_query", "query", find).json("documents"))
                     .contains("2026-01-02T00:00:00", "9.90", "\"password\":\"***\"");
-            assertThat(writer.call("db_query", "query", find + ".explain()").text()).contains("COLLSCAN");
-            writer.call("db_query", "query", "db.shell.countDocuments({password: /^P/})").refused("masked_column");
+            assertThat(writer.call("db_query", "query", find + ".explain()").text())
+                    .contains("COLLSCAN");
+            writer.call("db_query", "query", "db.shell.countDocuments({password: /^P/})")
+                    .refused("masked_column");
             writer.call("db_query", "query", "db.system.profile.find()").refused("table_denied");
-            assertThat(writer.call("db_write", "query", "db.shell.replaceOne(" + id + "}, {name: '$bo'})").json("affected")).isEqualTo("1");
-            assertThat(writer.call("db_query", "target", "shell", "query", id + "}").json("documents"))
+            assertThat(writer.call("db_write", "query", "db.shell.replaceOne(" + id + "}, {name: '$bo'})")
+                            .json("affected"))
+                    .isEqualTo("1");
+            assertThat(writer.call("db_query", "target", "shell", "query", id + "}")
+                            .json("documents"))
                     .isEqualTo("[{\"_id\":{\"$oid\":\"65f1a2b3c4d5e6f708192a3b\"},\"name\":\"$bo\"}]");
             assertThat(writer.traces()).doesNotContain("PLANTED");
         }

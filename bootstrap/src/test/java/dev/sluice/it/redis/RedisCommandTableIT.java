@@ -33,11 +33,11 @@ class RedisCommandTableIT {
             Map.entry("GEOSEARCH", "GEOSEARCH a FROMMEMBER m BYRADIUS 1 km"),
             Map.entry("GEOSEARCHSTORE", "GEOSEARCHSTORE a b FROMMEMBER m BYRADIUS 1 km"),
             Map.entry("MSETEX", "MSETEX 2 a 1 b 2 EX 9"),
-Map.entry("HSETEX", "HSETEX a FIELDS 1 f v"),
-Map.entry("XDELEX", "XDELEX a IDS 1 1"),
-Map.entry("XACKDEL", "XACKDEL a g IDS 1 1"),
-Map.entry("XNACK", "XNACK a g FAIL IDS 1 1"),
-Map.entry("XTRIM", "XTRIM a MAXLEN 1"),
+            Map.entry("HSETEX", "HSETEX a FIELDS 1 f v"),
+            Map.entry("XDELEX", "XDELEX a IDS 1 1"),
+            Map.entry("XACKDEL", "XACKDEL a g IDS 1 1"),
+            Map.entry("XNACK", "XNACK a g FAIL IDS 1 1"),
+            Map.entry("XTRIM", "XTRIM a MAXLEN 1"),
             Map.entry("LMPOP", "LMPOP 2 a b LEFT"),
             Map.entry("ZMPOP", "ZMPOP 2 a b MIN"));
 
@@ -81,7 +81,11 @@ Map.entry("XTRIM", "XTRIM a MAXLEN 1"),
                     .isFalse();
             checkKeys(command);
         }
-        assertThat(unknown).as("newer than the server").allMatch(name -> name.matches("HP?(EXPIRE.*|TTL|ERSIST)|(H[GS]ET|MSET|DEL|XDEL|INCR)EX|(HGET|XACK)DEL|XNACK|DIGEST|AR.*|V.*"));
+        assertThat(unknown)
+                .as("newer than the server")
+                .allMatch(
+                        name -> name.matches(
+                                "HP?(EXPIRE.*|TTL|ERSIST)|(H[GS]ET|MSET|DEL|XDEL|INCR)EX|(HGET|XACK)DEL|XNACK|DIGEST|AR.*|V.*"));
     }
 
     @Test
@@ -115,12 +119,12 @@ Map.entry("XTRIM", "XTRIM a MAXLEN 1"),
 
     /** Every argument is a different number, and a count of keys is 2. */
     private static String sample(CommandSpec command) {
-if (command.options() != null && command.options().arguments().containsKey("FIELDS")) {
-return command.name() + (command.options().from() == 3 ? " a 9" : " a") + " FIELDS 1 f";
-}
+        if (command.options() != null && command.options().arguments().containsKey("FIELDS")) {
+            return command.name() + (command.options().from() == 3 ? " a 9" : " a") + " FIELDS 1 f";
+        }
         int count = command.keys().stream()
                 .filter(place -> place.startsWith("#"))
-                .mapToInt(place -> Integer.parseInt(place.substring(1)))
+                .mapToInt(place -> Integer.parseInt(place.substring(1, 2)))
                 .findFirst()
                 .orElse(0);
         boolean open = command.keys().stream().anyMatch(place -> place.contains(".."));

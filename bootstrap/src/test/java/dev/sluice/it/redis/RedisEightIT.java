@@ -23,7 +23,7 @@ class RedisEightIT {
     static void start() {
         db = Backend.REDIS.newDatabase();
         assumeTrue(db.execute("COMMAND LIST").contains("increx"), "Redis is older than 8.8");
-        session = Sluice.with(db.config("db", "dev", Client.EVERYTHING)).serve();
+        session = Sluice.with(db.config("db", "staging", Client.EVERYTHING)).serve();
     }
 
     @BeforeEach
@@ -79,7 +79,8 @@ class RedisEightIT {
         assertThat(preview.text() + done.text()).doesNotContain("PLANTED");
         if (!affected.equals("0")) {
             assertThat(db.execute(look)).isNotEqualTo(before);
-            session.call("db_write", "undo", done.json().get("undo").asString()).json();
+            session.call("db_write", "undo", done.json().path("undo").asString(done.text()))
+                    .json();
         }
         assertThat(db.execute(look)).isEqualTo(before);
     }

@@ -77,28 +77,34 @@ class RedisUndoIT {
     }
 
     @Test
-void aPatternDeletesWhatScanWouldCountAndIsUndone() {
-db.execute("MSET c:1 a c:2 b other x session:PLANTED s", "HSET c:3 password PLANTED name n");
-String before = db.execute(SNAPSHOT);
-Answer preview = session.call("db_write", "query", "DELMATCH c:*", "dry_run", true);
-assertThat(preview.json("affected")).isEqualTo("4");
-assertThat(preview.text()).contains("c:3", "3 key(s) match").doesNotContain("PLANTED");
-assertThat(session.call("db_write", "query", "DELMATCH session:P*").json("affected")).isEqualTo("0");
-assertThat(session.call("db_write", "query", "DELMATCH session:P*", "dry_run", true).json("affected")).isEqualTo("0");
-assertThat(session.call("db_write", "query", "DEL c:*").text()).contains("DELMATCH");
-assertThat(db.execute(SNAPSHOT)).isEqualTo(before);
+    void aPatternDeletesWhatScanWouldCountAndIsUndone() {
+        db.execute("MSET c:1 a c:2 b other x session:PLANTED s", "HSET c:3 password PLANTED name n");
+        String before = db.execute(SNAPSHOT);
+        Answer preview = session.call("db_write", "query", "DELMATCH c:*", "dry_run", true);
+        assertThat(preview.json("affected")).isEqualTo("4");
+        assertThat(preview.text()).contains("c:3", "3 key(s) match").doesNotContain("PLANTED");
+        assertThat(session.call("db_write", "query", "DELMATCH session:P*").json("affected"))
+                .isEqualTo("0");
+        assertThat(session.call("db_write", "query", "DELMATCH session:P*", "dry_run", true)
+                        .json("affected"))
+                .isEqualTo("0");
+        assertThat(session.call("db_write", "query", "DEL c:*").text()).contains("DELMATCH");
+        assertThat(db.execute(SNAPSHOT)).isEqualTo(before);
 
-Answer all = session.call("db_write_prod", "connection", "live", "query", "DELMATCH *");
-assertThat(db.execute("DBSIZE")).as(all.text()).isEqualTo("0");
-assertThat(session.call("db_write_prod", "connection", "live", "undo", idOf(all)).json("affected")).isEqualTo("6");
-assertThat(db.execute(SNAPSHOT)).isEqualTo(before);
+        Answer all = session.call("db_write_prod", "connection", "live", "query", "DELMATCH *");
+        assertThat(db.execute("DBSIZE")).as(all.text()).isEqualTo("0");
+        assertThat(session.call("db_write_prod", "connection", "live", "undo", idOf(all))
+                        .json("affected"))
+                .isEqualTo("6");
+        assertThat(db.execute(SNAPSHOT)).isEqualTo(before);
 
-db.execute(Client.repeat(2_001, "'SET','many:'..i,i"));
-session.call("db_write", "query", "DELMATCH many:*").refused("too_many_affected");
-assertThat(db.execute("DBSIZE")).isEqualTo("2006");
-}
+        db.execute(Client.repeat(2_001, "'SET','many:'..i,i"));
+        session.call("db_write", "query", "DELMATCH many:*").refused("too_many_affected");
+        assertThat(db.execute("DBSIZE")).isEqualTo("2006");
+    }
 
-@Test void generatedWritesAreUndoneInReverseAndTheUndoOfAnUndoAppliesThemAgain() {
+    @Test
+    void generatedWritesAreUndoneInReverseAndTheUndoOfAnUndoAppliesThemAgain() {
         RandomWrites writes = new RandomWrites(18);
         record Done(String write, String id, String before) {}
         int undone = 0;

@@ -80,6 +80,30 @@ class SearchReadIT {
         proxy.close();
     }
 
+    @Test
+    void pagesThroughLongHistogramsAndThenTheDocuments() {
+        String query = """
+        {"size":2,"query":{"range":{"n":{"lt":4000}}},"aggs":{"top":{"max":{"field":"n"}},
+        "coarse":{"histogram":{"field":"n","interval":5}},"fine":{"histogram":{"field":"n","interval":1}}}}""";
+        List<Integer> keys = new ArrayList<>();
+        Answer page = session.call("db_query", "target", events, "query", query, "limit", 1000);
+        assertThat(page.json("aggregations")).contains("\"value\":3999");
+        while (page.json().has("buckets")) {
+            page.json()
+                    .get("buckets")
+                    .forEach(bucket -> keys.add(bucket.get("key").asInt()));
+            page = session.call(
+                    "db_query", "target", events, "query", query, "limit", 1000, "cursor", page.nextCursor());
+        }
+        assertThat(keys)
+                .isEqualTo(IntStream.concat(
+                                IntStream.range(0, 4000),
+                                IntStream.range(0, 800).map(n -> n * 5))
+                        .boxed()
+                        .toList());
+        assertThat(page.json().get("documents")).hasSize(2);
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {

@@ -1,6 +1,5 @@
 package dev.sluice.domain.redis;
 
-import java.util.stream.Stream;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.SessionEnd;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Gatherers;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,19 +106,19 @@ public record Command(
     }
 
     /** The option by which SET or DELEX depends on what the key holds. */
-public Optional<String> comparison() {
-return Stream.of("IFEQ", "IFNE", "IFDEQ", "IFDNE").filter(this::has).findFirst();
-}
+    public Optional<String> comparison() {
+        return Stream.of("IFEQ", "IFNE", "IFDEQ", "IFDNE").filter(this::has).findFirst();
+    }
 
-/** What its row says, as its options change that. A digest would confirm a guess at any masked part of JSON. */
-public CommandSpec.Use use() {
-if (comparison().isPresent()) {
-return CommandSpec.Use.SLICES;
-}
-return rangesByValue() || has("MATCH") ? CommandSpec.Use.TESTS : spec.use();
-}
+    /** What its row says, as its options change that. A digest would confirm a guess at any masked part of JSON. */
+    public CommandSpec.Use use() {
+        if (comparison().isPresent()) {
+            return CommandSpec.Use.SLICES;
+        }
+        return rangesByValue() || has("MATCH") ? CommandSpec.Use.TESTS : spec.use();
+    }
 
-public boolean isScript() {
+    public boolean isScript() {
         return spec.permissions().contains(Permission.CALL);
     }
 

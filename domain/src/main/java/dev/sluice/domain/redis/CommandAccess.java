@@ -52,9 +52,9 @@ final class CommandAccess {
             needed.remove(command.has("NX") ? UPDATE : INSERT);
         }
         if (createsOrOverwrites(command.spec()) && command.has("FNX") != command.has("FXX")) {
-needed.remove(command.has("FNX") ? UPDATE : INSERT);
-}
-if (command.has("REPLACE")) {
+            needed.remove(command.has("FNX") ? UPDATE : INSERT);
+        }
+        if (command.has("REPLACE")) {
             needed.add(UPDATE);
         }
         boolean trims = command.name().equals("XADD") && (command.has("MAXLEN") || command.has("MINID"));
@@ -71,7 +71,8 @@ if (command.has("REPLACE")) {
     static List<Set<Permission>> ofEveryForm(CommandSpec spec) {
         boolean chooses = createsOrOverwrites(spec)
                 && spec.options() != null
-                && (spec.options().arguments().containsKey("NX") || spec.options().arguments().containsKey("FNX"));
+                && (spec.options().arguments().containsKey("NX")
+                        || spec.options().arguments().containsKey("FNX"));
         return chooses ? List.of(Set.of(INSERT), Set.of(UPDATE)) : List.of(spec.permissions());
     }
 

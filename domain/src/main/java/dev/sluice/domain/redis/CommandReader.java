@@ -17,14 +17,14 @@ final class CommandReader {
     private static final Pattern ENTRY_ID = Pattern.compile("\\*|[0-9]+(-([0-9]+|\\*))?");
 
     /** A count follows each, and then data, which may look like a keyword. */
-private static final List<String> COUNTED = List.of("FIELDS", "IDS");
+    private static final List<String> COUNTED = List.of("FIELDS", "IDS");
 
-private final CommandSpec spec;
+    private final CommandSpec spec;
     private final List<Bytes> words;
     private final List<Integer> keys = new ArrayList<>();
     private final Map<String, Integer> options = new HashMap<>();
     private @Nullable Integer destination;
-private int keysEnd;
+    private int keysEnd;
 
     private CommandReader(CommandSpec spec, List<Bytes> words) {
         this.spec = spec;
@@ -50,7 +50,7 @@ private int keysEnd;
         int dataFrom = spec.options() == null ? firstData() : readOptions(spec.options());
         spec.keys().stream().filter(CommandReader::isKeyword).forEach(this::findKeys);
         COUNTED.forEach(keyword -> checkCounted(keyword, dataFrom));
-if (spec.name().equals("XADD")
+        if (spec.name().equals("XADD")
                 && (dataFrom >= words.size()
                         || !ENTRY_ID.matcher(words.get(dataFrom).text()).matches())) {
             throw mistake("takes an entry ID or * before its fields, as in XADD key * field value.");
@@ -68,19 +68,22 @@ if (spec.name().equals("XADD")
     }
 
     /** Redis 8 reads options after the data too, where {@code HGETEX h FIELDS 1 f PX 1} would hide an expiry. */
-private void checkCounted(String keyword, int dataFrom) {
-Options known = spec.options();
-if (known == null || !known.arguments().containsKey(keyword)) {
-return;
-}
-int wordsEach = spec.name().equals("HSETEX") ? 2 : 1;
-int given = words.size() - dataFrom;
-if (!options.containsKey(keyword) || given % wordsEach != 0 || !words.get(dataFrom - 1).text().equals(Integer.toString(given / wordsEach))) {
-throw mistake("ends with " + keyword + ", a count, and exactly that many. Put options before " + keyword + ".");
-}
-}
+    private void checkCounted(String keyword, int dataFrom) {
+        Options known = spec.options();
+        if (known == null || !known.arguments().containsKey(keyword)) {
+            return;
+        }
+        int wordsEach = spec.name().equals("HSETEX") ? 2 : 1;
+        int given = words.size() - dataFrom;
+        if (!options.containsKey(keyword)
+                || given % wordsEach != 0
+                || !words.get(dataFrom - 1).text().equals(Integer.toString(given / wordsEach))) {
+            throw mistake(
+                    "ends with " + keyword + ", a count, and exactly that many. Put options before " + keyword + ".");
+        }
+    }
 
-private int firstData() {
+    private int firstData() {
         return spec.keys().equals(List.of("1")) ? 2 : 1;
     }
 
@@ -101,8 +104,8 @@ private int firstData() {
         } else if (place.startsWith("#")) {
             int count = place.charAt(1) - '0';
             int step = place.endsWith("/2") ? 2 : 1;
-keysEnd = count + 1 + step * keyCount(count, step);
-addKeys(count + 1, keysEnd, step);
+            keysEnd = count + 1 + step * keyCount(count, step);
+            addKeys(count + 1, keysEnd, step);
         } else {
             int first = place.charAt(0) - '0';
             addKeys(first, place.contains("..") ? words.size() : first + 1, place.endsWith("/2") ? 2 : 1);
@@ -157,10 +160,10 @@ addKeys(count + 1, keysEnd, step);
             };
             if (at > words.size()) {
                 throw mistake("lacks an argument after " + keyword + ".");
-}
-if (COUNTED.contains(keyword)) {
-return at;
-}
+            }
+            if (COUNTED.contains(keyword)) {
+                return at;
+            }
         }
         return words.size();
     }

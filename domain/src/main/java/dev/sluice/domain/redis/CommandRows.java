@@ -16,12 +16,11 @@ package dev.sluice.domain.redis;
 final class CommandRows {
     private static final String EXPIRY = "EX1,PX1,EXAT1,PXAT1";
     private static final String COMPARE = "IFEQ1,IFNE1,IFDEQ1,IFDNE1";
-private static final String REFS = "KEEPREF,DELREF,ACKED";
-private static final String SCRIPT = "call,insert,update,delete";
+    private static final String REFS = "KEEPREF,DELREF,ACKED";
+    private static final String SCRIPT = "call,insert,update,delete";
     private static final String AREA = "FROMMEMBER1,FROMLONLAT2,BYRADIUS2,BYBOX3,ASC,DESC,COUNT1,ANY";
 
-    static final String TEXT =
-            """
+    static final String TEXT = """
             # name           arity needs          keys  use      shape    sizing    reach     options
             # Keys
             EXISTS              -2 read          1..    -        -        -         -
@@ -274,7 +273,11 @@ private static final String SCRIPT = "call,insert,update,delete";
             FCALL_RO            -3 $SCRIPT       #2     tests    -        -         script
             SCRIPT|LOAD          3 $SCRIPT,ddl   -     -        -        -         script
             FUNCTION|LOAD       -3 $SCRIPT,ddl   -     -        -        -         script
-            """.replace("$EXPIRY", EXPIRY).replace("$AREA", AREA).replace("$SCRIPT", SCRIPT).replace("$COMPARE", COMPARE).replace("$REFS", REFS);
+            """.replace("$EXPIRY", EXPIRY)
+            .replace("$AREA", AREA)
+            .replace("$SCRIPT", SCRIPT)
+            .replace("$COMPARE", COMPARE)
+            .replace("$REFS", REFS);
 
     private CommandRows() {}
 }

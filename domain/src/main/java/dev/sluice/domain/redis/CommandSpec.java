@@ -96,9 +96,9 @@ public record CommandSpec(
         SEARCH,
         AREA,
         SAMPLES,
-INDICES,
-LIMITED,
-SCAN
+        INDICES,
+        LIMITED,
+        SCAN
     }
 
     /** What a write touches, which decides what is read to preview it. */

@@ -31,15 +31,15 @@ public final class RedisGuard implements Guard {
         }
 
         List<Bytes> words = words(request.query(), request.params());
-if (PatternDelete.isNamedBy(words)) {
-if (target != null) {
-throw Code.BAD_ARGUMENT.refusal("The pattern says which keys go. Leave target out.");
-}
-PatternDelete delete = PatternDelete.read(words);
-checkPattern(delete.pattern());
-return delete;
-}
-Command command = CommandReader.read(words);
+        if (PatternDelete.isNamedBy(words)) {
+            if (target != null) {
+                throw Code.BAD_ARGUMENT.refusal("The pattern says which keys go. Leave target out.");
+            }
+            PatternDelete delete = PatternDelete.read(words);
+            checkPattern(delete.pattern());
+            return delete;
+        }
+        Command command = CommandReader.read(words);
         checkOptions(command);
         if (target != null && !command.keys().contains(KeyNames.key(target))) {
             throw Code.BAD_ARGUMENT.refusal("A Redis command names its own keys. Leave target out, or give target"
@@ -79,13 +79,13 @@ Command command = CommandReader.read(words);
                     + " without them (BY nosort and GET # are fine), then fetch those keys with MGET or HGET.");
         }
         if (command.has("MATCH")) {
-checkPattern(command.word(command.at("MATCH")));
-}
-}
+            checkPattern(command.word(command.at("MATCH")));
+        }
+    }
 
-private static void checkPattern(Bytes pattern) {
-if (pattern.text().chars().filter(c -> c == '*').count() > MOST_WILDCARDS) {
-throw Code.TOO_LARGE.refusal("A MATCH pattern may hold " + MOST_WILDCARDS + " stars. Use fewer.");
+    private static void checkPattern(Bytes pattern) {
+        if (pattern.text().chars().filter(c -> c == '*').count() > MOST_WILDCARDS) {
+            throw Code.TOO_LARGE.refusal("A MATCH pattern may hold " + MOST_WILDCARDS + " stars. Use fewer.");
         }
     }
 
@@ -97,10 +97,10 @@ throw Code.TOO_LARGE.refusal("A MATCH pattern may hold " + MOST_WILDCARDS + " st
     private static String redactedLine(String query, List<Value> params, MaskedKeys maskedKeys) {
         try {
             List<Bytes> words = words(query, params);
-if (PatternDelete.isNamedBy(words)) {
-return params.isEmpty() ? PatternDelete.read(words).redacted(maskedKeys) : PatternDelete.NAME + " ?";
-}
-Command command = CommandReader.read(words);
+            if (PatternDelete.isNamedBy(words)) {
+                return params.isEmpty() ? PatternDelete.read(words).redacted(maskedKeys) : PatternDelete.NAME + " ?";
+            }
+            Command command = CommandReader.read(words);
             int written = command.words().size() - params.size();
             return RedactedCommand.of(command, written, key -> RedactedCommand.key(key, maskedKeys));
         } catch (Refusal unreadable) {

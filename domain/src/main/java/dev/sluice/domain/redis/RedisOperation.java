@@ -12,7 +12,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A judged Redis request. */
-public sealed interface RedisOperation extends Operation permits RedisOperation.Run, RedisOperation.Page, PatternDelete {
+public sealed interface RedisOperation extends Operation
+        permits RedisOperation.Run, RedisOperation.Page, PatternDelete {
     /** One command of the table. */
     record Run(Command command, RequiredAccess needs) implements RedisOperation {
         @Override

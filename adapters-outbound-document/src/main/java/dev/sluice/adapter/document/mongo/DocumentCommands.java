@@ -164,8 +164,9 @@ final class DocumentCommands {
         if (ids.size() > 1 && !query.flag("many")) {
             throw call.request.isBound()
                     ? Preview.rowsChanged()
-                    : Code.TOO_MANY_AFFECTED.refusal("filter matches more than one document, and nothing was changed."
-                            + " Narrow it to one, or pass \"many\": true to mean them all, as updateMany and deleteMany do.");
+                    : Code.TOO_MANY_AFFECTED.refusal(
+                            "filter matches more than one document, and nothing was changed."
+                                    + " Narrow it to one, or pass \"many\": true to mean them all, as updateMany and deleteMany do.");
         }
         return ids;
     }

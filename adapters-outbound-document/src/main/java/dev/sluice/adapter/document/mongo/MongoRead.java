@@ -171,7 +171,7 @@ final class MongoRead {
                 .hint(query.object("hint").fields().isEmpty() ? null : call.toBson.document(query.object("hint")))
                 .collation(collation(query))
                 .allowDiskUse(query.allowsDiskUse())
-.skip((int) skip)
+                .skip((int) skip)
                 .limit(ties ? (int) left : batch)
                 .batchSize(batch + 1)
                 .maxTime(exchange.millisLeft(), MILLISECONDS);
@@ -190,7 +190,7 @@ final class MongoRead {
                 .aggregate(exchange.session, stages)
                 .collation(collation(query))
                 .allowDiskUse(query.allowsDiskUse())
-.batchSize(wanted() + 1)
+                .batchSize(wanted() + 1)
                 .maxTime(exchange.millisLeft(), MILLISECONDS);
     }
 

@@ -21,6 +21,9 @@ record HitPosition(long given, long skip, @Nullable Value after) {
     /** The default of {@code index.max_result_window}. */
     static final int WINDOW = 10_000;
 
+    /** The cursor of the first documents, where buckets have come before them. */
+    static final String FIRST = "0";
+
     private static final Pattern DEEP = Pattern.compile("([0-9]{1,15})(?:,([0-9]{1,9})(\\[.*]))?", Pattern.DOTALL);
 
     /** Where the body itself starts, moved on by a cursor. */

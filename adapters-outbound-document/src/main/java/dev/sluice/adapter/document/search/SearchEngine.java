@@ -35,7 +35,7 @@ public final class SearchEngine implements EnginePlugin {
                     Scheme.verified("opensearch+https")),
             Set.of(TABLES, PLANS, API_KEYS),
             Engine.Schemas.NONE,
-            new Engine.Wording("index", null, "an Elasticsearch search body", null));
+            new Engine.Wording("index", null, "an Elasticsearch search body or query string", null));
 
     @Override
     public Engine engine() {

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One page of a search: how many hits to ask for, and the body that asks. */
 final class SearchPage {
@@ -26,10 +27,16 @@ final class SearchPage {
     private final int reread;
     private final boolean first;
 
-    SearchPage(SearchOperation.Prepared search, Approved request, Json json, DocumentSizes sizes, Sink sink) {
+    SearchPage(
+            SearchOperation.Prepared search,
+            Approved request,
+            @Nullable String position,
+            Json json,
+            DocumentSizes sizes,
+            Sink sink) {
         this.search = search;
-        this.first = request.position() == null;
-        this.start = HitPosition.of(search.body(), request.position(), json);
+        this.first = position == null;
+        this.start = HitPosition.of(search.body(), position, json);
         this.reread = sink.rereadLast(Math.min(start.given(), start.skip()));
         // The body's own size bounds all pages together, as LIMIT does.
         this.left = Math.max(0, count(search.body(), "size", Long.MAX_VALUE) - start.given());

@@ -61,25 +61,53 @@ final class SearchRead {
         if (unknown.isPresent()) {
             throw SearchErrors.unknownIndex(unknown.get().name());
         }
-        if (search.narrowed()) {
-            sink.note("Masked and flattened fields were left out of the fields searched or highlighted.");
-        }
+        search.notes().forEach(sink::note);
         if (operation.explain()) {
             explain();
             return;
         }
-        SearchPage page = new SearchPage(search, request, json, sizes, sink);
-        // A fixed preference keeps every page on the same replicas, which order ties differently.
-        SearchClient.Call call =
-                new SearchClient.Call("POST", path("_search?preference=sluice"), page.body(request.deadline()));
-        int maxChars = connection.limits().maxChars();
-        SearchReply reply =
-                http.send(call, request.deadline(), sent -> new SearchReply(sent.successfulBody(), page, maxChars));
+        BucketPages buckets = new BucketPages(search.body(), sink);
+        BucketPosition resumed =
+                BucketPosition.of(request.position(), search.body()).orElse(null);
+        if (resumed != null) {
+            var histogram = new SearchOperation.Prepared(
+                    search.indices(), search.judged(), buckets.bodyFor(resumed), List.of());
+            SearchReply reply = send(new SearchPage(histogram, request, null, json, sizes, sink), resumed.after());
+            summarize(reply.summary());
+            buckets.list(resumed, Objects.requireNonNullElse(reply.summary().get("aggregations"), Trees.EMPTY));
+            return;
+        }
+        SearchPage page = new SearchPage(search, request, request.position(), json, sizes, sink);
+        SearchReply reply = send(page, "");
         if (reply.hitCount() > 0) {
             sizes.seen(search, reply.bytesPerHit());
         }
         summarize(reply.summary());
-        list(reply, page);
+        Value aggregations = Objects.requireNonNullElse(reply.summary().get("aggregations"), Trees.EMPTY);
+        BucketPosition paged = aggregations.equals(Trees.EMPTY)
+                ? null
+                : buckets.putWhatFits(aggregations).orElse(null);
+        Optional.ofNullable(reply.summary().get("suggest")).ifPresent(value -> sink.put("suggest", value));
+        if (paged == null) {
+            list(reply, page);
+        } else if (isCrowded()) {
+            sink.resumeAt(paged.encode());
+        } else {
+            buckets.list(paged, aggregations);
+        }
+    }
+
+    private boolean isCrowded() {
+        return sink.room() < connection.limits().maxChars() / 4;
+    }
+
+    private SearchReply send(SearchPage page, String bucketsAfter) {
+        // A fixed preference keeps every page on the same replicas, which order ties differently.
+        SearchClient.Call call =
+                new SearchClient.Call("POST", path("_search?preference=sluice"), page.body(request.deadline()));
+        int maxChars = connection.limits().maxChars();
+        return http.send(
+                call, request.deadline(), sent -> new SearchReply(sent.successfulBody(), page, bucketsAfter, maxChars));
     }
 
     /** {@code rewrite} stays off, since it would run part of the query and print terms from the index. */
@@ -129,9 +157,6 @@ final class SearchRead {
         } else if (total != null) {
             sink.put("total", total);
         }
-        for (String key : List.of("aggregations", "suggest")) {
-            Optional.ofNullable(summary.get(key)).ifPresent(value -> sink.put(key, value));
-        }
     }
 
     /** A failure's reason may quote a stored value or a host, and a note is not masked, so only its type is told. */
@@ -160,8 +185,7 @@ final class SearchRead {
         List<Value> sorts = new ArrayList<>();
         int taken = 0;
         // Later pages have no aggregations, so documents that would be squeezed in beside them start there.
-        boolean crowded =
-                page.hasSummaries() && sink.room() < connection.limits().maxChars() / 4;
+        boolean crowded = page.hasSummaries() && isCrowded();
         for (; !crowded && taken < reply.hitCount(); taken++) {
             Value sort = Objects.requireNonNullElse(reply.part(taken, "sort"), Value.NULL);
             // A cursor may hold these, and a keyword can be JSON with a masked key.

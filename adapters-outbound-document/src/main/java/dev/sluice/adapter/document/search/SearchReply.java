@@ -1,6 +1,8 @@
 package dev.sluice.adapter.document.search;
 
+import dev.sluice.domain.document.search.SearchOperation;
 import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -25,12 +27,15 @@ final class SearchReply {
     private final List<Map<String, String>> hits = new ArrayList<>();
     private final JsonStream in;
     private final SearchPage page;
+    private final String bucketsAfter;
     private final int longest;
     private final int budget;
     private boolean leftHits;
     private long hitBytes;
 
-    SearchReply(JsonStream in, SearchPage page, int maxChars) throws IOException {
+    /** @param bucketsAfter the key of the last bucket that earlier pages showed of the one histogram; mostly empty */
+    SearchReply(JsonStream in, SearchPage page, String bucketsAfter, int maxChars) throws IOException {
+        this.bucketsAfter = bucketsAfter;
         this.in = in;
         this.page = page;
         this.longest = (int) Math.min(MOST_KEPT, (long) maxChars * LONGEST_ESCAPE);
@@ -38,7 +43,9 @@ final class SearchReply {
         in.enter('{');
         while (in.hasNext()) {
             String key = in.key();
-            if (!key.equals("hits")) {
+            if (key.equals("aggregations") && !bucketsAfter.isEmpty()) {
+                summary.put(key, laterBuckets());
+            } else if (!key.equals("hits")) {
                 summary.put(key, value());
             } else if (!readHits()) {
                 return;
@@ -119,6 +126,45 @@ final class SearchReply {
         }
         hits.add(hit);
         return size;
+    }
+
+    /** The histogram is left without buckets if that key is no longer among them. */
+    private Value laterBuckets() throws IOException {
+        Fields aggregations = new Fields();
+        in.enter('{');
+        while (in.hasNext()) {
+            String name = in.key();
+            Fields histogram = new Fields();
+            in.enter('{');
+            while (in.hasNext()) {
+                String key = in.key();
+                histogram.put(key, key.equals(SearchOperation.BUCKETS) ? bucketsPastKey() : value());
+            }
+            aggregations.put(name, histogram.build());
+        }
+        return aggregations.build();
+    }
+
+    private @Nullable Value bucketsPastKey() throws IOException {
+        List<Value> buckets = new ArrayList<>();
+        boolean found = false;
+        long kept = 0;
+        in.enter('[');
+        while (in.hasNext()) {
+            if (kept > longest) {
+                in.leave();
+                buckets.add(Value.of(Value.CUT));
+                break;
+            }
+            String bucket = in.text(longest, budget);
+            if (found) {
+                buckets.add(in.parse(bucket));
+                kept += bucket.length();
+            } else {
+                found = bucketsAfter.equals(Trees.text(in.parse(bucket), "key"));
+            }
+        }
+        return found ? new Value.Arr(buckets) : null;
     }
 
     private Value value() throws IOException {

@@ -18,7 +18,8 @@ class MongoEngineTest {
         for (Tool tool : new Tool[] {Tool.DB_QUERY, Tool.DB_WRITE}) {
             String description = Objects.requireNonNull(tool.writes() ? wording.write() : wording.read());
             for (String example : description.replace("MongoDB: ", "").split(" or ", -1)) {
-                assertThat(guard.judge(Request.of(tool, null, example)).needs().writes()).isEqualTo(tool.writes());
+                assertThat(guard.judge(Request.of(tool, null, example)).needs().writes())
+                        .isEqualTo(tool.writes());
             }
         }
     }

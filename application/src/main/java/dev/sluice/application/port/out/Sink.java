@@ -71,4 +71,7 @@ public interface Sink {
 
     /** How much {@link dev.sluice.domain.value.Weight} the answer still has room for. */
     int room();
+
+    /** Whether {@link #put} would take the value whole. It is measured as masked, so this tells nothing of a secret. */
+    boolean fits(String key, Value value);
 }

@@ -24,16 +24,16 @@ public final class MongoGuard implements Guard {
             throw Code.BAD_ARGUMENT.refusal("MongoDB takes no params. Put the values in query, as Extended JSON.");
         }
         QueryReading.Written written = QueryReading.read(request.query());
-MongoQuery query = written.query();
+        MongoQuery query = written.query();
         if (query.op() == Op.KILL_OP) {
             return KillOp.of(query);
         }
         String collection = collection(request, written);
-if (written.explain() && request.tool().writes()) {
-throw Code.WRONG_TOOL.refusal("explain() changes nothing. Use a query tool, or dry_run in its place.");
-}
-boolean explain = request.explain() || written.explain();
-if (request.schema() != null) {
+        if (written.explain() && request.tool().writes()) {
+            throw Code.WRONG_TOOL.refusal("explain() changes nothing. Use a query tool, or dry_run in its place.");
+        }
+        boolean explain = request.explain() || written.explain();
+        if (request.schema() != null) {
             Namespaces.database(request.schema());
         }
         TableName target = Namespaces.collection(null, MongoTrees.asText(Value.of(collection), "target"));
@@ -49,19 +49,20 @@ if (request.schema() != null) {
     }
 
     private static String collection(Request request, QueryReading.Written written) {
-String named = written.collection() == null ? request.target() : written.collection();
-if (named == null) {
-throw Code.BAD_ARGUMENT.refusal("target is required: the collection. db_schema lists them.");
-}
-if (request.target() != null && !named.equals(request.target())) {
-throw Code.BAD_ARGUMENT.refusal("query and target name different collections. Leave target out.");
-}
-return named;
-}
+        String named = written.collection() == null ? request.target() : written.collection();
+        if (named == null) {
+            throw Code.BAD_ARGUMENT.refusal("target is required: the collection. db_schema lists them.");
+        }
+        if (request.target() != null && !named.equals(request.target())) {
+            throw Code.BAD_ARGUMENT.refusal("query and target name different collections. Leave target out.");
+        }
+        return named;
+    }
 
-/** The operation whose plan masks a collection's documents, for a call that has no query of its own. */
+    /** The operation whose plan masks a collection's documents, for a call that has no query of its own. */
     public Operation readingAllOf(String collection) {
-        return new MongoOperation(json, TableName.of(collection), QueryReading.read(null).query(), false);
+        return new MongoOperation(
+                json, TableName.of(collection), QueryReading.read(null).query(), false);
     }
 
     @Override
@@ -71,8 +72,10 @@ return named;
         }
         try {
             QueryReading.Written written = QueryReading.read(request.query());
-return new Redacted(json.write(AuditOutline.of(written.query(), masking)), request.target() == null ? written.collection() : request.target());
-} catch (Refusal unreadable) {
+            return new Redacted(
+                    json.write(AuditOutline.of(written.query(), masking)),
+                    request.target() == null ? written.collection() : request.target());
+        } catch (Refusal unreadable) {
             return new Redacted("?", request.target());
         }
     }

@@ -1,14 +1,11 @@
 package dev.sluice.domain.document.mongo;
 
 import dev.sluice.domain.failure.Code;
-import dev.sluice.domain.failure.Refusal;
-import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +16,9 @@ public record MongoQuery(Op op, Value.Obj body) {
 
     private static final Value EXECUTION_STATS = Value.of("executionStats");
     private static final int LARGEST = 999_999_999;
+
     static MongoQuery of(Value.Obj tree) {
-Op op = Op.labelled(tree.get("op"))
+        Op op = Op.labelled(tree.get("op"))
                 .orElseThrow(() -> Code.BAD_ARGUMENT.refusal("\"op\" must be one of: "
                         + Stream.of(Op.values()).map(Op::label).collect(Collectors.joining(", "))
                         + ". For example " + EXAMPLE + ". A filter on a field called op goes in \"filter\"."));

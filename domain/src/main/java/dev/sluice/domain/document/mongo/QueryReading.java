@@ -87,7 +87,9 @@ final class QueryReading {
         }
         List<String> path = new ArrayList<>();
         Call call = callAfter(path);
-        if (path.isEmpty() && !call.name().equals("getCollection") && !call.name().equals("collection")) {
+        if (path.isEmpty()
+                && !call.name().equals("getCollection")
+                && !call.name().equals("collection")) {
             return onDatabase(call);
         }
         if (path.isEmpty()) {
@@ -141,7 +143,8 @@ final class QueryReading {
 
     private List<Value> argumentsOf(int start, String method) {
         if (method.equals("forEach") || method.equals("map")) {
-            throw text.mistake(start, method + " takes code, and nothing is evaluated. Leave it out, or use a pipeline.");
+            throw text.mistake(
+                    start, method + " takes code, and nothing is evaluated. Leave it out, or use a pipeline.");
         }
         return values.arguments(ARGUMENT_DEPTH);
     }

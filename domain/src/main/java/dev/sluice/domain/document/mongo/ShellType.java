@@ -117,7 +117,10 @@ enum ShellType {
         String subtype = String.format(Locale.ROOT, "%02x", Integer.parseInt(parts.getFirst()));
         return Trees.object(
                 "$binary",
-                new Fields().put("base64", parts.getLast()).put("subType", subtype).build());
+                new Fields()
+                        .put("base64", parts.getLast())
+                        .put("subType", subtype)
+                        .build());
     }
 
     /** The shell prints one as {@code Timestamp({t: 1, i: 2})}. */
@@ -143,7 +146,10 @@ enum ShellType {
                 .collect(Collectors.joining());
         return Trees.object(
                 "$regularExpression",
-                new Fields().put("pattern", parts.getFirst()).put("options", flags).build());
+                new Fields()
+                        .put("pattern", parts.getFirst())
+                        .put("options", flags)
+                        .build());
     }
 
     private static String only(List<Value> given, String form) {

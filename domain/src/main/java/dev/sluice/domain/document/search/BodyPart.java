@@ -12,6 +12,8 @@ enum BodyPart {
     FETCHED,
     /** An array of queries, or an object that names each. */
     NAMED_QUERIES,
+    /** The text of a script that computes from aggregates. */
+    FORMULA,
 
     // Always refused
     PROFILE,
@@ -83,6 +85,8 @@ enum BodyPart {
     T_TEST,
     GEO_LINE,
     PIPELINE,
+    BUCKET_SCRIPT,
+    FORMULA_SCRIPT,
 
     // The rest of a body
     HITS,

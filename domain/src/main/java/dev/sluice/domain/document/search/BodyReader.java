@@ -126,6 +126,7 @@ final class BodyReader {
             case SCALAR -> {
                 var _ = scalar(value, place);
             }
+            case FORMULA -> Formulas.check(scalar(value, place));
             case FIELD -> fields.requireOpen(scalar(value, place), place.use(), false);
             case FETCHED -> fetchesHidden |= fields.coversHidden(scalar(value, place));
             default -> throw KeyRefusals.never(part, place.key());
@@ -176,6 +177,16 @@ final class BodyReader {
                 if (object.get("format") != null) {
                     Trees.texts(object, "field").forEach(name -> fields.requireOpen(name, "formatted", false));
                 }
+                yield object;
+            }
+            case FORMULA_SCRIPT -> {
+                if (!Trees.texts(object, "lang").stream().allMatch("painless"::equals)) {
+                    throw Code.STATEMENT_REFUSED.refusal("A formula is read as Painless. Leave lang out.");
+                }
+                yield object;
+            }
+            case EXISTS, PRESENCE -> {
+                Trees.texts(object, "field").forEach(fields::mention);
                 yield object;
             }
             case RUNTIME_MAPPINGS -> {

@@ -1,6 +1,9 @@
 package dev.sluice.domain.document.search;
 
 import static dev.sluice.domain.document.search.BodyPart.*;
+import static dev.sluice.domain.document.search.BodyPart.BUCKET_SCRIPT;
+import static dev.sluice.domain.document.search.BodyPart.FORMULA;
+import static dev.sluice.domain.document.search.BodyPart.FORMULA_SCRIPT;
 
 import java.util.Map;
 import java.util.Objects;
@@ -28,7 +31,8 @@ final class Grammar {
 
     private static @Nullable Shape define(BodyPart part) {
         return switch (part) {
-            case SCALAR, DATA, FIELD, FETCHED, NAMED_QUERIES, PROFILE, SCRIPT, STORED_DOCUMENT, WRAPPER -> null;
+            case SCALAR, DATA, FIELD, FETCHED, NAMED_QUERIES, FORMULA, PROFILE, SCRIPT, STORED_DOCUMENT, WRAPPER ->
+                null;
             case AGGS -> Shape.EMPTY.anyName(AGGREGATION);
             case AGGREGATION ->
                 Shape.EMPTY
@@ -53,6 +57,7 @@ final class Grammar {
                         .keys("top_metrics", TOP_METRICS)
                         .keys("t_test", T_TEST)
                         .keys("geo_line", GEO_LINE)
+                        .keys("bucket_script bucket_selector", BUCKET_SCRIPT)
                         .keys("""
                         avg_bucket sum_bucket min_bucket max_bucket stats_bucket extended_stats_bucket
                         percentiles_bucket derivative cumulative_sum cumulative_cardinality serial_diff moving_avg
@@ -89,6 +94,17 @@ final class Grammar {
                 Shape.EMPTY.keys("buckets_path sort settings", DATA).scalars("""
                         gap_policy format sigma percents keyed unit lag window shift model minimize predict method
                         from size""");
+            case BUCKET_SCRIPT ->
+                Shape.EMPTY
+                        .keys("buckets_path", DATA)
+                        .keys("script", FORMULA_SCRIPT)
+                        .scalars("gap_policy format");
+            case FORMULA_SCRIPT ->
+                Shape.EMPTY
+                        .keys("source", FORMULA)
+                        .scalars("lang")
+                        .keys("params", DATA)
+                        .orBare(FORMULA);
             case HITS ->
                 Shape.EMPTY
                         .scalars("name from size")

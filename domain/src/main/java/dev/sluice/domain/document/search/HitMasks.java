@@ -75,7 +75,8 @@ final class HitMasks implements MaskPlan {
     }
 
     private boolean hasBuckets(String key) {
-        return key.equals(SearchOperation.AGGREGATIONS) && !buckets.names().isEmpty();
+        return (key.equals(SearchOperation.AGGREGATIONS) || key.equals(SearchOperation.BUCKETS))
+                && !buckets.names().isEmpty();
     }
 
     private static boolean isStored(String path) {

@@ -2,16 +2,14 @@ package dev.sluice.domain.document.search;
 
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
-import java.util.Set;
 
 /** Words the refusal of a key. */
 final class KeyRefusals {
-    private static final Set<String> SCRIPTED = Set.of("moving_fn", "bucket_selector");
 
     private KeyRefusals() {}
 
     static Refusal unknownKey(String key, String parent, Shape shape) {
-        if (key.startsWith("script") || key.endsWith("_script") || SCRIPTED.contains(key)) {
+        if (key.startsWith("script") || key.endsWith("_script") || key.equals("moving_fn")) {
             return never(BodyPart.SCRIPT, key);
         }
         if (key.equals("pit")) {
@@ -28,7 +26,7 @@ final class KeyRefusals {
                 switch (part) {
                     case SCRIPT ->
                         key + " runs a script, and scripts are refused. Use the built-in queries and aggregations,"
-                                + " or compute from the values returned.";
+                                + " or bucket_script to compute from aggregates.";
                     case WRAPPER -> "wrapper hides a query in base64. Write the query as JSON in its place.";
                     case PROFILE -> "profile is refused. For the engine's plan, call again with explain = true.";
                     case STORED_DOCUMENT ->

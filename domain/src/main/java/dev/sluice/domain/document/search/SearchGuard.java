@@ -12,12 +12,17 @@ import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Judges search bodies. What it cannot classify, it refuses. */
 public final class SearchGuard implements Guard {
     private static final String FORM = "target is the index, and query is a search body such as"
-            + " {\"query\": {\"match\": {\"title\": \"shoes\"}}}.";
+            + " {\"query\": {\"match\": {\"title\": \"shoes\"}}}, or query text such as title:shoes AND price:<50.";
+
+    /** A request line, SQL, ES|QL, an array or a body without its braces. As query text each would find the wrong things. */
+    private static final Pattern OTHER_FORM = Pattern.compile("(?:GET|POST|PUT|DELETE)\\s++(?:\\S*/)?_[a-z]"
+            + "|(?is:SELECT\\s.*\\sFROM\\s|FROM\\s++[^\\s|]++\\s*+\\|)|\\[\\s*+[{\\]\"]|\"\\w++\"\\s*+:");
 
     private static final Value PLACEHOLDER = Value.of("?");
 
@@ -52,7 +57,7 @@ public final class SearchGuard implements Guard {
     public Redacted redact(Request request, Masking masking) {
         String query = request.query();
         try {
-            return new Redacted(query == null ? null : json.write(blank(json.parse(query))), request.target());
+            return new Redacted(query == null ? null : json.write(blank(body(query))), request.target());
         } catch (Refusal notJson) {
             return new Redacted("?", request.target());
         }
@@ -62,10 +67,16 @@ public final class SearchGuard implements Guard {
         if (query == null || query.isBlank()) {
             return Trees.EMPTY;
         }
-        if (query.stripLeading().startsWith("{") && json.parse(query) instanceof Value.Obj body) {
+        String text = query.strip();
+        if (text.startsWith("{") && json.parse(query) instanceof Value.Obj body) {
             return body;
         }
-        throw Code.BAD_ARGUMENT.refusal("query must be one JSON object, with no method or path before it: " + FORM);
+        if (OTHER_FORM.matcher(text).lookingAt()) {
+            throw Code.BAD_ARGUMENT.refusal(
+                    "query is one JSON object or query text, with no method or path, and no SQL: " + FORM
+                            + " To search for these very words, put them in double quotes.");
+        }
+        return Trees.object("query", Trees.object("query_string", Trees.object("query", Value.of(text))));
     }
 
     /** Keeps the keys alone. A field may have any name, so no key shows that its value is not data. */

@@ -10,6 +10,7 @@ import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,6 +26,9 @@ public final class SearchOperation implements Operation {
     public static final String DOCUMENTS = "documents";
 
     public static final String AGGREGATIONS = "aggregations";
+    /** The answer's list in place of documents, while a histogram is paged. */
+    public static final String BUCKETS = "buckets";
+
     public static final String FETCHED = "_fields";
     public static final String HIGHLIGHTS = "_highlight";
     public static final String INNER_HITS = "_inner_hits";
@@ -40,9 +44,9 @@ public final class SearchOperation implements Operation {
      *
      * @param indices what to put in the path, not yet encoded
      * @param judged the indices that the path stood for when it was judged; empty if it is their own names
-     * @param narrowed whether masked fields were left out of a list of fields
+     * @param notes what the answer must say of how the body was read
      */
-    public record Prepared(String indices, List<String> judged, Value.Obj body, boolean narrowed) {}
+    public record Prepared(String indices, List<String> judged, Value.Obj body, List<String> notes) {}
 
     SearchOperation(List<TableName> targets, Value.Obj body, boolean explain, Json json) {
         BodyReader reader = new BodyReader(SearchedFields.unmasked());
@@ -109,8 +113,13 @@ public final class SearchOperation implements Operation {
     }
 
     public Prepared prepare(Masking masking, CatalogFacts facts) {
-        BodyReader reader = new BodyReader(new SearchedFields(masking, facts));
+        SearchedFields fields = new SearchedFields(masking, facts);
+        BodyReader reader = new BodyReader(fields);
         Value.Obj safe = reader.read(body);
+        List<String> notes = new ArrayList<>(fields.misspellings(body));
+        if (reader.narrowed()) {
+            notes.add("Masked and flattened fields were left out of the fields searched or highlighted.");
+        }
         List<String> names = targets.stream().map(TableName::name).toList();
         List<String> judged = indices(resolved(targets, facts, false));
         Stream<String> closed = indices(resolved(targets, facts, true)).stream().map(index -> "-" + index);
@@ -118,7 +127,7 @@ public final class SearchOperation implements Operation {
                 Stream.concat(names.stream(), closed).collect(Collectors.joining(",")),
                 judged.equals(names) ? List.of() : judged,
                 safe,
-                reader.narrowed());
+                notes);
     }
 
     private static List<CatalogFacts.Table> resolved(Collection<TableName> names, CatalogFacts facts, boolean system) {

@@ -48,6 +48,7 @@ final class SearchedFields {
     private final @Nullable TableName table;
 
     private final Map<String, Optional<Hidden>> decided = new HashMap<>();
+    private final Set<String> mentioned = new LinkedHashSet<>();
     private int comparisons;
 
     /**
@@ -114,6 +115,17 @@ final class SearchedFields {
 
     List<String> defaults() {
         return List.copyOf(defaults);
+    }
+
+    void mention(String name) {
+        if (name.length() <= LONGEST_NAME) {
+            mentioned.add(name);
+        }
+    }
+
+    /** For after the body has been read. */
+    List<String> misspellings(Value.Obj body) {
+        return Misspellings.notes(mentioned, inOrder, body);
     }
 
     /** Whether a value at this path of a stored document is masked. */
@@ -195,6 +207,7 @@ final class SearchedFields {
      * @param exact whether the use compares whole values or their beginnings, and nothing else
      */
     void requireOpen(String name, String use, boolean exact) {
+        mention(name);
         if (name.contains("*")) {
             matching(name).stream().map(Mapping.Field::path).forEach(path -> refuseIfHidden(path, use, false));
         }

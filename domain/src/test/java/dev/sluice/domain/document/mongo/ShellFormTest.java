@@ -3,12 +3,12 @@ package dev.sluice.domain.document.mongo;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.domain.value.TestJson;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Guard;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.Tool;
 import dev.sluice.domain.mask.Masking;
+import dev.sluice.domain.value.TestJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +52,8 @@ class ShellFormTest {
 
     @Test
     void aWriteToolNeverRunsWhatWasOnlyToBeExplained() {
-        assertThat(judge(Tool.DB_QUERY, "db.c.explain().deleteMany({})").explain()).isTrue();
+        assertThat(judge(Tool.DB_QUERY, "db.c.explain().deleteMany({})").explain())
+                .isTrue();
         assertThatThrownBy(() -> judge(Tool.DB_WRITE, "db.c.explain().deleteMany({})"))
                 .hasMessageContaining("query tool");
     }
