@@ -16,6 +16,10 @@ final class AffectedRowCounter {
     private final boolean totalIsExact;
     private long rows;
     private long indirect;
+
+    /** The rows of the transactions before this one, where a batch has several. */
+    private long committed;
+
     private boolean complete = true;
 
     /** The running total before the statement; empty where it says nothing of that statement. */
@@ -56,12 +60,21 @@ final class AffectedRowCounter {
     void addAlone(PreparedWrite write, long reported) {
         complete &= write.statement().kind() != Kind.CALL && write.statement().kind() != Kind.SCRIPT;
         add(write, reported, 0);
+        committed = rows;
     }
 
     /** Takes the engine's count for the whole transaction, where that knows of more. */
     void raiseTo(long rowsOfTransaction) {
-        indirect += Math.max(0, rowsOfTransaction - rows);
-        rows = Math.max(rows, rowsOfTransaction);
+        indirect += Math.max(0, committed + rowsOfTransaction - rows);
+        rows = Math.max(rows, committed + rowsOfTransaction);
+    }
+
+    /** Runs the triggers that earlier statements deferred, and counts their rows. It is for a batch that ends in DDL. */
+    void settle() throws SQLException {
+        OptionalLong before = session.changes();
+        long deferred = session.settle().orElse(0) - before.orElse(0);
+        indirect += deferred;
+        rows += deferred;
     }
 
     OptionalLong report(Sink sink) {

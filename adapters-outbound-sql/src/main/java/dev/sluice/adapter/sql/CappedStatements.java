@@ -59,7 +59,14 @@ final class CappedStatements {
         if (write.statement().kind() != Kind.CHANGE) {
             reading.tables().forgetShapes();
         }
-        counter.after(write, reported, index == statements.size() - 1);
+        boolean last = index == statements.size() - 1;
+        // No total is kept across DDL, so what earlier statements deferred is measured apart.
+        boolean settlesApart =
+                last && index > 0 && totalIsExact && write.statement().kind() == Kind.DDL;
+        counter.after(write, reported, last && !settlesApart);
+        if (settlesApart) {
+            counter.settle();
+        }
         holdToApproval(write, reported);
         if (transactionCount.isPresent() && counter.rows() > earlier) {
             counter.raiseTo(transactionCount.get().getAsLong());
@@ -92,10 +99,10 @@ final class CappedStatements {
         return new PreparedWrite(statement, found);
     }
 
-    /** Readies the one statement of a write that no rollback can follow. */
-    PreparedWrite prepareAlone() throws SQLException {
-        PreparedWrite write = prepare(0, true);
-        if (reading.hasUnreadCascades(0, write.found())) {
+    /** Readies a statement that no rollback can follow. */
+    PreparedWrite prepareAlone(int index) throws SQLException {
+        PreparedWrite write = prepare(index, true);
+        if (reading.hasUnreadCascades(index, write.found())) {
             throw Code.STATEMENT_REFUSED.refusal(
                     "The write cannot be rolled back, and may set off a foreign key from rows that cannot be read beforehand. So max_affected_rows could not hold.");
         }
@@ -104,6 +111,7 @@ final class CappedStatements {
 
     /** Counts a statement that has run and been committed. */
     void addAlone(PreparedWrite write, long reported) {
+        reading.tables().forgetShapes();
         counter.addAlone(write, reported);
     }
 

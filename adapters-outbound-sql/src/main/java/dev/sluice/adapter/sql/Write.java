@@ -39,6 +39,7 @@ final class Write {
     }
 
     OptionalLong run(Session session) throws SQLException {
+        request.operation(SqlOperation.class).notes().forEach(sink::note);
         OptionalLong affected = apply(session);
         session.remarks().tell(sink);
         return affected;
@@ -47,12 +48,19 @@ final class Write {
     private OptionalLong apply(Session session) throws SQLException {
         session.begin(request.schema(), statements);
         begun = true;
+        if (statements.getFirst().is(Trait.NOT_SENT)) {
+            sink.note("The batch holds no statement to run.");
+            return OptionalLong.of(0);
+        }
+        WriteReading reading = WriteReading.on(session, pool, vendor, request);
+        // A shorter wait for locks must also hold for the reading that comes first.
+        reading.applySettings(0);
         if (MaintenanceRun.isAskedBy(request)) {
             MaintenanceRun maintenance = new MaintenanceRun(session, pool, vendor, request);
             maintenance.confirm();
             return OptionalLong.of(end(session).pastReturn("", () -> maintenance.run(sink)));
         }
-        WriteReading reading = WriteReading.on(session, pool, vendor, request);
+
         Optional<String> obstacle = reading.obstacle();
         if (request.dryRun() && (obstacle.isPresent() || statements.stream().anyMatch(Write::mayOutlastRollback))) {
             sink.note("It was not run, because "
@@ -61,6 +69,10 @@ final class Write {
             return reading.count().affected();
         }
         CappedStatements capped = new CappedStatements(reading);
+        if (obstacle.isPresent() && statements.size() > 1) {
+            cannotKeep(WriteReading.noRollback(obstacle.get()));
+            return new StepByStep(reading, capped, end(session)).run(sink);
+        }
         return obstacle.isPresent() ? runAlone(session, capped, obstacle.get()) : transact(reading, capped);
     }
 
@@ -70,6 +82,9 @@ final class Write {
             // The mask plan describes the last statement's rows only.
             boolean shown = index == statements.size() - 1 && !request.dryRun();
             try {
+                if (index > 0) {
+                    reading.applySettings(index);
+                }
                 capped.run(index, shown ? new PageRows(sink) : Rows.IGNORED);
                 request.deadline().check();
             } catch (SQLException e) {
@@ -93,7 +108,7 @@ final class Write {
     }
 
     private OptionalLong runAlone(Session session, CappedStatements capped, String obstacle) throws SQLException {
-        PreparedWrite step = capped.prepareAlone();
+        PreparedWrite step = capped.prepareAlone(0);
         SqlStatement statement = step.statement();
         request.deadline().check();
         cannotKeep(WriteReading.noRollback(obstacle));

@@ -15,6 +15,7 @@ import dev.sluice.application.port.out.ConnectionLost;
 import dev.sluice.application.port.out.UnknownName;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.sql.Setting;
 import dev.sluice.domain.sql.SqlOperation;
 import dev.sluice.domain.sql.SqlStatement;
 import dev.sluice.domain.sql.dialect.Dialect;
@@ -51,6 +52,8 @@ record WriteReading(Session session, Vendor vendor, Approved request, TableReade
     /** All that a person or a dry run is told. */
     Preview show() throws SQLException {
         Preview preview = request.startPreview();
+        operation().notes().forEach(preview::note);
+        requireHomes();
         Optional<String> obstacle = obstacle();
         obstacle.ifPresent(reason -> preview.irreversible(null, "No rollback undoes it, because " + reason + "."));
         BatchPreview batch = batch(preview, Purpose.SHOW);
@@ -94,24 +97,50 @@ record WriteReading(Session session, Vendor vendor, Approved request, TableReade
         batch(request.startCount(0), Purpose.COUNT).requireCascades(index);
     }
 
-    /** Why the write cannot run in a transaction that could be rolled back. A batch with such a statement is refused. */
+    /**
+     * Why the write cannot run in a transaction that could be rolled back. A batch with such a statement is refused,
+     * except for DDL outside production, which runs {@link StepByStep}.
+     */
     Optional<String> obstacle() throws SQLException {
         List<SqlStatement> statements = operation().statements();
-        for (SqlStatement statement : statements) {
+        Optional<String> first = Optional.empty();
+        for (int index = 0; index < statements.size(); index++) {
+            SqlStatement statement = statements.get(index);
             Optional<String> reason = statement.is(SqlStatement.Trait.OUTSIDE_TRANSACTION)
                     ? Optional.of("it cannot run in a transaction")
                     : session.irreversible(statement);
-            if (reason.isPresent() && statements.size() > 1) {
+            boolean inSteps = statement.kind() == SqlStatement.Kind.DDL
+                    && !request.connection().isProduction()
+                    && session.commitsDdl();
+            if (reason.isPresent() && statements.size() > 1 && !inSteps) {
                 throw Code.STATEMENT_REFUSED.refusal(
                         "These statements could not be rolled back together: for statement "
-                                + (statements.indexOf(statement) + 1) + ", " + reason.get()
+                                + (index + 1) + ", " + reason.get()
                                 + ". Send it in a call of its own.");
             }
-            if (reason.isPresent()) {
-                return reason;
+            first = first.or(() -> reason);
+        }
+        return first;
+    }
+
+    /** Nobody is asked to approve a batch that expects another schema. */
+    private void requireHomes() throws SQLException {
+        for (int index = 0; index < operation().statements().size(); index++) {
+            for (Setting setting : operation().settingsBefore(index)) {
+                if (setting instanceof Setting.Home) {
+                    session.apply(setting);
+                }
             }
         }
-        return Optional.empty();
+    }
+
+    /** Acts on the settings that the batch makes just before a statement. */
+    void applySettings(int index) throws SQLException {
+        for (Setting setting : operation().settingsBefore(index)) {
+            if (!session.apply(setting) && setting instanceof Setting.Limit limit) {
+                session.remarks().note("A longer " + limit.name() + " is skipped, and the one in force holds.");
+            }
+        }
     }
 
     /**
@@ -142,8 +171,15 @@ record WriteReading(Session session, Vendor vendor, Approved request, TableReade
         if (count == 1 || failure instanceof ConnectionLost) {
             return failure;
         }
-        String message = "Statement " + (index + 1) + " of " + count + " ("
-                + operation().place(index) + ") stopped the batch, and none of it was applied. " + failure.getMessage();
+        return reworded(failure, stoppedAt(index) + ", and none of it was applied. " + failure.getMessage());
+    }
+
+    String stoppedAt(int index) {
+        return "Statement " + (index + 1) + " of " + operation().statements().size() + " ("
+                + operation().place(index) + ") stopped the batch";
+    }
+
+    static Refusal reworded(Refusal failure, String message) {
         return failure instanceof UnknownName unknown
                 ? new UnknownName(unknown.kind(), message)
                 : failure.code().refusal(message);

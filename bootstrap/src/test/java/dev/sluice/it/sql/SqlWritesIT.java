@@ -152,11 +152,7 @@ class SqlWritesIT {
         assertThat(data()).isEqualTo(UNTOUCHED);
         Answer mixed = write(
                 "DROP TABLE IF EXISTS absent; CREATE TABLE migrated (id INTEGER); INSERT INTO migrated VALUES (1)");
-        if (isMySql()) {
-            mixed.refused("statement_refused");
-        } else {
-            assertThat(mixed.json("affected")).isEqualTo("1");
-        }
+        assertThat(mixed.json("affected")).isEqualTo("1");
     }
 
     @Test

@@ -25,6 +25,8 @@ public record RequiredAccess(Set<Access> accesses, Set<String> schemas, Set<NewN
     public enum Flag {
         /** It holds code that the caller wrote and the guard cannot see into. */
         RUNS_SCRIPT,
+        /** It changes grants, policies or owners, or adds an extension. It counts as a script too. */
+        CHANGES_PRIVILEGES,
         /** It may destroy data in tables that it does not name, as {@code TRUNCATE … CASCADE} does. */
         REACHES_UNNAMED,
         /** It works on tables without naming them, as MySQL's {@code DROP TRIGGER} and a bare {@code VACUUM} do. */

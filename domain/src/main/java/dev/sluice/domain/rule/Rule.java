@@ -30,6 +30,7 @@ public interface Rule {
     static List<Rule> standardAnd(List<? extends Rule> more) {
         Stream<Rule> own = Stream.of(
                 new FunctionRule(),
+                new PrivilegeRule(),
                 new AccessRule(),
                 new ScriptRule(),
                 new ReadToolRule(),

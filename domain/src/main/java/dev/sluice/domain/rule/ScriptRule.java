@@ -9,6 +9,13 @@ import java.util.Optional;
 final class ScriptRule implements Rule {
     @Override
     public Optional<Refusal> objection(AccessRequest call) {
+        if (call.needs().has(RequiredAccess.Flag.CHANGES_PRIVILEGES)
+                && !call.connection().writes().allowScripts()) {
+            return Optional.of(Code.PERMISSION_DENIED.refusal(
+                    "Grants, policies, owners and extensions need allow_scripts = true, which "
+                            + call.connection().name()
+                            + " does not have. A person can run it with the database's own client."));
+        }
         if (!call.needs().has(RequiredAccess.Flag.RUNS_SCRIPT)
                 || call.connection().writes().allowScripts()) {
             return Optional.empty();

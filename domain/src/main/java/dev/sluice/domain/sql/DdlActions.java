@@ -155,6 +155,9 @@ final class DdlActions {
                     Set.of("INSERT", "MERGE", "AS", ".").contains(in.get(at - 1).key());
             if (in.get(at).is("INTO") && !other) {
                 in.seek(at + 1);
+                if (parsed.mentions().clauses().contains(Mentions.Clause.TEMPORARY)) {
+                    in.seek(in.position() + (in.at("GLOBAL") || in.at("LOCAL") ? 2 : 1));
+                }
                 in.accept("UNLOGGED");
                 in.accept("TABLE");
                 TableName table = in.tableName();

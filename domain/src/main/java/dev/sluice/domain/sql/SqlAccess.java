@@ -57,6 +57,9 @@ final class SqlAccess {
         if (permissions.contains(Permission.DDL)) {
             require(Permission.DDL, mentions.written(), new Columns.Unknown());
         }
+        if (mentions.clauses().contains(Mentions.Clause.PRIVILEGES)) {
+            flags.add(RequiredAccess.Flag.CHANGES_PRIVILEGES);
+        }
         addKind(parsed.statement(), parsed);
         // What is left is on no table: SELECT 1, a sequence, a type or a routine.
         for (Permission permission : permissions) {
@@ -76,7 +79,7 @@ final class SqlAccess {
             case Statement.Maintenance work ->
                 addMaintenance(work, parsed.mentions().written());
             case Statement.Script _ -> flags.add(RequiredAccess.Flag.RUNS_SCRIPT);
-            case Statement.Data _, Statement.Listing _, Statement.Call _ -> {}
+            case Statement.Data _, Statement.Control _, Statement.Listing _, Statement.Call _ -> {}
         }
     }
 

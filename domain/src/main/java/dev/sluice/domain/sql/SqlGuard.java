@@ -52,12 +52,20 @@ public final class SqlGuard implements Guard {
 
     @Override
     public Operation judge(Request request) {
-        List<Tokens> batch = split(request);
+        List<Tokens> whole = split(request);
+        BatchFrame frame = BatchFrame.around(whole);
+        boolean empty = frame.statements().isEmpty();
+        List<Tokens> batch = empty ? List.of(whole.getLast()) : frame.statements();
+        if (batch.size() > 1 && !request.params().isEmpty()) {
+            throw Code.BAD_ARGUMENT.refusal(
+                    "Several statements cannot take params. Write the values into the SQL, or send one statement.");
+        }
+        BatchRefusals refusals = new BatchRefusals(request.tool().writes(), batch.size());
         List<SqlStatement> statements = new ArrayList<>();
         List<SqlOperation.Part> parts = new ArrayList<>();
         for (Tokens tokens : batch) {
             Placeholders values = new Placeholders(tokens, request.params());
-            Parsed parsed = Parsed.read(tokens);
+            Parsed parsed = empty ? new Parsed(tokens, Statement.Control.NOTHING, new Mentions()) : Parsed.read(tokens);
             ForbiddenCalls.refuse(parsed);
             // A write's rows may be counted by a query that runs first, which would see and leave other values.
             if (request.tool().writes() && parsed.mentions().clauses().contains(Mentions.Clause.ASSIGNMENT)) {
@@ -85,17 +93,11 @@ public final class SqlGuard implements Guard {
                     parsed.mentions().written(),
                     DdlActions.of(parsed, values),
                     NameLookups.of(parsed, values));
-            if (batch.size() > 1 && statement.is(SqlStatement.Trait.OUTSIDE_TRANSACTION)) {
-                throw Code.STATEMENT_REFUSED.refusal(
-                        "A statement with CONCURRENTLY cannot run in a transaction. Send it alone.");
-            }
-            if (batch.size() > 1 && statement.kind() == SqlStatement.Kind.MAINTENANCE) {
-                throw Code.STATEMENT_REFUSED.refusal("Maintenance is no part of a transaction. Send it alone.");
-            }
+            refusals.check(statement, parsed);
             statements.add(statement);
             parts.add(new SqlOperation.Part(parsed, values));
         }
-        SqlOperation operation = new SqlOperation(List.copyOf(statements), parts);
+        SqlOperation operation = new SqlOperation(List.copyOf(statements), parts, frame);
         // This refuses an id that is no number.
         var _ = operation.sessionEnd();
         return operation;
@@ -122,10 +124,6 @@ public final class SqlGuard implements Guard {
         if (batch.size() > 1 && !request.tool().writes()) {
             throw Code.STATEMENT_REFUSED.refusal("A query tool takes one statement, and this is " + batch.size()
                     + ". Send each in a call of its own.");
-        }
-        if (batch.size() > 1 && !request.params().isEmpty()) {
-            throw Code.BAD_ARGUMENT.refusal(
-                    "Several statements cannot take params. Write the values into the SQL, or send one statement.");
         }
         Optional<String> pragma =
                 batch.size() == 1 && dialect.has(Quirk.PRAGMAS) ? Pragmas.asQuery(batch.getFirst()) : Optional.empty();

@@ -36,11 +36,13 @@ import java.util.stream.IntStream;
 public final class SqlOperation implements Operation {
     private final List<SqlStatement> statements;
     private final List<Part> parts;
+    private final BatchFrame frame;
     private final RequiredAccess needs;
 
     record Part(Parsed parsed, Placeholders values) {}
 
-    SqlOperation(List<SqlStatement> statements, List<Part> parts) {
+    SqlOperation(List<SqlStatement> statements, List<Part> parts, BatchFrame frame) {
+        this.frame = frame;
         this.statements = statements;
         this.parts = parts;
         this.needs = SqlAccess.of(parts, CatalogFacts.NONE);
@@ -72,6 +74,16 @@ public final class SqlOperation implements Operation {
     /** What one of the statements does to rows, or would do if it were not only explained. */
     public List<RowChange> changes(int index, CatalogFacts facts) {
         return RowChanges.of(parts.get(index).parsed(), parts.get(index).values(), facts);
+    }
+
+    /** The settings that the batch makes between one of the statements and the one before. */
+    public List<Setting> settingsBefore(int index) {
+        return frame.settingsBefore(index);
+    }
+
+    /** What the caller should know of the parts of the text that are not run. */
+    public List<String> notes() {
+        return frame.notes();
     }
 
     /** The tables that one of the statements names. */
@@ -188,7 +200,10 @@ public final class SqlOperation implements Operation {
 
     private MaskPlan plan(Masking masking, CatalogFacts facts) {
         MaskAnalysis analysis = new MaskAnalysis(dialect(), masking, facts);
-        for (Part part : parts) {
+        for (int index = 0; index < parts.size(); index++) {
+            Part part = TableRebuild.judgedAs(parts, index, masking, facts)
+                    .map(parsed -> new Part(parsed, new Placeholders(parsed.tokens(), List.of())))
+                    .orElse(parts.get(index));
             analysis.check(part.parsed(), part.values()::constant);
         }
         return InnodbStatus.isAskedBy(parts.getLast().parsed())

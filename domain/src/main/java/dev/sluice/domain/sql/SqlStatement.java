@@ -33,6 +33,8 @@ public record SqlStatement(
         CALL,
         /** Work on a session, or on how tables are stored, as VACUUM is. */
         MAINTENANCE,
+        /** LOCK or SET CONSTRAINTS. */
+        CONTROL,
         /** Code that the caller wrote and that runs at once, as in DO. */
         SCRIPT
     }
@@ -52,6 +54,15 @@ public record SqlStatement(
         PLANS_SELECT_INSTEAD,
         /** It is the plan that {@code explain: true} asks for, which comes with advice on indexes. */
         WANTS_ADVICE,
+        /** The first table that it writes is new, and ends with the call. */
+        CREATES_TEMPORARY,
+        /** It can drop no other table than a temporary one. */
+        DROPS_TEMPORARY,
+        /** It changes who may do what, or adds an extension. */
+        CHANGES_PRIVILEGES,
+        DEFERS_CONSTRAINTS,
+        /** It stands for an empty migration, and there is nothing to run. */
+        NOT_SENT,
         /** It calls {@code setval}, which no rollback undoes. */
         SETS_SEQUENCE
     }

@@ -26,7 +26,7 @@ final class StatementPermissions {
             switch (clause) {
                 case ROW_LOCK -> needed.add(Permission.UPDATE);
                 case SELECT_INTO -> needed.add(Permission.DDL);
-                case NEXT_VALUE, TABLE_FUNCTION, ASSIGNMENT -> {}
+                case NEXT_VALUE, TABLE_FUNCTION, ASSIGNMENT, TEMPORARY, PRIVILEGES -> {}
             }
         }
         if (changesSequence(mentions) && !onlyDefinesDefaults(parsed)) {
@@ -57,6 +57,7 @@ final class StatementPermissions {
                 query.change() == null ? EnumSet.of(Permission.READ) : EnumSet.noneOf(Permission.class);
             case Statement.Explain explain -> ofKind(explain.inner());
             case Statement.Listing _ -> EnumSet.of(Permission.READ);
+            case Statement.Control _ -> EnumSet.noneOf(Permission.class);
             case Statement.Call _ -> EnumSet.of(Permission.CALL);
             case Statement.Maintenance _ -> EnumSet.of(Permission.MAINTAIN);
             case Statement.Definition definition ->

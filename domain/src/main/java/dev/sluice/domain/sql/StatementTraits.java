@@ -24,6 +24,7 @@ final class StatementTraits {
             case Statement.Explain _ -> Kind.EXPLAIN;
             case Statement.Listing _ -> Kind.QUERY;
             case Statement.Call _ -> Kind.CALL;
+            case Statement.Control _ -> Kind.CONTROL;
             case Statement.Maintenance _ -> Kind.MAINTENANCE;
             case Statement.Definition _ -> Kind.DDL;
             case Statement.Script(boolean stored) -> stored ? Kind.DDL : Kind.SCRIPT;
@@ -33,6 +34,10 @@ final class StatementTraits {
     static Set<Trait> of(Parsed parsed) {
         Set<Trait> traits = EnumSet.noneOf(Trait.class);
         add(traits, Trait.SETS_SEQUENCE, StatementPermissions.setsSequence(parsed.mentions()));
+        if (parsed.mentions().clauses().contains(Mentions.Clause.TEMPORARY)) {
+            traits.add(parsed.tokens().get(0).is("DROP") ? Trait.DROPS_TEMPORARY : Trait.CREATES_TEMPORARY);
+        }
+        add(traits, Trait.CHANGES_PRIVILEGES, parsed.mentions().clauses().contains(Mentions.Clause.PRIVILEGES));
         int changes = parsed.mentions().changes().size();
         switch (parsed.statement()) {
             case Statement.Data(Query query) -> {
@@ -53,6 +58,10 @@ final class StatementTraits {
                 add(traits, Trait.NESTED_CHANGE, changes > 0);
                 add(traits, Trait.EMPTIES_TABLES, !definition.emptied().isEmpty());
                 add(traits, Trait.OUTSIDE_TRANSACTION, definition.flags().contains(Flag.OUTSIDE_TRANSACTION));
+            }
+            case Statement.Control control -> {
+                add(traits, Trait.DEFERS_CONSTRAINTS, control == Statement.Control.DEFER_CONSTRAINTS);
+                add(traits, Trait.NOT_SENT, control == Statement.Control.NOTHING);
             }
             case Statement.Call _, Statement.Script _, Statement.Maintenance _ -> {}
         }

@@ -18,6 +18,7 @@ import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.sql.dialect.mysql.MySqlDialect;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -93,6 +94,15 @@ final class MySqlDdl implements DdlCatalog {
             default -> {}
         }
         return found;
+    }
+
+    @Override
+    public boolean isTaken(TableName name) {
+        String query = """
+                SELECT 1 FROM information_schema.tables
+                WHERE table_schema = COALESCE(NULLIF(?, ''), DATABASE()) AND table_name = ? AND table_type <> 'TEMPORARY'""";
+        return !inquiry.rows(SqlText.of(query, Objects.requireNonNullElse(name.schema(), ""), name.name()))
+                .isEmpty();
     }
 
     @Override

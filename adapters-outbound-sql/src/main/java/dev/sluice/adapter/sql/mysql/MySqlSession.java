@@ -8,6 +8,7 @@ import dev.sluice.adapter.sql.session.Read;
 import dev.sluice.adapter.sql.session.Rows;
 import dev.sluice.domain.guard.SessionModes;
 import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.Setting;
 import dev.sluice.domain.sql.SqlStatement;
 import dev.sluice.domain.sql.SqlText;
 import dev.sluice.domain.sql.dialect.mysql.MySqlDialect;
@@ -101,9 +102,27 @@ final class MySqlSession extends JdbcSession {
     }
 
     @Override
+    public boolean apply(Setting setting) throws SQLException {
+        if (!(setting instanceof Setting.Limit(String name, long millis)) || millis > LOCK_SECONDS * 1000) {
+            return false;
+        }
+        execute("SET SESSION " + name + " = " + Math.ceilDiv(millis, 1000));
+        return true;
+    }
+
+    @Override
+    public boolean commitsDdl() {
+        return true;
+    }
+
+    @Override
     public Optional<String> irreversible(SqlStatement statement) throws SQLException {
         return switch (statement.kind()) {
-            case DDL -> Optional.of("this engine commits DDL at once");
+            case DDL ->
+                statement.is(SqlStatement.Trait.CREATES_TEMPORARY) || statement.is(SqlStatement.Trait.DROPS_TEMPORARY)
+                        ? Optional.empty()
+                        : Optional.of("this engine commits DDL at once");
+            case CONTROL -> Optional.empty();
             case MAINTENANCE -> Optional.of("maintenance is no part of a transaction");
             case CALL, SCRIPT -> Optional.of("a procedure can commit by itself");
             case CHANGE, QUERY, EXPLAIN -> {

@@ -94,6 +94,17 @@ final class PostgresDdl implements DdlCatalog {
         var _ = inquiry.ifAllowed(SqlText.of("LOCK TABLE " + quote(table) + " IN SHARE ROW EXCLUSIVE MODE"));
     }
 
+    /** A table is a type too. Any schema counts, since a trigger's function may have a path of its own. */
+    @Override
+    public boolean isTaken(TableName name) {
+        String query = """
+                SELECT 1 FROM (SELECT relname, relnamespace FROM pg_catalog.pg_class
+                  UNION ALL SELECT typname, typnamespace FROM pg_catalog.pg_type) named (name, home)
+                WHERE name = ?::name AND home <> pg_catalog.pg_my_temp_schema()
+                  AND NOT pg_catalog.pg_is_other_temp_schema(home)""";
+        return !inquiry.rows(SqlText.of(query, name.name())).isEmpty();
+    }
+
     @Override
     public String leftBehind(DdlAction.BuildIndex build) {
         List<Row> invalid = inquiry.rows(SqlText.of(INVALID_INDEXES, quote(build.table())));

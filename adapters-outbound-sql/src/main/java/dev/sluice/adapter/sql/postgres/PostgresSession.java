@@ -6,13 +6,16 @@ import dev.sluice.adapter.sql.session.Login;
 import dev.sluice.adapter.sql.session.Read;
 import dev.sluice.adapter.sql.session.Rows;
 import dev.sluice.adapter.sql.session.Session;
+import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.SessionModes;
 import dev.sluice.domain.sql.NameLookups;
+import dev.sluice.domain.sql.Setting;
 import dev.sluice.domain.sql.SqlStatement;
 import dev.sluice.domain.sql.SqlText;
 import dev.sluice.domain.sql.dialect.postgres.PostgresDialect;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -53,6 +56,7 @@ final class PostgresSession extends Session {
 
     private @Nullable String writeSchema;
     private List<SqlStatement> writes = List.of();
+    private final List<Setting.Limit> limits = new ArrayList<>();
     private boolean dirty;
     private boolean stateStore;
 
@@ -123,10 +127,24 @@ final class PostgresSession extends Session {
         searchPath.queueAlone(writeSchema, true);
         rowSecurity.queueForWrite(statements, namesViews(), remarks());
         writes = statements;
+        limits.clear();
         link.queue("SET LOCAL " + LOCK_TIMEOUT);
         if (login.writes()) {
             changes.begin();
         }
+    }
+
+    @Override
+    public boolean apply(Setting setting) throws SQLException {
+        switch (setting) {
+            case Setting.Limit limit -> {
+                limits.add(limit);
+                return link.hasRows(SqlText.of(RequiredSettings.shorten(limit, true)));
+            }
+            case Setting.Switch(String name, boolean on) -> link.queue("SET LOCAL " + name + " = " + on);
+            case Setting.Home(String schema) -> searchPath.requireHome(schema);
+        }
+        return true;
     }
 
     @Override
@@ -147,11 +165,16 @@ final class PostgresSession extends Session {
     public long runAlone(SqlText text, Rows rows) throws SQLException {
         if (pooled) {
             searchPath.requireDefault(writeSchema, lookups(text));
+            if (!limits.isEmpty()) {
+                throw Code.STATEMENT_REFUSED.refusal("Behind a pooler, no limit can be set for a statement that runs"
+                        + " outside a transaction. Leave the setting out, or use a direct connection.");
+            }
         }
         link.queue("ROLLBACK");
         if (!pooled) {
             link.queue(RequiredSettings.select(login, standardStrings, false));
             link.queue("SET " + LOCK_TIMEOUT);
+            limits.forEach(limit -> link.queue(RequiredSettings.shorten(limit, false)));
             searchPath.queue(writeSchema, openSchemas(), lookups(text), false);
         }
         link.flush();

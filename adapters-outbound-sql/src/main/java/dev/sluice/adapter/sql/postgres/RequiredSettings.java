@@ -2,6 +2,7 @@ package dev.sluice.adapter.sql.postgres;
 
 import dev.sluice.adapter.sql.session.Login;
 import dev.sluice.adapter.sql.session.Options;
+import dev.sluice.domain.sql.Setting;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -47,6 +48,13 @@ final class RequiredSettings {
         select.add(scansFromTheStart(local));
         select.add(uncheckedBytes(local));
         return select.toString();
+    }
+
+    /** A SELECT that sets a time limit and gives a row, unless the limit in force is shorter. */
+    static String shorten(Setting.Limit limit, boolean local) {
+        return """
+            SELECT pg_catalog.set_config('%1$s', '%2$s', %3$s) \
+            WHERE pg_catalog.current_setting('%1$s')::interval NOT BETWEEN '1 ms' AND '%4$s ms'""".formatted(limit.name(), limit.millis(), local, limit.millis() - 1);
     }
 
     /** Prisma's {@code schema} option, which stands in for a call's own. An explicit {@code search_path} wins over it. */

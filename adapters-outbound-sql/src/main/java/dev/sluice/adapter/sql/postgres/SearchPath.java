@@ -113,6 +113,15 @@ final class SearchPath {
         }
     }
 
+    /** For a batch that sets a path of its own: without it, its bare names must still mean what it expects. */
+    void requireHome(String schema) throws SQLException {
+        if (!link.hasRows(
+                SqlText.of("SELECT WHERE pg_catalog.current_schema() = " + RequiredSettings.literal(schema)))) {
+            throw Code.STATEMENT_REFUSED.refusal("The batch sets a search_path that starts with another schema than the"
+                    + " call's. Pass that one as schema, with a call for each.");
+        }
+    }
+
     /** The URL may have set another. */
     private void requireRolesPath() throws SQLException {
         List<@Nullable String> paths = new ArrayList<>();

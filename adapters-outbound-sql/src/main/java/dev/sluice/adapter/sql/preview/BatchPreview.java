@@ -93,7 +93,13 @@ public final class BatchPreview {
             footprint.addAnything();
         }
         addCode(index, statement, reading);
-        earlier.add(statement);
+        if (statement.kind() != Kind.CONTROL) {
+            earlier.add(statement);
+        } else {
+            statement
+                    .written()
+                    .forEach(table -> preview.note("It locks " + table.name() + " until the transaction ends."));
+        }
         sampling.addAll(reading.sampling);
         return reading.found;
     }

@@ -9,6 +9,7 @@ import dev.sluice.adapter.sql.session.Vendor;
 import dev.sluice.application.pipeline.Preview;
 import dev.sluice.application.port.out.Effect;
 import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.Access;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.DdlAction;
@@ -44,6 +45,12 @@ public final class DefinitionPreview {
         TableName subject = actions.isEmpty()
                 ? statement.written().stream().findFirst().orElse(TableName.of("the schema"))
                 : actions.getFirst().table();
+        if (statement.is(SqlStatement.Trait.CREATES_TEMPORARY)) {
+            addTemporary(statement.written().iterator().next());
+        }
+        if (statement.is(SqlStatement.Trait.CHANGES_PRIVILEGES)) {
+            preview.unknown(null, "What statement " + position + " allows, and to whom.");
+        }
         Effect defines = Effect.onRows(position, subject, Effect.Change.DEFINE, Effect.Count.exactly(0));
         boolean onlyEmpties = actions.size() == 1 && actions.getFirst() instanceof DdlAction.Truncate;
         if (!onlyEmpties) {
@@ -102,6 +109,15 @@ public final class DefinitionPreview {
         // One sentence for each table, since a closed table's is kept from the model.
         casualties.forEach(
                 (owner, names) -> preview.irreversible(owner.orElse(null), "It also drops " + list(names) + "."));
+    }
+
+    /** A temporary table is found first: by later statements, by triggers, and by the queries that count rows. */
+    private void addTemporary(TableName table) {
+        if (catalog.isTaken(table)) {
+            throw Code.STATEMENT_REFUSED.refusal("A temporary table called " + table.name()
+                    + " would hide something else of that name. Choose another.");
+        }
+        preview.note(table.name() + " is temporary, and ends with the call.");
     }
 
     private static String list(List<String> names) {

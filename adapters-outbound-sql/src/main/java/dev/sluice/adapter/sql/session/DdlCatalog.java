@@ -68,4 +68,9 @@ public interface DdlCatalog {
                 .<Consequence>map(table -> Loss.ofRows(table, Search.exactly(quote(table))))
                 .toList();
     }
+
+    /** Whether a temporary table of this name could be found in place of anything else. */
+    default boolean isTaken(TableName name) {
+        return true;
+    }
 }

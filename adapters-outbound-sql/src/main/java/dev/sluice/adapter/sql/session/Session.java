@@ -4,6 +4,7 @@ import dev.sluice.application.pipeline.Approved;
 import dev.sluice.application.port.out.ModesDiffer;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.SessionModes;
+import dev.sluice.domain.sql.Setting;
 import dev.sluice.domain.sql.SqlOperation;
 import dev.sluice.domain.sql.SqlStatement;
 import dev.sluice.domain.sql.SqlText;
@@ -94,6 +95,15 @@ public abstract class Session {
      */
     public abstract void begin(@Nullable String schema, List<SqlStatement> statements) throws SQLException;
 
+    /**
+     * Acts on a setting of the write's batch. Only an engine whose dialect has rules for settings gets one.
+     *
+     * @return false for a limit that is longer than the one in force
+     */
+    public boolean apply(Setting setting) throws SQLException {
+        return false;
+    }
+
     /** Runs a query of Sluice's own in that transaction. A failure leaves the transaction usable. */
     public void inquire(SqlText query, Rows rows) throws SQLException {
         run(query, rows);
@@ -109,6 +119,11 @@ public abstract class Session {
     /** Why a rollback could not undo the statement, as in "it is a procedure". */
     public Optional<String> irreversible(SqlStatement statement) throws SQLException {
         return Optional.empty();
+    }
+
+    /** Whether all DDL commits at once, so that a migration can only run a statement at a time. */
+    public boolean commitsDdl() {
+        return false;
     }
 
     /** Runs and commits a statement that a rollback could not undo, in place of the open transaction. */

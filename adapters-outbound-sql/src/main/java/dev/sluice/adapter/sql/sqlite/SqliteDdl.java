@@ -43,6 +43,12 @@ final class SqliteDdl implements DdlCatalog {
 
     /** A double-quoted name that SQLite does not know would be a string, and never NULL. */
     @Override
+    public boolean isTaken(TableName name) {
+        return !inquiry.rows(SqlText.of("SELECT 1 FROM main.sqlite_master WHERE name = ? COLLATE NOCASE", name.name()))
+                .isEmpty();
+    }
+
+    @Override
     public Dialect dialect() {
         return SqliteDialect.SQLITE;
     }

@@ -36,7 +36,12 @@ record KeptStatement(
                     || operation.calls(index).stream().anyMatch(request.facts()::mayChangeData)) {
                 throw new NotKept("It runs a procedure, a script or a function that can change data.");
             }
-            if (kind != SqlStatement.Kind.CHANGE && kind != SqlStatement.Kind.QUERY) {
+            if (statement.is(SqlStatement.Trait.DEFERS_CONSTRAINTS)) {
+                throw new NotKept("It defers constraints, so its steps may not be valid one at a time.");
+            }
+            if (kind != SqlStatement.Kind.CHANGE
+                    && kind != SqlStatement.Kind.QUERY
+                    && kind != SqlStatement.Kind.CONTROL) {
                 throw new NotKept("It is no change of rows.");
             }
         }

@@ -4,6 +4,7 @@ import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.SessionModes;
 import dev.sluice.domain.name.TableName;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,16 @@ public interface Dialect {
     /** Its statements that need {@code maintain}. Those that are left out stay refused. */
     default Set<MaintenanceForm> maintenance() {
         return Set.of();
+    }
+
+    /** What it takes of the things that migration tools print. Those that are left out stay refused. */
+    default Set<MigrationForm> migrationForms() {
+        return Set.of();
+    }
+
+    /** The settings that a batch may hold, by name in lower case. */
+    default Map<String, SettingRule> settings() {
+        return Map.of();
     }
 
     /** The name as it must be written to mean exactly itself. */

@@ -7,7 +7,8 @@ import dev.sluice.domain.failure.Refusal;
 public enum Forbidden {
     TRANSACTIONS(
             "controls transactions or locks",
-            "Each call is one transaction already: send several statements in one call to a write tool."),
+            "Each call is one transaction already: send several statements in one call to a write tool, with or without"
+                    + " a plain BEGIN and COMMIT around them. To try them and roll back, use dry_run."),
     SESSION(
             "changes the session",
             "No state carries between calls: pass schema or params with the call, and use a CTE for interim results."),

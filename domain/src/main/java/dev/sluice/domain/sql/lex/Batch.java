@@ -7,6 +7,7 @@ import dev.sluice.domain.sql.dialect.Quirk;
 import dev.sluice.domain.sql.dialect.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Cuts a request's text into statements. */
@@ -25,7 +26,8 @@ public final class Batch {
         List<Token> all = new ArrayList<>();
         Lexer lexer = new Lexer(sql, dialect);
         for (Token token = lexer.next(); !token.is(Token.Kind.END); token = lexer.next()) {
-            if (!token.is(Token.Kind.COMMENT)) {
+            if (!token.is(Token.Kind.COMMENT)
+                    || wrappedSetting(sql, token, dialect).isPresent()) {
                 all.add(token);
             }
         }
@@ -33,11 +35,42 @@ public final class Batch {
         for (int start = 0; start < all.size(); ) {
             int end = endOfStatement(all, start, dialect);
             if (end > start) {
-                statements.add(new Tokens(sql, dialect, all.subList(start, end)));
+                statements.add(statement(sql, dialect, all.subList(start, end)));
             }
             start = end + 1;
         }
         return statements;
+    }
+
+    /** A setting in an executable comment is unwrapped if it stands alone, and refused anywhere else. */
+    private static Tokens statement(String sql, Dialect dialect, List<Token> tokens) {
+        for (Token token : tokens) {
+            if (token.is(Token.Kind.COMMENT)) {
+                if (tokens.size() > 1) {
+                    throw Comments.executable(token.start());
+                }
+                return new Tokens(sql, dialect, inside(sql, token, dialect));
+            }
+        }
+        return new Tokens(sql, dialect, tokens);
+    }
+
+    /** The tokens of a wrapped setting, at their places in the whole text. */
+    private static List<Token> inside(String sql, Token comment, Dialect dialect) {
+        String setting = wrappedSetting(sql, comment, dialect).orElseThrow();
+        int shift = comment.end() - "*/".length() - setting.length();
+        List<Token> tokens = new ArrayList<>();
+        Lexer lexer = new Lexer(setting, dialect);
+        for (Token token = lexer.next(); !token.is(Token.Kind.END); token = lexer.next()) {
+            tokens.add(new Token(token.kind(), token.text(), token.key(), token.start() + shift, token.end() + shift));
+        }
+        return tokens;
+    }
+
+    private static Optional<String> wrappedSetting(String sql, Token comment, Dialect dialect) {
+        return dialect.has(Quirk.EXECUTABLE_COMMENTS)
+                ? Comments.settingIn(sql.substring(comment.start(), comment.end()))
+                : Optional.empty();
     }
 
     private static void refuseWhatCannotBeSent(String sql) {

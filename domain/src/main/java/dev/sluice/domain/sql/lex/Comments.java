@@ -1,9 +1,13 @@
 package dev.sluice.domain.sql.lex;
 
+import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.sql.dialect.Dialect;
+import dev.sluice.domain.sql.dialect.MigrationForm;
 import dev.sluice.domain.sql.dialect.Quirk;
 import dev.sluice.domain.sql.dialect.Words;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds where comments end. */
@@ -11,7 +15,24 @@ final class Comments {
     private static final List<String> SETTING_HINTS = List.of("SET_VAR", "MAX_EXECUTION_TIME", "RESOURCE_GROUP");
     private static final Pattern QUOTED_WORD = Pattern.compile("`\\w+`");
 
+    /** A dump wraps each setting so, for servers that are too old to know it. */
+    private static final Pattern WRAPPED_SETTING = Pattern.compile("(?i)/\\*M?!\\d*+\\s*+(SET\\s[^;*]*+)\\*/");
+
+    /** This starts a dump, and speaks to the engine's own client. No server has such a version. */
+    private static final String SANDBOX = "/*M!999999\\- ENABLE THE SANDBOX MODE */";
+
     private Comments() {}
+
+    /** The SET statement that an executable comment holds, if it holds just that. */
+    static Optional<String> settingIn(String comment) {
+        return Optional.of(WRAPPED_SETTING.matcher(comment))
+                .filter(Matcher::matches)
+                .map(found -> found.group(1));
+    }
+
+    static Refusal executable(int start) {
+        return Characters.refusal(start, "an executable comment", "Write its content as plain SQL.");
+    }
 
     /** Moves past a comment, if one starts here. */
     static boolean skip(Characters in, Dialect dialect) {
@@ -21,6 +42,15 @@ final class Comments {
         if (dashes || (hashes && first == '#')) {
             boolean returnEnds = dialect.has(Quirk.RETURN_ENDS_COMMENT);
             in.skipWhile(c -> c != '\n' && !(returnEnds && c == '\r'));
+            return true;
+        }
+        // Inside a statement it would reach the server, to which a backslash there is a syntax error.
+        if (first == '\\'
+                && (in.sees("\\restrict ") || in.sees("\\unrestrict "))
+                && dialect.migrationForms().contains(MigrationForm.RESTRICT_LINES)) {
+            in.skipWhile(c -> c != ' ');
+            in.at++;
+            in.skipWhile(Character::isLetterOrDigit);
             return true;
         }
         if (first == '/' && in.peek(1) == '*') {
@@ -47,9 +77,13 @@ final class Comments {
     }
 
     private static void refuseCode(String comment, int start) {
+        // Batch lets no wrapped setting through inside a statement.
+        if (comment.equals(SANDBOX) || settingIn(comment).isPresent()) {
+            return;
+        }
         // The last two are MariaDB's and TiDB's.
         if (comment.startsWith("/*!") || comment.startsWith("/*M!") || comment.startsWith("/*T!")) {
-            throw Characters.refusal(start, "an executable comment", "Write its content as plain SQL.");
+            throw executable(start);
         }
         if (!comment.startsWith("/*+")) {
             return;

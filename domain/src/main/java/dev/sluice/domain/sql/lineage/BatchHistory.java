@@ -15,7 +15,7 @@ final class BatchHistory {
     private boolean movedHiddenValues;
 
     void add(Parsed parsed) {
-        reshaped |= !(parsed.statement() instanceof Statement.Data);
+        reshaped |= !(parsed.statement() instanceof Statement.Data || parsed.statement() instanceof Statement.Control);
         boolean into = parsed.mentions().clauses().contains(Mentions.Clause.SELECT_INTO);
         for (TableName table : parsed.mentions().written()) {
             if (parsed.statement() instanceof Statement.Definition definition) {

@@ -135,7 +135,7 @@ public final class MaskAnalysis {
             case Statement.Definition definition ->
                 new Definitions(walker, parsed.tokens())
                         .check(definition.steps(), parsed.mentions().written(), root);
-            case Statement.Script _, Statement.Maintenance _ -> {}
+            case Statement.Control _, Statement.Script _, Statement.Maintenance _ -> {}
         }
         return List.of();
     }

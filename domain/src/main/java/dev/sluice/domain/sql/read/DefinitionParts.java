@@ -1,7 +1,9 @@
 package dev.sluice.domain.sql.read;
 
+import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.Forbidden;
+import dev.sluice.domain.sql.dialect.MigrationForm;
 import dev.sluice.domain.sql.dialect.Quirk;
 import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.tree.Mentions;
@@ -43,6 +45,25 @@ final class DefinitionParts {
                 in.skip();
             }
         } while (in.accept(","));
+    }
+
+    void collation(String verb) {
+        if (!reading.takes(MigrationForm.COLLATIONS)) {
+            throw Forbidden.of(verb, "COLLATION");
+        }
+        objects();
+        if (in.accept("FROM")) {
+            in.path();
+        } else if (in.accept("SET", "SCHEMA")) {
+            mentions.schemas().add(in.name());
+        } else if (in.accept("RENAME", "TO")) {
+            in.name();
+        } else if (in.at("CASCADE")) {
+            throw Code.STATEMENT_REFUSED.refusal("CASCADE here would drop each column that has the collation."
+                    + " Give those another one first, and leave it out.");
+        } else {
+            in.accept("REFRESH", "VERSION");
+        }
     }
 
     void schema(String verb) {

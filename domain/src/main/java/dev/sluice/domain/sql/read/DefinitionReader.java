@@ -48,6 +48,11 @@ final class DefinitionReader {
     Statement read(String verb) {
         boolean replaces = in.accept("OR", "REPLACE");
         boolean defines = verb.equals("CREATE") || verb.equals("ALTER");
+        if ((verb.equals("CREATE") || verb.equals("DROP"))
+                && (in.peek(1).is("TABLE")
+                        || (in.peek(1).in(TEMPORARY) && in.peek(2).is("TABLE")))) {
+            reading.temporary();
+        }
         // After any other verb, a word such as VECTOR is a table.
         boolean unique = (defines || verb.equals("DROP") || verb.equals("REFRESH")) && modifiers();
         if (defines && (in.peek().in(ROUTINES) || definesRoutineAs())) {
@@ -130,6 +135,7 @@ final class DefinitionReader {
             }
             case "SCHEMA" -> parts.schema("CREATE");
             case "STATISTICS" -> statistics();
+            case "COLLATION" -> parts.collation("CREATE");
             default -> throw Forbidden.of("CREATE", kind);
         }
     }
@@ -172,6 +178,8 @@ final class DefinitionReader {
             new AlterReader(reading, body).alter(mentions.writes(reading.sources.relationName()));
         } else if (kind.equals("SEQUENCE") || kind.equals("TYPE") || (kind.equals("DOMAIN") && !parts.has("CHECK"))) {
             object();
+        } else if (kind.equals("COLLATION")) {
+            parts.collation("ALTER");
         } else if (kind.equals("DOMAIN")) {
             throw Code.STATEMENT_REFUSED.refusal("A new CHECK on a domain reads every column of that type, closed and"
                     + " masked ones too, so it is refused. Add the check to each table instead.");
@@ -209,6 +217,7 @@ final class DefinitionReader {
                     throw Forbidden.ADMINISTRATION.refusal("Dropping a schema with all that it holds");
                 }
             }
+            case "COLLATION" -> parts.collation("DROP");
             default -> throw Forbidden.of("DROP", kind);
         }
         parts.options();

@@ -14,7 +14,11 @@ public record Parsed(Tokens tokens, Statement statement, Mentions mentions) {
      */
     public static Parsed read(Tokens tokens) {
         StatementReading reading = new StatementReading(tokens);
-        Statement statement = new MaintenanceReader(reading).read().orElseGet(new StatementReader(reading)::statement);
+        Statement statement = new MaintenanceReader(reading)
+                .read()
+                .or(new ControlReader(reading)::read)
+                .or(new PrivilegeReader(reading)::read)
+                .orElseGet(new StatementReader(reading)::statement);
         if (!tokens.ended()) {
             throw tokens.unexpected("the end of the statement");
         }

@@ -242,7 +242,7 @@ final class QueryReader {
                     : Forbidden.SESSION.refusal("SELECT INTO a variable");
         }
         if (in.peek().in(DefinitionReader.TEMPORARY) && !in.peek(1).is("FROM")) {
-            throw Forbidden.SESSION.refusal("A temporary table");
+            reading.temporary();
         }
         in.accept("UNLOGGED");
         in.accept("TABLE");

@@ -1,6 +1,7 @@
 package dev.sluice.domain.sql.read;
 
 import dev.sluice.domain.sql.dialect.Dialect;
+import dev.sluice.domain.sql.dialect.MigrationForm;
 import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.tree.Mentions;
 import java.util.ArrayList;
@@ -27,6 +28,20 @@ final class StatementReading {
         this.sources = new SourceReader(this);
         this.ctes = new CteReader(this);
         this.queries = new QueryReader(this);
+    }
+
+    boolean takes(MigrationForm form) {
+        return dialect.migrationForms().contains(form);
+    }
+
+    /** Reads the words that make a new table temporary, if they come next. */
+    void temporary() {
+        int word = in.at("GLOBAL") || in.at("LOCAL") ? 1 : 0;
+        if (takes(MigrationForm.TEMPORARY_TABLES)
+                && (in.peek(word).is("TEMP") || in.peek(word).is("TEMPORARY"))) {
+            in.seek(in.position() + word + 1);
+            mentions.clauses().add(Mentions.Clause.TEMPORARY);
+        }
     }
 
     /** Reads {@code (a, b)} if it comes next. Whatever follows a name, such as its type, is passed over. */

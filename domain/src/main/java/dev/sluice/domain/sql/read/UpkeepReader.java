@@ -46,7 +46,7 @@ final class UpkeepReader {
                 }
             }
             case "SCHEMA" -> parts.schema("COMMENT ON");
-            case "SEQUENCE", "TYPE", "DOMAIN", "FUNCTION", "PROCEDURE" -> parts.objects();
+            case "SEQUENCE", "TYPE", "DOMAIN", "FUNCTION", "PROCEDURE", "COLLATION" -> parts.objects();
             default -> throw Forbidden.of("COMMENT ON", kind);
         }
         in.expect("IS");

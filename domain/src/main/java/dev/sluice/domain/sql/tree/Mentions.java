@@ -30,6 +30,10 @@ public record Mentions(
         ROW_LOCK,
         NEXT_VALUE,
         SELECT_INTO,
+        /** The table that it creates or drops is a temporary one. */
+        TEMPORARY,
+        /** It changes who may do what, or adds an extension. */
+        PRIVILEGES,
 
         /** A function in FROM. */
         TABLE_FUNCTION,

@@ -36,6 +36,15 @@ public sealed interface Statement {
         }
     }
 
+    /** It acts on its transaction, and changes nothing by itself. */
+    enum Control implements Statement {
+        LOCK,
+        DEFER_CONSTRAINTS,
+        CHECK_CONSTRAINTS,
+        /** All that is left of a migration with nothing between its BEGIN and COMMIT. */
+        NOTHING
+    }
+
     /** Code that the guard cannot see into, to be stored or run at once. */
     record Script(boolean stored) implements Statement {}
 

@@ -8,13 +8,16 @@ import dev.sluice.domain.sql.dialect.Forbidden;
 import dev.sluice.domain.sql.dialect.FullTextNames;
 import dev.sluice.domain.sql.dialect.FunctionCall;
 import dev.sluice.domain.sql.dialect.MaintenanceForm;
+import dev.sluice.domain.sql.dialect.MigrationForm;
 import dev.sluice.domain.sql.dialect.NameRules;
 import dev.sluice.domain.sql.dialect.PasswordSettings;
 import dev.sluice.domain.sql.dialect.Quirk;
+import dev.sluice.domain.sql.dialect.SettingRule;
 import dev.sluice.domain.sql.dialect.TableFunctionNames;
 import dev.sluice.domain.sql.dialect.Words;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -216,6 +219,32 @@ public final class MySqlDialect implements Dialect {
     @Override
     public Set<MaintenanceForm> maintenance() {
         return Set.of(MaintenanceForm.KILL, MaintenanceForm.TABLE_COMMANDS);
+    }
+
+    @Override
+    public Set<MigrationForm> migrationForms() {
+        return Set.of(MigrationForm.TEMPORARY_TABLES, MigrationForm.GRANTS);
+    }
+
+    @Override
+    public Map<String, SettingRule> settings() {
+        return SettingRule.andSkipped(
+                Map.of(
+                        "lock_wait_timeout",
+                        new SettingRule.Shortens(1000),
+                        "innodb_lock_wait_timeout",
+                        new SettingRule.Shortens(1000),
+                        "names",
+                        new SettingRule.Assumed(Words.of("utf8 utf8mb3 utf8mb4")),
+                        "character_set_client",
+                        new SettingRule.Assumed(Words.of("utf8 utf8mb3 utf8mb4")),
+                        "time_zone",
+                        new SettingRule.ShapesValues(),
+                        "sql_mode",
+                        new SettingRule.ShapesValues(),
+                        "collation_connection",
+                        new SettingRule.ShapesValues()),
+                "foreign_key_checks unique_checks sql_notes note_verbosity character_set_results");
     }
 
     @Override

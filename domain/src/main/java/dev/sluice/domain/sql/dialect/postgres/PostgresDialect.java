@@ -8,12 +8,16 @@ import dev.sluice.domain.sql.dialect.Forbidden;
 import dev.sluice.domain.sql.dialect.FullTextNames;
 import dev.sluice.domain.sql.dialect.FunctionCall;
 import dev.sluice.domain.sql.dialect.MaintenanceForm;
+import dev.sluice.domain.sql.dialect.MigrationForm;
 import dev.sluice.domain.sql.dialect.NameRules;
 import dev.sluice.domain.sql.dialect.PasswordSettings;
 import dev.sluice.domain.sql.dialect.Quirk;
+import dev.sluice.domain.sql.dialect.SettingRule;
 import dev.sluice.domain.sql.dialect.TableFunctionNames;
 import dev.sluice.domain.sql.dialect.Words;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -204,6 +208,40 @@ public final class PostgresDialect implements Dialect {
     @Override
     public Set<MaintenanceForm> maintenance() {
         return Set.of(MaintenanceForm.SIGNAL_FUNCTIONS, MaintenanceForm.VACUUM_TABLES);
+    }
+
+    @Override
+    public Set<MigrationForm> migrationForms() {
+        return EnumSet.complementOf(EnumSet.of(MigrationForm.TABLE_REBUILDS));
+    }
+
+    @Override
+    public Map<String, SettingRule> settings() {
+        return SettingRule.andSkipped(
+                Map.of(
+                        "lock_timeout",
+                        new SettingRule.Shortens(1),
+                        "statement_timeout",
+                        new SettingRule.Shortens(1),
+                        "check_function_bodies",
+                        new SettingRule.Switches(),
+                        "search_path",
+                        new SettingRule.Path(),
+                        "client_encoding",
+                        new SettingRule.Assumed(Words.of("utf8 utf-8 unicode")),
+                        "standard_conforming_strings",
+                        new SettingRule.Assumed(Set.of(backslashEscapes ? "off" : "on")),
+                        "xmloption",
+                        new SettingRule.Assumed(Set.of("content")),
+                        "default_tablespace",
+                        new SettingRule.Assumed(Set.of("")),
+                        "default_table_access_method",
+                        new SettingRule.Assumed(Set.of("heap")),
+                        "default_with_oids",
+                        new SettingRule.Assumed(Words.of("false off"))),
+                """
+                idle_in_transaction_session_timeout transaction_timeout client_min_messages row_security escape_string_warning
+                work_mem maintenance_work_mem max_parallel_maintenance_workers synchronous_commit""");
     }
 
     @Override

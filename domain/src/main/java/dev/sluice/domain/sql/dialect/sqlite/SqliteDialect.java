@@ -8,10 +8,12 @@ import dev.sluice.domain.sql.dialect.Forbidden;
 import dev.sluice.domain.sql.dialect.FullTextNames;
 import dev.sluice.domain.sql.dialect.FunctionCall;
 import dev.sluice.domain.sql.dialect.MaintenanceForm;
+import dev.sluice.domain.sql.dialect.MigrationForm;
 import dev.sluice.domain.sql.dialect.NameRules;
 import dev.sluice.domain.sql.dialect.PasswordSettings;
 import dev.sluice.domain.sql.dialect.Quirk;
 import dev.sluice.domain.sql.dialect.RefusedFunctions;
+import dev.sluice.domain.sql.dialect.SettingRule;
 import dev.sluice.domain.sql.dialect.TableFunctionNames;
 import dev.sluice.domain.sql.dialect.Words;
 import java.util.List;
@@ -213,6 +215,16 @@ public final class SqliteDialect implements Dialect {
     @Override
     public Set<MaintenanceForm> maintenance() {
         return Set.of(MaintenanceForm.VACUUM_FILE);
+    }
+
+    @Override
+    public Set<MigrationForm> migrationForms() {
+        return Set.of(MigrationForm.TEMPORARY_TABLES, MigrationForm.TABLE_REBUILDS);
+    }
+
+    @Override
+    public Map<String, SettingRule> settings() {
+        return SettingRule.andSkipped(Map.of(), "foreign_keys defer_foreign_keys foreign_key_check");
     }
 
     @Override
