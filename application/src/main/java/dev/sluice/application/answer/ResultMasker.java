@@ -27,6 +27,10 @@ final class ResultMasker {
     private final Set<String> names = new LinkedHashSet<>();
     private boolean[] maskedColumns = new boolean[0];
     private @Nullable String[] holders = new String[0];
+
+    /** Each column's key for the plan. */
+    private String[] positions = new String[0];
+
     private @Nullable Pseudonyms pseudonyms;
     private int size;
 
@@ -43,9 +47,11 @@ final class ResultMasker {
     void expect(List<Column> columns) {
         maskedColumns = new boolean[columns.size()];
         holders = new String[columns.size()];
+        positions = new String[columns.size()];
         Set<Integer> masked = plan.maskedColumns(columns);
         for (int i = 0; i < maskedColumns.length; i++) {
             holders[i] = holder(columns.get(i).name());
+            positions[i] = Integer.toString(i);
             maskedColumns[i] = masked.contains(i);
             if (maskedColumns[i]) {
                 report(columns.get(i).name());
@@ -64,8 +70,8 @@ final class ResultMasker {
             int column = safe.size();
             safe.add(
                     maskedColumns[column]
-                            ? pseudonymized(Integer.toString(column), cell, KeyMask.hide(cell))
-                            : keys.applyIn(holders[column], plan.apply(Integer.toString(column), cell, this::report)));
+                            ? pseudonymized(positions[column], cell, KeyMask.hide(cell))
+                            : keys.applyIn(holders[column], plan.apply(positions[column], cell, this::report)));
         }
         return new Value.Arr(safe);
     }

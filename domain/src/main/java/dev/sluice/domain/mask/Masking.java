@@ -51,7 +51,8 @@ public record Masking(List<Glob> mask, List<Glob> unmask, List<Glob> strict, Lis
     }
 
     public boolean coversPersonal() {
-        return mask.stream().anyMatch(entry -> entry.pattern().equals(PersonalNames.PRESET));
+        return !mask.isEmpty()
+                && mask.stream().anyMatch(entry -> entry.pattern().equals(PersonalNames.PRESET));
     }
 
     /** Whether the table's {@link PersonalNames#OF_PEOPLE} are covered. */
@@ -92,7 +93,8 @@ public record Masking(List<Glob> mask, List<Glob> unmask, List<Glob> strict, Lis
     }
 
     public boolean isOff() {
-        return unmask.stream().anyMatch(entry -> entry.pattern().equals("*"));
+        return !unmask.isEmpty()
+                && unmask.stream().anyMatch(entry -> entry.pattern().equals("*"));
     }
 
     /**
@@ -187,6 +189,9 @@ public record Masking(List<Glob> mask, List<Glob> unmask, List<Glob> strict, Lis
     }
 
     private static boolean names(List<Glob> entries, @Nullable TableName table, String name) {
+        if (entries.isEmpty()) {
+            return false;
+        }
         return Glob.anyMatches(entries, name)
                 || (table != null
                         && (Glob.anyMatches(dotted(entries), table.name() + "." + name)

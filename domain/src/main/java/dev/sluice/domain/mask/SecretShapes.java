@@ -45,15 +45,20 @@ final class SecretShapes {
             .flatMap(List::stream)
             .toList();
 
-    /** Asked at every word of every answer, so it goes by a hash of three characters. */
+    /** Asked at every word of every answer, so it goes by the first character, and then by a hash of three. */
+    private static final boolean[] FIRSTS = new boolean[256];
+
     private static final boolean[] OPENS = new boolean[1 << 14];
 
     /** A word can open as a shape does, like {@code door} and {@code doo_v1_}, and must not then cost a try of them all. */
-    private static final Map<Character, List<Shape>> BY_FIRST =
-            SHAPES.stream().collect(Collectors.groupingBy(shape -> shape.start().charAt(0)));
+    private static final Map<Integer, List<Shape>> BY_OPENING =
+            SHAPES.stream().collect(Collectors.groupingBy(shape -> opening(shape.start(), 0)));
 
     static {
-        SHAPES.forEach(shape -> OPENS[opening(shape.start().toCharArray(), 0)] = true);
+        for (Shape shape : SHAPES) {
+            FIRSTS[shape.start().charAt(0)] = true;
+            OPENS[opening(shape.start(), 0)] = true;
+        }
     }
 
     private record Shape(String start, Pattern rest) {}
@@ -62,7 +67,10 @@ final class SecretShapes {
 
     /** The secret part of a shape that starts here. */
     static SecretText.@Nullable Span at(CharSequence text, int at) {
-        for (Shape shape : BY_FIRST.getOrDefault(text.charAt(at), List.of())) {
+        if (at + 2 >= text.length()) {
+            return null;
+        }
+        for (Shape shape : BY_OPENING.getOrDefault(opening(text, at), List.of())) {
             if (SecretText.has(text, at, shape.start())) {
                 Matcher rest =
                         shape.rest().matcher(text).region(at + shape.start().length(), text.length());
@@ -74,12 +82,20 @@ final class SecretShapes {
         return null;
     }
 
-    static boolean mayStart(char[] text, int at) {
-        return at + 2 < text.length && OPENS[opening(text, at)];
+    static boolean mayStartWith(byte first) {
+        return FIRSTS[first & 0xFF];
     }
 
-    private static int opening(char[] text, int at) {
-        return (text[at] * 1_129 + text[at + 1] * 97 + text[at + 2]) & (OPENS.length - 1);
+    static boolean mayStart(byte[] text, int at) {
+        return at + 2 < text.length && OPENS[hash(text[at], text[at + 1], text[at + 2])];
+    }
+
+    private static int opening(CharSequence text, int at) {
+        return hash(text.charAt(at), text.charAt(at + 1), text.charAt(at + 2));
+    }
+
+    private static int hash(int first, int second, int third) {
+        return (first * 1_129 + second * 97 + third) & (OPENS.length - 1);
     }
 
     private static List<Shape> shapes(String starts, String secret) {

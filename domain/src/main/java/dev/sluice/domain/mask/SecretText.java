@@ -1,6 +1,7 @@
 package dev.sluice.domain.mask;
 
 import dev.sluice.domain.name.Column;
+import dev.sluice.domain.value.Latin1;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,53 +81,56 @@ public final class SecretText {
     }
 
     List<Span> find(CharSequence text) {
-        List<Span> secrets = new ArrayList<>();
-        char[] chars = text.toString().toCharArray();
+        List<Span> secrets = List.of();
+        byte[] chars = Latin1.of(text.toString());
         int wordStart = 0;
         int at = 0;
         while (at < chars.length) {
-            char c = chars[at];
+            byte c = chars[at];
             Span secret = null;
             if (c == '=' || c == ':') {
                 // Most colons are in times of day.
                 secret = c == ':' && isDigit(chars, at - 1) && isDigit(chars, at + 1) ? null : labelled.after(text, at);
-            } else if ((at == wordStart || !isPlain(c)) && SecretShapes.mayStart(chars, at)) {
+            } else if (SecretShapes.mayStartWith(c)
+                    && (at == wordStart || !isPlain(c))
+                    && SecretShapes.mayStart(chars, at)) {
                 secret = SecretShapes.at(text, at);
             }
             at = secret == null ? at + 1 : secret.end();
             if (secret != null) {
+                secrets = secrets.isEmpty() ? new ArrayList<>() : secrets;
                 secrets.add(secret);
                 wordStart = at;
-            } else if (inWord(c)) {
+            } else if (isPlain(c) || c == '-') {
                 // Nearly all of a text passes through this loop alone.
                 while (at != wordStart && at < chars.length && isPlain(chars[at])) {
                     at++;
                 }
             } else {
-                wordStart = at + escapeLength(chars, at - 1);
+                wordStart = c == '%' || c == '\\' ? at + escapeLength(chars, at - 1) : at;
             }
         }
         return secrets;
     }
 
     /** The letters of {@code %3D} and {@code \n} are no part of the word that follows. */
-    private static int escapeLength(char[] chars, int at) {
+    private static int escapeLength(byte[] chars, int at) {
         if (chars[at] == '%') {
             return at + 2 < chars.length && isDigit(chars, at + 1) && isPlain(chars[at + 2]) ? 2 : 0;
         }
-        return chars[at] == '\\' && at + 1 < chars.length && chars[at + 1] == 'n' ? 1 : 0;
+        return at + 1 < chars.length && chars[at + 1] == 'n' ? 1 : 0;
     }
 
-    private static boolean isDigit(char[] chars, int at) {
+    private static boolean isDigit(byte[] chars, int at) {
         return at >= 0 && at < chars.length && chars[at] >= '0' && chars[at] <= '9';
     }
 
-    private static boolean isPlain(char c) {
-        return PLAIN[c & 0xFF] && c <= 'z';
+    private static boolean isPlain(byte c) {
+        return PLAIN[c & 0xFF];
     }
 
     static boolean inWord(char c) {
-        return isPlain(c) || c == '-';
+        return c <= 'z' && (PLAIN[c] || c == '-');
     }
 
     static boolean has(CharSequence text, int at, String part) {

@@ -18,7 +18,12 @@ public final class Glob {
     }
 
     public static boolean anyMatches(List<Glob> globs, String name) {
-        return globs.stream().anyMatch(glob -> glob.matches(name));
+        for (Glob glob : globs) {
+            if (glob.matches(name)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public boolean matches(String name) {

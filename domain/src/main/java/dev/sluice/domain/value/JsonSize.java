@@ -31,12 +31,10 @@ public final class JsonSize {
     }
 
     public static int of(String text) {
-        int length = text.length();
-        int size = length + 2;
-        for (int i = 0; i < length; i++) {
-            char c = text.charAt(i);
-            if (c <= '"' || c == '\\') {
-                size += of(c) - 1;
+        int size = text.length() + 2;
+        for (byte c : Latin1.of(text)) {
+            if (c == '"' || c == '\\' || (c < ' ' && c >= 0)) {
+                size += of((char) c) - 1;
             }
         }
         return size;

@@ -12,6 +12,11 @@ import java.util.List;
 public final class Weight {
     private static final int TOKEN = 100;
     private static final int CHARS_PER_TOKEN = 2;
+    private static final int PLAIN_LETTER = 10;
+
+    /** A bit for each one's place in the alphabet, which both cases have in their last five bits. */
+    private static final int VOWELS =
+            "aeiouy".chars().map(vowel -> 1 << (vowel & 31)).sum();
 
     /** Where each run of scripts starts, and what one of its UTF-16 units costs. A tokenizer spells rare ones in bytes. */
     private static final int[][] SCRIPTS = {
@@ -87,20 +92,32 @@ public final class Weight {
     }
 
     private static long cost(String text) {
+        byte[] bytes = Latin1.of(text);
         long cost = 0;
-        char before = ' ';
-        int digits = 0;
-        int consonants = 0;
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            digits = c >= '0' && c <= '9' ? digits + 1 : 0;
-            consonants = isLetter(c) && "aeiouyAEIOUY".indexOf(c) < 0 ? consonants + 1 : 0;
+        int before = ' ';
+        int at = 0;
+        while (at < bytes.length) {
+            int c = bytes[at];
+            int start = at++;
             if (isLetter(c)) {
-                cost += letter(c, before, consonants);
-            } else if (digits > 0) {
+                // A word is about one token.
+                cost += before > 0x7F ? TOKEN / 2 : TOKEN;
+                for (int consonants = isVowel(c) ? 0 : 1; at < bytes.length && isLetter(bytes[at]); at++) {
+                    before = c;
+                    c = bytes[at];
+                    consonants = isVowel(c) ? 0 : consonants + 1;
+                    cost += c > 'Z' && before > 'Z' && c != before && consonants <= 2
+                            ? PLAIN_LETTER
+                            : letter(c, before, consonants);
+                }
+            } else if (isDigit(c)) {
+                while (at < bytes.length && isDigit(bytes[at])) {
+                    at++;
+                }
                 // Digits go in threes, and take no space with them as a word does.
-                cost += (digits % 3 == 1 ? TOKEN : 0) + (before == ' ' && i > 0 ? TOKEN : 0);
+                cost += (long) TOKEN * ((at - start + 2) / 3 + (before == ' ' && start > 0 ? 1 : 0));
             } else {
+                c = c < 0 || c == '?' ? text.charAt(start) : c;
                 cost += other(c, before);
             }
             before = c;
@@ -108,10 +125,10 @@ public final class Weight {
         return cost;
     }
 
-    /** A word is about one token. Letters that no word would have together, as in base64, are a token to every two. */
-    private static int letter(char c, char before, int consonants) {
-        if (!isLetter(before) || (c <= 'Z' && before >= 'a')) {
-            return before > 0x7F ? TOKEN / 2 : TOKEN;
+    /** For a letter after another. Those that no word would have together, as in base64, are a token to every two. */
+    private static int letter(int c, int before, int consonants) {
+        if (c <= 'Z' && before >= 'a') {
+            return TOKEN;
         }
         if (consonants > 2 && c != before) {
             return 90;
@@ -119,10 +136,10 @@ public final class Weight {
         if (consonants == 2 && before <= 'Z') {
             return 50;
         }
-        return c <= 'Z' || c == before ? 30 : 10;
+        return c <= 'Z' || c == before ? 30 : PLAIN_LETTER;
     }
 
-    private static int other(char c, char before) {
+    private static int other(int c, int before) {
         if (c > 0x7F) {
             int at = Arrays.binarySearch(STARTS, c);
             return SCRIPTS[at < 0 ? -at - 2 : at][1];
@@ -131,12 +148,20 @@ public final class Weight {
             return before > 0x7F ? 30 : 0;
         }
         if (c < ' ') {
-            return JsonSize.of(c) * TOKEN / 2;
+            return JsonSize.of((char) c) * TOKEN / 2;
         }
         return c == before && c != '"' && c != '\\' ? 25 : 90;
     }
 
-    private static boolean isLetter(char c) {
-        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    private static boolean isLetter(int c) {
+        return (char) ((c | 0x20) - 'a') < 26;
+    }
+
+    private static boolean isVowel(int letter) {
+        return (VOWELS >>> (letter & 31) & 1) != 0;
+    }
+
+    private static boolean isDigit(int c) {
+        return c >= '0' && c <= '9';
     }
 }

@@ -182,4 +182,9 @@ class SecretTextTest {
         });
         return reads[0];
     }
+
+    @Test
+    void charactersPastLatin1DoNotMoveASecret() {
+        assertThat(secrets.mask("🦩🦩 订 é password=hunter2x 🦩")).isEqualTo("🦩🦩 订 é password=*** 🦩");
+    }
 }

@@ -29,13 +29,12 @@ final class PostgresFacts {
 
     // to_regclass is the server's own lookup: search_path, pg_catalog first, long names cut. It fails in a schema that
     // the account may not use, where the table behind a view often is, so a qualified name is looked up by hand. Large
-    // objects and TOAST
-    // tables hold users' data, so they do not count as catalogs. An index resolves to its table, without columns,
-    // and a TOAST table is related to its table.
+    // objects and TOAST tables hold users' data, so they do not count as catalogs. An index resolves to its table,
+    // without columns, and a TOAST table is related to its table.
     private static final String RESOLVE = """
             WITH RECURSIVE named AS (
               SELECT n, COALESCE((SELECT c.oid FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace s ON s.oid = c.relnamespace
-                WHERE s.nspname = asked.schema::name AND c.relname = asked.name::name), pg_catalog.to_regclass(quoted)::oid) AS id
+                WHERE asked.schema <> '' AND s.nspname = asked.schema::name AND c.relname = asked.name::name), pg_catalog.to_regclass(quoted)::oid) AS id
               FROM (VALUES %s) AS asked (n, schema, name, quoted)),
             above AS (
               SELECT n, id FROM named
@@ -52,7 +51,7 @@ final class PostgresFacts {
                   OR c.relkind = 'v' AND c.relname IN ('pg_stat_statements', 'pg_stat_statements_info')
                 THEN 'system' ELSE 'table' END, s.nspname,
               COALESCE((SELECT t.relname FROM pg_catalog.pg_index JOIN pg_catalog.pg_class t ON t.oid = indrelid
-                WHERE indexrelid = c.oid), c.relname), a.attname,
+                WHERE c.relkind IN ('i', 'I') AND indexrelid = c.oid), c.relname), a.attname,
             """ + TYPE_CLASS + ", a.attnum, " + GENERATED + ", a.atttypid FROM named, "
             + RELATIONS + """
 
