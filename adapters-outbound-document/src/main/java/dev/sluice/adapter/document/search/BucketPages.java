@@ -31,7 +31,7 @@ final class BucketPages {
         List<Integer> longestFirst = IntStream.range(0, asked.size())
                 .filter(place -> BucketPosition.isHistogram(asked.get(place)))
                 .boxed()
-                .sorted(Comparator.comparing(
+                .sorted(Comparator.comparingInt(
                         place -> -bucketsOf(aggregations, asked.get(place)).size()))
                 .toList();
         List<Integer> paged = new ArrayList<>();
