@@ -1,4 +1,4 @@
-/** What Sluice keeps between calls: the audit trail and the state store. */
+/** What Sluice keeps between calls: the audit trail, the state store and exports. */
 module dev.sluice.adapter.state {
     requires transitive dev.sluice.application;
     requires transitive java.sql;
@@ -7,5 +7,6 @@ module dev.sluice.adapter.state {
 
     exports dev.sluice.adapter.state;
     exports dev.sluice.adapter.state.backend;
+    exports dev.sluice.adapter.state.export;
     exports dev.sluice.adapter.state.store;
 }

@@ -53,7 +53,8 @@ final class Judging {
         String query = target != null && parts.getFirst().isEmpty() ? null : parts.getFirst();
         List<Value> params = parts.stream().skip(2).<Value>map(Value::of).toList();
         Function<Tool, Request> request = tool -> new Request(
-                tool, null, query, params, target, null, null, null, null, false, false, null, null, null, List.of());
+                tool, null, query, params, target, null, null, null, null, false, false, null, null, null, null, null,
+                List.of());
 
         // Redaction may not even refuse: it is what lets a refused call be audited.
         var _ = guard.redact(request.apply(Tool.DB_QUERY), MASKING);
@@ -75,6 +76,8 @@ final class Judging {
                         null,
                         true,
                         false,
+                        null,
+                        null,
                         null,
                         null,
                         null,

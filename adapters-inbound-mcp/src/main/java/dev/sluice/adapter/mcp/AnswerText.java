@@ -41,6 +41,7 @@ public final class AnswerText {
     private static String summary(Answer.Data data) {
         String extent = switch (data.extent()) {
             case WHOLE -> "complete";
+            case EXPORTED -> "all are in the file, and the first are shown";
             case VALUES_CUT -> "no more follow, but long values are cut";
             case MORE -> "more follow";
             case PARTIAL -> "incomplete, see notes";

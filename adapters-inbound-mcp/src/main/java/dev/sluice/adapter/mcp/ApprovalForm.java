@@ -8,7 +8,7 @@ import dev.sluice.domain.value.Value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The form that a client shows for a production write: one required yes or no. */
+/** The form that a client shows for a production write or export: one required yes or no. */
 final class ApprovalForm {
     static final String METHOD = "elicitation/create";
 
@@ -23,10 +23,8 @@ final class ApprovalForm {
     }
 
     static Value.Obj of(Proposal proposal) {
-        Value approve = new Fields()
-                .put("type", "boolean")
-                .put("title", "Apply this change")
-                .build();
+        Value approve =
+                new Fields().put("type", "boolean").put("title", "Approve").build();
         Value schema = new Fields()
                 .put("type", "object")
                 .put("properties", Trees.object(FIELD, approve))

@@ -20,6 +20,7 @@ enum Argument {
     LIMIT("integer"),
     CURSOR("string"),
     EXPLAIN("boolean"),
+    EXPORT("string"),
     DRY_RUN("boolean"),
     UNDO("string");
 
@@ -35,7 +36,8 @@ enum Argument {
             case DB_LIST -> List.of();
             case DB_SCHEMA -> List.of(CONNECTION, TARGET, SCHEMA, SEARCH, COMPARE, CURSOR);
             case DB_HEALTH -> List.of(CONNECTION, TOPIC);
-            case DB_QUERY, DB_QUERY_PROD -> List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, LIMIT, CURSOR, EXPLAIN);
+            case DB_QUERY, DB_QUERY_PROD ->
+                List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, LIMIT, CURSOR, EXPLAIN, EXPORT);
             case DB_WRITE, DB_WRITE_PROD -> List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, DRY_RUN, UNDO);
         };
     }
@@ -52,7 +54,7 @@ enum Argument {
     boolean isNeeded(Tool tool, ConnectionSpec connection, List<ConnectionSpec> all) {
         Engine engine = connection.engine();
         return switch (this) {
-            case CONNECTION, TOPIC, QUERY, LIMIT, CURSOR, DRY_RUN -> true;
+            case CONNECTION, TOPIC, QUERY, LIMIT, CURSOR, EXPORT, DRY_RUN -> true;
             case UNDO -> connection.writes().undoDays() > 0;
             case PARAMS -> engine.wording().params() != null;
             case TARGET -> !tool.writes() || engine.has(Capability.WRITES_TO_TARGET);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.adapter.common.json.JacksonJson;
 import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.guard.ExportFormat;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.Tool;
 import dev.sluice.domain.guard.Topic;
@@ -52,10 +53,7 @@ public final class Arguments {
      * @throws Refusal for an unknown argument that may matter, or a value of the wrong kind
      */
     public static Request read(Tool tool, @Nullable Value arguments) {
-        if (arguments != null && !(arguments instanceof Value.Obj || arguments instanceof Value.Null)) {
-            throw Code.BAD_ARGUMENT.refusal("arguments must be an object.");
-        }
-        Arguments read = new Arguments(tool, arguments instanceof Value.Obj object ? object : new Value.Obj(List.of()));
+        Arguments read = new Arguments(tool, object(arguments));
         return new Request(
                 tool,
                 read.name(Argument.CONNECTION),
@@ -71,7 +69,16 @@ public final class Arguments {
                 read.name(Argument.UNDO),
                 read.topic(),
                 read.name(Argument.COMPARE),
+                read.export(),
+                null,
                 read.notes());
+    }
+
+    static Value.Obj object(@Nullable Value arguments) {
+        if (arguments != null && !(arguments instanceof Value.Obj || arguments instanceof Value.Null)) {
+            throw Code.BAD_ARGUMENT.refusal("arguments must be an object.");
+        }
+        return arguments instanceof Value.Obj object ? object : new Value.Obj(List.of());
     }
 
     private static @Nullable Argument named(String name, List<Argument> valid) {
@@ -116,7 +123,7 @@ public final class Arguments {
     private @Nullable String text(Argument argument) {
         return switch (given.getOrDefault(argument, Value.NULL)) {
             case Value.Null _ -> null;
-            case Value.Text(String text) -> wellFormed(argument, text);
+            case Value.Text(String text) -> wellFormed(argument.label(), text);
             case Value.Num(String digits) -> digits;
             case Value.Bool _, Value.JsonText _, Value.Arr _, Value.Obj _ ->
                 throw Code.BAD_ARGUMENT.refusal(argument.label() + " must be a string.");
@@ -126,6 +133,17 @@ public final class Arguments {
     private @Nullable Topic topic() {
         String label = text(Argument.TOPIC);
         return label == null ? null : Topic.labelled(label);
+    }
+
+    private @Nullable ExportFormat export() {
+        Value value = given.getOrDefault(Argument.EXPORT, Value.of(false));
+        if (value.equals(Value.of(false))) {
+            return null;
+        }
+        if (flag(Argument.EXPLAIN) || given.containsKey(Argument.CURSOR)) {
+            throw Code.BAD_ARGUMENT.refusal("export writes the whole result, so it takes neither explain nor cursor.");
+        }
+        return ExportFormat.labelled(value instanceof Value.Text(String label) ? label : "");
     }
 
     private List<Value> params() {
@@ -139,7 +157,7 @@ public final class Arguments {
         List<Value> params = value instanceof Value.Arr(List<Value> items) ? items : List.of(value);
         for (Value param : params) {
             if (param instanceof Value.Text(String text)) {
-                wellFormed(Argument.PARAMS, text);
+                wellFormed(Argument.PARAMS.label(), text);
             }
         }
         return params;
@@ -168,9 +186,9 @@ public final class Arguments {
     }
 
     /** Encoding would turn half a surrogate pair into "?", and the database would not get the text that was judged. */
-    private static String wellFormed(Argument argument, String text) {
+    static String wellFormed(String argument, String text) {
         if (!new String(text.getBytes(UTF_8), UTF_8).equals(text)) {
-            throw Code.BAD_ARGUMENT.refusal(argument.label() + " holds half of a surrogate pair, which is not text.");
+            throw Code.BAD_ARGUMENT.refusal(argument + " holds half of a surrogate pair, which is not text.");
         }
         return text;
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A queue for each connection, so that one that is saturated or dead holds up no other. */
 final class ConnectionQueues {
-    /** A write's thread may wait minutes for a person, and holds no database connection meanwhile. */
+    /** The thread of a write or an export may wait minutes for a person, and holds no database connection meanwhile. */
     private static final int WRITERS = 32;
 
     private final Connections databases;
@@ -42,7 +42,8 @@ final class ConnectionQueues {
                 ? noDatabase
                 : databases
                         .find(request.tool(), request.connection())
-                        .map(connection -> (request.tool().writes() ? writers : readers).get(connection.name()))
+                        .map(connection -> (request.tool().writes() || request.export() != null ? writers : readers)
+                                .get(connection.name()))
                         .orElse(noDatabase);
     }
 

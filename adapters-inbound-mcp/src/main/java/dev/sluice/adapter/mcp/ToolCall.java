@@ -35,9 +35,9 @@ final class ToolCall {
     private volatile @Nullable Future<?> nextProgress;
     private boolean answered;
 
-    ToolCall(Message message, Tool tool, ToolCalls pipeline, Consumer<Value> client, Timekeeper time) {
+    ToolCall(Message message, NamedTool named, ToolCalls pipeline, Consumer<Value> client, Timekeeper time) {
         this.message = message;
-        this.tool = tool;
+        this.tool = named.tool();
         this.pipeline = pipeline;
         this.client = client;
         this.time = time;
@@ -46,7 +46,7 @@ final class ToolCall {
         Request read = null;
         Refusal refusal = message.flaw();
         try {
-            read = Arguments.read(tool, message.at("params", "arguments"));
+            read = named.reader().apply(message.at("params", "arguments"));
         } catch (Refusal e) {
             refusal = e;
         }

@@ -4,7 +4,6 @@ import dev.sluice.application.port.in.ToolCalls;
 import dev.sluice.application.port.out.Timekeeper;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
-import dev.sluice.domain.guard.Tool;
 import dev.sluice.domain.value.Value;
 import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
 import java.util.Map;
@@ -99,7 +98,8 @@ public final class ToolEndpoint {
     }
 
     private CompletableFuture<?> start(Value id, Message message, Consumer<Value> client) {
-        Optional<Tool> tool = Tool.labelled(Objects.requireNonNullElse(message.text("params", "name"), ""));
+        Optional<NamedTool> tool =
+                NamedTool.find(Objects.requireNonNullElse(message.text("params", "name"), ""), pipeline.connections());
         if (tool.isEmpty()) {
             client.accept(
                     OutgoingMessages.error(id, ErrorCodes.INVALID_PARAMS, "Unknown tool. tools/list gives the names."));

@@ -4,6 +4,8 @@ import dev.sluice.application.port.in.Connections;
 import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Engine;
+import dev.sluice.domain.guard.ExportFormat;
+import dev.sluice.domain.guard.SavedQuery;
 import dev.sluice.domain.guard.Tool;
 import dev.sluice.domain.guard.Topic;
 import dev.sluice.domain.value.Fields;
@@ -34,10 +36,37 @@ final class ToolList {
     }
 
     Value definitions() {
-        return new Value.Arr(Stream.of(Tool.values())
+        Stream<Value> own = Stream.of(Tool.values())
                 .filter(tool -> !databases.reachedBy(tool).isEmpty())
-                .map(this::definition)
-                .toList());
+                .map(this::definition);
+        return new Value.Arr(
+                Stream.concat(own, databases.savedQueries().stream().map(this::definition))
+                        .toList());
+    }
+
+    private Value definition(SavedQuery saved) {
+        Fields properties = new Fields();
+        for (SavedQuery.Param param : saved.params()) {
+            properties.put(
+                    param.name(),
+                    new Fields()
+                            .put("type", param.type().label())
+                            .put("description", param.description())
+                            .build());
+        }
+        ConnectionSpec connection = saved.connection();
+        for (Argument argument : new SavedArguments(saved).controls()) {
+            properties.put(
+                    argument.label(),
+                    property(saved.tool(), argument, List.of(connection), List.of(connection.engine())));
+        }
+        String caution = saved.tool().writes() ? "Changes PRODUCTION; the person must approve. " : "On PRODUCTION. ";
+        return definition(
+                saved.tool(),
+                saved.toolName(),
+                (connection.isProduction() ? caution : "") + saved.description(),
+                properties,
+                saved.params().stream().map(SavedQuery.Param::name).toList());
     }
 
     private Value definition(Tool tool) {
@@ -62,13 +91,18 @@ final class ToolList {
                         .noneMatch(connection -> Argument.UNDO.isNeeded(tool, connection, connections))) {
             required.add(Argument.QUERY.label());
         }
+        return definition(tool, tool.label(), purpose(tool), properties, required);
+    }
+
+    private static Value definition(
+            Tool tool, String name, String description, Fields properties, List<String> required) {
         Fields schema = new Fields()
                 .put("type", "object")
                 .put("properties", properties.build())
                 .putUnlessEmpty("required", required);
         return new Fields()
-                .put("name", tool.label())
-                .put("description", purpose(tool))
+                .put("name", name)
+                .put("description", description)
                 .put("inputSchema", schema.build())
                 .put(
                         "annotations",
@@ -103,6 +137,8 @@ final class ToolList {
                     Value.texts(connections.stream().map(ConnectionSpec::name).toList()));
         } else if (argument == Argument.TOPIC) {
             property.put("enum", Value.texts(Topic.labels()));
+        } else if (argument == Argument.EXPORT) {
+            property.put("enum", Value.texts(ExportFormat.labels()));
         } else if (argument == Argument.PARAMS) {
             property.put("items", new Fields().put("type", "string").build());
         }
@@ -120,6 +156,7 @@ final class ToolList {
             case COMPARE -> "Another connection of the same engine: show only the differences";
             case CURSOR -> "next_cursor of the same call";
             case EXPLAIN -> "Plan only";
+            case EXPORT -> "All rows to a file";
             case UNDO -> "A write's undo id, in place of query: take it back";
             case DRY_RUN -> "Report the effect, change nothing";
         };

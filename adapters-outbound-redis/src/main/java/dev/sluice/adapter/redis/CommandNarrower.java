@@ -79,7 +79,7 @@ final class CommandNarrower {
     private Bounded substring() {
         long length = call.session().ask(command.key(), "STRLEN", command.key()).number();
         Span span = Span.in(command, 2, length);
-        int most = Math.min(call.connection().limits().maxChars(), Reply.LARGEST_STRING);
+        int most = Math.min(call.request().maxChars(), Reply.LARGEST_STRING);
         if (span.count() <= most) {
             return unchanged();
         }

@@ -65,7 +65,11 @@ final class Pages {
         if (!size.isString()) {
             sink.put("length", Value.of(size.length()));
         }
-        sink.beginList("items");
+        if (size.type().equals("hash")) {
+            sink.beginEntries("items");
+        } else {
+            sink.beginList("items");
+        }
         if (!size.exists()) {
             sink.note("There is no such key in database " + session.database()
                     + ". Find keys with SCAN 0 MATCH pattern.");

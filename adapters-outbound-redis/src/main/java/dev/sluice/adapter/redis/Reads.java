@@ -78,8 +78,10 @@ final class Reads {
                 command.spec().sizing() == Sizing.ENTRIES
                         ? Pages.streamPosition(call, items, taken)
                         : Long.toString(call.request().offset() + shown));
-        sink.note("The reply was narrowed to " + shown + (shown == 1 ? " item" : " items")
-                + ". next_cursor continues it.");
+        if (!call.request().exports()) {
+            sink.note("The reply was narrowed to " + shown + (shown == 1 ? " item" : " items")
+                    + ". next_cursor continues it.");
+        }
     }
 
     private Reply send(Command command, List<Bytes> words) {

@@ -76,8 +76,9 @@ final class ScanWalk {
             if (taken >= call.limit()) {
                 return pause(at);
             }
-            if (session.deadline().remainingMillis()
-                    < call.connection().limits().timeoutMs() / 3) {
+            if (!call.request().exports()
+                    && session.deadline().remainingMillis()
+                            < call.connection().limits().timeoutMs() / 3) {
                 call.sink().note("Time ran out before the scan ended. next_cursor continues it.");
                 return pause(at);
             }

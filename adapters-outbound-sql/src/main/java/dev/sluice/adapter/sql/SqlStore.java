@@ -72,6 +72,14 @@ final class SqlStore implements Store {
         }
         SqlStatement statement = statements.getFirst();
         ListParameters.refuseInsideIn(statement.text());
+        if (request.exports()) {
+            read(
+                    Read.forExport(statement.text(), request.schema(), statement.lookups()),
+                    request,
+                    request.deadline(),
+                    new PageRows(sink));
+            return;
+        }
         boolean ordered = statement.is(SqlStatement.Trait.ORDERED) || statement.kind() == SqlStatement.Kind.EXPLAIN;
         long offset = request.offset();
         if (offset == 0 && statement.is(SqlStatement.Trait.WANTS_ADVICE)) {
@@ -88,7 +96,15 @@ final class SqlStore implements Store {
         PageRows page = new PageRows(sink);
         try {
             read(
-                    new Read(statement.text(), request.schema(), skipped, wanted, ordered, false, statement.lookups()),
+                    new Read(
+                            statement.text(),
+                            request.schema(),
+                            skipped,
+                            wanted,
+                            ordered,
+                            false,
+                            statement.lookups(),
+                            false),
                     request,
                     request.deadline(),
                     page);

@@ -23,6 +23,8 @@ public sealed interface Answer {
     /** How much of the result an answer holds. */
     enum Extent {
         WHOLE,
+        /** All of it is in a file, and the answer has its start. */
+        EXPORTED,
         /** Every item is there, but long values are cut. */
         VALUES_CUT,
         /** A cursor leads on. */

@@ -102,17 +102,26 @@ public final class BudgetLedger {
      * comes from a reserve. That is bounded too, since a preview takes the database's time and tells a count.
      */
     public Charge chargeForApproval(int wantedRows) {
+        return chargeOrReserve(wantedRows, wantedRows);
+    }
+
+    /** The same for an export. From the reserve it gets no rows, and can only count them for a person to decide on. */
+    public Charge chargeForExport(int wantedRows) {
+        return chargeOrReserve(wantedRows, 0);
+    }
+
+    private Charge chargeOrReserve(int wantedRows, int reservedRows) {
         if (budget == null) {
             return charge(wantedRows);
         }
         long seconds = Math.max(budget.dbSeconds(), Budget.PRODUCTION.dbSeconds());
         Budget reserved = new Budget(RESERVED_PREVIEWS, Long.MAX_VALUE, seconds, budget.windowMinutes());
         return take(account(budget), budget, wantedRows)
-                .or(() -> take(reserve(budget), reserved, wantedRows))
+                .or(() -> take(reserve(budget), reserved, reservedRows))
                 .orElseThrow(
                         () -> Code.BUDGET_EXHAUSTED.refusal(
                                 exhausted(budget).getMessage()
-                                        + " The reserve for previews of writes is spent too, until a person approves one that waits."));
+                                        + " The reserve for previews of writes and exports is spent too, until a person approves one that waits."));
     }
 
     /** A person has approved a write, so the previews before it were not made behind their back. */

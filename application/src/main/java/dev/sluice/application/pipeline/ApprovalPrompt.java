@@ -1,18 +1,12 @@
 package dev.sluice.application.pipeline;
 
-import dev.sluice.application.port.out.JournalEntry;
 import dev.sluice.domain.connection.Permission;
-import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.value.Json;
-import dev.sluice.domain.value.Value;
 import dev.sluice.domain.value.Visible;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a person reads before a production write. Some clients show three lines only, so those decide:
@@ -23,12 +17,9 @@ import org.jspecify.annotations.Nullable;
  * Every effect was counted. It can be undone for 7 days.
  * </pre>
  *
- * The caller's text and stored values stand behind a bar, so they cannot pose as a line of Sluice's own.
+ * Stored values stand behind a bar, as the caller's text does.
  */
 final class ApprovalPrompt {
-    private static final String BAR = "  | ";
-    private static final int STATEMENT_CHARS = 300;
-
     private final Stage call;
     private final PreviewReport report;
     private final Json json;
@@ -48,55 +39,23 @@ final class ApprovalPrompt {
     }
 
     private String text() {
-        Request request = call.request();
-        String params = request.params().isEmpty() ? null : json.write(new Value.Arr(request.params()));
-        List<String> statement = Visible.lines(asked());
-        String oneLine = statement.stream()
-                        .map(String::strip)
-                        .filter(line -> !line.isEmpty())
-                        .collect(Collectors.joining(" ⏎ "))
-                + (params == null ? "" : "  with " + Visible.line(params));
-        boolean cut = oneLine.codePointCount(0, oneLine.length()) > STATEMENT_CHARS;
-
-        lines.add(Visible.line("PRODUCTION " + place() + ": "
-                + EffectWording.of(report.preview().effects()) + "."));
-        lines.add(BAR + (cut ? oneLine.substring(0, oneLine.offsetByCodePoints(0, STATEMENT_CHARS)) + "…" : oneLine));
-        lines.add(Visible.line(cautions(cut)));
+        QuotedCall quoted = new QuotedCall(call, json);
+        lines.addAll(quoted.opening(EffectWording.of(report.preview().effects())));
+        lines.add(Visible.line(cautions(quoted)));
         if (!report.sample().isEmpty()) {
             lines.add("Sample:");
-            report.sample().forEach(row -> lines.add(BAR + Visible.line(json.write(row))));
+            report.sample().forEach(row -> lines.add(QuotedCall.BAR + Visible.line(json.write(row))));
         }
         remarks(Preview.Topic.NOTE).forEach(note -> lines.add("Note: " + Visible.line(note)));
         lines.add("Needs: "
                 + String.join(", ", Permission.labels(call.call().needs.permissions())) + ".");
-        quote("Schema", call.schema());
-        quote("Target", request.target());
-        if (cut || statement.size() > 1) {
-            quote("Statement", asked());
-            quote("Parameters", params);
-        }
+        lines.addAll(quoted.details());
         return String.join("\n", lines);
     }
 
-    private String asked() {
-        Undo undo = call.call().undo;
-        if (undo == null) {
-            return Objects.requireNonNullElse(call.request().query(), "");
-        }
-        JournalEntry write = undo.entry();
-        return "Undo " + write.id() + ", by " + write.owner() + " at "
-                + write.written().truncatedTo(ChronoUnit.SECONDS) + ": " + write.summary();
-    }
-
-    private String place() {
-        String schema = call.schema();
-        return call.connection().name() + " (" + call.connection().engine().label()
-                + (schema == null ? "" : ", schema " + schema) + ")";
-    }
-
-    private String cautions(boolean statementCut) {
+    private String cautions(QuotedCall quoted) {
         String cautions = Stream.of(
-                        statementCut ? "The statement goes on: read all of it below." : "",
+                        quoted.caution(),
                         labelled("Cannot be taken back: ", remarks(Preview.Topic.IRREVERSIBLE)),
                         labelled("Not known: ", remarks(Preview.Topic.UNKNOWN)))
                 .filter(part -> !part.isEmpty())
@@ -123,12 +82,5 @@ final class ApprovalPrompt {
                 .filter(remark -> remark.topic() == topic)
                 .map(Preview.Remark::text)
                 .toList();
-    }
-
-    private void quote(String label, @Nullable String quoted) {
-        if (quoted != null) {
-            lines.add(label + ":");
-            Visible.lines(quoted).forEach(line -> lines.add(BAR + line));
-        }
     }
 }

@@ -19,11 +19,8 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 
-/** Gets a person's decision on a production write. Whatever goes wrong here, the write does not run. */
+/** Gets a person's decision on a production write or export. Whatever goes wrong here, it does not run. */
 final class Approvals {
-    private static final String DECLINED = "Nothing was changed: the person declined this write. Do not ask again, and"
-            + " do not try it in another way, unless they tell you to.";
-
     private final Tickets tickets;
     private final Json json;
 
@@ -56,29 +53,45 @@ final class Approvals {
         Decision decision = verdict.approved() ? Decision.APPROVED : Decision.DECLINED;
         call.approval = new ApprovalRecord(decision, Channel.TERMINAL, verdict.by(), null, verdict.ticket());
         if (!verdict.approved()) {
-            throw Code.APPROVAL_REQUIRED.refusal(DECLINED);
+            throw Code.APPROVAL_REQUIRED.refusal(declined(call));
         }
         return Optional.of(verdict.shown().binding());
     }
 
-    /** Asks through the client, and falls back on a ticket. It returns only with an approval. */
+    /** Puts a write to a person. It returns only with an approval. */
     ApprovedRows ask(Stage.Permitted permitted, PreviewReport report) {
-        Call call = permitted.call();
-        Proposal proposal = new Proposal(
-                fingerprint(permitted),
-                ApprovalPrompt.of(permitted, report, json),
-                report.preview().binding());
+        Preview preview = report.preview();
+        return ask(
+                permitted.call(),
+                new Proposal(fingerprint(permitted), ApprovalPrompt.of(permitted, report, json), preview.binding()),
+                preview.ending == null ? effect(preview.affected()) : "it stops a session");
+    }
+
+    /** The same for an export. A live table grows while they decide, so a tenth more is covered, and they are told so. */
+    ApprovedRows askForExport(Stage.Permitted permitted, int rows, int budgetLeft) {
+        int most = Math.min(rows + rows / 10, permitted.wantedRows());
+        return ask(
+                permitted.call(),
+                new Proposal(
+                        fingerprint(permitted),
+                        ExportPrompt.of(permitted, rows, budgetLeft, most, json),
+                        new ApprovedRows(most, null, false)),
+                "it has " + ExportPrompt.amount(rows, budgetLeft) + ", and the budget has " + budgetLeft + " left");
+    }
+
+    /** Asks through the client, and falls back on a ticket. */
+    private ApprovedRows ask(Call call, Proposal proposal, String effect) {
         if (isApprovedInForm(call, proposal, call.caller.person().ask(proposal))) {
             return proposal.binding();
         }
         if (call.caller.isCancelled()) {
             call.approval = ApprovalRecord.throughClient(Decision.WITHDRAWN, call.caller);
-            throw Code.APPROVAL_REQUIRED.refusal("Nothing was changed: the call was cancelled.");
+            throw Code.APPROVAL_REQUIRED.refusal(nothingDone(call) + "the call was cancelled.");
         }
         String ticket = issue(call, proposal);
         call.approval = new ApprovalRecord(Decision.PENDING, Channel.TERMINAL, null, null, ticket);
-        throw Code.APPROVAL_REQUIRED.refusal("Nothing was changed: no person has approved this write ("
-                + (report.preview().ending == null ? effect(report.preview().affected()) : "it stops a session")
+        throw Code.APPROVAL_REQUIRED.refusal(nothingDone(call) + "no person has approved " + subject(call) + " ("
+                + effect
                 + "). If they want it, " + howToApprove(ticket));
     }
 
@@ -98,11 +111,11 @@ final class Approvals {
             }
             case PENDING -> {
                 call.approval = ApprovalRecord.throughClient(Decision.PENDING, call.caller);
-                throw Code.APPROVAL_REQUIRED.refusal("Nothing was changed: the person is being asked.");
+                throw Code.APPROVAL_REQUIRED.refusal(nothingDone(call) + "the person is being asked.");
             }
             case DECLINED -> {
                 call.approval = ApprovalRecord.throughClient(Decision.DECLINED, call.caller);
-                throw Code.APPROVAL_REQUIRED.refusal(DECLINED + offerIfUnseen(call, shown));
+                throw Code.APPROVAL_REQUIRED.refusal(declined(call) + offerIfUnseen(call, shown));
             }
         };
     }
@@ -130,9 +143,22 @@ final class Approvals {
             return tickets.issue(call.caller.owner(), proposal);
         } catch (Refusal failure) {
             throw failure.code()
-                    .refusal("Nothing was changed: no person has approved this write, and no ticket could be filed. "
-                            + failure.getMessage());
+                    .refusal(nothingDone(call) + "no person has approved " + subject(call)
+                            + ", and no ticket could be filed. " + failure.getMessage());
         }
+    }
+
+    private static String declined(Call call) {
+        return nothingDone(call) + "the person declined " + subject(call)
+                + ". Do not ask again, and do not try it in another way, unless they tell you to.";
+    }
+
+    private static String nothingDone(Call call) {
+        return call.request.export() == null ? "Nothing was changed: " : "Nothing was exported: ";
+    }
+
+    private static String subject(Call call) {
+        return call.request.export() == null ? "this write" : "this export";
     }
 
     private static String howToApprove(String ticket) {

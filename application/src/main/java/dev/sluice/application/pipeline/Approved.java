@@ -67,6 +67,19 @@ public final class Approved {
         return scope.limit();
     }
 
+    /**
+     * Whether the whole result is wanted, uncut. The store then streams it, from one snapshot if it can. One that can only
+     * give pages is asked again from {@link Sink#resumeAt}.
+     */
+    public boolean exports() {
+        return call.request().export() != null;
+    }
+
+    /** How much of one value is worth fetching. */
+    public int maxChars() {
+        return exports() ? Integer.MAX_VALUE : connection().limits().maxChars();
+    }
+
     /** What the store passed to {@link Sink#resumeAt} for the previous page. A caller can forge it. */
     public @Nullable String position() {
         return scope.position();

@@ -7,6 +7,7 @@ import dev.sluice.application.port.out.Timekeeper;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.guard.ExportFormat;
 import dev.sluice.domain.guard.Guard;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.Topic;
@@ -55,7 +56,10 @@ final class Auditor {
         switch (answer) {
             case Answer.Data data ->
                 line.put("rows", call.affected.orElse(BudgetLedger.rowsIn(data)))
-                        .put("truncated", data.extent() != Answer.Extent.WHOLE)
+                        .put(
+                                "truncated",
+                                data.extent() != Answer.Extent.WHOLE && data.extent() != Answer.Extent.EXPORTED)
+                        .put("file", call.exported)
                         .put("masked", Value.texts(data.masked()))
                         .put("outcome", "ok")
                         .put("code", Value.NULL);
@@ -75,6 +79,7 @@ final class Auditor {
         ConnectionSpec connection = call.database == null ? null : call.database.spec();
         Guard.Redacted text = redacted(call);
         Topic topic = request.topic();
+        ExportFormat export = request.export();
         String compare = request.compare();
         return new Fields()
                 .put("v", FORMAT_VERSION)
@@ -97,6 +102,8 @@ final class Auditor {
                 .put("statement", Truncation.cut(Value.of(text.statement()), longest))
                 .put("topic", topic == null ? null : topic.label())
                 .put("compare", compare == null ? null : Truncation.cut(compare, LONGEST_NAME))
+                .put("saved", request.saved())
+                .put("export", export == null ? null : export.label())
                 .put("param_count", request.params().size())
                 .put("permissions", Value.texts(Permission.labels(call.needs.permissions())))
                 .put("dry_run", request.dryRun() ? Value.of(true) : null)

@@ -5,6 +5,7 @@ import dev.sluice.domain.guard.Access;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.RequiredAccess;
 import dev.sluice.domain.guard.SessionModes;
+import dev.sluice.domain.value.Value;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.OptionalLong;
@@ -51,6 +52,10 @@ final class Call {
     /** The id by which its own write can be taken back. */
     @Nullable
     String undoId;
+
+    /** The path of the file that it has written. */
+    @Nullable
+    Value exported;
 
     private @Nullable Stage stage;
 

@@ -64,6 +64,7 @@ final class ConnectionList {
                 .put("env", spec.env().label())
                 .put("access", Value.texts(Permission.labels(spec.access())))
                 .put("table_access", tableAccess(spec))
+                .put("saved_only", spec.savedOnly() ? Value.of(true) : null)
                 .put("description", spec.description())
                 .putUnlessEmpty("schemas", spec.tables().schemas())
                 .put("schema_descriptions", spec.schemaDescriptions().isEmpty() ? null : schemas.build())

@@ -5,6 +5,7 @@ import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.Request;
+import dev.sluice.domain.guard.SavedQuery;
 import dev.sluice.domain.guard.Tool;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -17,10 +18,17 @@ import org.jspecify.annotations.Nullable;
 public final class Databases implements Connections, AutoCloseable {
     private final Map<String, Database> byName = new LinkedHashMap<>();
     private final @Nullable String defaultName;
+    private final List<SavedQuery> savedQueries;
 
-    public Databases(List<Database> databases, @Nullable String defaultName) {
+    public Databases(List<Database> databases, @Nullable String defaultName, List<SavedQuery> savedQueries) {
         databases.forEach(database -> byName.put(database.spec().name(), database));
         this.defaultName = defaultName;
+        this.savedQueries = List.copyOf(savedQueries);
+    }
+
+    @Override
+    public List<SavedQuery> savedQueries() {
+        return savedQueries;
     }
 
     @Override
@@ -68,7 +76,10 @@ public final class Databases implements Connections, AutoCloseable {
                     .filter(counterpart -> !reachedBy(counterpart).isEmpty())
                     .findFirst()
                     .map(counterpart -> "Use " + counterpart.label() + ".")
-                    .orElse("Every connection allows only read.");
+                    .orElse(
+                            all().stream().anyMatch(other -> other.spec().savedOnly())
+                                    ? "Use the tools of the saved queries."
+                                    : "Every connection allows only read.");
             throw Code.WRONG_TOOL.refusal(tool.label() + " reaches no connection here. " + advice);
         }
         throw Code.BAD_ARGUMENT.refusal((name == null ? "connection is required" : "There is no such connection") + ". "
@@ -99,6 +110,12 @@ public final class Databases implements Connections, AutoCloseable {
 
     /** Refuses a call that may not reach this connection, or this schema of it. */
     static void admit(Request request, ConnectionSpec connection) {
+        // An undo has no query of its own.
+        if (connection.savedOnly() && request.saved() == null && request.undo() == null) {
+            throw Code.PERMISSION_DENIED.refusal(
+                    connection.name()
+                            + " runs only its saved queries, each of which is a tool of its own. Only a person can change that, in the connection's saved_only.");
+        }
         Tool right = request.tool().counterpartFor(connection);
         if (right != request.tool()) {
             throw Code.WRONG_TOOL.refusal(connection.name() + " is a "
@@ -109,7 +126,7 @@ public final class Databases implements Connections, AutoCloseable {
                     connection.name() + " is closed until a person starts the server with SLUICE_OPT_IN="
                             + connection.name() + ". Ask them, or use another connection.");
         }
-        if (!right.reaches(connection)) {
+        if (right.writes() && !connection.canWrite()) {
             throw Code.PERMISSION_DENIED.refusal(connection.name()
                     + " allows only read. Only a person can change that, in the connection's access.");
         }

@@ -10,6 +10,7 @@ import dev.sluice.application.health.SlowStatementAdvice;
 import dev.sluice.application.port.out.ApprovedRows;
 import dev.sluice.application.port.out.Deadline;
 import dev.sluice.application.port.out.PseudonymKey;
+import dev.sluice.application.port.out.Sink;
 import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Endpoint;
@@ -34,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -110,9 +112,18 @@ final class Execution {
 
     /** Makes the only thing that a store accepts. */
     Approved approve(Stage.Permitted call, int rows, @Nullable ApprovedRows shown) {
+        return approve(call, rows, paging.position(call), shown);
+    }
+
+    /** The same for one read of an export, which has no cursor. */
+    Approved approveFrom(Stage.Permitted call, int rows, @Nullable String position) {
+        return approve(call, rows, position, null);
+    }
+
+    private Approved approve(Stage.Permitted call, int rows, @Nullable String position, @Nullable ApprovedRows shown) {
         call.deadline().check();
         Approved.Scope scope = new Approved.Scope(
-                rows, paging.position(call), shown, () -> sink(call, rows), new Journaling(call, shown, services));
+                rows, position, shown, () -> sink(call, rows), new Journaling(call, shown, services));
         return new Approved(call, scope, rules);
     }
 
@@ -243,16 +254,20 @@ final class Execution {
     /** Only a read shows pseudonyms. A write's rows could hold what the caller has just put there, or only pretended to. */
     private AnswerSink readingSink(Stage.Permitted call, int rows) {
         AnswerSink sink = sink(call, rows);
+        offerPseudonyms(call, sink::show, sink);
+        return sink;
+    }
+
+    void offerPseudonyms(Stage.Permitted call, Consumer<Pseudonyms> shower, Sink sink) {
         ConnectionSpec connection = call.connection();
         if (connection.masking().hasPseudonyms()) {
             pseudonymKey
                     .get()
                     .ifPresentOrElse(
-                            key -> sink.show(new Pseudonyms(key, identity(connection))),
+                            key -> shower.accept(new Pseudonyms(key, identity(connection))),
                             () -> sink.note("Pseudonyms show as " + Value.MASK + ", because their key cannot be read"
                                     + " or made. A person needs to check Sluice's state folder."));
         }
-        return sink;
     }
 
     /** Two configs may use one name, and a value that is planted in one database must say nothing of the other. */

@@ -2,6 +2,7 @@ package dev.sluice.application.pipeline;
 
 import dev.sluice.application.port.out.AuditTrail;
 import dev.sluice.application.port.out.Budgets;
+import dev.sluice.application.port.out.Exports;
 import dev.sluice.application.port.out.Journal;
 import dev.sluice.application.port.out.Log;
 import dev.sluice.application.port.out.PseudonymKey;
@@ -18,4 +19,5 @@ public record OutboundPorts(
         Timekeeper time,
         Json json,
         Log log,
-        PseudonymKey pseudonymKey) {}
+        PseudonymKey pseudonymKey,
+        Exports exports) {}

@@ -21,6 +21,7 @@ final class Paging {
     Stage.Judged orderByKey(Stage.Judged call) {
         if (call.request().query() != null
                 || call.request().explain()
+                || call.request().export() != null
                 || !call.connection().engine().speaksSql()) {
             return call;
         }

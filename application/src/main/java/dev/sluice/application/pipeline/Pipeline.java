@@ -12,6 +12,7 @@ import dev.sluice.application.port.out.ApprovedRows;
 import dev.sluice.application.port.out.Budgets;
 import dev.sluice.application.port.out.Log;
 import dev.sluice.application.port.out.Timekeeper;
+import dev.sluice.domain.connection.Limits;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.connection.WritePolicy;
 import dev.sluice.domain.failure.Refusal;
@@ -37,6 +38,7 @@ public final class Pipeline implements ToolCalls {
     private final FailureWording failures;
     private final Approvals approvals;
     private final Execution execution;
+    private final Exporting exporting;
     private final Paging paging;
     private final UndoLookup undos;
 
@@ -50,6 +52,7 @@ public final class Pipeline implements ToolCalls {
         this.failures = new FailureWording(log);
         this.approvals = new Approvals(services.tickets(), services.json());
         this.execution = new Execution(services, this.rules);
+        this.exporting = new Exporting(services, execution);
         this.undos = new UndoLookup(services);
         this.paging = new Paging(services.json());
     }
@@ -107,6 +110,9 @@ public final class Pipeline implements ToolCalls {
         Judged judged = undo == null ? paging.orderByKey(Judgement.judge(admitted)) : undos.judge(admitted, undo);
         Permitted call = rules.permit(judged);
         Judgement.confirmFirstGuess(call);
+        if (call.request().export() != null) {
+            return export(call);
+        }
         if (call.request().dryRun()) {
             return withinBudget(call, rows -> dryRun(call, rows));
         }
@@ -137,6 +143,25 @@ public final class Pipeline implements ToolCalls {
         return execute(again, again.wantedRows(), shown.get());
     }
 
+    /** Rows that the budget does not cover are counted, and on production a person may then allow them. */
+    private Answer export(Permitted call) {
+        boolean mayAsk = call.connection().isProduction();
+        BudgetLedger ledger = ledger(call.call(), call.database());
+        ApprovedRows agreed = mayAsk ? approvals.redeem(call).orElse(null) : null;
+        if (agreed == null) {
+            // It holds all that is left, since large rows count as several.
+            BudgetLedger.Charge charge = mayAsk ? ledger.chargeForExport(Exporting.ALL) : ledger.charge(Exporting.ALL);
+            Exporting.Outcome tried = spend(charge, rows -> exporting.within(call, rows), Exporting.Outcome::spentRows);
+            if (tried.answer() != null || !mayAsk) {
+                return tried.answerOr(() -> Exporting.pastBudget(charge.allowedRows()));
+            }
+            agreed = approvals.askForExport(call, tried.rows(), charge.allowedRows());
+        }
+        ledger.refillReserve();
+        Permitted again = rules.permit(withNewDeadline(call.judged()));
+        return exporting.asApproved(again, agreed);
+    }
+
     /** May this tool reach this connection? */
     private Admitted admit(Call call) {
         Database database = databases.named(call.request.tool(), call.request.connection());
@@ -146,7 +171,10 @@ public final class Pipeline implements ToolCalls {
     }
 
     private Admitted start(Call call, Database database, long startNanos) {
-        int timeoutMs = database.spec().limits().timeoutMs();
+        Limits limits = database.spec().limits();
+        int timeoutMs = call.request.export() == null
+                ? limits.timeoutMs()
+                : limits.export().timeoutMs();
         return new Admitted(call, database, new CallDeadline(time, call.caller, startNanos, timeoutMs));
     }
 

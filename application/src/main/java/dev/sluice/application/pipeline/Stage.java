@@ -86,6 +86,11 @@ sealed interface Stage {
 
     default int wantedRows() {
         Limits limits = connection().limits();
+        if (request().export() != null) {
+            return Math.min(
+                    Objects.requireNonNullElse(request().limit(), Integer.MAX_VALUE),
+                    limits.export().rows());
+        }
         return Math.min(Objects.requireNonNullElse(request().limit(), limits.defaultRows()), limits.maxRows());
     }
 
@@ -108,6 +113,7 @@ sealed interface Stage {
                 Value.of(request.query()),
                 Value.of(request.undo()),
                 new Value.Arr(request.params()),
-                Value.of(request.explain()))));
+                Value.of(request.explain()),
+                Value.of(request.export() == null ? null : request.export() + " " + wantedRows()))));
     }
 }

@@ -186,6 +186,7 @@ class ApprovalTest {
 
     private void dryRun(Tool tool) {
         rig.answer(new Request(
-                tool, null, DELETE, List.of(), null, null, null, null, null, false, true, null, null, null, List.of()));
+                tool, null, DELETE, List.of(), null, null, null, null, null, false, true, null, null, null, null, null,
+                List.of()));
     }
 }

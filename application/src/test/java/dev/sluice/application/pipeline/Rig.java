@@ -60,6 +60,7 @@ final class Rig {
     final ListStore store = new ListStore(events);
     final Map<String, Proposal> tickets = new LinkedHashMap<>();
     final List<TicketDecision> verdicts = new ArrayList<>();
+    final ListExports exports = new ListExports();
     Person person = Person.NOBODY;
     boolean diskIsFull;
 
@@ -68,6 +69,8 @@ final class Rig {
     Set<Permission> access = Set.of(Permission.READ, Permission.DELETE);
     ConnectionSpec.OptIn optIn = ConnectionSpec.OptIn.NOT_REQUIRED;
     TableRules tables = TableRules.NONE;
+    Limits limits = Limits.DEFAULT;
+    boolean savedOnly;
     Budget budget = Budget.PRODUCTION;
     WritePolicy writes = new WritePolicy(100, WritePolicy.Approval.SLUICE, false, 7);
 
@@ -79,7 +82,7 @@ final class Rig {
     Pipeline pipeline() {
         if (pipeline == null) {
             pipeline = new Pipeline(
-                    new Databases(List.of(database("local", Env.DEV), database("live", Env.PROD)), null),
+                    new Databases(List.of(database("local", Env.DEV), database("live", Env.PROD)), null, List.of()),
                     Rule.standardAnd(rules),
                     new OutboundPorts(
                             this::append,
@@ -89,7 +92,8 @@ final class Rig {
                             clock,
                             json,
                             new Warnings(),
-                            Optional::empty));
+                            Optional::empty,
+                            exports));
         }
         return pipeline;
     }
@@ -136,9 +140,10 @@ final class Rig {
                 optIn,
                 tables,
                 Masking.BUILT_IN,
-                Limits.DEFAULT,
+                limits,
                 budget,
-                writes);
+                writes,
+                savedOnly);
         return new Database(spec, new SqlGuard(PostgresDialect.POSTGRESQL), store, new Redactor(endpoint));
     }
 

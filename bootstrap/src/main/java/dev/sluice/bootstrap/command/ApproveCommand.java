@@ -16,7 +16,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "approve", description = "Show production writes that wait for a person, and ask. Needs a terminal.")
+@Command(
+        name = "approve",
+        description = "Show production writes and exports that wait for a person, and ask. Needs a terminal.")
 final class ApproveCommand implements Callable<Integer> {
     /** Where and what, the statement, and what is unknown or cannot be taken back. */
     private static final int DECIDING_LINES = 3;

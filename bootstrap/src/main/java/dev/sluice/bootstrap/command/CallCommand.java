@@ -1,9 +1,10 @@
 package dev.sluice.bootstrap.command;
 
 import dev.sluice.adapter.mcp.AnswerText;
-import dev.sluice.adapter.mcp.Arguments;
+import dev.sluice.adapter.mcp.NamedTool;
 import dev.sluice.application.answer.Answer;
 import dev.sluice.application.port.in.Caller;
+import dev.sluice.application.port.in.Connections;
 import dev.sluice.bootstrap.config.ConfigLoader;
 import dev.sluice.bootstrap.config.ConfigSource;
 import dev.sluice.bootstrap.terminal.Exit;
@@ -11,6 +12,7 @@ import dev.sluice.bootstrap.terminal.Terminal;
 import dev.sluice.bootstrap.wiring.TextLog;
 import dev.sluice.bootstrap.wiring.Wiring;
 import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.guard.SavedQuery;
 import dev.sluice.domain.guard.Tool;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
@@ -41,7 +43,7 @@ final class CallCommand implements Callable<Integer> {
             index = "0",
             paramLabel = "TOOL",
             completionCandidates = ToolNames.class,
-            description = "One of: ${COMPLETION-CANDIDATES}.")
+            description = "One of: ${COMPLETION-CANDIDATES}, or a saved query.")
     private String name = "";
 
     @Parameters(index = "1..*", paramLabel = "NAME=VALUE", description = "The tool's arguments.")
@@ -60,11 +62,6 @@ final class CallCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Optional<Tool> tool = Tool.labelled(name);
-        if (tool.isEmpty()) {
-            return terminal.reject(
-                    "There is no tool " + name + ". Use one of: " + String.join(", ", new ToolNames()) + ".");
-        }
         Fields arguments = new Fields();
         for (String pair : pairs) {
             String[] parts = pair.split("=", 2);
@@ -77,6 +74,15 @@ final class CallCommand implements Callable<Integer> {
         ConfigSource source = config.source(terminal);
         try (Wiring wiring =
                 new Wiring(ConfigLoader.load(source), source, new TextLog(TextLog.Level.WARN, terminal.err(), null))) {
+            Connections connections = wiring.pipeline().connections();
+            Optional<NamedTool> tool = NamedTool.find(name, connections);
+            if (tool.isEmpty()) {
+                List<String> names = Stream.concat(
+                                Stream.of(Tool.values()).map(Tool::label),
+                                connections.savedQueries().stream().map(SavedQuery::toolName))
+                        .toList();
+                return terminal.reject("There is no tool " + name + ". Use one of: " + String.join(", ", names) + ".");
+            }
             Answer answer = terminal.whileShowing(
                     "Calling " + name, () -> answer(wiring, wiring.caller(), tool.get(), arguments.build()));
             return print(answer, terminal);
@@ -93,7 +99,7 @@ final class CallCommand implements Callable<Integer> {
         return failed ? Exit.FAILED : Exit.OK;
     }
 
-    static Answer answer(Wiring wiring, Caller caller, Tool tool, Value arguments) {
+    static Answer answer(Wiring wiring, Caller caller, NamedTool named, Value arguments) {
         CompletableFuture<Boolean> ended = new CompletableFuture<>();
         // Ctrl-C must stop the statement on the server, and leave its audit line.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
@@ -101,9 +107,9 @@ final class CallCommand implements Callable<Integer> {
             ended.completeOnTimeout(false, 1, TimeUnit.SECONDS).join();
         }));
         try {
-            return wiring.pipeline().answer(Arguments.read(tool, arguments), caller);
+            return wiring.pipeline().answer(named.reader().apply(arguments), caller);
         } catch (Refusal refusal) {
-            return wiring.pipeline().refuse(tool, refusal, caller);
+            return wiring.pipeline().refuse(named.tool(), refusal, caller);
         } finally {
             ended.complete(true);
         }

@@ -1,5 +1,6 @@
 package dev.sluice.bootstrap.command;
 
+import dev.sluice.adapter.mcp.NamedTool;
 import dev.sluice.application.answer.Answer;
 import dev.sluice.application.port.in.Caller;
 import dev.sluice.application.port.in.Person;
@@ -125,7 +126,8 @@ final class UndoCommand implements Callable<Integer> {
         Caller caller =
                 new Caller(System.getProperty("user.name"), wiring.time().nanos(), () -> person);
         return CallCommand.print(
-                CallCommand.answer(wiring, caller, Tool.DB_WRITE.counterpartFor(spec.get()), arguments), terminal);
+                CallCommand.answer(wiring, caller, NamedTool.of(Tool.DB_WRITE.counterpartFor(spec.get())), arguments),
+                terminal);
     }
 
     /** As with {@code sluice approve}, only a terminal can answer. Without one, a production undo gets a ticket. */

@@ -5,6 +5,7 @@ import dev.sluice.application.spi.EnginePlugin;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.guard.SavedQuery;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.rule.AccessRequest;
 import dev.sluice.domain.rule.Rule;
@@ -18,7 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The whole configuration, checked and frozen. */
 public record Config(
-        List<Entry> connections, @Nullable String defaultConnection, Audit audit, State state, List<NamedRule> rules) {
+        List<Entry> connections,
+        @Nullable String defaultConnection,
+        Audit audit,
+        State state,
+        Exports exports,
+        List<NamedRule> rules,
+        List<SavedQuery> queries) {
     /**
      * A connection and the source of its password, which the domain never sees.
      *
@@ -53,6 +60,9 @@ public record Config(
 
     /** A {@code keepDays} of 0 keeps everything. */
     public record Audit(Path dir, int keepDays, boolean enabled) {}
+
+    /** Where exports are written, and how long and how many megabytes of them are kept. */
+    public record Exports(Path dir, int keepDays, int totalMegabytes) {}
 
     /**
      * Where the state store is.

@@ -14,6 +14,7 @@ import dev.sluice.domain.connection.Limits;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.connection.TableRules;
 import dev.sluice.domain.connection.WritePolicy;
+import dev.sluice.domain.guard.SavedQuery;
 import dev.sluice.domain.mask.Masking;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,6 +41,8 @@ public final class ConfigLoader {
             "state",
             "plugins",
             "rules",
+            "exports",
+            "queries",
             "connections");
 
     private static final int KEEP_DAYS = 90;
@@ -135,8 +138,10 @@ public final class ConfigLoader {
                     mistakes);
         }
         List<Config.NamedRule> rules = RulesReader.read(root, plugins);
+        Config.Exports exports = ExportsReader.read(root, source, state);
+        List<SavedQuery> queries = new QueriesReader(root, connections, source.readOnly()).read();
         mistakes.throwIfAny();
-        return new Config(connections, standard, audit, state, rules);
+        return new Config(connections, standard, audit, state, exports, rules, queries);
     }
 
     private static Section root(SettingsFile file, Variables variables, Mistakes mistakes) {
@@ -243,6 +248,8 @@ public final class ConfigLoader {
                 null,
                 audit,
                 state,
+                ExportsReader.standard(source),
+                List.of(),
                 List.of());
     }
 
@@ -261,6 +268,7 @@ public final class ConfigLoader {
                 Limits.DEFAULT,
                 env == Env.PROD ? Budget.PRODUCTION : null,
                 new WritePolicy(
-                        env.defaultMaxAffectedRows(), WritePolicy.Approval.SLUICE, false, env.defaultUndoDays()));
+                        env.defaultMaxAffectedRows(), WritePolicy.Approval.SLUICE, false, env.defaultUndoDays()),
+                false);
     }
 }

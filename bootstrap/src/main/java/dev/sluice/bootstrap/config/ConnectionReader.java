@@ -52,7 +52,8 @@ final class ConnectionReader {
             "max_affected_rows",
             "approval",
             "undo_days",
-            "allow_scripts");
+            "allow_scripts",
+            "saved_only");
 
     private final EndpointReader endpoints;
     private final PasswordReader passwords;
@@ -93,6 +94,7 @@ final class ConnectionReader {
         Masking masking = MaskingReader.read(section, sharedMasking);
         Budget budget = LimitsReader.budget(section, env);
         WritePolicy writes = writes(section, env, engine, tables);
+        boolean savedOnly = section.flag("saved_only", false);
         if (url == null) {
             return Optional.empty();
         }
@@ -108,7 +110,8 @@ final class ConnectionReader {
                 masking,
                 limits,
                 budget,
-                writes);
+                writes,
+                savedOnly);
         return Optional.of(
                 new Config.Entry(spec, endpoints.engines().pluginOf(spec.engine()), password, url.setAside()));
     }

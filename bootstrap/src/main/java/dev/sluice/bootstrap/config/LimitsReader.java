@@ -2,6 +2,7 @@ package dev.sluice.bootstrap.config;
 
 import dev.sluice.domain.connection.Budget;
 import dev.sluice.domain.connection.Env;
+import dev.sluice.domain.connection.ExportLimits;
 import dev.sluice.domain.connection.Limits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,10 @@ final class LimitsReader {
             "max_cell_chars",
             "timeout_ms",
             "connect_timeout_ms",
-            "max_connections");
+            "max_connections",
+            "max_export_rows",
+            "max_export_mb",
+            "export_timeout_ms");
 
     private static final int MOST = 1_000_000_000;
     private static final int MOST_CHARS = 16_000_000;
@@ -38,7 +42,17 @@ final class LimitsReader {
                 limits.number("max_cell_chars", 1, MOST_CHARS, inherited.maxCellChars()),
                 limits.number("timeout_ms", 1, DAY_MS, inherited.timeoutMs()),
                 limits.number("connect_timeout_ms", 1, DAY_MS, inherited.connectTimeoutMs()),
-                limits.number("max_connections", 1, 1_000, inherited.maxConnections()));
+                limits.number("max_connections", 1, 1_000, inherited.maxConnections()),
+                new ExportLimits(
+                        limits.number(
+                                "max_export_rows", 1, MOST, inherited.export().rows()),
+                        limits.number(
+                                "max_export_mb", 1, MOST, inherited.export().megabytes()),
+                        limits.number(
+                                "export_timeout_ms",
+                                1,
+                                DAY_MS,
+                                inherited.export().timeoutMs())));
     }
 
     static @Nullable Budget budget(Section connection, Env env) {

@@ -79,8 +79,14 @@ final class Section implements RuleSettings {
     }
 
     Variables.@Nullable Text text(String key) {
-        String template = typed(key, String.class, "a string in quotes");
+        String template = verbatim(key);
         return template == null ? null : variables.expand(template, at(key));
+    }
+
+    /** A string in which <code>${</code> is only text. */
+    @Nullable
+    String verbatim(String key) {
+        return typed(key, String.class, "a string in quotes");
     }
 
     @Override

@@ -22,6 +22,7 @@ public record Serving(ConfigSource source, TextLog log, Terminal terminal) {
         Config config = ConfigLoader.load(source);
         Wiring wiring = new Wiring(config, source, log);
         connectEarly(config, wiring);
+        Thread.ofPlatform().name("prune").daemon().start(wiring.exports()::prune);
         StdioServer server = new StdioServer(
                 new ToolEndpoint(wiring.pipeline(), wiring.time(), Wiring.version()),
                 terminal.rawOut(),

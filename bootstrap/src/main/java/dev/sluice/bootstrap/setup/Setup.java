@@ -58,6 +58,8 @@ public record Setup(ConfigSource source, Terminal terminal) {
                 null,
                 config.audit(),
                 config.state(),
+                config.exports(),
+                List.of(),
                 List.of());
     }
 

@@ -3,6 +3,7 @@ package dev.sluice.bootstrap.wiring;
 import dev.sluice.adapter.common.json.JacksonJson;
 import dev.sluice.adapter.state.AuditFolder;
 import dev.sluice.adapter.state.PseudonymKeyFile;
+import dev.sluice.adapter.state.export.ExportFolder;
 import dev.sluice.application.budget.FallbackBudgets;
 import dev.sluice.application.pipeline.Database;
 import dev.sluice.application.pipeline.Databases;
@@ -20,6 +21,7 @@ import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.rule.Rule;
 import dev.sluice.domain.secret.Redactor;
 import dev.sluice.domain.value.Json;
+import java.time.Duration;
 import java.util.Optional;
 
 /** A whole Sluice for one configuration. Making one connects to nothing. */
@@ -29,6 +31,7 @@ public final class Wiring implements AutoCloseable {
     private final Timekeeper time = new SystemTime();
     private final SharedState state;
     private final Databases databases;
+    private final ExportFolder exports;
     private final Pipeline pipeline;
 
     public Wiring(Config config, ConfigSource source, Log log) {
@@ -37,7 +40,12 @@ public final class Wiring implements AutoCloseable {
         AuditTrail trail =
                 audit.enabled() ? new AuditFolder(audit.dir(), audit.keepDays(), JSON, log) : (_, _, _) -> true;
         databases = new Databases(
-                config.connections().stream().map(Wiring::database).toList(), config.defaultConnection());
+                config.connections().stream().map(Wiring::database).toList(),
+                config.defaultConnection(),
+                config.queries());
+        Config.Exports kept = config.exports();
+        exports = new ExportFolder(
+                kept.dir(), Duration.ofDays(kept.keepDays()), kept.totalMegabytes() * 1_000_000L, time::now, log);
         pipeline = new Pipeline(
                 databases,
                 Rule.standardAnd(config.rules()),
@@ -49,7 +57,8 @@ public final class Wiring implements AutoCloseable {
                         time,
                         JSON,
                         log,
-                        new PseudonymKeyFile(config.state().dir(), log)));
+                        new PseudonymKeyFile(config.state().dir(), log),
+                        exports));
     }
 
     public static String version() {
@@ -64,6 +73,10 @@ public final class Wiring implements AutoCloseable {
 
     public SharedState state() {
         return state;
+    }
+
+    public ExportFolder exports() {
+        return exports;
     }
 
     public Inspection inspection() {

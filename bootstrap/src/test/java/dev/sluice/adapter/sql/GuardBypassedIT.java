@@ -153,7 +153,8 @@ class GuardBypassedIT {
                 Masking.BUILT_IN,
                 Limits.DEFAULT,
                 null,
-                new WritePolicy(1, WritePolicy.Approval.SLUICE, false, 0));
+                new WritePolicy(1, WritePolicy.Approval.SLUICE, false, 0),
+                false);
     }
 
     static final class Unhurried implements Deadline {

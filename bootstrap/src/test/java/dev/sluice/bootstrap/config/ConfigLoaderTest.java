@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.domain.connection.Budget;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Env;
+import dev.sluice.domain.connection.ExportLimits;
 import dev.sluice.domain.connection.Limits;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.connection.WritePolicy;
@@ -63,7 +64,7 @@ class ConfigLoaderTest {
                 """).load();
 
         ConnectionSpec spec = config.connections().getFirst().spec();
-        assertThat(spec.limits()).isEqualTo(new Limits(50, 50, 16_000, 500, 900, 5_000, 4));
+        assertThat(spec.limits()).isEqualTo(new Limits(50, 50, 16_000, 500, 900, 5_000, 4, ExportLimits.DEFAULT));
         assertThat(spec.masking().mask()).hasToString("[salary, customers.phone]");
         assertThat(spec.budget()).isEqualTo(new Budget(5, 20_000, 300, 60));
         assertThat(spec.tables().schemas()).containsExactly("b", "a");

@@ -8,7 +8,11 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One configured connection, frozen at start-up. */
+/**
+ * One configured connection, frozen at start-up.
+ *
+ * @param savedOnly whether it runs nothing but the queries that the config saves
+ */
 public record ConnectionSpec(
         String name,
         Endpoint endpoint,
@@ -21,7 +25,8 @@ public record ConnectionSpec(
         Masking masking,
         Limits limits,
         @Nullable Budget budget,
-        WritePolicy writes) {
+        WritePolicy writes,
+        boolean savedOnly) {
 
     public enum OptIn {
         NOT_REQUIRED,

@@ -8,8 +8,9 @@ public record Limits(
         int maxCellChars,
         int timeoutMs,
         int connectTimeoutMs,
-        int maxConnections) {
-    public static final Limits DEFAULT = new Limits(100, 1_000, 16_000, 500, 15_000, 5_000, 4);
+        int maxConnections,
+        ExportLimits export) {
+    public static final Limits DEFAULT = new Limits(100, 1_000, 16_000, 500, 15_000, 5_000, 4, ExportLimits.DEFAULT);
 
     public static final int MAX_STATEMENT_CHARS = 1 << 20;
     public static final int MAX_NESTING = 200;

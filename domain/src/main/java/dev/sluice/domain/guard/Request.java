@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param undo the id of a write to take back, in place of a query
  * @param compare a second connection, whose schema is set against this one's
+ * @param export set if the whole result is to go into a file
+ * @param saved the saved query that gave the text. No argument sets it.
  * @param notes what the answer must say about how they were read
  */
 public record Request(
@@ -26,6 +28,8 @@ public record Request(
         @Nullable String undo,
         @Nullable Topic topic,
         @Nullable String compare,
+        @Nullable ExportFormat export,
+        @Nullable String saved,
         List<String> notes) {
 
     /** A call with a query and nothing else. */
@@ -42,6 +46,8 @@ public record Request(
                 null,
                 false,
                 false,
+                null,
+                null,
                 null,
                 null,
                 null,
@@ -65,6 +71,30 @@ public record Request(
                 undo,
                 topic,
                 compare,
+                export,
+                saved,
+                notes);
+    }
+
+    /** The same call, asking what the saved query does. */
+    Request asSaved(SavedQuery asked, String text, List<Value> values) {
+        return new Request(
+                asked.tool(),
+                asked.connection().name(),
+                text,
+                values,
+                asked.target(),
+                asked.schema(),
+                null,
+                null,
+                cursor,
+                false,
+                dryRun,
+                null,
+                null,
+                null,
+                export,
+                asked.name(),
                 notes);
     }
 }

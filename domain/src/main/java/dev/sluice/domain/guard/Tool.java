@@ -39,6 +39,8 @@ public enum Tool {
     }
 
     public boolean reaches(ConnectionSpec connection) {
-        return counterpartFor(connection) == this && (!writes() || connection.canWrite());
+        return counterpartFor(connection) == this
+                && (!writes() || connection.canWrite())
+                && (this == DB_LIST || !connection.savedOnly());
     }
 }

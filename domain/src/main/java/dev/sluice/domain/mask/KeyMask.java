@@ -41,6 +41,9 @@ public final class KeyMask {
     /** What a text that is in no column and under no key is reported as. */
     private static final String NAMELESS = "value";
 
+    /** Keys come from the data, and an export may meet millions. */
+    private static final int MOST_DECIDED = 10_000;
+
     private final Masking masking;
     private final SecretText secrets;
     private final List<TableName> tables;
@@ -102,7 +105,7 @@ public final class KeyMask {
             return Value.of(Value.CUT);
         }
         return switch (value) {
-            case Value.Text(String text) -> off ? value : inText(value, text, path, holder, depth);
+            case Value.Text(String text) -> off || isFigures(text) ? value : inText(value, text, path, holder, depth);
             case Value.JsonText(String text) ->
                 parse(text)
                         .map(tree -> apply(tree, path, holder, depth))
@@ -179,6 +182,9 @@ public final class KeyMask {
     }
 
     private boolean masks(String key, String path, Column.Kind kind) {
+        if (decided.size() > MOST_DECIDED) {
+            decided.clear();
+        }
         return decided.computeIfAbsent(
                 new Key(path, new Column(key, kind)), at -> masking.masksKey(table, at.path(), at.column()));
     }
@@ -217,6 +223,17 @@ public final class KeyMask {
         } catch (Refusal notJson) {
             return Optional.empty();
         }
+    }
+
+    /** As decimals and times are. Every key, label and shape of a secret has some other character. */
+    private static boolean isFigures(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if ((c < '+' || c > ':') && c != ' ') {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean looksLikeJson(String text) {

@@ -62,6 +62,8 @@ class RequiredAccessTest {
                 null,
                 null,
                 null,
+                null,
+                null,
                 List.of());
 
         assertThat(guard.judge(request).needs().accesses())

@@ -42,7 +42,7 @@ final class MongoCall {
         this.target = target;
         this.toBson = new ToBson(json);
         this.masking = DerivedKeys.added(request.connection().masking(), request.facts());
-        this.fromBson = new FromBson(json, request.connection().limits().maxChars(), masking);
+        this.fromBson = new FromBson(json, request.maxChars(), masking);
         this.json = json;
     }
 

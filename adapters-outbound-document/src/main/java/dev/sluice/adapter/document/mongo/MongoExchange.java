@@ -35,11 +35,15 @@ import org.jspecify.annotations.Nullable;
 final class MongoExchange implements AutoCloseable {
     private static final int KILL_MILLIS = 1_000;
 
+    /** The wire version of 5.0, the first to read from a snapshot outside a transaction. */
+    private static final int FIRST_WITH_SNAPSHOTS = 13;
+
     final ClientOpener.Dialed dialed;
     final Progress progress;
     final ClientSession session;
 
     private ReadPreference readPreference;
+    private boolean fromSnapshot;
 
     MongoExchange(ClientOpener.Dialed dialed, Progress progress) {
         this.dialed = dialed;
@@ -66,6 +70,16 @@ final class MongoExchange implements AutoCloseable {
 
     boolean isStandalone() {
         return servers().stream().anyMatch(server -> server.getType() == ServerType.STANDALONE);
+    }
+
+    boolean hasSnapshots() {
+        return !isStandalone()
+                && servers().stream().allMatch(server -> server.getMaxWireVersion() >= FIRST_WITH_SNAPSHOTS);
+    }
+
+    /** Says whether {@link #stream} is to see the data as it was at one moment. */
+    void streamFromSnapshot(boolean wanted) {
+        fromSnapshot = wanted;
     }
 
     void startTransaction() {
@@ -121,7 +135,8 @@ final class MongoExchange implements AutoCloseable {
             Function<MongoCollection<StreamingCodec>, MongoIterable<StreamingCodec>> query,
             Predicate<BsonReader> visitor) {
         StreamingCodec codec = new StreamingCodec(visitor);
-        MongoCollection<BsonDocument> plain = collection(name);
+        MongoCollection<BsonDocument> plain =
+                fromSnapshot ? collection(name).withReadConcern(ReadConcern.SNAPSHOT) : collection(name);
         MongoCollection<StreamingCodec> visited = plain.withDocumentClass(StreamingCodec.class)
                 .withCodecRegistry(
                         CodecRegistries.fromRegistries(CodecRegistries.fromCodecs(codec), plain.getCodecRegistry()));

@@ -1,5 +1,6 @@
 package dev.sluice.adapter.document.mongo;
 
+import com.mongodb.MongoCommandException;
 import dev.sluice.application.port.out.Sink;
 import dev.sluice.domain.document.mongo.MongoOperation;
 import dev.sluice.domain.document.mongo.MongoQuery;
@@ -11,6 +12,9 @@ import java.util.Set;
 
 /** Gives a read an order that is the same for every page, where that costs the server nothing more. */
 final class PagedRead {
+    /** InvalidOptions, as for a stage that reads statistics, and SnapshotUnavailable, as for a capped collection. */
+    private static final Set<Integer> NO_SNAPSHOT = Set.of(72, 246);
+
     private final MongoCall call;
     private final Sink sink;
     private final Json json;
@@ -25,6 +29,9 @@ final class PagedRead {
         MongoOperation operation = call.operation;
         boolean whole = operation.readsWholeCollection();
         PageStart start = PageStart.of(call.request, whole, json);
+        if (call.request.exports()) {
+            return export(start);
+        }
         if (start.byId()) {
             return read(operation.endingInId(), start);
         }
@@ -41,6 +48,24 @@ final class PagedRead {
             }
         }
         return read(operation, start);
+    }
+
+    /** An export is one cursor, and so needs no order. */
+    private long export(PageStart start) {
+        if (call.exchange.hasSnapshots()) {
+            MongoRead reading = new MongoRead(call, sink, start, json);
+            call.exchange.streamFromSnapshot(true);
+            try {
+                return call.masked(reading::run);
+            } catch (MongoCommandException error) {
+                if (reading.hasBegun() || !NO_SNAPSHOT.contains(error.getErrorCode())) {
+                    throw error;
+                }
+                call.exchange.streamFromSnapshot(false);
+            }
+        }
+        sink.note("The server has no snapshot for this read, so writes made during the export may show in it.");
+        return read(call.operation, start);
     }
 
     private long read(MongoOperation operation, PageStart start) {

@@ -81,6 +81,10 @@ final class JsonStream {
         }
     }
 
+    boolean isAtArray() {
+        return parser.currentToken() == JsonToken.START_ARRAY;
+    }
+
     /** Whether the object or array has another member. If not, steps out of it. */
     boolean hasNext() throws IOException {
         return !reading(parser::nextToken).isStructEnd();

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,10 @@ final class SearchRead {
             explain();
             return;
         }
+        if (request.exports()) {
+            export(new SearchPage(search, request, null, json, sizes, sink));
+            return;
+        }
         BucketPages buckets = new BucketPages(search.body(), sink);
         BucketPosition resumed =
                 BucketPosition.of(request.position(), search.body()).orElse(null);
@@ -102,12 +107,36 @@ final class SearchRead {
     }
 
     private SearchReply send(SearchPage page, String bucketsAfter) {
-        // A fixed preference keeps every page on the same replicas, which order ties differently.
-        SearchClient.Call call =
-                new SearchClient.Call("POST", path("_search?preference=sluice"), page.body(request.deadline()));
+
+        SearchClient.Call call = new SearchClient.Call("POST", searchPath(), page.body(request.deadline()));
         int maxChars = connection.limits().maxChars();
         return http.send(
                 call, request.deadline(), sent -> new SearchReply(sent.successfulBody(), page, bucketsAfter, maxChars));
+    }
+
+    /** A search that wants no documents has its total and aggregations as the one record. */
+    private void export(SearchPage page) {
+        long most = SearchPage.count(search.body(), "size", Long.MAX_VALUE);
+        if (most > 0) {
+            sink.beginList(SearchOperation.DOCUMENTS);
+        }
+        AllHits hits = new AllHits(
+                http,
+                request.deadline(),
+                most,
+                this::summarizeWhole,
+                hit -> sink.add(document(key -> Trees.at(hit, key), page.isSorted() ? Trees.at(hit, "sort") : null)));
+        if (!hits.read(searchPath(), page.body(request.deadline()))) {
+            sink.incomplete(
+                    "More documents may match. With search_after, collapse, rescore or knn, the server gives one batch only.");
+        }
+    }
+
+    private void summarizeWhole(Value.Obj summary) {
+        summarize(summary);
+        for (String key : List.of("aggregations", "suggest")) {
+            Optional.ofNullable(summary.get(key)).ifPresent(value -> sink.put(key, value));
+        }
     }
 
     /** {@code rewrite} stays off, since it would run part of the query and print terms from the index. */
@@ -190,7 +219,8 @@ final class SearchRead {
             Value sort = Objects.requireNonNullElse(reply.part(taken, "sort"), Value.NULL);
             // A cursor may hold these, and a keyword can be JSON with a masked key.
             sorts.add(sink.mask(sort).equals(sort) ? sort : Value.NULL);
-            if (!sink.add(document(reply, taken, page.isSorted() ? sort : null))) {
+            int hit = taken;
+            if (!sink.add(document(key -> reply.part(hit, key), page.isSorted() ? sort : null))) {
                 break;
             }
         }
@@ -208,21 +238,26 @@ final class SearchRead {
     }
 
     /** The stored fields lie at the top, so that each is a cell of its own and has the path that the mapping gives it. */
-    private Value document(SearchReply reply, int hit, @Nullable Value sort) {
-        Fields document = new Fields().put("_id", reply.part(hit, "_id"));
-        Value index = reply.part(hit, "_index");
+    private Value document(Function<String, @Nullable Value> hit, @Nullable Value sort) {
+        Fields document = new Fields().put("_id", hit.apply("_id"));
+        Value index = hit.apply("_index");
         if (!search.indices().equals(Trees.text(index))) {
             document.put("_index", index);
         }
-        Value score = reply.part(hit, "_score");
+        Value score = hit.apply("_score");
         document.put("_score", score instanceof Value.Null ? null : score);
-        for (Value.Field field : Trees.fields(reply.part(hit, "_source"))) {
+        for (Value.Field field : Trees.fields(hit.apply("_source"))) {
             document.put(OWN_KEYS.contains(field.name()) ? "_" + field.name() : field.name(), field.value());
         }
         for (Map.Entry<String, String> extra : EXTRAS) {
-            document.put(extra.getValue(), reply.part(hit, extra.getKey()));
+            document.put(extra.getValue(), hit.apply(extra.getKey()));
         }
         return document.put("_sort", sort).build();
+    }
+
+    /** A fixed preference keeps every page on the same replicas, which order ties differently. */
+    private String searchPath() {
+        return path("_search?preference=sluice");
     }
 
     private String path(String endpoint) {

@@ -81,7 +81,7 @@ final class MySqlSession extends JdbcSession {
         // Under a limit the server sorts ties differently for each page, which would lose rows between pages.
         boolean limited = read.wanted() != Read.ALL && !read.planSensitive();
         setUp(
-                rows.wantsText() ? setup.forCatalog() : setup.forCaller(),
+                rows.wantsText() ? setup.forCatalog() : read.export() ? setup.forExport() : setup.forCaller(),
                 read.schema(),
                 limited ? Long.toString(read.offset() + read.wanted()) : NO_LIMIT);
         sql = read.text().sql();

@@ -38,6 +38,7 @@ final class SessionSetup {
     private final SessionModes modes;
     private final String globals;
     private final String assignments;
+    private final String exportLimits;
 
     SessionSetup(MySqlFamily vendor, Login login, Connection connection) throws SQLException {
         Optional<String> chosen = login.options().get("sql_mode");
@@ -73,7 +74,9 @@ final class SessionSetup {
         }
         all.add("autocommit = 0, completion_type = 0");
         // START TRANSACTION READ ONLY would still let DDL through. The session's own mode does not.
-        all.add(vendor.limits(version, !login.writes() && kind != ServerKind.TIDB, login.serverTimeoutMs()));
+        boolean readOnly = !login.writes() && kind != ServerKind.TIDB;
+        all.add(vendor.limits(version, readOnly, login.serverTimeoutMs()));
+        exportLimits = vendor.limits(version, readOnly, login.serverExportTimeoutMs());
         assignments = String.join(", ", all);
     }
 
@@ -97,6 +100,11 @@ final class SessionSetup {
                 kind == ServerKind.ORIGINAL
                         ? "IF(" + GLOBALS + " = " + globals + ", " + own + ", '" + OUTDATED + "')"
                         : own);
+    }
+
+    /** The same with an export's time. Of two assignments to one variable, the later holds. */
+    String forExport() {
+        return forCaller() + ", " + exportLimits;
     }
 
     /** For reading the catalog. Modes change its queries, and how the server prints grants and expressions. */

@@ -100,8 +100,13 @@ final class PostgresSession extends Session {
         if (rows.wantsText() && connection.getQueryExecutor().getServerVersionNum() >= FIRST_WITH_JIT) {
             link.queue("SET LOCAL jit = off");
         }
+        if (read.export()) {
+            link.queue(RequiredSettings.exportTimeout(login));
+        }
         try {
-            if (read.offset() > 0 || read.rowByRow()) {
+            if (read.export()) {
+                results.stream(read, rows);
+            } else if (read.offset() > 0 || read.rowByRow()) {
                 results.readFromPortal(read, rows);
             } else {
                 PostgresReply reply = rows.wantsText() && !pooled

@@ -86,13 +86,26 @@ final class ReplyReader {
         boolean wanted = offer(reply, taker);
         long count = reply.tuples().size();
         for (ResultCursor cursor = reply.cursor(); cursor != null; cursor = reply.cursor()) {
-            int widest = reply.tuples().stream().mapToInt(Tuple::length).max().orElse(0);
-            int most = Math.min(MOST_BATCH_ROWS, Math.max(1, 8 * reply.tuples().size()));
-            reply = link.fetch(cursor, Math.clamp(BATCH_BYTES / (widest + 1), 1, most));
+            reply = link.fetch(cursor, batchAfter(reply));
             wanted = wanted && offer(reply, taker);
             count += reply.tuples().size();
         }
         return count;
+    }
+
+    /** As {@link #drain}, but only for as long as rows are wanted. */
+    void stream(Read read, Rows rows) throws SQLException {
+        PostgresReply reply = link.open(read.text(), 1);
+        Predicate<Tuple> taker = begin(reply, rows);
+        for (ResultCursor cursor = reply.cursor(); offer(reply, taker) && cursor != null; cursor = reply.cursor()) {
+            reply = link.fetch(cursor, read.rowByRow() ? 1 : batchAfter(reply));
+        }
+    }
+
+    private static int batchAfter(PostgresReply reply) {
+        int widest = reply.tuples().stream().mapToInt(Tuple::length).max().orElse(0);
+        int most = Math.min(MOST_BATCH_ROWS, Math.max(1, 8 * reply.tuples().size()));
+        return Math.clamp(BATCH_BYTES / (widest + 1), 1, most);
     }
 
     /** The server skips to the offset itself, so earlier pages never cross the network again. */

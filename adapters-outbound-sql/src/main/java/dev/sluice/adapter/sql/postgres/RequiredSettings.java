@@ -57,6 +57,13 @@ final class RequiredSettings {
             WHERE pg_catalog.current_setting('%1$s')::interval NOT BETWEEN '1 ms' AND '%4$s ms'""".formatted(limit.name(), limit.millis(), local, limit.millis() - 1);
     }
 
+    /** Gives the transaction an export's time. {@code reset_val} is the server's or the role's own limit, which holds. */
+    static String exportTimeout(Login login) {
+        return """
+            SELECT pg_catalog.set_config(name, LEAST(NULLIF(reset_val::bigint, 0), %d)::text, true) \
+            FROM pg_catalog.pg_settings WHERE name = 'statement_timeout'""".formatted(login.serverExportTimeoutMs());
+    }
+
     /** Prisma's {@code schema} option, which stands in for a call's own. An explicit {@code search_path} wins over it. */
     static @Nullable String defaultSchema(Options options) {
         return options.get("schema")

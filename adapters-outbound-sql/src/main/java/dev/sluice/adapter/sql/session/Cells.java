@@ -9,7 +9,8 @@ public final class Cells {
     private Cells() {}
 
     public static Value integer(String digits) {
-        return integer(new BigInteger(digits));
+        // Up to 18 digits fit a long.
+        return digits.length() <= 18 ? Value.of(Long.parseLong(digits)) : integer(new BigInteger(digits));
     }
 
     public static Value integer(BigInteger number) {

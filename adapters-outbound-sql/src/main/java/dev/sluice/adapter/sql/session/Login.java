@@ -27,6 +27,11 @@ public record Login(ConnectionSpec connection, Options options, Wire wire, Secre
         return (long) connection.limits().timeoutMs() + SERVER_GRACE_MS;
     }
 
+    /** The same for an export. */
+    public long serverExportTimeoutMs() {
+        return (long) connection.limits().export().timeoutMs() + SERVER_GRACE_MS;
+    }
+
     /** The driver properties that hold the user and the password. */
     public Properties credentials() {
         Properties properties = new Properties();

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param wanted the most rows that will be taken after those, or {@link #ALL}
  * @param planSensitive whether telling the planner about the limit would show: in a plan, or in the order of ties
  * @param rowByRow whether an earlier attempt met {@link BatchTooLarge}
+ * @param export whether the result is to be streamed, under the time limit of exports
  */
 public record Read(
         SqlText text,
@@ -19,14 +20,19 @@ public record Read(
         int wanted,
         boolean planSensitive,
         boolean rowByRow,
-        NameLookups lookups) {
+        NameLookups lookups,
+        boolean export) {
     public static final int ALL = 0;
 
     public static Read whole(SqlText text, @Nullable String schema) {
-        return new Read(text, schema, 0, ALL, false, false, NameLookups.UNKNOWN);
+        return new Read(text, schema, 0, ALL, false, false, NameLookups.UNKNOWN, false);
+    }
+
+    public static Read forExport(SqlText text, @Nullable String schema, NameLookups lookups) {
+        return new Read(text, schema, 0, ALL, false, false, lookups, true);
     }
 
     public Read slowly() {
-        return new Read(text, schema, offset, wanted, planSensitive, true, lookups);
+        return new Read(text, schema, offset, wanted, planSensitive, true, lookups, export);
     }
 }

@@ -88,6 +88,11 @@ final class ResourceWatch implements AutoCloseable {
 
     private static long sizeIfNameless(Path descriptor) {
         try {
+            // An export has no name while it is written either, and has a limit of its own.
+            if (Files.isSymbolicLink(descriptor)
+                    && Files.readSymbolicLink(descriptor).toString().endsWith(".part (deleted)")) {
+                return 0;
+            }
             Map<String, Object> file = Files.readAttributes(descriptor, "unix:nlink,size");
             return file.get("nlink") instanceof Integer links && links == 0 && file.get("size") instanceof Long size
                     ? size

@@ -1,6 +1,7 @@
 package dev.sluice.application.port.in;
 
 import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.guard.SavedQuery;
 import dev.sluice.domain.guard.Tool;
 import java.util.List;
 import java.util.Optional;
@@ -16,4 +17,7 @@ public interface Connections {
 
     /** The connection that a call names or implies, whether or not the tool may reach it. */
     Optional<ConnectionSpec> find(Tool tool, @Nullable String name);
+
+    /** The queries that the config offers as tools, in its order. */
+    List<SavedQuery> savedQueries();
 }

@@ -3,7 +3,7 @@ package dev.sluice.application.port.out;
 import java.time.Duration;
 
 /**
- * A production write, as it is shown to the person who decides.
+ * A production write or export, as it is shown to the person who decides.
  *
  * @param fingerprint the same only for exactly the same call on the same database
  * @param text what the person reads; no character in it can move the cursor, hide text or reorder it

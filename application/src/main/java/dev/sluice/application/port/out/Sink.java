@@ -23,6 +23,11 @@ public interface Sink {
     /** Starts the list under a key such as {@code documents} or {@code items}. */
     void beginList(String key);
 
+    /** As {@link #beginList}, where each item is an object of one name with its value, as a hash's fields are. */
+    default void beginEntries(String key) {
+        beginList(key);
+    }
+
     /**
      * Offers the next item.
      *

@@ -72,6 +72,8 @@ class MongoMaskingTest {
                     null,
                     null,
                     null,
+                    null,
+                    null,
                     List.of());
             MongoOperation operation = (MongoOperation) new MongoGuard(TestJson.JSON).judge(request);
             if (operation.needs().writes()) {

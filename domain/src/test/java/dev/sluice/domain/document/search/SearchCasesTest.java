@@ -81,6 +81,8 @@ class SearchCasesTest {
                     null,
                     null,
                     null,
+                    null,
+                    null,
                     List.of());
             Operation operation = new SearchGuard(TestJson.JSON).judge(request);
             CatalogFacts facts = indices.facts(operation.needs().tables());

@@ -1,0 +1,40 @@
+package dev.sluice.application.pipeline;
+
+import dev.sluice.application.answer.ExportSink;
+import dev.sluice.domain.value.Json;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What a person reads before an export that the budget does not cover:
+ *
+ * <pre>
+ * PRODUCTION shop (postgresql): export 50000 rows to a file, where the budget has 20000 left.
+ *   | SELECT * FROM orders
+ * The agent can read the file. Masks apply. If rows are added meanwhile, it may have up to 55000.
+ * </pre>
+ */
+final class ExportPrompt {
+    private ExportPrompt() {}
+
+    /** @param most the rows that an approval covers */
+    static String of(Stage call, int rows, int budgetLeft, int most, Json json) {
+        QuotedCall quoted = new QuotedCall(call, json);
+        List<String> lines = new ArrayList<>(quoted.opening(
+                "export " + amount(rows, budgetLeft) + " to a file, where the budget has " + budgetLeft + " left"));
+        lines.add((quoted.caution() + " The agent can read the file. "
+                        + (call.connection().masking().isOff() ? "Nothing is masked." : "Masks apply.")
+                        + (most > rows ? " If rows are added meanwhile, it may have up to " + most + "." : ""))
+                .strip());
+        lines.addAll(quoted.details());
+        return String.join("\n", lines);
+    }
+
+    /** Rows that are few enough have passed the budget by their size. */
+    static String amount(int rows, int budgetLeft) {
+        long kilobytes = (long) budgetLeft * ExportSink.CHARS_PER_BUDGET_ROW / 1_000;
+        return rows
+                + (rows == 1 ? " row" : " rows")
+                + (rows > budgetLeft ? "" : " of over " + kilobytes + " kB in all");
+    }
+}

@@ -1,0 +1,81 @@
+package dev.sluice.domain.guard;
+
+import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.Value;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query that the config offers as a tool of its own. A call of it is a call of {@code tool} with this text, so it is
+ * judged anew each time, and has no right that the connection lacks.
+ */
+public record SavedQuery(
+        String name,
+        String description,
+        ConnectionSpec connection,
+        Tool tool,
+        String query,
+        @Nullable String target,
+        @Nullable String schema,
+        List<Param> params) {
+    public static final String PRODUCTION_SUFFIX = "_prod";
+
+    /** Marks a value's place on an engine that has no placeholders. */
+    private static final String MARK = "\"?\"";
+
+    public record Param(String name, Type type, @Nullable String description) {}
+
+    /** Only scalars, since an object could bring operators of its own. The labels are JSON Schema's. */
+    public enum Type {
+        STRING,
+        INTEGER,
+        NUMBER,
+        BOOLEAN;
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** Clients grant permission by name, so production shows in it. */
+    public String toolName() {
+        return connection.isProduction() ? name + PRODUCTION_SUFFIX : name;
+    }
+
+    public SavedQuery runningAs(Tool other) {
+        return new SavedQuery(name, description, connection, other, query, target, schema, params);
+    }
+
+    /**
+     * The call with these values, one for each parameter.
+     *
+     * @param controls gives the cursor, and whether to export or make a dry run
+     */
+    public Request request(Request controls, List<Value> values, Json json) {
+        boolean binds = connection.engine().wording().params() != null;
+        return controls.asSaved(this, binds ? query : filledWith(values, json), binds ? values : List.of());
+    }
+
+    private String filledWith(List<Value> values, Json json) {
+        String[] pieces = query.split(Pattern.quote(MARK), -1);
+        if (pieces.length - 1 != values.size()) {
+            throw Code.BAD_ARGUMENT.refusal("The query has " + (pieces.length - 1) + " of " + MARK + " and params has "
+                    + values.size() + ". Write " + MARK + ", with its quotes, in the place of each value.");
+        }
+        StringBuilder text = new StringBuilder(pieces[0]);
+        for (int i = 0; i < values.size(); i++) {
+            if (values.get(i) instanceof Value.Text(String value) && value.startsWith("$")) {
+                throw Code.BAD_ARGUMENT.refusal(
+                        params.get(i).name() + " cannot start with $, which would name a field or an operator.");
+            }
+            // Escaped, these cannot end a string, a comment or a pattern that the mark happens to stand in.
+            text.append(json.write(values.get(i)).replace("'", "\\u0027").replace("/", "\\u002f"))
+                    .append(pieces[i + 1]);
+        }
+        return text.toString();
+    }
+}
