@@ -72,15 +72,13 @@ final class ClientKill {
         ListedClient client = found.client();
         String inUrl = call.connection().endpoint().database();
         Home home = Home.of(client.get("db"), inUrl.isEmpty() ? "0" : inUrl, call.connection());
-        boolean asking =
-                client.get("cmd").equals("client|list") && client.get("idle").equals("0");
-        if (client.hasAnyFlag("SM") || asking) {
+        if (client.isServersOwn()) {
             home = Home.SERVER;
         } else if (client.hasAnyFlag("PO") && home == Home.OWN_DATABASE) {
             // Channels and MONITOR span all databases, so such a client often stays in 0 whoever it works for.
             home = Home.UNKNOWN;
         }
-        boolean blocked = client.hasAnyFlag("b");
+        boolean blocked = client.isBlocked();
         return new ServerSession(
                 session.serverId(found.server()) + " " + client.get("addr"),
                 home,

@@ -28,6 +28,8 @@ final class KeySample {
     /** After mass deletion a page may be empty. */
     private static final int MOST_PAGES = 100;
 
+    private static final int MASKED_STEP = 4_096;
+
     private final RedisSession session;
     private final TableRules rules;
     private final KeyPatterns patterns;
@@ -68,7 +70,9 @@ final class KeySample {
                 .put(
                         "estimated_keys",
                         Math.round(keys.stream().mapToDouble(Sampled::standsFor).sum()))
-                .put("estimated_bytes", masked ? Math.ceilDiv(Math.round(bytes), 1 << 20) << 20 : Math.round(bytes))
+                .put(
+                        "estimated_bytes",
+                        masked ? Math.ceilDiv(Math.round(bytes), MASKED_STEP) * MASKED_STEP : Math.round(bytes))
                 .build();
     }
 

@@ -1,6 +1,7 @@
 package dev.sluice.adapter.redis;
 
 import dev.sluice.adapter.redis.link.Reply;
+import dev.sluice.domain.value.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,23 @@ record ListedClient(Map<String, String> fields) {
     @Nullable
     Long number(String name) {
         return get(name).matches("[0-9]{1,18}") ? Long.valueOf(get(name)) : null;
+    }
+
+    /** A number where it is one, and null where it is missing or empty. */
+    @Nullable
+    Value value(String name) {
+        String text = get(name);
+        return text.isEmpty() ? null : text.matches("0|-?[1-9][0-9]*") ? new Value.Num(text) : Value.of(text);
+    }
+
+    /** A link of replication, or the one that asked for this list. */
+    boolean isServersOwn() {
+        return hasAnyFlag("SM")
+                || (get("cmd").equals("client|list") && get("idle").equals("0"));
+    }
+
+    boolean isBlocked() {
+        return hasAnyFlag("b");
     }
 
     boolean hasAnyFlag(String letters) {

@@ -110,11 +110,11 @@ final class RedisChecks {
                 Check.of("blocked_clients", Topic.ACTIVITY)
                         .by("idle_seconds")
                         .needs(CLIENTS)
-                        .measures(() -> reports.clients(flags -> flags.contains("b"))),
+                        .measures(() -> reports.clients(ListedClient::isBlocked)),
                 Check.of("clients", Topic.ACTIVITY)
                         .by("memory_bytes")
                         .needs(CLIENTS)
-                        .measures(() -> reports.clients(flags -> !flags.contains("b"))));
+                        .measures(() -> reports.clients(client -> !client.isBlocked())));
     }
 
     private List<Check> slow() {

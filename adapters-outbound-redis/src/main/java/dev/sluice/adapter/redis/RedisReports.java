@@ -64,27 +64,21 @@ final class RedisReports {
                 });
     }
 
-    /** Those of the call's database, less replication's own links. */
-    List<Value.Obj> clients(Predicate<String> byFlags) {
-        return fromEachMaster(master -> ask(master, "CLIENT", "LIST")
-                .text()
-                .lines()
-                .map(line -> pairs(Stream.of(line.split(" ", -1)), "="))
-                .filter(client -> Trees.number(client, "db") == session.database())
-                .filter(client -> {
-                    String flags = Objects.requireNonNullElse(Trees.text(client, "flags"), "");
-                    return !flags.contains("S") && !flags.contains("M") && byFlags.test(flags);
-                })
+    /** Those of the call's database that can be ended. */
+    List<Value.Obj> clients(Predicate<ListedClient> wanted) {
+        return fromEachMaster(master -> ListedClient.allIn(ask(master, "CLIENT", "LIST")).stream()
+                .filter(client -> client.get("db").equals(String.valueOf(session.database())))
+                .filter(client -> !client.isServersOwn() && wanted.test(client))
                 .map(client -> new Fields()
-                        .put("session", client.get("id"))
-                        .put("name", client.get("name"))
-                        .put("user", client.get("user"))
-                        .put("command", client.get("cmd"))
-                        .put("age_seconds", client.get("age"))
-                        .put("idle_seconds", client.get("idle"))
-                        .put("memory_bytes", client.get("tot-mem"))
-                        .put("unread_bytes", client.get("omem"))
-                        .put(Check.FIX, "CLIENT KILL ID " + Trees.text(client, "id"))
+                        .put("session", client.value("id"))
+                        .put("name", client.value("name"))
+                        .put("user", client.value("user"))
+                        .put("command", client.value("cmd"))
+                        .put("age_seconds", client.value("age"))
+                        .put("idle_seconds", client.value("idle"))
+                        .put("memory_bytes", client.value("tot-mem"))
+                        .put("unread_bytes", client.value("omem"))
+                        .put(Check.FIX, "CLIENT KILL ID " + client.get("id"))
                         .build()));
     }
 

@@ -53,15 +53,7 @@ record ServerReports(ConnectionSpec connection) {
 
     private static Value client(ListedClient client) {
         Fields shown = new Fields();
-        for (String name : CLIENT_FIELDS) {
-            if (!client.get(name).isEmpty()) {
-                shown.put(
-                        name,
-                        client.get(name).matches("0|-?[1-9][0-9]*")
-                                ? new Value.Num(client.get(name))
-                                : Value.of(client.get(name)));
-            }
-        }
+        CLIENT_FIELDS.forEach(name -> shown.put(name, client.value(name)));
         return shown.build();
     }
 }

@@ -43,6 +43,7 @@ class RedisHealthIT {
                 "CONFIG SET slowlog-log-slower-than 50000",
                 "CONFIG SET latency-monitor-threshold 50",
                 "EVAL \"for i = 1, 5000 do redis.call('SET', 'user:' .. i .. ':cart', string.rep('x', 500)) end\" 0",
+                "EVAL \"for i = 1, 50 do redis.call('SET', 'session:' .. i, 'a') end\" 0",
                 "MSET vault:1 a session:" + SECRET + " a user:" + SECRET + " a " + SECRET + " a",
                 "EVAL \"local t = redis.call('TIME') repeat local n = redis.call('TIME')"
                         + " until (n[1] - t[1]) * 1e6 + n[2] - t[2] > 150000\" 1 user:" + SECRET + " " + SECRET,
@@ -51,7 +52,10 @@ class RedisHealthIT {
                 "CONFIG SET slowlog-log-slower-than 100000000");
         JsonNode largest = patient.ask("all", "space").at("/key_patterns/0");
         assertThat(largest.get("pattern").asString()).isEqualTo("user:*:cart");
-        assertThat(largest.get("estimated_keys").asLong()).isBetween(4_950L, 5_004L);
+        assertThat(largest.get("estimated_keys").asLong()).isBetween(4_900L, 5_054L);
+        assertThat(patient.ask("all", "space").get("key_patterns").valueStream().skip(1))
+                .as("a few masked keys must not pass for large ones")
+                .allMatch(other -> other.get("estimated_bytes").asLong() < 100_000);
         assertThat(largest.get("sampled_keys").asLong()).isLessThan(2_500);
         assertThat(patient.findings("slow", "slow_command").toString()).contains("EVAL user:*");
         assertThat(patient.ask("all", "slow").toString()).contains("GET vault:*", "\"event\":\"command\"");
@@ -71,6 +75,9 @@ class RedisHealthIT {
             assertThat(patient.finding("", "client_backlog").get("fix").asString())
                     .matches("CLIENT KILL ID [0-9]+");
             patient.assertNothingLeaks();
+            assertThat(patient.ask("all", "activity").get("clients").findValuesAsString("command"))
+                    .contains("get")
+                    .doesNotContain("client|list");
             patient.mend("activity", "client_backlog", "");
             assertThat(deaf.getInputStream().readAllBytes().length).isLessThan(40_000_000);
         }
