@@ -4,6 +4,7 @@ import dev.sluice.application.port.out.Timekeeper;
 import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.connection.TableRules;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Access;
 import dev.sluice.domain.guard.CatalogFacts;
@@ -66,7 +67,14 @@ final class RuleCheck {
                     "The function " + function + "() can change data, as a procedure can.",
                     names -> lookUp(judged, names));
         }
-        return call.reach(planning.plan(judged, facts));
+        return call.reach(underTableRules(planning.plan(judged, facts)));
+    }
+
+    private static Stage.Permitted underTableRules(Stage.Permitted call) {
+        TableRules tables = call.connection().tables();
+        return tables.restrictsAnything()
+                ? new Stage.Permitted(call.judged(), call.facts(), call.plan().closingAllBut(tables::permits))
+                : call;
     }
 
     /**

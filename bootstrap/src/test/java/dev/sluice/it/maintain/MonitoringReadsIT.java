@@ -43,6 +43,9 @@ class MonitoringReadsIT {
         StringBuilder config = new StringBuilder();
         DATABASES.forEach((backend, db) ->
                 config.append(db.config(name(backend), "dev", "read")).append("deny_tables = [\"payroll*\"]\n"));
+        for (Backend backend : List.of(Backend.MYSQL, Backend.MARIADB)) {
+            config.append(DATABASES.get(backend).config(name(backend) + "_whole", "dev", "read"));
+        }
         session = Sluice.with(config.toString()).serve();
     }
 
@@ -57,32 +60,36 @@ class MonitoringReadsIT {
     void innodbStatusShowsLocksAndCountersAndNoRecord(Backend backend) throws SQLException {
         Database db = DATABASES.get(backend);
         db.execute(
-                "CREATE TABLE users (name varchar(40) PRIMARY KEY, note varchar(80))",
-                "CREATE TABLE pets (owner varchar(40), FOREIGN KEY (owner) REFERENCES users (name))",
-                "INSERT INTO users VALUES ('" + SECRET + "', '')");
+                "CREATE TABLE payroll (name varchar(40) PRIMARY KEY, note varchar(80))",
+                "CREATE TABLE pets (owner varchar(40), FOREIGN KEY (owner) REFERENCES payroll (name))",
+                "INSERT INTO payroll VALUES ('" + SECRET + "', '')");
         assertThatThrownBy(() -> db.execute("INSERT INTO pets VALUES ('" + SECRET + "x')"))
                 .hasMessageContaining("foreign key");
         String hex = HexFormat.of().formatHex(SECRET.getBytes(StandardCharsets.UTF_8));
         try (Connection blocker = db.connect();
                 Statement statement = blocker.createStatement()) {
             statement.execute("BEGIN");
-            statement.execute("UPDATE users SET note = 'held'");
+            statement.execute("UPDATE payroll SET note = 'held'");
             var _ = CompletableFuture.runAsync(
-                    () -> db.execute("UPDATE users\nSET note = 'Dear Ann,\n" + SECRET + "\nPages read 4111'"),
+                    () -> db.execute("UPDATE payroll\nSET note = 'Dear Ann,\n" + SECRET + "\nPages read 4111'"),
                     Thread::startVirtualThread);
             Await.until(
                     "the wait", () -> db.execute("SHOW ENGINE INNODB STATUS").contains("Dear Ann"));
             assertThat(db.execute("SHOW ENGINE INNODB STATUS")).contains(hex);
 
-            String status = query(backend, "SHOW ENGINE INNODB STATUS")
+            String status = session.call(
+                            "db_query", "connection", name(backend) + "_whole", "query", "SHOW ENGINE INNODB STATUS")
                     .json()
                     .at("/rows/0/2")
                     .asString();
 
             assertThat(status)
                     .contains("History list length", "Buffer pool size", "Pages made young", "OS file reads")
-                    .contains("TRX HAS BEEN WAITING", "lock_mode X waiting", "UPDATE users\nSET note = ?")
+                    .contains("TRX HAS BEEN WAITING", "lock_mode X waiting", "UPDATE payroll\nSET note = ?")
                     .doesNotContain(SECRET, hex, "Dear Ann", "read 4111", "127.0.0.1");
+            assertThat(query(backend, "SHOW ENGINE INNODB STATUS").text())
+                    .contains("table (closed)", "lock_mode X waiting")
+                    .doesNotContain("payroll", SECRET);
             // MySQL checks foreign keys above InnoDB since 9.6.
             if (backend == Backend.MARIADB) {
                 assertThat(status).contains("INSERT INTO pets VALUES (?)");

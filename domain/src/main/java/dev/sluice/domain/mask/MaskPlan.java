@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +70,11 @@ public interface MaskPlan {
     default Collection<TableName> sources() {
         TableName table = table();
         return table == null ? Set.of() : Set.of(table);
+    }
+
+    /** The plan for a connection that closes some tables. Only a report on the whole server has more to leave out. */
+    default MaskPlan closingAllBut(Predicate<TableName> isOpen) {
+        return this;
     }
 
     /** False if whether the server warns could depend on a masked value, as when its column is made narrower. */

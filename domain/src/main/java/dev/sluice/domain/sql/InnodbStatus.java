@@ -1,6 +1,7 @@
 package dev.sluice.domain.sql;
 
 import dev.sluice.domain.mask.MaskPlan;
+import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.sql.dialect.Words;
 import dev.sluice.domain.sql.lex.Redaction;
@@ -10,16 +11,20 @@ import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets through the known counter and lock lines of {@code SHOW ENGINE INNODB STATUS}, and its statements without their
  * literals. The rest dumps locked records as hex and as text, whatever masking and table rules say of them.
+ *
+ * @param isOpen null if no table is closed. Otherwise no statement is shown, since its database is not told.
  */
-record InnodbStatus(Dialect dialect) implements MaskPlan {
+record InnodbStatus(Dialect dialect, @Nullable Predicate<TableName> isOpen) implements MaskPlan {
     /** Whole lines. A {@code #} is a number, and a {@code ~} any run of numbers, punctuation and {@link #UNITS}. */
     private static final String LINES = """
             BACKGROUND THREAD|SEMAPHORES|LATEST (DETECTED DEADLOCK|FOREIGN KEY ERROR)|TRANSACTIONS|FILE I/O|LOG
@@ -73,11 +78,25 @@ record InnodbStatus(Dialect dialect) implements MaskPlan {
     private static final Pattern AFTER_STATEMENT = Pattern.compile(
             "\\*{3} |---|Trx read view|Foreign key|TABLE LOCK|(?i:Record lock)|DATA TUPLE|PHYSICAL| *[0-9]+: ");
 
+    /** Every place in {@link #LINES} that names a table or its index. */
+    private static final Pattern NAMES = Pattern.compile("(?:(?<= )index \\S+ of |(?<=LOCK |fails for ))table (\\S+)");
+
+    private static final Pattern PLAIN_TABLE = Pattern.compile("`([^`]+)`\\.`([^`]+)`:?");
+
+    InnodbStatus(Dialect dialect) {
+        this(dialect, null);
+    }
+
     static boolean isAskedBy(Parsed parsed) {
         return parsed.statement() instanceof Statement.Listing
                 && IntStream.range(0, parsed.tokens().size())
                         .anyMatch(at -> parsed.tokens().get(at).is("INNODB")
                                 && parsed.tokens().get(at + 1).is("STATUS"));
+    }
+
+    @Override
+    public MaskPlan closingAllBut(Predicate<TableName> open) {
+        return new InnodbStatus(dialect, open);
     }
 
     /** The report is the only cell with several lines. */
@@ -101,14 +120,20 @@ record InnodbStatus(Dialect dialect) implements MaskPlan {
                     at++;
                 }
                 String statement = String.join("\n", lines.subList(start, at));
-                if (STATEMENT.matcher(statement).lookingAt()) {
+                if (isOpen == null && STATEMENT.matcher(statement).lookingAt()) {
                     shown.add(Redaction.underAnyModes(statement, dialect));
                 }
             } else if (KNOWN.matcher(line).matches()) {
-                shown.add(line);
+                shown.add(NAMES.matcher(line).replaceFirst(names -> mayName(names.group(1)) ? "$0" : "table (closed)"));
             }
         }
-        shown.add("(Sluice has left out records, literals and the lines that it does not know.)");
+        shown.add("(Sluice has left out records, " + (isOpen == null ? "literals" : "statements")
+                + " and the lines that it does not know.)");
         return String.join("\n", shown);
+    }
+
+    private boolean mayName(String quoted) {
+        Matcher name = PLAIN_TABLE.matcher(quoted);
+        return isOpen == null || (name.matches() && isOpen.test(new TableName(name.group(1), name.group(2))));
     }
 }

@@ -39,4 +39,22 @@ class InnodbStatusTest {
             }
         }
     }
+
+    @Test
+    void underTableRulesOnlyOpenTablesAreNamed() {
+        String report = REPORT + """
+                RECORD LOCKS space id 5 page no 4 n bits 72 index by_pay of table `shop`.`payroll` trx id 16 lock_mode X
+                TABLE LOCK table `shop`.`payroll` trx id 16 lock mode IX
+                Foreign key constraint fails for table `shop`.`payroll`:
+                """;
+        MaskPlan plan = new SqlGuard(MySqlDialect.MYSQL)
+                .judge(Request.of(Tool.DB_QUERY, null, "SHOW ENGINE INNODB STATUS"))
+                .maskPlan(Masking.BUILT_IN, CatalogFacts.NONE)
+                .closingAllBut(table -> table.name().equals("users"));
+
+        assertThat(Trees.text(plan.apply("2", Value.of(report), _ -> {})))
+                .contains("index PRIMARY of table `shop`.`users`", "n bits 72 table (closed) trx id 16")
+                .contains("TABLE LOCK table (closed) trx", "fails for table (closed)")
+                .doesNotContain("pay", "UPDATE");
+    }
 }
