@@ -43,12 +43,10 @@ final class MaintenanceRun {
     }
 
     Preview preview() {
-        Preview preview = operation
+        return operation
                 .sessionEnd()
                 .map(end -> maintainer.find(end, request.connection()).preview(request))
                 .orElseGet(this::previewUpkeep);
-        preview.cannotUndo(null, "It is maintenance.");
-        return preview;
     }
 
     /** Refuses if it must not run after all. Call it on the session that will {@link #run} it. */

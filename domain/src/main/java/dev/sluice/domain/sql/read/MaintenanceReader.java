@@ -23,7 +23,7 @@ final class MaintenanceReader {
     private static final Set<String> VACUUM_WORDS = Words.of("FREEZE VERBOSE ANALYZE ANALYSE");
     private static final Set<String> VACUUM_OPTIONS = Words.of("""
             , FREEZE VERBOSE ANALYZE ANALYSE SKIP_LOCKED INDEX_CLEANUP TRUNCATE PARALLEL DISABLE_PAGE_SKIPPING
-            PROCESS_MAIN PROCESS_TOAST TRUE FALSE ON OFF AUTO""");
+            PROCESS_MAIN PROCESS_TOAST SKIP_DATABASE_STATS ONLY_DATABASE_STATS TRUE FALSE ON OFF AUTO""");
     private static final Set<String> UNLOGGED = Words.of("NO_WRITE_TO_BINLOG LOCAL");
     private static final Set<String> CHECK_OPTIONS = Words.of("QUICK FAST MEDIUM EXTENDED CHANGED FOR UPGRADE");
 
@@ -93,7 +93,8 @@ final class MaintenanceReader {
         }
         if (in.accept("(")) {
             while (!in.accept(")")) {
-                if (!in.peek().in(VACUUM_OPTIONS) && !in.peek().is(Token.Kind.NUMBER)) {
+                boolean size = in.accept("BUFFER_USAGE_LIMIT") && in.peek().is(Token.Kind.STRING);
+                if (!size && !in.peek().in(VACUUM_OPTIONS) && !in.peek().is(Token.Kind.NUMBER)) {
                     throw in.unexpected("an option of a plain VACUUM");
                 }
                 in.take();
@@ -116,16 +117,21 @@ final class MaintenanceReader {
 
     private Maintenance optimize() {
         in.skipAll(UNLOGGED);
-        in.expect("TABLE");
-        tables();
+        tableList();
         return new Maintenance(MaintenanceTask.OPTIMIZE, -1);
     }
 
     private Maintenance check() {
-        in.expect("TABLE");
-        tables();
+        tableList();
         in.skipAll(CHECK_OPTIONS);
         return new Maintenance(MaintenanceTask.CHECK, -1);
+    }
+
+    private void tableList() {
+        if (!in.accept("TABLES")) {
+            in.expect("TABLE");
+        }
+        tables();
     }
 
     private void tables() {
