@@ -31,8 +31,13 @@ class SearchHealthIT {
                             .at("/largest_indices/0/documents")
                             .asInt())
                     .isEqualTo(2);
-            patient.assertFoundFrom("disk", 0, 85);
-            patient.assertFoundFrom("slow_index", 0, 1_000);
+            disk(database, patient);
+            if (backend == Backend.OPENSEARCH) {
+                slowIndex(database, patient, prefix + "slow");
+            } else {
+                // The tests' Elasticsearch runs no scripts.
+                patient.assertFoundFrom("slow_index", 0, 1_000);
+            }
 
             tasks(database, patient, prefix + "logs");
 
@@ -52,6 +57,36 @@ class SearchHealthIT {
                 database.execute("DELETE /" + prefix + "vault", "DELETE /" + prefix + "logs");
             }
         }
+    }
+
+    /** The tests' clusters do not act on their watermarks, so other tests do not notice. */
+    private static void disk(Database database, Patient patient) {
+        String marks = "PUT /_cluster/settings {\"persistent\":{\"cluster.routing.allocation.disk.watermark\":"
+                + "{\"low\":\"%s\",\"high\":\"%s\",\"flood_stage\":\"%s\"}}}";
+        try {
+            database.execute(marks.formatted("3b", "2b", "1b"));
+            assertThat(patient.findings("", "disk")).isEmpty();
+            database.execute(marks.formatted("900pb", "2b", "1b"));
+            assertThat(patient.finding("", "disk").get("severity").asString()).isEqualTo("warning");
+            database.execute(marks.formatted("0%", "0%", "0%"));
+            assertThat(patient.finding("", "disk").get("severity").asString()).isEqualTo("critical");
+        } finally {
+            database.execute(marks.replace("\"%s\"", "null"));
+        }
+    }
+
+    /** A script's loop may turn a million times, and each call of a function counts anew. */
+    private static void slowIndex(Database database, Patient patient, String index) {
+        String script =
+                "boolean before(long end) { for (int i = 0; i < 10000; i++) { System.nanoTime(); } return System.nanoTime() < end; }"
+                        + " long end = System.nanoTime() + 1010000000L; int turns = 0; while (before(end)) { turns++; } return true;";
+        database.execute(
+                "PUT /" + index + " {\"settings\":{\"number_of_replicas\":0}}",
+                "POST /" + index + "/_doc?refresh=true {}",
+                "POST /" + index + "/_search {\"query\":{\"script\":{\"script\":\"" + script + "\"}}}");
+        assertThat(patient.finding("slow", "slow_index").at("/measured/index").asString())
+                .isEqualTo(index);
+        database.execute("DELETE /" + index);
     }
 
     private static void tasks(Database database, Patient patient, String index) {

@@ -56,12 +56,12 @@ final class SearchChecks {
                         .fix("Lift the rule under refused_by. For same_shard, add a node or lower number_of_replicas.")
                         .needs(INDICES)
                         .measures(this::unassigned),
-                // The default watermarks.
                 Check.of("disk")
-                        .by("used_percent")
-                        .from(85, WARNING)
-                        .from(95, CRITICAL)
-                        .why("By default a node takes no new shard at 85%, and at 95% its indices take no writes.")
+                        .by("watermarks_passed")
+                        .from(1, WARNING)
+                        .from(3, CRITICAL)
+                        .why(
+                                "Past the first watermark a node takes no new shard, and past the third its indices take no writes.")
                         .fix("Delete old indices, or add disk or nodes. The topic space shows the largest.")
                         .needs(CLUSTER)
                         .measures(this::disks),
@@ -157,11 +157,13 @@ final class SearchChecks {
 
     /** A node's name is mostly its host's, so it goes by its id. */
     private List<Value.Obj> disks() {
+        DiskWatermarks watermarks = new DiskWatermarks(ask(DiskWatermarks.PATH));
         return Trees.fields(ask("/_nodes/stats/fs?filter_path=nodes.*.fs.total"), "nodes").stream()
                 .map(node -> {
                     long total = (long) Trees.number(node.value(), "fs", "total", "total_in_bytes");
                     long free = (long) Trees.number(node.value(), "fs", "total", "available_in_bytes");
-                    return Trees.with(Check.share(total - free, total), "node", Value.of(node.name()));
+                    Value.Obj use = Trees.with(Check.share(total - free, total), "node", Value.of(node.name()));
+                    return Trees.with(use, "watermarks_passed", Value.of(watermarks.passed(total, free)));
                 })
                 .toList();
     }
