@@ -20,7 +20,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Keeps closed tables, literals and what looks like a secret out of the rows that checks measure. */
 final class HealthRedactor {
@@ -58,13 +57,11 @@ final class HealthRedactor {
                 || rows.stream().allMatch(row -> tableOf(row).isEmpty())) {
             return rows;
         }
-        Stream<Value.Obj> permitted =
-                rows.stream().filter(row -> tableOf(row).stream().allMatch(rules::permits));
-        if (!speaksSql) {
-            return permitted.toList();
-        }
-        // A partition or a full-text index is closed with whatever it shares rows with.
-        List<Value.Obj> worst = permitted.limit(MOST_RESOLVED).toList();
+        // A partition, a full-text index or a view is closed with whatever it shares rows with.
+        List<Value.Obj> worst = rows.stream()
+                .filter(row -> tableOf(row).stream().allMatch(rules::permits))
+                .limit(MOST_RESOLVED)
+                .toList();
         CatalogFacts facts = catalog.facts(
                 worst.stream().flatMap(row -> tableOf(row).stream()).collect(Collectors.toSet()));
         return worst.stream()

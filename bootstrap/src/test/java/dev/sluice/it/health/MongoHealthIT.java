@@ -19,6 +19,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.bson.BsonDocument;
+import org.bson.BsonTimestamp;
 import org.bson.Document;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -44,6 +46,7 @@ class MongoHealthIT {
             database.execute(
                     "{insert: 'users', documents: [{_id: 1, name: 'a', n: 1}]}",
                     "{insert: 'vault', documents: [{_id: 1}]}",
+                    "{create: 'window', viewOn: 'vault', pipeline: []}",
                     "{createIndexes: 'users', indexes: [{key: {name: 1}, name: 'one', unique: true, sparse: true},"
                             + " {key: {name: 1, n: 1}, name: 'two'}, {key: {n: 1}, name: 'ttl', expireAfterSeconds: 9}]}");
             try (Patient patient = new Patient(database)) {
@@ -51,9 +54,8 @@ class MongoHealthIT {
                 database.execute("{profile: 1, slowms: 900}");
                 operations(database, patient);
                 indexes(database, patient);
-                patient.assertFoundFrom("cache_full", 0, 95);
-                patient.assertFoundFrom("cache_dirty", 0, 20);
-                patient.assertFoundFrom("replication_lag", 0, 60);
+                cache(database, patient);
+                lag(database, second, patient);
                 connections(server, patient);
                 second.kill();
                 assertThat(patient.finding("", "member_down").toString())
@@ -101,7 +103,46 @@ class MongoHealthIT {
         }
         assertThat(patient.findings("slow", "slow_operation").toString())
                 .contains("find {_id: {$gt: ?}, ?: ?, $where: ?}");
+        database.execute("{profile: 2}", "{find: 'window', filter: {vault_code: 1}}", "{profile: 1}");
+        assertThat(patient.ask("all", "slow").toString()).contains("vault_code");
         patient.assertNothingLeaks();
+    }
+
+    /** With eviction put off, the cache is shrunk to what it holds. */
+    private static void cache(Database database, Patient patient) {
+        Database admin = database.server().database("admin");
+        String configure = "{setParameter: 1, wiredTigerEngineRuntimeConfig: '%s'}";
+        admin.execute(configure.formatted("eviction_target=98,eviction_trigger=99,eviction_dirty_target=97,"
+                + "eviction_dirty_trigger=98,eviction_updates_target=97,eviction_updates_trigger=98"));
+        // A checkpoint may clean the pages at any moment.
+        Await.until("a full and dirty cache", () -> {
+            database.execute("{insert: 'large', documents: [{text: '" + "x".repeat(4_000_000) + "'}]}");
+            long held = Answer.parse(admin.execute("{serverStatus: 1}"))
+                    .at("/wiredTiger/cache/bytes currently in the cache")
+                    .asLong();
+            admin.execute(configure.formatted("cache_size=" + held * 100 / 96));
+            List<String> found = patient.ask("all", "").get("findings").findValuesAsString("check");
+            admin.execute(configure.formatted("cache_size=256M"));
+            return found.containsAll(List.of("cache_full", "cache_dirty"));
+        });
+    }
+
+    /** The secondary stops applying, and a client moves the set's clock on before it writes. */
+    private static void lag(Database database, Server second, Patient patient) {
+        second.database("admin").execute("{fsync: 1, lock: true}");
+        try (MongoClient client = MongoClients.create(database.url() + "?directConnection=true");
+                ClientSession session = client.startSession()) {
+            var notes = client.getDatabase(database.name()).getCollection("notes");
+            notes.insertOne(session, new Document());
+            BsonDocument time = session.getClusterTime().clone();
+            time.put(
+                    "clusterTime",
+                    new BsonTimestamp(time.getTimestamp("clusterTime").getTime() + 100, 1));
+            session.advanceClusterTime(time);
+            notes.insertOne(session, new Document());
+        }
+        assertThat(patient.finding("", "replication_lag").at("/measured/member").asInt())
+                .isEqualTo(1);
     }
 
     private static void indexes(Database database, Patient patient) {
