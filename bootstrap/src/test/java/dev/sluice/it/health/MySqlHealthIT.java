@@ -45,7 +45,7 @@ class MySqlHealthIT {
             assertThat(Patient.notChecked(unprivileged)).contains("blocking", "replication_stopped", "slow_statement");
             assertThat(unprivileged.toString()).contains("PROCESS");
 
-            rowLock(database, patient);
+            rowLock(database, patient, backend);
             tableLock(database, patient, instrumented);
             tables(database, patient);
             server(database, patient, backend);
@@ -56,18 +56,37 @@ class MySqlHealthIT {
     }
 
     @Test
-    void mariaDbWithThePerformanceSchema() {
-        try (Server server = Backend.MARIADB.start("--performance-schema=ON")) {
+    void mariaDbWithThePerformanceSchema() throws SQLException {
+        try (Server server =
+                Backend.MARIADB.start("--performance-schema=ON", "--log-bin", "--replicate-same-server-id")) {
             Database database = server.newDatabase();
             database.execute(SOUND);
             try (Patient patient = new Patient(database)) {
                 patient.assertHealthy();
                 statistics(database, patient);
+                replicaBehind(database, patient);
             }
         }
     }
 
-    private static void rowLock(Database database, Patient patient) throws SQLException {
+    /** The server is its own replica, and a lock keeps it from applying a change that is dated 700 seconds ago. */
+    private static void replicaBehind(Database database, Patient patient) throws SQLException {
+        database.execute(
+                "RESET MASTER",
+                "SET binlog_format = ROW, timestamp = UNIX_TIMESTAMP() - 700",
+                "UPDATE vault SET code = '" + SECRET + "'",
+                "CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_PORT = %d, MASTER_USER = '%s', MASTER_PASSWORD = '%s', MASTER_USE_GTID = no"
+                        .formatted(database.server().port(), Server.USER, Server.PASSWORD));
+        try (Connection holder = database.connect()) {
+            holder.createStatement().execute("BEGIN");
+            holder.createStatement().execute("SELECT * FROM vault FOR UPDATE");
+            database.execute("START REPLICA");
+            assertThat(patient.finding("", "replication_lag").get("severity").asString())
+                    .isEqualTo("critical");
+        }
+    }
+
+    private static void rowLock(Database database, Patient patient, Backend backend) throws SQLException {
         try (Connection holder = database.connect()) {
             holder.createStatement().execute("BEGIN");
             holder.createStatement().execute("SELECT * FROM vault LOCK IN SHARE MODE");
@@ -76,8 +95,17 @@ class MySqlHealthIT {
             assertThat(finding.at("/measured/blocks/0/statement").asString())
                     .isEqualTo("UPDATE vault SET code = ? WHERE id = ?");
             patient.assertNothingLeaks();
-            patient.assertFoundFrom("idle_transaction", 0, 60);
             patient.assertFoundFrom("long_transaction", 1, 300);
+            if (backend == Backend.MYSQL) {
+                assertThat(finding.at("/measured/statement").asString())
+                        .isEqualTo("SELECT * FROM vault LOCK IN SHARE MODE");
+                // MySQL counts a session's idle time from the session's own clock.
+                holder.createStatement().execute("SET timestamp = UNIX_TIMESTAMP() - 60");
+                assertThat(patient.finding("activity", "idle_transaction").get("fix"))
+                        .isEqualTo(finding.get("fix"));
+            } else {
+                patient.assertFoundFrom("idle_transaction", 0, 60);
+            }
             database.execute(finding.get("fix").asString());
             update.join();
         }
@@ -118,6 +146,8 @@ class MySqlHealthIT {
         assertThat(patient.ask("all", "space").get("largest_tables").findValuesAsString("table"))
                 .contains("vault");
         patient.mend("", "key_near_end", "small one");
+        database.execute("ALTER TABLE users AUTO_INCREMENT = 2000000000");
+        assertThat(patient.finding("", "key_near_end").get("fix").asString()).startsWith("Foreign keys refer to it.");
         patient.mend("indexes", "duplicate_index", "small one", "vault");
         patient.mend("space", "bloat", "emptied");
     }

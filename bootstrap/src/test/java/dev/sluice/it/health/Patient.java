@@ -19,6 +19,7 @@ import dev.sluice.testing.Server;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -91,7 +92,7 @@ final class Patient implements AutoCloseable {
 
     List<JsonNode> findings(String topic, String check) {
         // InnoDB renews its picture of transactions only once nobody has read it for 100 ms.
-        if (check.contains("lock")) {
+        if (check.contains("lock") && database.url().matches("(mysql|mariadb):.*")) {
             LockSupport.parkNanos(Duration.ofMillis(150).toNanos());
         }
         return ask("all", topic)
@@ -103,17 +104,21 @@ final class Patient implements AutoCloseable {
 
     /** The check's worst finding, once the server's statistics show it. */
     JsonNode finding(String topic, String check) {
+        return awaitFindings(topic, check).getFirst();
+    }
+
+    private List<JsonNode> awaitFindings(String topic, String check) {
+        List<JsonNode> found = new ArrayList<>();
         try {
-            Await.until(
-                    check, Duration.ofSeconds(30), () -> !findings(topic, check).isEmpty());
+            Await.until(check, Duration.ofSeconds(30), () -> found.addAll(findings(topic, check)));
         } catch (AssertionError never) {
             throw new AssertionError("No " + check + " in " + ask("all", topic), never);
         }
-        return findings(topic, check).getFirst();
+        return found;
     }
 
     /**
-     * For trouble that takes minutes or gigabytes to make. The check's own query must measure a smaller case of it on the
+     * For trouble that takes too long to make. The check's own query must measure a smaller case of it on the
      * real server, and that very row must become a finding just when its figure is raised to the threshold.
      *
      * @param atLeast what the smaller case measures
@@ -148,8 +153,7 @@ final class Patient implements AutoCloseable {
 
     /** Finds the trouble on just these tables, runs the fixes as the administrator, and finds it no more. */
     void mend(String topic, String check, String... tables) {
-        var _ = finding(topic, check);
-        List<JsonNode> findings = findings(topic, check);
+        List<JsonNode> findings = awaitFindings(topic, check);
         assertThat(findings)
                 .extracting(finding -> finding.at("/measured/table").asString(""))
                 .containsExactlyInAnyOrder(tables);

@@ -18,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -47,10 +48,23 @@ class PostgresHealthIT {
                 "CREATE INDEX ON posts (author, id); CREATE INDEX ON posts (lower(title)); CREATE INDEX ON posts (upper(title))",
                 "CREATE INDEX ON posts (author) WHERE title IS NULL; CREATE INDEX ON posts (author DESC, title)",
                 "CREATE TABLE vault (id int PRIMARY KEY, code text); INSERT INTO vault VALUES (1, '')",
+                "ALTER FUNCTION pg_catalog.now() RENAME TO true_now",
                 "ANALYZE");
+        setClockAhead(0);
         patient = new Patient(
                 database, "", database.config("plain", "prod", "read").replace(Server.USER, "plain"));
         patient.assertHealthy();
+    }
+
+    /** Real transactions grow old at once, since the database's own {@code now()} is replaced. */
+    private static void setClockAhead(int seconds) {
+        database.execute("CREATE OR REPLACE FUNCTION pg_catalog.now() RETURNS timestamptz STABLE LANGUAGE sql"
+                + " AS $$ SELECT true_now() + interval '" + seconds + " s' $$");
+    }
+
+    @BeforeEach
+    void setClockRight() {
+        setClockAhead(0);
     }
 
     @AfterAll
@@ -82,8 +96,16 @@ class PostgresHealthIT {
             assertThat(patient.ask("narrow", "").at("/findings/0/fix")).isEqualTo(finding.get("fix"));
             assertThat(patient.ask("plain", "").at("/findings/0/fix")).isEqualTo(finding.get("fix"));
             patient.assertNothingLeaks();
-            patient.assertFoundFrom("idle_transaction", 1, 60);
-            patient.assertFoundFrom("long_transaction", 1, 300);
+            setClockAhead(60);
+            assertThat(patient.finding("activity", "idle_transaction").get("fix"))
+                    .isEqualTo(finding.get("fix"));
+            assertThat(patient.findings("activity", "long_transaction")).isEmpty();
+            setClockAhead(300);
+            assertThat(patient.findings("activity", "long_transaction"))
+                    .extracting(old -> old.at("/measured/session"))
+                    .containsExactlyInAnyOrder(
+                            finding.at("/measured/blocks/0/session"),
+                            finding.at("/measured/blocks/0/blocks/0/session"));
 
             database.execute(finding.get("fix").asString());
             alter.join();
@@ -137,7 +159,6 @@ class PostgresHealthIT {
                 "INSERT INTO \"Orders\" (buyer, note) SELECT 1, repeat(md5(g::text), 10) FROM generate_series(1, 30000) g",
                 "CREATE INDEX by_note ON \"Orders\" (note); CREATE INDEX twice ON users (name)",
                 "ALTER TABLE \"Orders\" ALTER id RESTART WITH 2000000000; INSERT INTO \"Orders\" DEFAULT VALUES",
-                "SELECT setval('users_id_seq', 1700000000)",
                 "CREATE TABLE vaults (id int) PARTITION BY LIST (id); CREATE TABLE part PARTITION OF vaults DEFAULT",
                 "CREATE INDEX ON part (id); CREATE INDEX ON part (id)");
         assertThatThrownBy(() -> database.execute("CREATE UNIQUE INDEX CONCURRENTLY broken ON \"Orders\" (buyer)"))
@@ -147,9 +168,9 @@ class PostgresHealthIT {
                 .doesNotContain("\"part\"");
         assertThat(patient.findings("", "key_near_end"))
                 .extracting(finding -> finding.get("severity").asString() + " " + finding.at("/measured/used_percent"))
-                .containsExactly("critical 93", "warning 79");
+                .containsExactly("critical 93");
         patient.mend("indexes", "invalid_index", "Orders");
-        patient.mend("", "key_near_end", "Orders", "users");
+        patient.mend("", "key_near_end", "Orders");
         patient.mend("indexes", "duplicate_index", "part", "users");
         patient.mend("indexes", "unused_index", "Orders");
         patient.mend("indexes", "unindexed_foreign_key", "Orders");
@@ -160,6 +181,20 @@ class PostgresHealthIT {
         patient.mend("space", "dead_rows", "Orders");
         database.execute("ANALYZE");
         patient.mend("space", "bloat", "Orders");
+    }
+
+    @Test
+    void everyColumnThatTakesASequencesNumbersCanRunOut() {
+        database.execute(
+                "CREATE SEQUENCE loose; CREATE TABLE vault_doors (id int PRIMARY KEY DEFAULT nextval('loose'))",
+                "CREATE TABLE visits (door int REFERENCES vault_doors, turn smallint DEFAULT nextval('loose') % 7)",
+                "CREATE TABLE shops (id serial PRIMARY KEY); CREATE TABLE sales (shop smallint REFERENCES shops)",
+                "SELECT setval('loose', 2000000000), setval('shops_id_seq', 26000)");
+        assertThat(patient.ask("narrow", "").toString()).contains("visits").doesNotContain("loose");
+        patient.mend("", "key_near_end", "vault_doors", "visits", "sales");
+
+        database.execute("SELECT setval('shops_id_seq', 1700000000)");
+        patient.mend("", "key_near_end", "shops");
     }
 
     @Test
@@ -174,7 +209,12 @@ class PostgresHealthIT {
             connection.close();
         }
         database.execute("BEGIN", "PREPARE TRANSACTION '" + SECRET + "'");
-        patient.assertFoundFrom("prepared_transaction", 0, 60);
+        assertThat(patient.findings("activity", "prepared_transaction")).isEmpty();
+        setClockAhead(60);
+        assertThat(patient.finding("activity", "prepared_transaction")
+                        .at("/measured/user")
+                        .asString())
+                .isEqualTo(Server.USER);
         database.execute("ROLLBACK PREPARED '" + SECRET + "'");
     }
 

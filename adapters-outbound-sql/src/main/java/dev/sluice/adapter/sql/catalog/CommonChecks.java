@@ -12,6 +12,8 @@ import java.util.List;
 
 /** The checks that mean the same on several SQL engines. Each vendor adds what they need there, and its query. */
 public final class CommonChecks {
+    public static final int NEAR_END_PERCENT = 75;
+
     /** From here on a transaction counts as idle, and no longer as long. */
     private static final int IDLE_SECONDS = 60;
 
@@ -59,7 +61,7 @@ public final class CommonChecks {
     public static Check.Builder keyNearEnd() {
         return Check.of("key_near_end")
                 .by("used_percent")
-                .from(75, WARNING)
+                .from(NEAR_END_PERCENT, WARNING)
                 .from(90, CRITICAL)
                 .why("When its numbers run out, every insert fails. Widening a column rewrites the table.");
     }

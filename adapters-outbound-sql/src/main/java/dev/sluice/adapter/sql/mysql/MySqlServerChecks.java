@@ -5,6 +5,7 @@ import static dev.sluice.application.port.out.Check.Severity.WARNING;
 
 import dev.sluice.adapter.sql.catalog.CommonChecks;
 import dev.sluice.adapter.sql.catalog.Measurements;
+import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.application.health.BlockingTree;
 import dev.sluice.application.port.out.Check;
 import dev.sluice.domain.failure.Code;
@@ -13,9 +14,12 @@ import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +40,11 @@ final class MySqlServerChecks {
             FROM information_schema.PROCESSLIST p LEFT JOIN information_schema.INNODB_TRX t ON t.trx_mysql_thread_id = p.ID
             JOIN (SELECT CONVERT_TZ(NOW(), @@time_zone, 'SYSTEM') AS now) clock
             WHERE p.DB = ? AND p.ID <> CONNECTION_ID() AND p.USER NOT IN ('system user', 'event_scheduler')""";
+
+    private static final String LAST_STATEMENTS = """
+            SELECT t.PROCESSLIST_ID, s.SQL_TEXT FROM performance_schema.events_statements_current s
+            JOIN performance_schema.threads t ON t.THREAD_ID = s.THREAD_ID
+            WHERE t.PROCESSLIST_COMMAND = 'Sleep' AND s.SQL_TEXT IS NOT NULL""";
 
     private final Measurements sql;
     private final Supplier<List<String>> schemas;
@@ -124,7 +133,24 @@ final class MySqlServerChecks {
     private List<Value.Obj> sessions() {
         // Without PROCESS the list has only our own sessions, and the join does not fail unless it has a row.
         var _ = sql.rows("SELECT COUNT(*) FROM information_schema.INNODB_TRX");
-        return sql.figuresForEach(SESSIONS, schemas.get());
+        return withLastStatements(sql.figuresForEach(SESSIONS, schemas.get()));
+    }
+
+    /** What an idle transaction ran last is the only clue to the code that left it open. */
+    private List<Value.Obj> withLastStatements(List<Value.Obj> sessions) {
+        Predicate<Value.Obj> leftOpen =
+                session -> session.get("idle_seconds") != null && session.get("transaction_seconds") != null;
+        if (sessions.stream().noneMatch(leftOpen)) {
+            return sessions;
+        }
+        Map<String, Value> last = new HashMap<>();
+        Measurements.<List<Row>>either(() -> sql.rows(LAST_STATEMENTS), List::of)
+                .forEach(row -> last.put(row.text(0), Value.of(row.text(1))));
+        return sessions.stream()
+                .map(session -> leftOpen.test(session)
+                        ? Trees.with(session, Check.STATEMENT, last.get(Trees.text(session, "session")))
+                        : session)
+                .toList();
     }
 
     private List<Value.Obj> busySessions() {

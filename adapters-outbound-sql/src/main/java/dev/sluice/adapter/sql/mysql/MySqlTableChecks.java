@@ -58,7 +58,10 @@ final class MySqlTableChecks {
 
     List<Check> all() {
         return List.of(
-                CommonChecks.keyNearEnd().measures(this::keys),
+                CommonChecks.keyNearEnd()
+                        .fix(
+                                "Foreign keys refer to it. Drop them, make it and their columns BIGINT, and add them again.")
+                        .measures(this::keys),
                 DuplicateIndexes.check(this::shapes),
                 CommonChecks.unusedIndex()
                         .by("table_row_operations")
@@ -81,20 +84,22 @@ final class MySqlTableChecks {
         return sql.figuresForEach(TABLES, schemas.get()).stream();
     }
 
+    /** The server refuses to change a column that a foreign key refers to, so such a key gets no statement. */
     private List<Value.Obj> keys() {
         Map<TableName, Double> counters = tables().filter(table -> Trees.number(table, "next") >= LEAST_NEAR_END)
                 .collect(Collectors.toMap(Check::tableOf, table -> Trees.number(table, "next")));
-        return rowsOf(counters.keySet(), """
+        List<Value.Obj> keys = rowsOf(counters.keySet(), """
                 SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, DATA_TYPE, COLUMN_TYPE LIKE '%unsigned%', QUOTE(COLUMN_COMMENT)
                 FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ? AND EXTRA LIKE '%auto_increment%'""")
                 .filter(column -> BITS.containsKey(column.text(3)))
                 .map(column -> {
                     double last =
                             Math.pow(2, Objects.requireNonNull(BITS.get(column.text(3))) - (column.flag(4) ? 0 : 1));
-                    String widen =
-                            "ALTER TABLE " + dialect.quote(column.table(0)) + " MODIFY " + dialect.quote(column.text(2))
-                                    + " BIGINT UNSIGNED NOT NULL AUTO_INCREMENT"
-                                    + (column.text(5).equals("''") ? "" : " COMMENT " + column.text(5));
+                    String widen = "ALTER TABLE " + dialect.quote(column.table(0)) + " MODIFY "
+                            + dialect.quote(column.text(2))
+                            + (column.flag(4) || column.text(3).equals("bigint") ? " BIGINT UNSIGNED" : " BIGINT")
+                            + " NOT NULL AUTO_INCREMENT"
+                            + (column.text(5).equals("''") ? "" : " COMMENT " + column.text(5));
                     return Check.about(column.table(0))
                             .put("column", column.text(2))
                             .put("used_percent", (long)
@@ -102,6 +107,18 @@ final class MySqlTableChecks {
                             .put(Check.FIX, widen)
                             .build();
                 })
+                .filter(key -> Trees.number(key, "used_percent") >= CommonChecks.NEAR_END_PERCENT)
+                .toList();
+        Set<TableName> referredTo = rowsOf(keys.stream().map(Check::tableOf).collect(Collectors.toSet()), """
+                SELECT REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME
+                FROM information_schema.KEY_COLUMN_USAGE WHERE TABLE_SCHEMA = ? AND REFERENCED_TABLE_NAME IS NOT NULL""")
+                .filter(target -> keys.stream()
+                        .anyMatch(key -> Check.tableOf(key).equals(target.table(0))
+                                && target.text(2).equalsIgnoreCase(Trees.text(key, "column"))))
+                .map(target -> target.table(0))
+                .collect(Collectors.toSet());
+        return keys.stream()
+                .map(key -> referredTo.contains(Check.tableOf(key)) ? Trees.with(key, Check.FIX, null) : key)
                 .toList();
     }
 

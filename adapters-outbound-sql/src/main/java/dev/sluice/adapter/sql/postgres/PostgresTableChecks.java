@@ -36,22 +36,43 @@ final class PostgresTableChecks {
     /** Each that is read stays locked until its query ends, and the server's table of locks is everyone's. */
     private static final int SEQUENCES_AT_ONCE = 500;
 
-    /** One share of the sequences that could run out. One's end is its own, or that of the column that it fills. */
+    /**
+     * The columns that take the numbers of the sequence {@code c}: those that it fills, and the foreign keys to them, which
+     * may be narrower. A default need not own its sequence, and one that computes, as {@code nextval('s') % 100} does, may
+     * never reach its column's end. Every step goes by an index, since joins turn quadratic on a catalog's stale statistics.
+     */
+    private static final String TAKERS = """
+            WITH filled AS (
+              SELECT refobjid AS rel, refobjsubid AS num FROM pg_catalog.pg_depend
+              WHERE classid = 1259 AND objid = c.oid AND refclassid = 1259 AND deptype IN ('a', 'i')
+              UNION SELECT f.adrelid, f.adnum FROM pg_catalog.pg_depend d,
+                LATERAL (SELECT * FROM pg_catalog.pg_attrdef WHERE oid = d.objid OFFSET 0) f
+              WHERE d.refclassid = 1259 AND d.refobjid = c.oid AND d.classid = 2604 AND strpos(f.adbin::text, '{OPEXPR') = 0)
+            SELECT rel, num, false AS refers FROM filled
+            UNION SELECT k.conrelid, k.conkey[1], true FROM filled,
+              LATERAL (SELECT objid FROM pg_catalog.pg_depend
+                WHERE refclassid = 1259 AND refobjid = rel AND refobjsubid = num AND classid = 2606 OFFSET 0) d,
+              LATERAL (SELECT * FROM pg_catalog.pg_constraint WHERE oid = d.objid OFFSET 0) k
+            WHERE k.confrelid = rel AND k.confkey = ARRAY[num::int2]""";
+
+    /**
+     * One share of the sequences that could run out, once for each column that takes their numbers. The end is the
+     * sequence's own, or the column's. A child table's columns are widened with its parent's.
+     */
     private static final String SEQUENCES = """
             SELECT COALESCE(ts.nspname, s.nspname) AS schema, COALESCE(t.relname, c.relname) AS "table", a.attname, c.oid,
-              q.seqincrement, q.seqstart, q.seqtypid, a.atttypid, a.attidentity, %s AS name,
+              q.seqincrement, q.seqstart, a.atttypid, a.attidentity, refers, %s AS name,
               CASE WHEN q.seqincrement > 0 THEN LEAST(q.seqmax, widest) ELSE GREATEST(q.seqmin, -widest) END AS last,
               has_sequence_privilege(c.oid, 'SELECT, USAGE') AND c.oid NOT IN %s
                 AND (c.relpersistence = 'p' OR NOT pg_is_in_recovery()) AS readable
-            FROM %s JOIN pg_catalog.pg_sequence q ON q.seqrelid = c.oid
-            LEFT JOIN pg_catalog.pg_depend d ON d.objid = c.oid AND d.classid = 1259 AND d.refclassid = 1259
-              AND d.deptype IN ('a', 'i')
-            LEFT JOIN pg_catalog.pg_class t ON t.oid = d.refobjid
+            FROM %s JOIN pg_catalog.pg_sequence q ON q.seqrelid = c.oid LEFT JOIN LATERAL (%s) takers ON true
+            LEFT JOIN pg_catalog.pg_class t ON t.oid = rel
             LEFT JOIN pg_catalog.pg_namespace ts ON ts.oid = t.relnamespace
-            LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = t.oid AND a.attnum = d.refobjsubid,
+            LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = rel AND a.attnum = num,
             LATERAL (SELECT CASE a.atttypid WHEN 21 THEN 32767 WHEN 23 THEN 2147483647 END::int8 AS widest) type
             WHERE %s AND abs(hashoid(q.seqrelid)::int8) %% ?::int = ?::int AND NOT q.seqcycle
-              AND (widest IS NOT NULL OR q.seqmax::numeric - q.seqmin < 1e15)""".formatted(NAME, LOCKED, RELATIONS, OWN);
+              AND COALESCE(a.attinhcount, 0) = 0
+              AND (widest IS NOT NULL OR refers IS NOT TRUE AND q.seqmax::numeric - q.seqmin < 1e15)""".formatted(NAME, LOCKED, RELATIONS, TAKERS, OWN);
 
     private final Measurements sql;
 
@@ -69,15 +90,16 @@ final class PostgresTableChecks {
     private Check keyNearEnd() {
         String query = """
                 SELECT * FROM (
-                  SELECT schema, "table", attname AS column, CASE WHEN readable THEN COALESCE(floor(100
+                  SELECT schema, "table", attname AS column, CASE WHEN refers THEN 'foreign key' END AS kind,
+                    CASE WHEN readable THEN COALESCE(floor(100
                       * (pg_sequence_last_value(oid)::numeric - seqstart) / NULLIF(last::numeric - seqstart, 0)), 0)
                     END AS used_percent,
                     concat_ws('; ', CASE WHEN atttypid IN (21, 23)
                         THEN format('ALTER TABLE %%I.%%I ALTER COLUMN %%I TYPE bigint', schema, "table", attname) END,
-                      CASE WHEN COALESCE(attidentity, '') = '' OR atttypid = 20 THEN format('ALTER SEQUENCE %%s AS bigint NO %%s',
-                        name, CASE WHEN seqincrement > 0 THEN 'MAXVALUE' ELSE 'MINVALUE' END) END) AS fix
+                      CASE WHEN refers IS NOT TRUE AND (COALESCE(attidentity, '') = '' OR atttypid = 20)
+                        THEN format('ALTER SEQUENCE %%s AS bigint NO %%s', name, CASE WHEN seqincrement > 0 THEN 'MAXVALUE' ELSE 'MINVALUE' END) END) AS fix
                   FROM (%s) sequences OFFSET 0) measured
-                WHERE COALESCE(used_percent > 0, true)""".formatted(SEQUENCES);
+                WHERE COALESCE(used_percent > 0, true) ORDER BY kind NULLS FIRST""".formatted(SEQUENCES);
         Supplier<List<Value.Obj>> sequences = () -> {
             int count = Integer.parseInt(sql.rows("SELECT count(*) FROM pg_catalog.pg_sequence")
                     .getFirst()
