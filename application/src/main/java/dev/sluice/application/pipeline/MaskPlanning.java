@@ -15,6 +15,7 @@ import dev.sluice.domain.value.Json;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** Makes a call's mask plan. What costs further queries is fetched only for a statement that is refused without it. */
 record MaskPlanning(Timekeeper time, Json json) {
@@ -22,7 +23,7 @@ record MaskPlanning(Timekeeper time, Json json) {
     Stage.Permitted plan(Stage.Judged call, CatalogFacts known) {
         CatalogFacts facts = known;
         // All the looks share this, so that the statement can still run.
-        int millis = Math.min(KeyLook.MOST_MILLIS, call.deadline().remainingMillis() / 2);
+        int millis = call.deadline().remainingMillis() / 2;
         Deadline deadline = new CallDeadline(time, call.call().caller, time.nanos(), millis);
         boolean mayNeedKeys = call.operation().comparesRows();
         while (true) {
@@ -44,11 +45,19 @@ record MaskPlanning(Timekeeper time, Json json) {
     }
 
     private StoredKeys look(Stage.Judged call, KeyLook look, Deadline deadline) {
+        Predicate<String> counts = row -> {
+            deadline.check();
+            return StoredKeys.counts(row, look, call.connection().masking(), json);
+        };
         try {
             deadline.check();
             List<String> rows = call.database()
                     .read(store -> store.withCatalog(
-                            call.connection(), call.schema(), false, deadline, catalog -> catalog.storedKeys(look)));
+                            call.connection(),
+                            call.schema(),
+                            false,
+                            deadline,
+                            catalog -> catalog.storedKeys(look, counts)));
             return StoredKeys.among(rows, look, call.connection().masking(), json);
         } catch (Refusal failure) {
             call.deadline().check();

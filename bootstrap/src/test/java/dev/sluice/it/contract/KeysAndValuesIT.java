@@ -61,14 +61,16 @@ class KeysAndValuesIT {
     }
 
     @Test
-    void aKeyBeyondTheLookIsNotTakenToBeAbsent() {
+    void theLookReachesEveryKey() {
         sql.execute(
-                "CREATE TABLE cache AS SELECT 'k' || n AS key, 'v' AS value FROM generate_series(1, 50000) n",
+                "CREATE TABLE cache AS SELECT 'k' || n AS key, 'v' AS value FROM generate_series(1, 60000) n",
                 "CREATE TABLE people AS SELECT n AS id, '{\"a\":1}'::jsonb AS prefs FROM generate_series(1, 600) n",
                 "INSERT INTO people VALUES (601, '{\"api_key\":\"MARKER\"}')");
 
+        assertThat(read("SELECT max(value) FROM cache").json("rows")).isEqualTo("[[\"v\"]]");
+        sql.execute("INSERT INTO cache VALUES ('smtp_password', 'MARKER')");
         assertThat(read("SELECT max(value) FROM cache").refused("masked_column"))
-                .contains("not be searched in full");
+                .contains("holds the key smtp_password");
         assertThat(read("SELECT max(value) FROM cache WHERE key = 'k7'").json("rows"))
                 .isEqualTo("[[\"v\"]]");
         assertThat(read("SELECT max(e.value) FROM people, jsonb_each_text(prefs) e")
@@ -90,6 +92,8 @@ class KeysAndValuesIT {
                     """
                     {insert: 'pods%d', documents: [{_id: 1, name: 'web',
                      env: [{name: 'PORT', value: '80'}, {name: 'DB_PASSWORD', value: '%s'}]}]}""".formatted(twin, PLANTED.get(twin)),
+                    "{insert: 'mixed%1$d', documents: [%3$s{key: 'api_key', value: '%2$s', env: [{name: 'JWT', value: '%2$s'}]}, %3$s]}"
+                            .formatted(twin, PLANTED.get(twin), "{n: 1}, ".repeat(60)),
                     "{insert: 'tags%d', documents: [{_id: 1, name: 'colour', value: 'red'}]}".formatted(twin));
         }
         compare("mongo", "", """
@@ -111,6 +115,10 @@ class KeysAndValuesIT {
                 pods | {'op':'count','filter':{'env':{'$elemMatch':{'name':'PORT','value':'80'}}}} | 1
                 pods | {'op':'count','filter':{'env.name':'PORT','env.value':{'$gt':'m'}}} | masked_column
                 pods | {'op':'update','filter':{'_id':1},'update':{'$set':{'name':'api'}}} | api
+                mixed | {'op':'distinct','field':'value'} | masked_column
+                mixed | {'op':'count','filter':{'env':{'$elemMatch':{'value':{'$gt':'m'}}}}} | masked_column
+                mixed | {'op':'aggregate','pipeline':[{'$unset':'key'}]} | masked_column
+                settings | {'op':'count','filter':{'key':'classname','value':'a'}} | 0
                 tags | {'op':'distinct','field':'value'} | red""");
     }
 

@@ -17,6 +17,8 @@ final class MaskedQueries {
             * SELECT id, loud AS $, dial AS ~ FROM g
             * SELECT id, option_name AS $, option_value AS ~ FROM options
             * SELECT id, k AS $, v AS ~ FROM renamed_options
+            * SELECT 1 AS id, option_name AS $, option_value AS ~ FROM sides
+            * SELECT id, city AS $, tail AS ~ FROM pieces
             * SELECT id, column_name AS $, new_value AS ~ FROM changes
             p SELECT length(key) AS id, key AS $, value AS ~ FROM j, jsonb_each_text(doc)
             s SELECT length(key) AS id, key AS $, atom AS ~ FROM j, json_each(doc)

@@ -5,6 +5,7 @@ import static dev.sluice.domain.mask.Segments.singular;
 import dev.sluice.domain.name.Column;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The names that are masked by default. They match by segment, so {@code apiKey} is one and {@code technique} is not. */
 public final class BuiltInNames {
@@ -49,10 +50,15 @@ public final class BuiltInNames {
     /** Before {@code tokens} these make a count, even in a store that has no number type to say so. */
     private static final Set<String> COUNTED = words("prompt completion input output total max num cached reasoning");
 
+    /** A name that matches holds one of these, unless it is one of the whole names. */
+    private static final List<String> CLUES =
+            Stream.of(WORDS, ENDINGS, Set.of("token")).flatMap(Set::stream).toList();
+
     private BuiltInNames() {}
 
     public static boolean matches(String name, Column.Kind kind) {
-        if (kind == Column.Kind.BOOLEAN || kind == Column.Kind.TEMPORAL) {
+        // The last test is only a short cut, for a look that asks about each of a table's keys.
+        if (kind == Column.Kind.BOOLEAN || kind == Column.Kind.TEMPORAL || !matchesInAnyCase(name)) {
             return false;
         }
         List<String> segments = Segments.of(name);
@@ -72,10 +78,12 @@ public final class BuiltInNames {
     /** Whether some way of putting capitals in the name could make it match, as {@code userSsn} does for {@code userssn}. */
     static boolean matchesInAnyCase(String name) {
         String letters = Segments.letters(name);
-        return WORDS.stream().anyMatch(letters::contains)
-                || ENDINGS.stream().anyMatch(letters::contains)
-                || WHOLE_NAMES.stream().anyMatch(letters::startsWith)
-                || letters.contains("token");
+        for (String clue : CLUES) {
+            if (letters.contains(clue)) {
+                return true;
+            }
+        }
+        return WHOLE_NAMES.stream().anyMatch(letters::startsWith);
     }
 
     // SQLite, Redis and JSON have no boolean or date type to go by, so the name has to say it.

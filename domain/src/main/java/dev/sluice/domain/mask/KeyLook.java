@@ -6,14 +6,14 @@ import dev.sluice.domain.name.TableName;
  * A question that only the data can answer: does this column hold a secret's key? What is read to answer it never reaches
  * the caller.
  *
- * @param column for {@link Kind#SIBLINGS}, a pattern for the dotted path of the key or of its value
+ * @param column for {@link Kind#SIBLINGS}, the dotted path of the key or of its value. After a star, it is as the query wrote it, and
+ *     a field of that name counts at any other path too.
  */
 public record KeyLook(TableName table, String column, Kind kind) {
     /** A name is cut to this length. One that is as long is no setting's. */
     public static final int LONGEST_NAME = 200;
 
     public static final int LONGEST_DOCUMENT = 8_000;
-    public static final int MOST_MILLIS = 3_000;
 
     /** A key with the path of its field. */
     public static String sibling(String path, String key) {
@@ -36,7 +36,7 @@ public record KeyLook(TableName table, String column, Kind kind) {
             this.mostRows = mostRows;
         }
 
-        /** With this many, there may be more. */
+        /** With this many that are kept, there may be more. */
         public int mostRows() {
             return mostRows;
         }

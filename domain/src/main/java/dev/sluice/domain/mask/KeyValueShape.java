@@ -105,12 +105,19 @@ public final class KeyValueShape {
     }
 
     public static boolean namesSecret(String key, Masking masking) {
-        return key.length() < KeyLook.LONGEST_NAME
-                && SETTING.matcher(key).matches()
-                && (masking.mayMask(key)
-                        || masking.mayMask(key.substring(Math.max(key.lastIndexOf('.'), key.lastIndexOf('/')) + 1))
-                        || SECRET_SETTING.matcher(Segments.letters(key)).find())
+        if (key.length() >= KeyLook.LONGEST_NAME || !SETTING.matcher(key).matches()) {
+            return false;
+        }
+        int tail = Math.max(key.lastIndexOf('.'), key.lastIndexOf('/')) + 1;
+        return (masking.mayMask(key)
+                        || (tail > 0 && masking.mayMask(key.substring(tail)))
+                        || endsAsSecretSetting(Segments.letters(key)))
                 && !masking.unmasks(List.of(), key);
+    }
+
+    private static boolean endsAsSecretSetting(String letters) {
+        return (letters.endsWith("pass") || letters.endsWith("salt") || letters.endsWith("key"))
+                && SECRET_SETTING.matcher(letters).find();
     }
 
     /** The same for a key as it is stored, which may be in a binary column. */
@@ -125,9 +132,13 @@ public final class KeyValueShape {
 
     /** Whether no secret's key can equal this text, under any collation. MySQL takes {@code '1'} for an enum's first. */
     public static boolean isSurelyOpen(String key, Masking masking) {
+        return isOrdinary(key, masking) && !masking.mayMaskInAnyCase(key);
+    }
+
+    /** The same but for case, in which {@code classname} could be a {@code claSsnAme}. */
+    static boolean isOrdinary(String key, Masking masking) {
         return key.chars().allMatch(c -> c >= ' ' && c <= '~')
                 && key.chars().anyMatch(Character::isLetter)
-                && !masking.mayMaskInAnyCase(key)
                 && !namesSecret(key.strip(), masking);
     }
 

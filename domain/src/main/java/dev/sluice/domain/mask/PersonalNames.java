@@ -15,8 +15,8 @@ public final class PersonalNames {
     public static final String PRESET = "@personal";
 
     /** These name a person in a table of people, and a thing anywhere else. */
-    public static final List<String> OF_PEOPLE =
-            List.of("name", "username", "user_name", "login", "displayname", "display_name");
+    public static final List<String> OF_PEOPLE = List.of(
+            "name", "username", "user_name", "login", "user_login", "user_nicename", "displayname", "display_name");
 
     private static final Set<String> ENDINGS = words("""
             email emailaddr phone phonenumber phoneno phonenum telephone mobile mobilenumber mobileno msisdn fax faxnumber
@@ -54,6 +54,9 @@ public final class PersonalNames {
     private PersonalNames() {}
 
     public static boolean matches(String name, Column.Kind kind) {
+        if (!matchesInAnyCase(name)) {
+            return false;
+        }
         List<String> segments = Segments.of(name);
         while (segments.size() > 1 && FORMS.contains(segments.getLast())) {
             segments = segments.subList(0, segments.size() - 1);

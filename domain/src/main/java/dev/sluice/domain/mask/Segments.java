@@ -26,7 +26,13 @@ public final class Segments {
 
     /** The segments run together. */
     static String letters(String name) {
-        return String.join("", of(name));
+        StringBuilder letters = new StringBuilder(name.length());
+        for (int i = 0; i < name.length(); i++) {
+            if (Character.isLetter(name.charAt(i))) {
+                letters.append(Character.toLowerCase(name.charAt(i)));
+            }
+        }
+        return letters.toString();
     }
 
     static String singular(String word) {

@@ -9,7 +9,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,17 +28,12 @@ public record StoredKeys(List<String> secrets, Set<String> holders, boolean comp
         Set<String> holders = new HashSet<>();
         Documents documents = new Documents(masking, json, secrets, holders);
         for (String row : rows) {
-            String name = row.substring(row.indexOf('\0') + 1);
-            switch (look.kind()) {
-                case NAMES, SIBLINGS -> {
-                    if (KeyValueShape.namesSecret(name.stripTrailing(), masking)) {
-                        secrets.add(name);
-                        holders.add(row.substring(0, Math.max(0, row.indexOf('\0'))));
-                    }
-                }
-                case INNER_NAMES ->
-                    Stream.of(unescaped(row, json)).filter(masking::mayMask).forEach(secrets::add);
-                case SAMPLE -> documents.holdsSecret(row);
+            if (look.kind() == KeyLook.Kind.SAMPLE) {
+                documents.holdsSecret(row);
+            } else if (counts(row, look, masking, json)) {
+                int name = row.indexOf('\0') + 1;
+                secrets.add(look.kind() == KeyLook.Kind.INNER_NAMES ? unescaped(row, json) : row.substring(name));
+                holders.add(row.substring(0, Math.max(0, name - 1)));
             }
         }
         return new StoredKeys(
@@ -53,10 +47,33 @@ public record StoredKeys(List<String> secrets, Set<String> holders, boolean comp
         return complete && secrets.isEmpty();
     }
 
+    /** Whether a sample has a secret below this key, or anywhere if that is null. */
+    public boolean hasSecretUnder(@Nullable String key) {
+        return !secrets.isEmpty() && (key == null || holders.contains(key));
+    }
+
+    /** Whether no stored secret's key can equal this one under any collation, as {@code userSsn} can {@code userssn}. */
+    public boolean rulesOut(String key, Masking masking) {
+        String letters = Segments.letters(key);
+        return complete
+                && KeyValueShape.isOrdinary(key, masking)
+                && secrets.stream().map(Segments::letters).noneMatch(letters::equals);
+    }
+
+    /** Whether a row of the look could count, so that a store with very many keys need not keep the others. */
+    public static boolean counts(String row, KeyLook look, Masking masking, Json json) {
+        return switch (look.kind()) {
+            case NAMES, SIBLINGS ->
+                KeyValueShape.namesSecret(row.substring(row.indexOf('\0') + 1).stripTrailing(), masking);
+            case INNER_NAMES -> masking.mayMask(unescaped(row, json));
+            case SAMPLE -> true;
+        };
+    }
+
     /** Why the column is not clear, to follow its name. */
     public String reason() {
         return secrets.isEmpty()
-                ? "could not be searched in full for the keys of secrets"
+                ? "could not be searched in full for the keys of secrets, in half of the call's time"
                 : "holds the key " + secrets.getFirst();
     }
 

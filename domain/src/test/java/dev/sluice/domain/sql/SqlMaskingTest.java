@@ -46,6 +46,7 @@ class SqlMaskingTest {
             "options.option_name", "blogname smtp_password mailserver_pass",
             "renamed_options.k", "blogname smtp_password",
             "labels.name", "colour",
+            "pieces.body", "{\"password\":\"a\"}",
             "changes.column_name", "name password",
             "j.doc", "{\"city\":\"Oslo\",\"password\":\"a\",\"auth\":{\"apiKey\":\"b\"}}",
             "plain.doc", "{\"city\":\"Oslo\"}",

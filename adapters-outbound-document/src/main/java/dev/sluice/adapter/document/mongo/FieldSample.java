@@ -2,6 +2,8 @@ package dev.sluice.adapter.document.mongo;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoIterable;
 import dev.sluice.application.port.out.TableDetail;
 import dev.sluice.domain.document.mongo.ExtendedJson;
 import dev.sluice.domain.mask.Masking;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.bson.BsonBinaryReader;
@@ -62,6 +65,14 @@ final class FieldSample {
         return this;
     }
 
+    /** Adds the first documents that these stages give. */
+    FieldSample take(MongoExchange exchange, List<BsonDocument> stages) {
+        read(
+                exchange,
+                visited -> visited.aggregate(exchange.session, stages).maxTime(exchange.millisLeft(), MILLISECONDS));
+        return this;
+    }
+
     long size() {
         return documents;
     }
@@ -73,20 +84,24 @@ final class FieldSample {
     }
 
     private void read(MongoExchange exchange, int count, @Nullable BsonDocument order) {
-        exchange.stream(
-                collection,
+        read(
+                exchange,
                 visited -> visited.find(exchange.session)
                         .sort(order)
                         .limit(count)
-                        .maxTime(exchange.millisLeft(), MILLISECONDS),
-                reader -> {
-                    BsonBinaryReader binary = (BsonBinaryReader) reader;
-                    int start = binary.getBsonInput().getPosition();
-                    visit(reader, root, 0);
-                    documents++;
-                    bytes += binary.getBsonInput().getPosition() - start;
-                    return bytes < MOST_BYTES;
-                });
+                        .maxTime(exchange.millisLeft(), MILLISECONDS));
+    }
+
+    private void read(
+            MongoExchange exchange, Function<MongoCollection<StreamingCodec>, MongoIterable<StreamingCodec>> query) {
+        exchange.stream(collection, query, reader -> {
+            BsonBinaryReader binary = (BsonBinaryReader) reader;
+            int start = binary.getBsonInput().getPosition();
+            visit(reader, root, 0);
+            documents++;
+            bytes += binary.getBsonInput().getPosition() - start;
+            return bytes < MOST_BYTES;
+        });
     }
 
     private void visit(BsonReader reader, Node node, int depth) {

@@ -34,6 +34,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.bson.BsonBoolean;
@@ -120,13 +121,10 @@ final class MongoCatalog implements Catalog {
     }
 
     @Override
-    public List<String> storedKeys(KeyLook look) {
+    public List<String> storedKeys(KeyLook look, Predicate<String> counts) {
         TableName collection = qualified(look.table());
-        List<Column> fields = new FieldSample(masking, collection)
-                .take(exchange, DESCRIBED_SAMPLE, false).fields().stream()
-                        .map(TableDetail.ColumnDetail::column)
-                        .toList();
-        return SiblingKeys.of(look, collection, fields, exchange);
+        return new SiblingKeys(exchange, masking, collection, look)
+                .list(info.kind(collection).filter("collection"::equals).isPresent(), counts);
     }
 
     @Override

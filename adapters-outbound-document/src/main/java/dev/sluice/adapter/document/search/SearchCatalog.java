@@ -31,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -86,7 +87,7 @@ final class SearchCatalog implements Catalog {
     }
 
     @Override
-    public List<String> storedKeys(KeyLook look) {
+    public List<String> storedKeys(KeyLook look, Predicate<String> counts) {
         Index newest =
                 Indices.resolve(http, look.table().name(), true, deadline).getLast();
         return new KeyTerms(http, deadline, look, mapping(newest)).list();

@@ -19,16 +19,18 @@ public record KeyQueries(String asText, @Nullable String innerNames) {
         String column = dialect.quote(look.column());
         String rows = "(SELECT " + column + " AS c FROM " + dialect.quote(look.table()) + " WHERE " + column
                 + " IS NOT NULL) s";
-        String limit = " LIMIT " + look.kind().mostRows();
+
         return switch (look.kind()) {
-            case SAMPLE -> start(asText, KeyLook.LONGEST_DOCUMENT, rows) + limit;
+            case SAMPLE ->
+                start(asText, KeyLook.LONGEST_DOCUMENT, rows) + " LIMIT "
+                        + look.kind().mostRows();
             // Cut only afterwards, so that an index can give the distinct keys.
-            case NAMES -> start(asText, KeyLook.LONGEST_NAME, "(SELECT DISTINCT c FROM " + rows + limit + ") d");
+            case NAMES -> start(asText, KeyLook.LONGEST_NAME, "(SELECT DISTINCT c FROM " + rows + ") d");
             case INNER_NAMES, SIBLINGS -> {
                 if (innerNames == null) {
                     throw Code.STATEMENT_REFUSED.refusal("This engine cannot list the keys inside a column.");
                 }
-                yield start("k", KeyLook.LONGEST_NAME, "(" + innerNames.replace("%s", rows) + limit + ") d");
+                yield start("k", KeyLook.LONGEST_NAME, "(" + innerNames.replace("%s", rows) + ") d");
             }
         };
     }

@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -146,8 +147,14 @@ public abstract class SqlCatalog implements Catalog {
     }
 
     @Override
-    public final List<String> storedKeys(KeyLook look) {
-        return queries.texts(keyQueries().sql(look, dialect()));
+    public final List<String> storedKeys(KeyLook look, Predicate<String> counts) {
+        List<String> kept = new ArrayList<>();
+        queries.each(keyQueries().sql(look, dialect()), List.of(), row -> {
+            if (kept.size() < look.kind().mostRows() && counts.test(row.text(0))) {
+                kept.add(row.text(0));
+            }
+        });
+        return kept;
     }
 
     @Override

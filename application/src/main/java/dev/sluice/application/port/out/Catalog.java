@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One database's structure, lent for one call. It reports everything; the pipeline leaves out what rules deny. */
@@ -42,9 +43,10 @@ public interface Catalog {
     /**
      * The texts that the look asks for, within its bounds. This is all that a catalog reads of the data for masking.
      *
+     * @param counts the others can be left out, and then do not count towards the bounds
      * @throws Refusal if they cannot be read, which then counts as not knowing
      */
-    default List<String> storedKeys(KeyLook look) {
+    default List<String> storedKeys(KeyLook look, Predicate<String> counts) {
         throw Code.STATEMENT_REFUSED.refusal("This engine cannot list stored keys.");
     }
 

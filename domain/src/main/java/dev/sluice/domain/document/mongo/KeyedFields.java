@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,9 +36,9 @@ final class KeyedFields {
      * A place where a value is read, or a key is changed.
      *
      * @param paths a pattern for the stored fields that it may mean
-     * @param harmlessWith whether it is so, given the path of the key
+     * @param harmlessWith whether it is so, given the path of the key and the stored keys
      */
-    private record Use(String name, String paths, Predicate<String> harmlessWith) {}
+    private record Use(String name, String paths, BiPredicate<String, StoredKeys> harmlessWith) {}
 
     KeyedFields(Masking masking, MongoQuery query) {
         this.masking = masking;
@@ -50,7 +50,7 @@ final class KeyedFields {
             } else if (part.name().equals("update") && part.value() instanceof Value.Obj operators) {
                 operators.fields().forEach(this::update);
             } else if (!NEW_DOCUMENTS.contains(part.name())) {
-                read(part.value(), _ -> false);
+                read(part.value(), (_, _) -> false);
             }
         }
     }
@@ -75,9 +75,10 @@ final class KeyedFields {
         // Where the look did not get as far as the key's name, any that it could have will do.
         boolean harmless = found.holders().isEmpty()
                 ? found.complete()
-                        || KeyValueShape.keyNames(use.name()).stream().anyMatch(this::isFixed)
+                        || KeyValueShape.keyNames(use.name()).stream().anyMatch(key -> isFixed(key, found))
                 : found.holders().stream()
-                        .allMatch(key -> isFixed(key) || use.harmlessWith().test(key));
+                        .allMatch(
+                                key -> isFixed(key, found) || use.harmlessWith().test(key, found));
         if (!harmless) {
             throw refusal(use, look, found);
         }
@@ -93,25 +94,26 @@ final class KeyedFields {
     }
 
     /** Whether every document that the query reads has passed an equality on this top-level key. */
-    private boolean isFixed(String key) {
+    private boolean isFixed(String key, StoredKeys found) {
         Value filter = query.op() == Op.AGGREGATE
                 ? Trees.at(query.list("pipeline").stream().findFirst().orElse(null), "$match")
                 : query.body().get("filter");
-        return !key.contains(".") && READ_OTHERS.stream().noneMatch(words::contains) && fixes(filter, key);
+        return !key.contains(".") && READ_OTHERS.stream().noneMatch(words::contains) && fixes(filter, key, found);
     }
 
-    private boolean fixes(@Nullable Value filter, String key) {
+    private boolean fixes(@Nullable Value filter, String key, StoredKeys found) {
         Value test = Trees.at(filter, key);
         Value wanted = test instanceof Value.Obj ? Trees.at(test, Trees.at(test, "$in") == null ? "$eq" : "$in") : test;
         List<Value> keys = Trees.items(wanted);
         return (!keys.isEmpty()
                         && keys.stream()
                                 .allMatch(each -> each instanceof Value.Text(String text)
-                                        && KeyValueShape.isSurelyOpen(text, masking)))
-                || Trees.items(filter, "$and").stream().anyMatch(part -> fixes(part, key));
+                                        && (KeyValueShape.isSurelyOpen(text, masking)
+                                                || found.rulesOut(text, masking))))
+                || Trees.items(filter, "$and").stream().anyMatch(part -> fixes(part, key, found));
     }
 
-    private void read(Value value, Predicate<String> harmlessWith) {
+    private void read(Value value, BiPredicate<String, StoredKeys> harmlessWith) {
         if (value instanceof Value.Text(String text)) {
             readPath(text, harmlessWith);
         } else if (value instanceof Value.Arr array) {
@@ -122,24 +124,35 @@ final class KeyedFields {
             switch (field.name()) {
                 case "$project" -> projection(inner);
                 case "$unset" -> Trees.texts(inner).forEach(this::changeKey);
-                case "$elemMatch" ->
-                    read(inner, key -> fixes(inner, FieldPath.of(key).last()));
-                case "$objectToArray", "$setField", "$unsetField" -> uses.add(new Use("value", "*", _ -> false));
+                case "$elemMatch" -> read(inner, fixedBy(inner));
+                case "$objectToArray", "$setField", "$unsetField" -> uses.add(new Use("value", "*", (_, _) -> false));
                 default -> {
                     if (ASSIGN.contains(field.name())) {
                         Trees.items(inner).forEach(fields -> assigned("", fields));
                     }
                     readPath(field.name(), harmlessWith);
                     read(inner, harmlessWith);
+                    // Its fields are read above. Here their whole paths are known, which tell where to look.
+                    for (Value element : Trees.items(inner, "$elemMatch")) {
+                        Trees.fields(element).stream()
+                                .filter(part -> KeyValueShape.namesValue(part.name()))
+                                .forEach(part -> readPath(field.name() + "." + part.name(), fixedBy(element)));
+                    }
                 }
             }
         }
     }
 
-    private void readPath(String path, Predicate<String> harmlessWith) {
-        for (String step : path.replace("$", "").split("\\.", -1)) {
+    private BiPredicate<String, StoredKeys> fixedBy(Value element) {
+        return (key, found) -> fixes(element, FieldPath.of(key).last(), found);
+    }
+
+    private void readPath(String path, BiPredicate<String, StoredKeys> harmlessWith) {
+        List<String> steps = List.of(path.replace("$", "").split("\\.", -1));
+        for (int at = 0; at < steps.size(); at++) {
+            String step = steps.get(at);
             if (step.indexOf(' ') < 0 && !KeyValueShape.keyNames(step).isEmpty()) {
-                uses.add(new Use(step, "*" + step, harmlessWith));
+                uses.add(new Use(step, "*" + String.join(".", steps.subList(0, at + 1)), harmlessWith));
             }
         }
     }
@@ -147,7 +160,7 @@ final class KeyedFields {
     private void projection(Value projection) {
         List<String> shown = new ArrayList<>();
         projected("", projection, shown);
-        shown.forEach(path -> readPath(path, shown::contains));
+        shown.forEach(path -> readPath(path, (key, _) -> shown.contains(key)));
     }
 
     private void projected(String prefix, Value projection, List<String> shown) {
@@ -164,8 +177,8 @@ final class KeyedFields {
                     changeKey(path);
                 }
                 if (!"0".equals(flag) && !"false".equals(flag)) {
-                    readPath(path, _ -> false);
-                    read(field.value(), _ -> false);
+                    readPath(path, (_, _) -> false);
+                    read(field.value(), (_, _) -> false);
                 }
             }
         }
@@ -175,11 +188,11 @@ final class KeyedFields {
         switch (operator.name()) {
             case "$rename" -> {
                 assigned("", operator.value());
-                read(operator.value(), _ -> false);
+                read(operator.value(), (_, _) -> false);
             }
             case "$set", "$unset", "$currentDate" -> assigned("", operator.value());
             case "$setOnInsert", "$push" -> {}
-            default -> read(operator.value(), _ -> false);
+            default -> read(operator.value(), (_, _) -> false);
         }
     }
 
@@ -194,7 +207,7 @@ final class KeyedFields {
         FieldPath path = FieldPath.of(written).withoutPositions();
         if (!path.isRoot() && KeyValueShape.mayNameKey(path.last())) {
             boolean moved = REROOT.stream().anyMatch(words::contains);
-            uses.add(new Use(path.last(), moved ? "*" + path.last() : path.toString(), _ -> false));
+            uses.add(new Use(path.last(), moved ? "*" + path.last() : path.toString(), (_, _) -> false));
         }
     }
 }

@@ -101,11 +101,7 @@ public final class Derivations {
         Traced.renamed(fits ? traced : Traced.shuffled(traced), columns).stream()
                 .limit(columns.size())
                 .forEach(column -> inputs.put(Objects.requireNonNull(column.name()), column.inputs()));
-        return new Derivation(
-                view.reads(),
-                inputs,
-                results.isPresent(),
-                Equalities.in(view.view().sql(), dialect));
+        return new Derivation(view.reads(), inputs, results.isPresent());
     }
 
     /** An expression that cannot be read is taken to use each column whose name is in its text. */

@@ -2,12 +2,14 @@ package dev.sluice.domain.sql.derived;
 
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.Derivation.Input;
-import dev.sluice.domain.name.Column;
+import dev.sluice.domain.guard.Derivation.SourceRow;
+import dev.sluice.domain.guard.JsonUse;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.Quirk;
 import dev.sluice.domain.sql.dialect.Words;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.lineage.DefinitionText;
 import dev.sluice.domain.sql.lineage.WorkMeter;
 import dev.sluice.domain.sql.tree.Expr;
 import dev.sluice.domain.sql.tree.Item;
@@ -18,6 +20,7 @@ import dev.sluice.domain.sql.tree.Term;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,17 +38,22 @@ final class InputTracer {
 
     private static final Set<String> BEFORE_KEYS = Words.of("-> ->> #> #>> [");
 
+    private static final JsonUse CUT = new JsonUse(JsonUse.Outcome.TAKEN_APART, null, false);
+
     private final DefiningQuery definition;
     private final Tokens tokens;
     private final CatalogFacts facts;
     private final UnaryOperator<TableName> placed;
     private final WorkMeter work = new WorkMeter();
     private final Map<Integer, List<Traced>> ctes = new HashMap<>();
+    private final IdentityHashMap<Source.Alias, Integer> sourceNumbers = new IdentityHashMap<>();
+    private final DefinitionText text;
 
     /** Takes the facts about the definition's tables, and the way from a name in it to a name in them. */
     InputTracer(DefiningQuery definition, CatalogFacts facts, UnaryOperator<TableName> placed) {
         this.definition = definition;
         this.tokens = definition.tokens();
+        this.text = new DefinitionText(tokens);
         this.facts = facts;
         this.placed = placed;
     }
@@ -92,7 +100,7 @@ final class InputTracer {
     }
 
     private List<Traced> select(Term.Select select, VisibleNames names, VisibleNames outer) {
-        List<Traced> star = from(select.from(), names, outer);
+        List<Traced> star = from(select.from(), select.conditions(), List.of(), names, outer);
         List<Traced> results = new ArrayList<>();
         for (Item item : select.items()) {
             List<Traced> columns = item(item, star, names);
@@ -111,7 +119,8 @@ final class InputTracer {
                         alias == null ? column.name() : alias,
                         meant.size() == 1 ? meant.getFirst().inputs() : Traced.mixed(meant));
             }
-            case Item.Prefix(Expr.Ref column, String alias) -> one(alias, Traced.mixed(names.meantBy(column)));
+            case Item.Prefix(Expr.Ref column, String alias) ->
+                one(alias, Traced.mixed(used(names.meantBy(column), CUT)));
             case Item.Scalar(Query query, String alias) -> one(alias, Traced.mixed(query(query, names)));
             case Item.Called(Expr expr, String function, Reach.Span span) -> one(function, inputs(expr, span, names));
             case Item.Computed(Expr expr, String alias, boolean _, Reach.Span span) ->
@@ -124,19 +133,27 @@ final class InputTracer {
         return List.of(new Traced(Objects.requireNonNullElse(name, ""), inputs));
     }
 
-    /** Adds the sources to the names, and returns the columns of {@code *}. */
-    private List<Traced> from(List<Source> sources, VisibleNames names, VisibleNames outer) {
+    /**
+     * Adds the sources to the names, and returns the columns of {@code *}.
+     *
+     * @param around the filters of the brackets that the sources are in
+     */
+    private List<Traced> from(
+            List<Source> sources, List<Expr> clauses, List<Expr> around, VisibleNames names, VisibleNames outer) {
         List<Traced> star = new ArrayList<>();
         boolean natural = false;
         boolean merged = false;
         int last = 0;
-        for (Source source : sources) {
+        for (int i = 0; i < sources.size(); i++) {
+            Source source = sources.get(i);
             if (source instanceof Source.Using(List<String> shared)) {
                 merge(star, last, shared);
                 merged = true;
             } else if (!(source instanceof Source.Condition)) {
                 last = star.size();
-                star.addAll(source(source, names, outer));
+                List<Expr> filters = new ArrayList<>(around);
+                filters.addAll(text.filtering(sources, i, clauses));
+                star.addAll(source(source, filters, names, outer));
                 if (natural) {
                     merge(
                             star,
@@ -163,58 +180,96 @@ final class InputTracer {
         }
     }
 
-    private List<Traced> source(Source source, VisibleNames names, VisibleNames outer) {
+    private List<Traced> source(Source source, List<Expr> filters, VisibleNames names, VisibleNames outer) {
         return switch (source) {
-            case Source.Table(TableName name, Source.Alias alias) -> table(placed.apply(name), alias, names);
-            case Source.CteUse(int id, Source.Alias alias) -> named(ctes.getOrDefault(id, List.of()), alias, names);
+            case Source.Table(TableName name, Source.Alias alias) ->
+                named(table(placed.apply(name), alias, names), alias, filters, names);
+            case Source.CteUse(int id, Source.Alias alias) -> named(cte(id), alias, filters, names);
             case Source.Derived(Query query, boolean lateral, Source.Alias alias) ->
-                named(query(query, lateral ? names : outer), alias, names);
-            case Source.Group(List<Source> inner, Source.Alias alias) -> {
-                List<Traced> columns = from(inner, names, outer);
-                yield alias.name().isEmpty() ? columns : named(columns, alias, names);
-            }
-            case Source.Function function -> {
-                Reach.Span span = new Reach.Span(function.open(), tokens.after(function.open()));
-                yield named(List.of(Traced.anyOf(null, inputs(function.call(), span, names))), function.alias(), names);
-            }
+                named(query(query, lateral ? names : outer), alias, filters, names);
+            case Source.Group(List<Source> inner, Source.Alias alias) ->
+                alias.name().isEmpty()
+                        ? from(inner, List.of(), filters, names, outer)
+                        : named(from(inner, List.of(), List.of(), names, outer), alias, filters, names);
+            case Source.Function function -> named(function(function, names), function.alias(), filters, names);
             case Source.Condition _, Source.Using _, Source.Natural _ -> List.of();
         };
+    }
+
+    /** The rows of a union are not told apart here, since a recursive one has no end of them. */
+    private List<Traced> cte(int id) {
+        return ctes.getOrDefault(id, List.of()).stream()
+                .map(column -> column.inputs().size() > 1 ? column.map(Input::changed) : column)
+                .toList();
+    }
+
+    private List<Traced> function(Source.Function function, VisibleNames names) {
+        Reach.Span span = new Reach.Span(function.open(), tokens.after(function.open()));
+        Traced any = Traced.anyOf(null, inputs(function.call(), span, names));
+        if (!DefinitionText.givesEntries(function.name())) {
+            return List.of(any);
+        }
+        Traced key =
+                any.as("key").map(input -> new Input(input.table(), input.column(), false, input.row(), JsonUse.WHOLE));
+        return List.of(key, any);
     }
 
     private List<Traced> table(TableName table, Source.Alias alias, VisibleNames names) {
         List<CatalogFacts.Table> found = facts.resolve(table);
         if (found.isEmpty()) {
-            return named(List.of(Traced.anyOf(table, Set.of())), alias, names);
+            return List.of(Traced.anyOf(table, Set.of()));
         }
         // A column that * leaves out, or that the account may not see, can still be named.
         names.addUnlisted(alias.name(), Traced.anyOf(table, Set.of()));
-        List<Traced> columns = new ArrayList<>();
-        for (Column column : found.getFirst().columns()) {
-            columns.add(new Traced(column.name(), Set.of(new Input(table, column.name(), true))));
-        }
-        return named(columns, alias, names);
+        SourceRow row = new SourceRow(text.hasSubtotals() ? null : "", Map.of());
+        return found.getFirst().columns().stream()
+                .map(column -> new Traced(column.name(), Set.of(new Input(table, column.name(), true).in(row))))
+                .toList();
     }
 
-    private List<Traced> named(List<Traced> columns, Source.Alias alias, VisibleNames names) {
+    private List<Traced> named(List<Traced> columns, Source.Alias alias, List<Expr> filters, VisibleNames names) {
         work.spend(20 * columns.size());
-        List<Traced> renamed = Traced.renamed(columns, alias.columns());
+        // Two uses of one table or CTE give different rows.
+        int number = sourceNumbers.computeIfAbsent(alias, _ -> sourceNumbers.size());
+        List<Traced> renamed = new ArrayList<>(Traced.renamed(columns, alias.columns()));
+        renamed.replaceAll(column -> column.map(input -> input.in(input.row().through(number))));
+        List<String> known =
+                renamed.stream().map(Traced::name).filter(Objects::nonNull).toList();
+        text.fixedBy(filters, alias.name(), known)
+                .forEach((name, texts) -> fix(renamed, VisibleNames.named(renamed, name), texts));
         names.add(alias.name(), renamed);
         return renamed;
+    }
+
+    private static void fix(List<Traced> columns, List<Traced> meantByKey, List<String> texts) {
+        if (meantByKey.size() == 1) {
+            columns.replaceAll(column -> column.where(meantByKey.getFirst(), texts));
+        }
     }
 
     private Set<Input> inputs(Expr expr, VisibleNames names) {
         List<Traced> used = new ArrayList<>();
         for (Expr.Ref column : expr.columns()) {
-            if (column.use() != Expr.Use.PRESENCE) {
-                used.addAll(names.meantBy(column));
+            List<Traced> meant = new ArrayList<>(names.meantBy(column));
+            if (column.use() != Expr.Use.PRESENCE && !meant.isEmpty()) {
+                text.choosing(column)
+                        .forEach((key, texts) -> fix(
+                                meant, names.meantBy(new Expr.Ref(column.table(), key, Expr.Use.VALUE, -1)), texts));
+                used.addAll(used(meant, text.use(expr, column)));
             }
         }
         for (Expr.Subquery subquery : expr.subqueries()) {
             if (!subquery.exists()) {
-                used.addAll(query(subquery.query(), names));
+                used.addAll(used(query(subquery.query(), names), text.use(expr, subquery)));
             }
         }
         return Traced.mixed(used);
+    }
+
+    private static List<Traced> used(List<Traced> columns, JsonUse use) {
+        return columns.stream()
+                .map(column -> column.map(input -> input.used(use)))
+                .toList();
     }
 
     /** With the keys that the expression takes out of JSON, and the fields that it takes out of a row. */

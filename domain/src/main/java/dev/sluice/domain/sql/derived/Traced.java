@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,19 @@ record Traced(@Nullable String name, Set<Input> inputs) {
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
+    Traced map(UnaryOperator<Input> change) {
+        return new Traced(name, inputs.stream().map(change).collect(Collectors.toCollection(LinkedHashSet::new)));
+    }
+
+    /** The same column, given that this other one is one of the texts. That tells only of the rows that they share. */
+    Traced where(Traced key, List<String> texts) {
+        return map(input -> key.inputs.stream()
+                .filter(input::isBeside)
+                .findFirst()
+                .map(beside -> input.in(input.row().fixing(beside.column(), texts)))
+                .orElse(input));
+    }
+
     /** Columns in an order that is not known, so that any of them could be at any position. */
     static List<Traced> shuffled(List<Traced> columns) {
         return List.of(new Traced(null, mixed(columns)));
@@ -68,8 +82,9 @@ record Traced(@Nullable String name, Set<Input> inputs) {
         unplaced.addAll(lower.subList(placed, lower.size()));
         List<Traced> stacked = new ArrayList<>();
         for (int i = 0; i < upper.size(); i++) {
-            stacked.add(
-                    new Traced(upper.get(i).name, mixed(i < placed ? List.of(upper.get(i), lower.get(i)) : unplaced)));
+            Set<Input> inputs = new LinkedHashSet<>(i < placed ? upper.get(i).inputs : mixed(unplaced));
+            inputs.addAll(i < placed ? lower.get(i).inputs : Set.of());
+            stacked.add(new Traced(upper.get(i).name, inputs).map(Input::amongOthers));
         }
         return stacked;
     }

@@ -50,6 +50,23 @@ record Conditions(Tokens tokens, IntFunction<@Nullable Value> constants) {
         return parts;
     }
 
+    /** The parts of which one must be true for the whole to be. */
+    List<Span> alternatives(Span whole) {
+        List<Span> parts = new ArrayList<>();
+        int start = whole.from();
+        for (int at = start; at < whole.to(); at = tokens.after(at)) {
+            Token token = tokens.get(at);
+            if (token.is("OR")) {
+                parts.add(new Span(start, at));
+                start = at + 1;
+            } else if (token.in(LOOSER) || token.is("CASE")) {
+                return List.of(whole);
+            }
+        }
+        parts.add(new Span(start, whole.to()));
+        return parts;
+    }
+
     private boolean isQuery(Span bracketed) {
         for (int at = bracketed.from() + 1; at < bracketed.to() - 1; at = tokens.after(at)) {
             if (tokens.get(at).in(IN_QUERIES)) {

@@ -44,7 +44,7 @@ record DerivedOrigins(AnalysisContext context) {
         return copied ? derived.with(origin.leeway().named(Leeway.of(context.masking(), table, column))) : derived;
     }
 
-    /** Whether a view reads a masked column at all. The engine may quote one in an error or a plan, though none is selected. */
+    /** Whether a view reads a masked column at all, or values with keys. The engine may quote one in an error or a plan, though none is selected. */
     boolean readsMasked(TableName name) {
         return context.facts().behind(name).stream().anyMatch(this::mayHoldMasked);
     }
@@ -54,9 +54,12 @@ record DerivedOrigins(AnalysisContext context) {
         if (found.isEmpty() || !context.facts().derivation(name).understood()) {
             return !context.masking().isOff();
         }
-        return found.stream()
-                .anyMatch(table -> table.columns().stream()
-                        .anyMatch(column -> context.origins().origin(table, column) != null));
+        boolean keyed = !context.masking().isOff()
+                && new DerivedValues(context).looksIn(name).findAny().isPresent();
+        return keyed
+                || found.stream()
+                        .anyMatch(table -> table.columns().stream()
+                                .anyMatch(column -> context.origins().origin(table, column) != null));
     }
 
     /** What masks an input itself. The columns that it is made from in turn go to the consumer. */

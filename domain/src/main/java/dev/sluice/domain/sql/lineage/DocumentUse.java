@@ -1,5 +1,7 @@
 package dev.sluice.domain.sql.lineage;
 
+import dev.sluice.domain.guard.JsonUse;
+import dev.sluice.domain.guard.JsonUse.Outcome;
 import dev.sluice.domain.sql.dialect.Words;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
@@ -45,16 +47,6 @@ final class DocumentUse {
 
     private static final Pattern KEY = Pattern.compile("\"[^\"]++\"|[\\p{L}_][\\p{L}\\p{N}_ -]*+");
 
-    enum Outcome {
-        /** The expression gives it, or a part of it, with its keys. */
-        CARRIED,
-        /** Only its shape matters, or whether it equals or contains a constant. */
-        TESTED,
-        /** It is turned into rows of key and value. */
-        UNPACKED,
-        TAKEN_APART
-    }
-
     private final Conditions conditions;
     private final Tokens tokens;
     private final Span whole;
@@ -78,6 +70,10 @@ final class DocumentUse {
         this.outcome = found;
     }
 
+    JsonUse summary() {
+        return new JsonUse(outcome, lastKey, readAsJson);
+    }
+
     Outcome outcome() {
         return outcome;
     }
@@ -86,11 +82,6 @@ final class DocumentUse {
     @Nullable
     String lastKey() {
         return lastKey;
-    }
-
-    /** Whether the statement itself says that the column is JSON, whatever its type. */
-    boolean readAsJson() {
-        return readAsJson;
     }
 
     /** The index of the bracket of the function that unpacks it. */

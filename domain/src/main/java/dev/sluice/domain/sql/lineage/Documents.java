@@ -2,6 +2,8 @@ package dev.sluice.domain.sql.lineage;
 
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.guard.JsonUse;
+import dev.sluice.domain.guard.JsonUse.Outcome;
 import dev.sluice.domain.mask.KeyLook;
 import dev.sluice.domain.mask.KeyValueShape;
 import dev.sluice.domain.mask.KeysUnknown;
@@ -11,7 +13,6 @@ import dev.sluice.domain.name.Column;
 import dev.sluice.domain.sql.dialect.Quirk;
 import dev.sluice.domain.sql.dialect.Words;
 import dev.sluice.domain.sql.lex.Tokens;
-import dev.sluice.domain.sql.lineage.DocumentUse.Outcome;
 import dev.sluice.domain.sql.lineage.Provenance.Document;
 import dev.sluice.domain.sql.tree.Expr;
 import dev.sluice.domain.sql.tree.Reach.Span;
@@ -152,16 +153,21 @@ final class Documents {
     }
 
     private void check(Document document, DocumentUse use) {
-        String under = document.under();
         if (use.outcome() == Outcome.UNPACKED) {
             if (!isFollowed(use.unpackedAt())) {
                 refuseUnlessClear(document);
             }
-        } else if ((use.readAsJson() || under != null || isLikely(document.column()))
-                // The value of {"name":"DB_PASSWORD","value":…} is a secret that no key on its path names.
-                && (use.outcome() == Outcome.TAKEN_APART || (under != null && KeyValueShape.namesValue(under)))) {
+        } else if (losesKeys(document, use.summary())) {
             refuseIfSampled(document);
         }
+    }
+
+    /** Whether the use may give a part of the document without the key that would mask it. */
+    static boolean losesKeys(Document document, JsonUse use) {
+        String under = document.under();
+        return (use.readAsJson() || under != null || isLikely(document.column()))
+                // The value of {"name":"DB_PASSWORD","value":…} is a secret that no key on its path names.
+                && (use.outcome() == Outcome.TAKEN_APART || (under != null && KeyValueShape.namesValue(under)));
     }
 
     // Alone in a select list, it gives each key with its value, as one text.
@@ -183,7 +189,7 @@ final class Documents {
         return at == open && tokens.get(0).is("SELECT");
     }
 
-    private static boolean isLikely(Column column) {
+    static boolean isLikely(Column column) {
         if (column.kind() != Column.Kind.TEXT && column.kind() != Column.Kind.OTHER) {
             return column.kind() == Column.Kind.JSON;
         }
@@ -194,8 +200,7 @@ final class Documents {
     private void refuseIfSampled(Document document) {
         KeyLook look = look(document, KeyLook.Kind.SAMPLE);
         StoredKeys found = taken(look);
-        String under = document.under();
-        if (!found.secrets().isEmpty() && (under == null || found.holders().contains(under))) {
+        if (found.hasSecretUnder(document.under())) {
             throw refusal(look, found);
         }
     }
@@ -215,7 +220,7 @@ final class Documents {
         return context.looks().found(look);
     }
 
-    private static KeyLook look(Document document, KeyLook.Kind kind) {
+    static KeyLook look(Document document, KeyLook.Kind kind) {
         return new KeyLook(document.table(), document.column().name(), kind);
     }
 

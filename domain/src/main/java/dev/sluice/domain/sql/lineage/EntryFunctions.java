@@ -28,9 +28,9 @@ record EntryFunctions(AnalysisContext context, KeyedValues keyedValues) {
         for (String name : declared ? PAIR : ELEMENT) {
             ResultColumn column = new ResultColumn(name, null, ResultColumn.Kind.STORED, true);
             if (name.equals(key)) {
-                column = column.with(Provenance.NONE.as(new Entry(pair, true, true)));
+                column = column.with(Provenance.NONE.as(new Entry(pair, true, null)));
             } else if (name.equals("value") || name.equals("atom")) {
-                column = column.with(new Provenance(documents, new Entry(pair, false, true)));
+                column = column.with(new Provenance(documents, new Entry(pair, false, null)));
                 for (Document document : documents) {
                     String stored = document.column().name();
                     KeyLook look = new KeyLook(document.table(), stored, KeyLook.Kind.INNER_NAMES);

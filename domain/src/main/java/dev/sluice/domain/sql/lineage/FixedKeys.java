@@ -1,26 +1,37 @@
 package dev.sluice.domain.sql.lineage;
 
-import dev.sluice.domain.sql.dialect.Quirk;
 import dev.sluice.domain.sql.dialect.Words;
+import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
+import dev.sluice.domain.sql.lineage.KeyTests.Key;
 import dev.sluice.domain.sql.tree.Expr;
 import dev.sluice.domain.sql.tree.Reach.Span;
 import dev.sluice.domain.sql.tree.Source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the equality that every row of a source must pass, as in {@code WHERE meta_key = 'nickname'}. */
-record FixedKeys(Conditions conditions) {
+record FixedKeys(Conditions conditions, KeyTests tests) {
     private static final Set<String> END_JOIN = Words.of("JOIN STRAIGHT_JOIN ON USING , FROM (");
     private static final Set<String> END_CASE = Words.of("CASE END (");
     private static final Set<String> AFTER_BRANCH = Words.of("WHEN ELSE END");
+    private static final Set<String> CHOOSE_BY_FIRST = Words.of("IF IIF");
     private static final Set<String> OTHER_JOINS = Words.of("RIGHT FULL CROSS NATURAL");
 
     /** A comparison of a column with a constant has no more tokens than {@code m . value NOT LIKE 'a'}. */
     private static final int LONGEST_COMPARISON = 6;
+
+    /**
+     * The condition under which a value is chosen.
+     *
+     * @param texts gives, for a column's name, the texts that the condition fixes it to
+     */
+    record Choice(Span span, Function<String, List<String>> texts) {}
 
     /** The conditions that no row of one of the sources gets past unless it meets them. */
     List<Expr> filtering(List<Source> sources, int index, List<Expr> clauses) {
@@ -59,63 +70,116 @@ record FixedKeys(Conditions conditions) {
      * equality must come before anything that could fail on another key's value: whether it failed would tell of it.
      */
     List<String> of(String alias, String key, List<String> values, List<Expr> filters) {
-        for (Expr filter : filters) {
-            for (Span part : conditions.conjuncts(filter.span())) {
-                List<String> texts = compared(alias, key, part);
-                if (!texts.isEmpty()) {
-                    return texts;
-                }
-                if (mayFailOn(alias, values, part)) {
-                    return List.of();
-                }
+        return among(
+                new Key(alias, key, true),
+                values,
+                filters.stream()
+                        .flatMap(filter -> conditions.conjuncts(filter.span()).stream())
+                        .toList());
+    }
+
+    private List<String> among(Key key, List<String> values, List<Span> conjuncts) {
+        for (Span part : conjuncts) {
+            List<String> texts = inEachAlternative(key, values, part);
+            if (!texts.isEmpty() || mayFailOn(key.alias(), values, part)) {
+                return texts;
             }
         }
         return List.of();
     }
 
-    /** The texts in {@code CASE WHEN key = 'a' THEN value END}, where the value is all that its branch gives; or none. */
-    List<String> choosing(Expr.Ref value, String key) {
+    private List<String> inEachAlternative(Key key, List<String> values, Span part) {
+        List<Span> alternatives = conditions.alternatives(part);
+        if (alternatives.size() == 1) {
+            return tests.texts(key, part);
+        }
+        List<String> texts = new ArrayList<>();
+        for (Span alternative : alternatives) {
+            List<String> own = among(key, values, conditions.conjuncts(alternative));
+            if (own.isEmpty()) {
+                return own;
+            }
+            texts.addAll(own);
+        }
+        return texts;
+    }
+
+    /** Finds the CASE, IF or FILTER that gives this value, and nothing made from it, only in some rows. */
+    Optional<Choice> choice(Expr.Ref value) {
         Tokens tokens = conditions.tokens();
-        int then = value.at() - 1;
+        if (value.at() < 2) {
+            return Optional.empty();
+        }
+        Span given = withCasts(new Span(value.at(), tokens.afterPath(value.at())));
+        int before = given.from() - 1;
+        Token after = tokens.get(given.to());
+        if (tokens.get(before).is("THEN") && after.in(AFTER_BRANCH)) {
+            return branch(value, before);
+        }
+        if (tokens.get(before).is("(")
+                && after.is(")")
+                && tokens.get(given.to() + 1).is("FILTER")) {
+            return Optional.of(under(value, new Span(given.to() + 4, tokens.partner(given.to() + 2))));
+        }
+        int open = before - 1;
+        while (open > 0 && !tokens.get(open).is("(") && !tokens.get(open).is(",")) {
+            open = Math.min(open, tokens.partner(open)) - 1;
+        }
+        boolean second =
+                tokens.get(before).is(",") && after.is(",") && tokens.get(open).is("(");
+        return second
+                        && tokens.get(open - 1).in(CHOOSE_BY_FIRST)
+                        && !tokens.get(open - 2).is(".")
+                ? Optional.of(under(value, new Span(open + 1, before)))
+                : Optional.empty();
+    }
+
+    /** PostgreSQL prints the casts that it has added: {@code (m.value)::text}. */
+    private Span withCasts(Span value) {
+        Tokens tokens = conditions.tokens();
+        if (!tests.printed()) {
+            return value;
+        }
+        int open = value.from() - 1;
+        boolean bracketed = tokens.get(open).is("(")
+                && tokens.get(value.to()).is(")")
+                && (!tokens.get(open - 1).isName() || tokens.get(open - 1).is("THEN"));
+        int end = bracketed ? value.to() + 1 : value.to();
+        while (tokens.get(end).is("::") || tokens.get(end).is("VARYING")) {
+            end += tokens.get(end).is("::") ? 2 : 1;
+        }
+        return new Span(bracketed ? open : value.from(), end);
+    }
+
+    private Optional<Choice> branch(Expr.Ref value, int then) {
+        Tokens tokens = conditions.tokens();
         int when = then;
         int start = then;
         while (start > 0 && !tokens.get(start).in(END_CASE)) {
             when = when == then && tokens.get(start).is("WHEN") ? start : when;
             start = Math.min(start, tokens.partner(start)) - 1;
         }
-        // In CASE false WHEN key = 'a', the branch is taken for every other key.
-        boolean searched = tokens.get(start).is("CASE") && tokens.get(start + 1).is("WHEN");
-        return searched
-                        && tokens.get(then).is("THEN")
-                        && tokens.get(tokens.afterPath(value.at())).in(AFTER_BRANCH)
-                        && (value.table() != null) == tokens.get(when + 2).is(".")
-                ? compared(Objects.requireNonNullElse(value.table(), ""), key, new Span(when + 1, then))
-                : List.of();
-    }
-
-    private List<String> compared(String alias, String key, Span part) {
-        Tokens tokens = conditions.tokens();
-        int afterName = afterColumn(alias, key, part.from());
-        if (afterName > 0) {
-            return conditions.equalTexts(new Span(afterName, part.to()));
+        if (!tokens.get(start).is("CASE")) {
+            return Optional.empty();
         }
-        String text = conditions.text(part.from());
-        int sign = conditions.afterText(part.from());
-        return text != null && tokens.get(sign).is("=") && afterColumn(alias, key, sign + 1) == part.to()
-                ? List.of(text)
-                : List.of();
+        int subject = start + 1;
+        if (tokens.get(subject).is("WHEN")) {
+            return Optional.of(under(value, new Span(when + 1, then)));
+        }
+        // The subject must be the key: in CASE false WHEN key = 'a', the branch is taken for every other one.
+        return Optional.ofNullable(conditions.afterText(when + 1) == then ? conditions.text(when + 1) : null)
+                .map(text -> new Choice(new Span(subject, then), name -> {
+                    int end = tests.after(beside(value, name), subject);
+                    return end > 0 && tokens.get(end).is("WHEN") ? List.of(text) : List.of();
+                }));
     }
 
-    /** The index after the column, if it is named here beyond doubt; otherwise zero. */
-    private int afterColumn(String alias, String column, int at) {
-        Tokens tokens = conditions.tokens();
-        boolean qualified = tokens.get(at + 1).is(".");
-        int name = qualified ? at + 2 : at;
-        boolean named = tokens.get(at).isName()
-                && tokens.get(name).isName()
-                && (!qualified || tokens.get(at).text().equals(alias))
-                && isSameName(tokens.get(name).text(), column, tokens.dialect().has(Quirk.EXACT_COLUMN_NAMES));
-        return named ? name + 1 : 0;
+    private Choice under(Expr.Ref value, Span condition) {
+        return new Choice(condition, name -> among(beside(value, name), List.of(), conditions.conjuncts(condition)));
+    }
+
+    private static Key beside(Expr.Ref value, String name) {
+        return new Key(Objects.requireNonNullElse(value.table(), ""), name, value.table() == null);
     }
 
     static boolean isSameName(@Nullable String written, String column, boolean exact) {

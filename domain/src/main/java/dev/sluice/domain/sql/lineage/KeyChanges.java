@@ -1,10 +1,14 @@
 package dev.sluice.domain.sql.lineage;
 
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.mask.KeyLook;
 import dev.sluice.domain.mask.KeyValueShape;
+import dev.sluice.domain.mask.StoredKeys;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.Words;
 import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.tree.Reach;
+import dev.sluice.domain.sql.tree.Source;
 import dev.sluice.domain.sql.tree.Term;
 import java.util.List;
 import java.util.Set;
@@ -21,6 +25,7 @@ record KeyChanges(LineageWalker walker, Tokens tokens) {
                 || IntStream.range(0, tokens.size())
                         .anyMatch(at -> tokens.get(at).is("OLD"));
         for (List<Reach.Assignment> assignments : assignments(change.reach())) {
+            checkViews(change.sources(), assignments);
             for (ResultColumn value : columns) {
                 Origin origin = value.origin();
                 if (origin != null
@@ -29,6 +34,30 @@ record KeyChanges(LineageWalker walker, Tokens tokens) {
                         && (returnsOld || !assigns(assignments, List.of(value.name())))) {
                     throw origin.refusal("given another key");
                 }
+            }
+        }
+    }
+
+    /** A view may give a key another name, and need not have its value at all. */
+    private void checkViews(List<Source> sources, List<Reach.Assignment> assignments) {
+        for (Source source : sources) {
+            if (source instanceof Source.Group group) {
+                checkViews(group.sources(), assignments);
+            } else if (source instanceof Source.Table table
+                    && !walker.context.masking().isOff()) {
+                walker.context.facts().derivation(table.name()).inputs().keySet().stream()
+                        .filter(column -> assigns(assignments, List.of(column)))
+                        .forEach(column -> refuseIfKey(table.name(), column));
+            }
+        }
+    }
+
+    private void refuseIfKey(TableName view, String column) {
+        for (KeyLook look : new DerivedValues(walker.context).keysCopiedBy(view, column)) {
+            StoredKeys found = walker.context.looks().found(look);
+            if (!found.isClear()) {
+                throw Code.MASKED_COLUMN.refusal(view.name() + "." + column + " copies a column that " + found.reason()
+                        + ". Under another key a secret would show, so change the key in the table itself.");
             }
         }
     }

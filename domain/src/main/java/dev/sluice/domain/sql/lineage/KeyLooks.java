@@ -31,6 +31,11 @@ final class KeyLooks {
         return found == null ? StoredKeys.UNREAD : found;
     }
 
+    /** Whether an answer has so far rested on a look that was not taken. */
+    boolean assumesAny() {
+        return !assumed.isEmpty();
+    }
+
     boolean wasTaken(KeyLook look) {
         return facts.looked().containsKey(look);
     }
@@ -46,7 +51,7 @@ final class KeyLooks {
         return pairs++;
     }
 
-    /** Notes that a value is used because its key is fixed. */
+    /** Notes that a value is used because its key is fixed, or that a view may compute on a masked one. */
     void noteOpened() {
         opened = true;
     }

@@ -4,6 +4,7 @@ import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.mask.KeyLook;
 import dev.sluice.domain.mask.KeyValueShape;
 import dev.sluice.domain.mask.Lookup;
+import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.mask.StoredKeys;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyedValues {
     /** These can put NULL in place of a key, and keep its value. */
-    private static final Set<String> SUBTOTALS = Words.of("ROLLUP CUBE GROUPING");
+    static final Set<String> SUBTOTALS = Words.of("ROLLUP CUBE GROUPING");
 
     private final AnalysisContext context;
     private final Tokens tokens;
@@ -36,7 +37,7 @@ final class KeyedValues {
     KeyedValues(AnalysisContext context, Conditions conditions) {
         this.context = context;
         this.tokens = conditions.tokens();
-        this.fixed = new FixedKeys(conditions);
+        this.fixed = new FixedKeys(conditions, new KeyTests(conditions, false));
     }
 
     FixedKeys fixed() {
@@ -57,51 +58,65 @@ final class KeyedValues {
         }
         Map<String, Integer> pairs = new HashMap<>();
         DerivedValues derived = new DerivedValues(context);
+        DerivedDocuments derivedDocuments = new DerivedDocuments(context);
         for (Column column : table.columns()) {
             Integer at = places.get(column.name());
             if (at == null || columns.get(at).origin() != null || isOpened(table.name(), column.name())) {
                 continue;
             }
             ResultColumn stored = columns.get(at);
-            Set<Document> documents = Set.of(new Document(table.name(), column, null));
+            Set<Document> documents = Set.of(new Document(table.name(), derivedDocuments.typed(name, column), null));
             columns.set(
                     at,
                     stored.with(new Provenance(documents, stored.provenance().entry())));
-            Optional<Integer> keyAt = derived.keyOf(name, table.columns(), column.name())
-                    .or(() -> KeyValueShape.keyOf(table.columns(), column))
+            Set<DerivedValues.Stored> behind = derived.behind(name, column.name());
+            Optional<String> keyName =
+                    behind.isEmpty() ? Optional.empty() : derived.keyOf(name, table.columns(), column.name());
+            // A view's own names prove nothing: its key and its value may come from different rows.
+            boolean parted = (keyName.isEmpty() && mayBeSecret(behind)) || derivedDocuments.mayShowSecret(name, column);
+            Optional<Integer> keyAt = keyName.or(() -> KeyValueShape.keyOf(table.columns(), column))
                     .map(places::get);
-            if (keyAt.isEmpty()) {
-                columns.set(
-                        at,
-                        columns.get(at)
-                                .withOrigin(
-                                        withoutKey(derived.behind(name, column.name()), table.name(), column.name())));
+            if (parted || keyAt.isEmpty()) {
+                columns.set(at, columns.get(at).withOrigin(parted ? inEveryRow(table.name(), column.name()) : null));
             } else {
                 ResultColumn key = columns.get(keyAt.get());
                 int pair =
                         pairs.computeIfAbsent(key.name(), _ -> context.looks().newPair());
                 KeyLook look = new KeyLook(table.name(), key.name(), KeyLook.Kind.NAMES);
-                columns.set(keyAt.get(), key.with(key.provenance().as(new Entry(pair, true, false))));
+                columns.set(keyAt.get(), key.with(key.provenance().as(new Entry(pair, true, look))));
                 columns.set(
                         at,
-                        stored.with(new Provenance(documents, new Entry(pair, false, false)))
+                        stored.with(new Provenance(documents, new Entry(pair, false, look)))
                                 .withOrigin(unlessClear(look, column, key)));
             }
         }
         return columns;
     }
 
-    /** A view's column that may hold any key's value is masked in every row. The advice only stands until the look. */
-    private @Nullable Origin withoutKey(List<DerivedValues.Stored> values, TableName view, String column) {
-        Origin origin = null;
+    private boolean mayBeSecret(Set<DerivedValues.Stored> values) {
+        boolean secret = false;
         for (DerivedValues.Stored value : values) {
-            KeyLook look = new KeyLook(value.table(), value.key(), KeyLook.Kind.NAMES);
-            if (!context.looks().found(look).isClear()) {
-                String advice = context.looks().wasTaken(look) ? null : "It may hold a secret's value.";
-                origin = context.either(origin, new Origin(view, column, false).advising(advice));
-            }
+            secret |= !context.looks().found(value.look()).isClear() && !areOpen(value.keys(), value.look());
         }
-        return origin;
+        return secret;
+    }
+
+    /** For a derived column that has no key to be masked by. The advice only stands until the looks are taken. */
+    private Origin inEveryRow(TableName view, String column) {
+        return new Origin(view, column, false)
+                .advising(context.looks().assumesAny() ? "It may hold a secret's value." : null);
+    }
+
+    /** Whether there are keys, and none can equal a secret's. Those inside JSON, which have no look here, compare exactly. */
+    private boolean areOpen(List<String> keys, @Nullable KeyLook look) {
+        Masking masking = context.masking();
+        return !keys.isEmpty()
+                && keys.stream()
+                        .allMatch(key -> KeyValueShape.isSurelyOpen(key, masking)
+                                || (look == null
+                                        ? !KeyValueShape.namesSecret(key, masking)
+                                                && !JsonKeys.leadsToMasked(key, masking)
+                                        : context.looks().found(look).rulesOut(key, masking)));
     }
 
     private boolean isOpened(TableName table, String column) {
@@ -149,8 +164,8 @@ final class KeyedValues {
                 boolean isValue = isValueOf(key, column);
                 if (isValue || column.equals(key)) {
                     column = column.with(
-                            column.provenance().as(linesUp ? new Entry(pair, !isValue, entry.inJson()) : null));
-                    seen.set(i, isValue && !keys.isEmpty() ? fixedTo(keys, column) : column);
+                            column.provenance().as(linesUp ? new Entry(pair, !isValue, entry.keys()) : null));
+                    seen.set(i, isValue && !keys.isEmpty() ? fixedTo(keys, entry, column) : column);
                 }
             }
         }
@@ -168,12 +183,12 @@ final class KeyedValues {
                 == 1;
     }
 
-    private ResultColumn fixedTo(List<String> keys, ResultColumn value) {
+    private ResultColumn fixedTo(List<String> keys, Entry entry, ResultColumn value) {
         Origin origin = value.origin();
         if (origin == null || origin.advice() == null) {
             return value;
         }
-        if (keys.stream().allMatch(key -> KeyValueShape.isSurelyOpen(key, context.masking()))) {
+        if (areOpen(keys, entry.keys())) {
             context.looks().noteOpened();
             return value.withOrigin(null).with(Documents.under(keys, value.provenance()));
         }
@@ -183,21 +198,19 @@ final class KeyedValues {
                 : value;
     }
 
-    /** Whether CASE gives this value only under ordinary keys, as a query that pivots settings into columns does. */
+    /** Whether CASE, IF or FILTER gives this value only under ordinary keys, as a query that pivots settings into columns does. */
     boolean isChosenByKey(Expr.Ref column, Scope scope) {
         ResultColumn value = scope.only(column);
-        if (value == null || !value.provenance().isValue()) {
-            return false;
-        }
-        for (ResultColumn key : scope.keysOf(value)) {
-            List<String> keys = fixed.choosing(column, key.name());
-            if (!keys.isEmpty()
-                    && key.equals(scope.only(new Expr.Ref(column.table(), key.name(), Expr.Use.VALUE, -1)))
-                    && keys.stream().allMatch(text -> KeyValueShape.isSurelyOpen(text, context.masking()))) {
-                return true;
-            }
-        }
-        return false;
+        Entry entry = value == null ? null : value.provenance().entry();
+        FixedKeys.Choice choice = fixed.choice(column).orElse(null);
+        return value != null
+                && entry != null
+                && !entry.isKey()
+                && choice != null
+                && scope.keysOf(value).stream()
+                        .anyMatch(key ->
+                                key.equals(scope.only(new Expr.Ref(column.table(), key.name(), Expr.Use.VALUE, -1)))
+                                        && areOpen(choice.texts().apply(key.name()), entry.keys()));
     }
 
     /** Whether a row could show another key than the stored one. A merged column shows either side's spelling. */

@@ -72,6 +72,9 @@ public final class MaskAnalysis {
             throw Code.MASKED_COLUMN.refusal(
                     "A plan of this format could print a masked value that a view reads. Send the query itself with explain: true.");
         }
+        if (behindView) {
+            context.looks().noteOpened();
+        }
         touched |= behindView || walker.touchedMasked();
         if (parsed.statement() instanceof Statement.Explain explain) {
             if (showsValues && touched && explain.format().equals("JSON")) {

@@ -1,5 +1,6 @@
 package dev.sluice.domain.sql.lineage;
 
+import dev.sluice.domain.mask.KeyLook;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import java.util.LinkedHashSet;
@@ -31,9 +32,9 @@ record Provenance(Set<Document> documents, @Nullable Entry entry) {
      * One half of a key and its value.
      *
      * @param pair the same only for columns that always come from one row, so not for the two sides of a self-join
-     * @param inJson whether the key is one inside the documents
+     * @param keys the look at the stored keys; null if the key is one inside the documents
      */
-    record Entry(int pair, boolean isKey, boolean inJson) {}
+    record Entry(int pair, boolean isKey, @Nullable KeyLook keys) {}
 
     static Provenance of(Set<Document> documents) {
         return documents.isEmpty() ? NONE : new Provenance(documents, null);
@@ -55,7 +56,7 @@ record Provenance(Set<Document> documents, @Nullable Entry entry) {
     }
 
     boolean isInJson() {
-        return entry != null && entry.inJson();
+        return entry != null && entry.keys() == null;
     }
 
     boolean isKeyOf(Provenance value) {
