@@ -1,5 +1,6 @@
 package dev.sluice.application.answer;
 
+import java.util.function.Consumer;
 import dev.sluice.domain.mask.KeyMask;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
@@ -24,6 +25,7 @@ final class ResultMasker {
     private final MaskPlan plan;
     private final Masking masking;
     private final KeyMask keys;
+private final Consumer<String> reporter = this::report;
     private final Set<String> names = new LinkedHashSet<>();
     private boolean[] maskedColumns = new boolean[0];
     private @Nullable String[] holders = new String[0];
@@ -37,7 +39,7 @@ final class ResultMasker {
     ResultMasker(MaskPlan plan, Masking masking, Json json) {
         this.plan = plan;
         this.masking = masking;
-        this.keys = new KeyMask(masking, plan.table(), json, this::report);
+        this.keys = new KeyMask(masking, plan.table(), json, reporter);
     }
 
     void show(Pseudonyms given) {
@@ -64,20 +66,20 @@ final class ResultMasker {
     }
 
     Value row(Value row) {
-        List<Value> cells = plan.acrossRow(((Value.Arr) row).items(), this::report);
+        List<Value> cells = plan.acrossRow(((Value.Arr) row).items(), reporter);
         List<Value> safe = new ArrayList<>(maskedColumns.length);
         for (Value cell : cells) {
             int column = safe.size();
             safe.add(
                     maskedColumns[column]
                             ? pseudonymized(positions[column], cell, KeyMask.hide(cell))
-                            : keys.applyIn(holders[column], plan.apply(positions[column], cell, this::report)));
+                            : keys.applyIn(holders[column], plan.apply(positions[column], cell, reporter)));
         }
         return new Value.Arr(safe);
     }
 
     Value value(String key, Value value) {
-        Value planned = plan.apply(key, value, this::report);
+        Value planned = plan.apply(key, value, reporter);
         return pseudonymized(key, value, plan.masksAll(key) ? planned : keys.apply(planned));
     }
 

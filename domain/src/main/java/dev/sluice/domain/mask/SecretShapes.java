@@ -1,7 +1,9 @@
 package dev.sluice.domain.mask;
 
+
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
+
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -48,17 +50,14 @@ final class SecretShapes {
     /** Asked at every word of every answer, so it goes by the first character, and then by a hash of three. */
     private static final boolean[] FIRSTS = new boolean[256];
 
-    private static final boolean[] OPENS = new boolean[1 << 14];
-
-    /** A word can open as a shape does, like {@code door} and {@code doo_v1_}, and must not then cost a try of them all. */
-    private static final Map<Integer, List<Shape>> BY_OPENING =
-            SHAPES.stream().collect(Collectors.groupingBy(shape -> opening(shape.start(), 0)));
+    private static final Shape[][] BY_OPENING = new Shape[1 << 12][];
 
     static {
-        for (Shape shape : SHAPES) {
-            FIRSTS[shape.start().charAt(0)] = true;
-            OPENS[opening(shape.start(), 0)] = true;
-        }
+        Arrays.fill(BY_OPENING, new Shape[0]);
+        SHAPES.forEach(shape -> FIRSTS[shape.start().charAt(0)] = true);
+        SHAPES.stream()
+                .collect(Collectors.groupingBy(shape -> opening(shape.start(), 0)))
+                .forEach((opening, shapes) -> BY_OPENING[opening] = shapes.toArray(Shape[]::new));
     }
 
     private record Shape(String start, Pattern rest) {}
@@ -70,7 +69,7 @@ final class SecretShapes {
         if (at + 2 >= text.length()) {
             return null;
         }
-        for (Shape shape : BY_OPENING.getOrDefault(opening(text, at), List.of())) {
+        for (Shape shape : BY_OPENING[opening(text, at)]) {
             if (SecretText.has(text, at, shape.start())) {
                 Matcher rest =
                         shape.rest().matcher(text).region(at + shape.start().length(), text.length());
@@ -87,7 +86,7 @@ final class SecretShapes {
     }
 
     static boolean mayStart(byte[] text, int at) {
-        return at + 2 < text.length && OPENS[hash(text[at], text[at + 1], text[at + 2])];
+        return at + 2 < text.length && BY_OPENING[hash(text[at], text[at + 1], text[at + 2])].length > 0;
     }
 
     private static int opening(CharSequence text, int at) {
@@ -95,7 +94,7 @@ final class SecretShapes {
     }
 
     private static int hash(int first, int second, int third) {
-        return (first * 1_129 + second * 97 + third) & (OPENS.length - 1);
+        return (first * 1_129 + second * 97 + third) & (BY_OPENING.length - 1);
     }
 
     private static List<Shape> shapes(String starts, String secret) {
