@@ -86,7 +86,10 @@ final class SqlStore implements Store {
             advise(request.operation(SqlOperation.class), request.connection(), request.schema(), request.deadline())
                     .ifPresent(advice -> sink.put(IndexAdvice.KEY, advice));
         }
-        long skipped = 0;
+        if (offset == 0 && vendor.parallelOnlyIfWhole() && WholeRead.answers(request, readers, sink)) {
+ return;
+ }
+ long skipped = 0;
         if (vendor.skipsOnServer()) {
             skipped = offset - sink.rereadLast(offset);
         } else {

@@ -219,6 +219,11 @@ public final class SqlOperation implements Operation {
                 .anyMatch(token -> token.is("GROUP") || token.key().startsWith("DISTINCT"));
     }
 
+    /** Its first statement, in a text that gives so many rows at most, if that is a query that aggregates. */
+    public Optional<SqlText> asSummary(int rows) {
+        return Summaries.within(rows, parts.getFirst().parsed(), statements.getFirst().text());
+    }
+
     public Dialect dialect() {
         return parts.getFirst().parsed().tokens().dialect();
     }

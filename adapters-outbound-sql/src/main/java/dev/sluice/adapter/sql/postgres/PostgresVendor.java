@@ -78,6 +78,11 @@ public final class PostgresVendor implements Vendor {
     }
 
     @Override
+    public boolean parallelOnlyIfWhole() {
+        return true;
+    }
+
+    @Override
     public int standardPort() {
         return 5432;
     }

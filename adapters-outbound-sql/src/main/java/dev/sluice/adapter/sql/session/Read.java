@@ -25,7 +25,11 @@ public record Read(
     public static final int ALL = 0;
 
     public static Read whole(SqlText text, @Nullable String schema) {
-        return new Read(text, schema, 0, ALL, false, false, NameLookups.UNKNOWN, false);
+        return whole(text, schema, NameLookups.UNKNOWN);
+}
+
+public static Read whole(SqlText text, @Nullable String schema, NameLookups lookups) {
+return new Read(text, schema, 0, ALL, false, false, lookups, false);
     }
 
     public static Read forExport(SqlText text, @Nullable String schema, NameLookups lookups) {

@@ -43,6 +43,11 @@ public interface Vendor {
         return false;
     }
 
+    /** Whether the server runs a query in parallel only if all of its rows are asked for. It must know LIMIT. */
+    default boolean parallelOnlyIfWhole() {
+        return false;
+    }
+
     Session connect(Login login) throws SQLException;
 
     /** Whether a new session's database bears one of the {@code StateMarks}. */
