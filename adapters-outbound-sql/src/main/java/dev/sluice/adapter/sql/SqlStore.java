@@ -1,5 +1,11 @@
 package dev.sluice.adapter.sql;
 
+import java.util.ArrayList;
+import java.util.Set;
+import java.util.Map;
+import dev.sluice.domain.guard.CatalogFacts;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.application.port.out.StampedFacts;
 import dev.sluice.adapter.sql.catalog.Queries;
 import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.session.BatchTooLarge;
@@ -65,7 +71,19 @@ final class SqlStore implements Store {
     }
 
     @Override
-    public void read(Approved request, Sink sink) {
+    public StampedFacts stampedFacts(ConnectionSpec connection, @Nullable String schema, Deadline deadline, Set<TableName> names) {
+ List<List<Row>> replies = new ArrayList<>();
+ Queries recorded = (sql, params, consumer) -> {
+ List<Row> reply = new ArrayList<>();
+ replies.add(reply);
+ queries(schema, deadline).each(sql, params, consumer.andThen(reply::add));
+ };
+ CatalogFacts facts = vendor.catalog(connection, connection.tables().schemas(), recorded).facts(names);
+ return new StampedFacts(facts, replies.size() == 1 ? vendor.stamps(List.copyOf(names), replies.getFirst()) : Map.of());
+ }
+
+ @Override
+ public void read(Approved request, Sink sink) {
         List<SqlStatement> statements = request.operation(SqlOperation.class).statements();
         if (statements.size() > 1) {
             throw Code.STATEMENT_REFUSED.refusal("A query tool runs one statement. Send each in a call of its own.");

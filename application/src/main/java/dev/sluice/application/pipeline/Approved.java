@@ -1,5 +1,6 @@
 package dev.sluice.application.pipeline;
 
+import java.util.Map;
 import dev.sluice.application.port.out.ApprovedRows;
 import dev.sluice.application.port.out.Deadline;
 import dev.sluice.application.port.out.Effect;
@@ -57,7 +58,12 @@ public final class Approved {
         return call.facts();
     }
 
-    /** The call's schema, else the connection's first; null for the database's default. */
+    /** Stamps that {@link Store#read} must confirm before it runs anything, or else throw {@code FactsOutdated}. */
+ public Map<TableName, List<String>> unconfirmed() {
+ return call.call().unconfirmed;
+ }
+
+ /** The call's schema, else the connection's first; null for the database's default. */
     public @Nullable String schema() {
         return call.schema();
     }

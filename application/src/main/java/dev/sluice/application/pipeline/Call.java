@@ -1,5 +1,8 @@
 package dev.sluice.application.pipeline;
 
+import java.util.List;
+import java.util.Map;
+import dev.sluice.domain.name.TableName;
 import dev.sluice.application.port.in.Caller;
 import dev.sluice.domain.guard.Access;
 import dev.sluice.domain.guard.Request;
@@ -27,7 +30,13 @@ final class Call {
     @Nullable
     SessionModes modes;
 
-    /** What the operation needs, with whatever more the catalog or the data has shown. */
+    /** The stamps of the kept facts that it was permitted on; none if they were fresh. */
+ Map<TableName, List<String>> unconfirmed = Map.of();
+
+ /** Set once kept facts have turned out to be outdated. */
+ boolean wantsFreshFacts;
+
+ /** What the operation needs, with whatever more the catalog or the data has shown. */
     RequiredAccess needs = RequiredAccess.NONE;
 
     /** The part of that which its text does not show. */

@@ -23,6 +23,8 @@ public final class Database {
     private final Store store;
     private final Redactor redactor;
     private final String account;
+
+ final KeptFacts keptFacts = new KeptFacts();
     private volatile Status status = Status.UNKNOWN;
 
     /** The modes last seen in one of its sessions. Null until a request has depended on them. */

@@ -1,5 +1,6 @@
 package dev.sluice.application.pipeline;
 
+import dev.sluice.application.port.out.FactsOutdated;
 import dev.sluice.application.answer.Answer;
 import dev.sluice.application.budget.BudgetLedger;
 import dev.sluice.application.pipeline.Stage.Admitted;
@@ -92,7 +93,7 @@ public final class Pipeline implements ToolCalls {
             rules.permitLooking(admitted);
             return execution.checkHealth(admitted);
         }
-        return Judgement.underSessionModes(admitted, () -> runStatement(admitted));
+        return Judgement.underSessionModes(admitted, () -> KeptFacts.orFresh(call, () -> runStatement(admitted)));
     }
 
     /** The second connection passes all that the first has. */
@@ -241,7 +242,12 @@ public final class Pipeline implements ToolCalls {
 
     private Answer.Data withinBudget(Permitted call, IntFunction<Answer.Data> work) {
         BudgetLedger.Charge charge = ledger(call.call(), call.database()).charge(call.wantedRows());
-        return spend(charge, work, data -> BudgetLedger.rowsIn(data) + BudgetLedger.sampledIn(data));
+        try {
+ return spend(charge, work, data -> BudgetLedger.rowsIn(data) + BudgetLedger.sampledIn(data));
+ } catch (FactsOutdated nothingRan) {
+ charge.waive();
+ throw nothingRan;
+ }
     }
 
     private BudgetLedger ledger(Call call, Database database) {

@@ -1,5 +1,9 @@
 package dev.sluice.application.pipeline;
 
+import java.util.Set;
+import java.util.Map;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.application.port.out.StampedFacts;
 import dev.sluice.application.port.out.AccountReport;
 import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.Deadline;
@@ -36,6 +40,11 @@ public interface Store extends AutoCloseable {
             boolean onlySchema,
             Deadline deadline,
             Function<Catalog, T> use);
+
+ /** The catalog's facts, with stamps if {@link #read} can confirm all of them. See {@link Approved#unconfirmed}. */
+ default StampedFacts stampedFacts(ConnectionSpec connection, @Nullable String schema, Deadline deadline, Set<TableName> names) {
+ return new StampedFacts(withCatalog(connection, schema, false, deadline, catalog -> catalog.facts(names)), Map.of());
+ }
 
     /** Streams a read into the sink, inside the engine's read-only mode where it has one. */
     void read(Approved request, Sink sink);

@@ -23,7 +23,7 @@ final class PostgresFacts {
              FROM pg_catalog.pg_type t WHERE t.oid = a.atttypid)""";
 
     // Only a generated column's default can name another column. The catalog's own mark is missing before version 12.
-    private static final String GENERATED = """
+    static final String GENERATED = """
             CASE WHEN a.atthasdef THEN (SELECT pg_catalog.pg_get_expr(adbin, adrelid) FROM pg_catalog.pg_attrdef
               WHERE adrelid = c.oid AND adnum = a.attnum AND pg_catalog.strpos(adbin::text, '{VAR ') > 0) END""";
 

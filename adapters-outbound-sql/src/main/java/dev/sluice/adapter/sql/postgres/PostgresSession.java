@@ -47,6 +47,7 @@ final class PostgresSession extends Session {
     private final ChangedRowCounter changes;
     private final SearchPath searchPath;
     private final RowSecurity rowSecurity;
+private final TableStamps stamps;
     private final List<String> ending;
     private final boolean standardStrings;
     private final String localSettings;
@@ -76,6 +77,7 @@ final class PostgresSession extends Session {
         boolean keepsPrepared = !pooled && !login.writes();
         this.searchPath = new SearchPath(link, keepsPrepared);
         this.rowSecurity = new RowSecurity(link, keepsPrepared);
+this.stamps = new TableStamps(link, keepsPrepared);
     }
 
     @Override
@@ -96,7 +98,8 @@ final class PostgresSession extends Session {
     public void read(Read read, Rows rows) throws SQLException {
         queueBegin("BEGIN READ ONLY", pooled);
         searchPath.queue(orDefault(read.schema()), openSchemas(), read.lookups(), true);
-        rowSecurity.queue(read.lookups(), remarks());
+        stamps.queue(unconfirmed());
+rowSecurity.queue(read.lookups(), remarks());
         if (rows.wantsText() && connection.getQueryExecutor().getServerVersionNum() >= FIRST_WITH_JIT) {
             link.queue("SET LOCAL jit = off");
         }
@@ -119,7 +122,8 @@ final class PostgresSession extends Session {
             if (link.overflowed() && !read.rowByRow()) {
                 stop();
                 throw new BatchTooLarge();
-            }
+}
+stamps.explain(e);
             throw e;
         }
     }

@@ -1,5 +1,8 @@
 package dev.sluice.adapter.sql.postgres;
 
+import java.util.Map;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.catalog.Queries;
 import dev.sluice.adapter.sql.session.ChangeCatalog;
 import dev.sluice.adapter.sql.session.DdlCatalog;
@@ -83,7 +86,12 @@ public final class PostgresVendor implements Vendor {
     }
 
     @Override
-    public int standardPort() {
+    public Map<TableName, List<String>> stamps(List<TableName> names, List<Row> resolved) {
+ return TableStamps.of(names, resolved);
+ }
+
+ @Override
+ public int standardPort() {
         return 5432;
     }
 

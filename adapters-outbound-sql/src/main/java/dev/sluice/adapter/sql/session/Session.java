@@ -1,5 +1,7 @@
 package dev.sluice.adapter.sql.session;
 
+import dev.sluice.domain.name.TableName;
+import java.util.Map;
 import dev.sluice.application.pipeline.Approved;
 import dev.sluice.application.port.out.ModesDiffer;
 import dev.sluice.domain.failure.Refusal;
@@ -33,6 +35,7 @@ public abstract class Session {
     private final Remarks remarks = new Remarks();
     private List<String> openSchemas = List.of();
     private boolean namesViews;
+private Map<TableName, List<String>> unconfirmed = Map.of();
     private volatile boolean spent;
     private volatile boolean stopped;
 
@@ -71,6 +74,7 @@ public abstract class Session {
     /** Takes on a call's policy, and lets no text through that was judged under other modes than this session's. */
     public final void serve(Approved request) throws SQLException {
         openSchemas = request.connection().tables().schemas();
+unconfirmed = request.unconfirmed();
         namesViews = request.facts().derivations().values().stream()
                 .anyMatch(view -> !view.reads().isEmpty());
         try {
@@ -189,6 +193,7 @@ public abstract class Session {
             retire();
         }
         remarks.clear();
+unconfirmed = Map.of();
     }
 
     /** Stops the server's work and ends the session, within half a second. Any thread may call it, and waits. */
@@ -254,7 +259,12 @@ public abstract class Session {
         return namesViews;
     }
 
-    protected final boolean isStopped() {
+    /** The stamps that a read must confirm, where the vendor's catalog gives any. */
+ protected final Map<TableName, List<String>> unconfirmed() {
+ return unconfirmed;
+ }
+
+ protected final boolean isStopped() {
         return stopped;
     }
 

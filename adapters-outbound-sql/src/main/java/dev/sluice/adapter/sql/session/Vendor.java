@@ -1,5 +1,8 @@
 package dev.sluice.adapter.sql.session;
 
+import java.util.Map;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.common.link.Route;
 import dev.sluice.adapter.sql.catalog.Queries;
 import dev.sluice.application.port.out.AccountReport;
@@ -48,7 +51,12 @@ public interface Vendor {
         return false;
     }
 
-    Session connect(Login login) throws SQLException;
+    /** From the rows of a catalog's one query for facts: a stamp for every name, or none. Its sessions must confirm them. */
+ default Map<TableName, List<String>> stamps(List<TableName> names, List<Row> resolved) {
+ return Map.of();
+ }
+
+ Session connect(Login login) throws SQLException;
 
     /** Whether a new session's database bears one of the {@code StateMarks}. */
     default boolean isStateStore(Session session) throws SQLException {
