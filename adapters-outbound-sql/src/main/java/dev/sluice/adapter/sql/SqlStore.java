@@ -1,11 +1,5 @@
 package dev.sluice.adapter.sql;
 
-import java.util.ArrayList;
-import java.util.Set;
-import java.util.Map;
-import dev.sluice.domain.guard.CatalogFacts;
-import dev.sluice.domain.name.TableName;
-import dev.sluice.application.port.out.StampedFacts;
 import dev.sluice.adapter.sql.catalog.Queries;
 import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.session.BatchTooLarge;
@@ -24,12 +18,15 @@ import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.ConnectionLost;
 import dev.sluice.application.port.out.Deadline;
 import dev.sluice.application.port.out.Sink;
+import dev.sluice.application.port.out.StampedFacts;
 import dev.sluice.application.port.out.WriteProbe;
 import dev.sluice.domain.advice.IndexAdvice;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.SessionModes;
+import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.SqlOperation;
 import dev.sluice.domain.sql.SqlStatement;
 import dev.sluice.domain.sql.SqlText;
@@ -37,9 +34,12 @@ import dev.sluice.domain.sql.StoredSql;
 import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.value.Value;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -71,19 +71,22 @@ final class SqlStore implements Store {
     }
 
     @Override
-    public StampedFacts stampedFacts(ConnectionSpec connection, @Nullable String schema, Deadline deadline, Set<TableName> names) {
- List<List<Row>> replies = new ArrayList<>();
- Queries recorded = (sql, params, consumer) -> {
- List<Row> reply = new ArrayList<>();
- replies.add(reply);
- queries(schema, deadline).each(sql, params, consumer.andThen(reply::add));
- };
- CatalogFacts facts = vendor.catalog(connection, connection.tables().schemas(), recorded).facts(names);
- return new StampedFacts(facts, replies.size() == 1 ? vendor.stamps(List.copyOf(names), replies.getFirst()) : Map.of());
- }
+    public StampedFacts stampedFacts(
+            ConnectionSpec connection, @Nullable String schema, Deadline deadline, Set<TableName> names) {
+        List<List<Row>> replies = new ArrayList<>();
+        Queries recorded = (sql, params, consumer) -> {
+            List<Row> reply = new ArrayList<>();
+            replies.add(reply);
+            queries(schema, deadline).each(sql, params, consumer.andThen(reply::add));
+        };
+        CatalogFacts facts = vendor.catalog(connection, connection.tables().schemas(), recorded)
+                .facts(names);
+        return new StampedFacts(
+                facts, replies.size() == 1 ? vendor.stamps(List.copyOf(names), replies.getFirst()) : Map.of());
+    }
 
- @Override
- public void read(Approved request, Sink sink) {
+    @Override
+    public void read(Approved request, Sink sink) {
         List<SqlStatement> statements = request.operation(SqlOperation.class).statements();
         if (statements.size() > 1) {
             throw Code.STATEMENT_REFUSED.refusal("A query tool runs one statement. Send each in a call of its own.");
@@ -105,9 +108,9 @@ final class SqlStore implements Store {
                     .ifPresent(advice -> sink.put(IndexAdvice.KEY, advice));
         }
         if (offset == 0 && vendor.parallelOnlyIfWhole() && WholeRead.answers(request, readers, sink)) {
- return;
- }
- long skipped = 0;
+            return;
+        }
+        long skipped = 0;
         if (vendor.skipsOnServer()) {
             skipped = offset - sink.rereadLast(offset);
         } else {

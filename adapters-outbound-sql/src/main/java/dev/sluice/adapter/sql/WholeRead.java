@@ -58,7 +58,8 @@ final class WholeRead implements Rows {
             return false;
         } catch (Refusal failure) {
             // A text that ends too soon must not be told of a LIMIT that it does not have.
-            if (failure.code() == Code.DATABASE_ERROR && String.valueOf(failure.getMessage()).contains("near \"LIMIT\"")) {
+            if (failure.code() == Code.DATABASE_ERROR
+                    && String.valueOf(failure.getMessage()).contains("near \"LIMIT\"")) {
                 return false;
             }
             throw failure;

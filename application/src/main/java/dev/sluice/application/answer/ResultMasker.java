@@ -1,6 +1,5 @@
 package dev.sluice.application.answer;
 
-import java.util.function.Consumer;
 import dev.sluice.domain.mask.KeyMask;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Masks one answer's values: first by the guard's plan, then by key and by look. */
@@ -25,7 +25,7 @@ final class ResultMasker {
     private final MaskPlan plan;
     private final Masking masking;
     private final KeyMask keys;
-private final Consumer<String> reporter = this::report;
+    private final Consumer<String> reporter = this::report;
     private final Set<String> names = new LinkedHashSet<>();
     private boolean[] maskedColumns = new boolean[0];
     private @Nullable String[] holders = new String[0];

@@ -1,6 +1,5 @@
 package dev.sluice.application.pipeline;
 
-import java.util.Map;
 import dev.sluice.application.port.out.ApprovedRows;
 import dev.sluice.application.port.out.Deadline;
 import dev.sluice.application.port.out.Effect;
@@ -14,6 +13,7 @@ import dev.sluice.domain.guard.Operation;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.TableName;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -59,11 +59,11 @@ public final class Approved {
     }
 
     /** Stamps that {@link Store#read} must confirm before it runs anything, or else throw {@code FactsOutdated}. */
- public Map<TableName, List<String>> unconfirmed() {
- return call.call().unconfirmed;
- }
+    public Map<TableName, List<String>> unconfirmed() {
+        return call.call().unconfirmed;
+    }
 
- /** The call's schema, else the connection's first; null for the database's default. */
+    /** The call's schema, else the connection's first; null for the database's default. */
     public @Nullable String schema() {
         return call.schema();
     }

@@ -1,16 +1,16 @@
 package dev.sluice.application.pipeline;
 
-import java.util.List;
-import java.util.Map;
-import dev.sluice.domain.name.TableName;
 import dev.sluice.application.port.in.Caller;
 import dev.sluice.domain.guard.Access;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.RequiredAccess;
 import dev.sluice.domain.guard.SessionModes;
+import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Value;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -31,12 +31,12 @@ final class Call {
     SessionModes modes;
 
     /** The stamps of the kept facts that it was permitted on; none if they were fresh. */
- Map<TableName, List<String>> unconfirmed = Map.of();
+    Map<TableName, List<String>> unconfirmed = Map.of();
 
- /** Set once kept facts have turned out to be outdated. */
- boolean wantsFreshFacts;
+    /** Set once kept facts have turned out to be outdated. */
+    boolean wantsFreshFacts;
 
- /** What the operation needs, with whatever more the catalog or the data has shown. */
+    /** What the operation needs, with whatever more the catalog or the data has shown. */
     RequiredAccess needs = RequiredAccess.NONE;
 
     /** The part of that which its text does not show. */

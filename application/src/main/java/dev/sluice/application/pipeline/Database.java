@@ -24,7 +24,7 @@ public final class Database {
     private final Redactor redactor;
     private final String account;
 
- final KeptFacts keptFacts = new KeptFacts();
+    final KeptFacts keptFacts = new KeptFacts();
     private volatile Status status = Status.UNKNOWN;
 
     /** The modes last seen in one of its sessions. Null until a request has depended on them. */

@@ -46,7 +46,8 @@ final class KeptFacts {
         Question question = new Question(call.schema(), Set.copyOf(names));
         kept.remove(question);
         call.deadline().check();
- StampedFacts fresh = call.database().read(store -> store.stampedFacts(call.connection(), call.schema(), call.deadline(), names));
+        StampedFacts fresh = call.database()
+                .read(store -> store.stampedFacts(call.connection(), call.schema(), call.deadline(), names));
         if (!fresh.stamps().isEmpty()) {
             if (kept.size() >= MOST) {
                 kept.clear();

@@ -1,6 +1,5 @@
 package dev.sluice.application.pipeline;
 
-import dev.sluice.application.port.out.FactsOutdated;
 import dev.sluice.application.answer.Answer;
 import dev.sluice.application.budget.BudgetLedger;
 import dev.sluice.application.pipeline.Stage.Admitted;
@@ -11,6 +10,7 @@ import dev.sluice.application.port.in.Connections;
 import dev.sluice.application.port.in.ToolCalls;
 import dev.sluice.application.port.out.ApprovedRows;
 import dev.sluice.application.port.out.Budgets;
+import dev.sluice.application.port.out.FactsOutdated;
 import dev.sluice.application.port.out.Log;
 import dev.sluice.application.port.out.Timekeeper;
 import dev.sluice.domain.connection.Limits;
@@ -243,11 +243,11 @@ public final class Pipeline implements ToolCalls {
     private Answer.Data withinBudget(Permitted call, IntFunction<Answer.Data> work) {
         BudgetLedger.Charge charge = ledger(call.call(), call.database()).charge(call.wantedRows());
         try {
- return spend(charge, work, data -> BudgetLedger.rowsIn(data) + BudgetLedger.sampledIn(data));
- } catch (FactsOutdated nothingRan) {
- charge.waive();
- throw nothingRan;
- }
+            return spend(charge, work, data -> BudgetLedger.rowsIn(data) + BudgetLedger.sampledIn(data));
+        } catch (FactsOutdated nothingRan) {
+            charge.waive();
+            throw nothingRan;
+        }
     }
 
     private BudgetLedger ledger(Call call, Database database) {

@@ -1,21 +1,21 @@
 package dev.sluice.application.pipeline;
 
-import java.util.Set;
-import java.util.Map;
-import dev.sluice.domain.name.TableName;
-import dev.sluice.application.port.out.StampedFacts;
 import dev.sluice.application.port.out.AccountReport;
 import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.Deadline;
 import dev.sluice.application.port.out.Sink;
+import dev.sluice.application.port.out.StampedFacts;
 import dev.sluice.application.port.out.WriteProbe;
 import dev.sluice.domain.advice.IndexAdvice;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.guard.SessionModes;
+import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -41,10 +41,12 @@ public interface Store extends AutoCloseable {
             Deadline deadline,
             Function<Catalog, T> use);
 
- /** The catalog's facts, with stamps if {@link #read} can confirm all of them. See {@link Approved#unconfirmed}. */
- default StampedFacts stampedFacts(ConnectionSpec connection, @Nullable String schema, Deadline deadline, Set<TableName> names) {
- return new StampedFacts(withCatalog(connection, schema, false, deadline, catalog -> catalog.facts(names)), Map.of());
- }
+    /** The catalog's facts, with stamps if {@link #read} can confirm all of them. See {@link Approved#unconfirmed}. */
+    default StampedFacts stampedFacts(
+            ConnectionSpec connection, @Nullable String schema, Deadline deadline, Set<TableName> names) {
+        return new StampedFacts(
+                withCatalog(connection, schema, false, deadline, catalog -> catalog.facts(names)), Map.of());
+    }
 
     /** Streams a read into the sink, inside the engine's read-only mode where it has one. */
     void read(Approved request, Sink sink);

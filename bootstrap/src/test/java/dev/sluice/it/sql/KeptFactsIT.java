@@ -25,15 +25,23 @@ class KeptFactsIT {
             Changes changes = new Changes(db, session);
             String all = "SELECT * FROM %s";
             String view = "DROP TABLE %1$s; CREATE VIEW %1$s AS ";
-            assertThat(changes.read(all, view + "SELECT id, password AS note FROM users").json("rows")).isEqualTo("[[1,\"***\"]]");
+            assertThat(changes.read(all, view + "SELECT id, password AS note FROM users")
+                            .json("rows"))
+                    .isEqualTo("[[1,\"***\"]]");
             changes.read(all, view + "TABLE payroll").refused("table_denied");
-            changes.read("SELECT max(note) FROM %s", view + "SELECT id, password AS note FROM users").refused("masked_column");
-            assertThat(changes.read(all, "ALTER TABLE %s ADD password text DEFAULT 'planted'").json("rows"))
+            changes.read("SELECT max(note) FROM %s", view + "SELECT id, password AS note FROM users")
+                    .refused("masked_column");
+            assertThat(changes.read(all, "ALTER TABLE %s ADD password text DEFAULT 'planted'")
+                            .json("rows"))
                     .isEqualTo("[[1,\"open\",\"***\"]]");
-            assertThat(changes.read(all, "ALTER TABLE %s INHERIT private").json("rows")).isEqualTo("[[1,\"***\"]]");
+            assertThat(changes.read(all, "ALTER TABLE %s INHERIT private").json("rows"))
+                    .isEqualTo("[[1,\"***\"]]");
             changes.read(all, "ALTER TABLE payroll INHERIT %s").refused("table_denied");
-            changes.read("SELECT t::text FROM %s t", "ALTER TABLE %s RENAME note TO password").refused("masked_column");
-            changes.read("SELECT note::text || 'x' FROM %s", "ALTER TABLE %s ALTER note TYPE login USING ROW('planted')::login")
+            changes.read("SELECT t::text FROM %s t", "ALTER TABLE %s RENAME note TO password")
+                    .refused("masked_column");
+            changes.read(
+                            "SELECT note::text || 'x' FROM %s",
+                            "ALTER TABLE %s ALTER note TYPE login USING ROW('planted')::login")
                     .refused("masked_column");
 
             String copied = "SELECT note FROM copies";
@@ -47,7 +55,8 @@ class KeptFactsIT {
             changes.read(upper).refused("masked_column");
             db.execute("ALTER TABLE users RENAME password TO motto");
             assertThat(changes.read(upper).json("rows")).contains("PLANTED");
-            assertThat(changes.read("SELECT id / 0 FROM users").refused("database_error")).contains("division by zero");
+            assertThat(changes.read("SELECT id / 0 FROM users").refused("database_error"))
+                    .contains("division by zero");
         }
     }
 

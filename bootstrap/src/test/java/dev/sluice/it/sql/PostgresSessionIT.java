@@ -43,18 +43,30 @@ class PostgresSessionIT {
                 // A worker's process is not the one that plans.
                 "CREATE FUNCTION planner() RETURNS int IMMUTABLE PARALLEL SAFE LANGUAGE sql AS 'SELECT pg_backend_pid()'",
                 "CREATE FUNCTION runner(int) RETURNS int PARALLEL SAFE LANGUAGE plpgsql AS 'BEGIN RETURN pg_backend_pid(); END'");
-        for (String setting : List.of("parallel_setup_cost", "parallel_tuple_cost", "min_parallel_table_scan_size", "parallel_leader_participation")) {
+        for (String setting : List.of(
+                "parallel_setup_cost",
+                "parallel_tuple_cost",
+                "min_parallel_table_scan_size",
+                "parallel_leader_participation")) {
             db.execute("ALTER DATABASE " + db.name() + " SET " + setting + " = 0");
         }
         try (Session session = Sluice.with(db.config("db", "dev", "read")).serve()) {
-            assertThat(read(session, "SELECT count(*) FROM t WHERE runner(n) <> planner()").json("rows")).isEqualTo("[[1000]]");
-            assertThat(read(session, "SELECT g, count(*) FROM t WHERE runner(n) <> planner() GROUP BY g ORDER BY g LIMIT 2").json("rows"))
+            assertThat(read(session, "SELECT count(*) FROM t WHERE runner(n) <> planner()")
+                            .json("rows"))
+                    .isEqualTo("[[1000]]");
+            assertThat(read(
+                                    session,
+                                    "SELECT g, count(*) FROM t WHERE runner(n) <> planner() GROUP BY g ORDER BY g LIMIT 2")
+                            .json("rows"))
                     .isEqualTo("[[0,4],[1,4]]");
-            
-String ties = "SELECT g FROM t GROUP BY g ORDER BY count(*)";
+
+            String ties = "SELECT g FROM t GROUP BY g ORDER BY count(*)";
             Answer first = session.call("db_query", "connection", "db", "query", ties, "limit", 125);
-            Answer second = session.call("db_query", "connection", "db", "query", ties, "limit", 125, "cursor", first.nextCursor());
-            assertThat((first.json("rows") + second.json("rows")).substring(2).split("\\D+")).hasSize(250).doesNotHaveDuplicates();
+            Answer second = session.call(
+                    "db_query", "connection", "db", "query", ties, "limit", 125, "cursor", first.nextCursor());
+            assertThat((first.json("rows") + second.json("rows")).substring(2).split("\\D+"))
+                    .hasSize(250)
+                    .doesNotHaveDuplicates();
             assertThat(read(session, "SELECT count(*) FROM t WHERE n =").text()).contains("end of input");
         }
     }

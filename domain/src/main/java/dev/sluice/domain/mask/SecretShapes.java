@@ -1,9 +1,7 @@
 package dev.sluice.domain.mask;
 
-
 import java.util.Arrays;
 import java.util.List;
-
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;

@@ -221,7 +221,8 @@ public final class SqlOperation implements Operation {
 
     /** Its first statement, in a text that gives so many rows at most, if that is a query that aggregates. */
     public Optional<SqlText> asSummary(int rows) {
-        return Summaries.within(rows, parts.getFirst().parsed(), statements.getFirst().text());
+        return Summaries.within(
+                rows, parts.getFirst().parsed(), statements.getFirst().text());
     }
 
     public Dialect dialect() {

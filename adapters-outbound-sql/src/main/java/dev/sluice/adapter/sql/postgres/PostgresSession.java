@@ -47,7 +47,7 @@ final class PostgresSession extends Session {
     private final ChangedRowCounter changes;
     private final SearchPath searchPath;
     private final RowSecurity rowSecurity;
-private final TableStamps stamps;
+    private final TableStamps stamps;
     private final List<String> ending;
     private final boolean standardStrings;
     private final String localSettings;
@@ -77,7 +77,7 @@ private final TableStamps stamps;
         boolean keepsPrepared = !pooled && !login.writes();
         this.searchPath = new SearchPath(link, keepsPrepared);
         this.rowSecurity = new RowSecurity(link, keepsPrepared);
-this.stamps = new TableStamps(link, keepsPrepared);
+        this.stamps = new TableStamps(link, keepsPrepared);
     }
 
     @Override
@@ -99,7 +99,7 @@ this.stamps = new TableStamps(link, keepsPrepared);
         queueBegin("BEGIN READ ONLY", pooled);
         searchPath.queue(orDefault(read.schema()), openSchemas(), read.lookups(), true);
         stamps.queue(unconfirmed());
-rowSecurity.queue(read.lookups(), remarks());
+        rowSecurity.queue(read.lookups(), remarks());
         if (rows.wantsText() && connection.getQueryExecutor().getServerVersionNum() >= FIRST_WITH_JIT) {
             link.queue("SET LOCAL jit = off");
         }
@@ -122,8 +122,8 @@ rowSecurity.queue(read.lookups(), remarks());
             if (link.overflowed() && !read.rowByRow()) {
                 stop();
                 throw new BatchTooLarge();
-}
-stamps.explain(e);
+            }
+            stamps.explain(e);
             throw e;
         }
     }

@@ -1,9 +1,7 @@
 package dev.sluice.adapter.sql.postgres;
 
-import java.util.Map;
-import dev.sluice.domain.name.TableName;
-import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.catalog.Queries;
+import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.session.ChangeCatalog;
 import dev.sluice.adapter.sql.session.DdlCatalog;
 import dev.sluice.adapter.sql.session.Diagnosis;
@@ -23,10 +21,12 @@ import dev.sluice.application.port.out.AccountReport;
 import dev.sluice.application.port.out.Catalog;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Tls;
+import dev.sluice.domain.name.TableName;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
@@ -87,11 +87,11 @@ public final class PostgresVendor implements Vendor {
 
     @Override
     public Map<TableName, List<String>> stamps(List<TableName> names, List<Row> resolved) {
- return TableStamps.of(names, resolved);
- }
+        return TableStamps.of(names, resolved);
+    }
 
- @Override
- public int standardPort() {
+    @Override
+    public int standardPort() {
         return 5432;
     }
 

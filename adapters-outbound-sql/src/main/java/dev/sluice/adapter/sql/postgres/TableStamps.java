@@ -59,7 +59,8 @@ final class TableStamps {
         }
         Map<TableName, List<String>> stamps = new HashMap<>();
         for (Row column : columns) {
-            List<String> stamp = stamps.computeIfAbsent(names.get(Integer.parseInt(column.text(0))), _ -> new ArrayList<>());
+            List<String> stamp =
+                    stamps.computeIfAbsent(names.get(Integer.parseInt(column.text(0))), _ -> new ArrayList<>());
             if (stamp.isEmpty()) {
                 stamp.addAll(List.of(defaultSchema, column.text(2), column.text(3)));
             }

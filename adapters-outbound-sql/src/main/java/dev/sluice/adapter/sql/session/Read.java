@@ -26,10 +26,10 @@ public record Read(
 
     public static Read whole(SqlText text, @Nullable String schema) {
         return whole(text, schema, NameLookups.UNKNOWN);
-}
+    }
 
-public static Read whole(SqlText text, @Nullable String schema, NameLookups lookups) {
-return new Read(text, schema, 0, ALL, false, false, lookups, false);
+    public static Read whole(SqlText text, @Nullable String schema, NameLookups lookups) {
+        return new Read(text, schema, 0, ALL, false, false, lookups, false);
     }
 
     public static Read forExport(SqlText text, @Nullable String schema, NameLookups lookups) {

@@ -1,11 +1,10 @@
 package dev.sluice.adapter.sql.session;
 
-import dev.sluice.domain.name.TableName;
-import java.util.Map;
 import dev.sluice.application.pipeline.Approved;
 import dev.sluice.application.port.out.ModesDiffer;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.SessionModes;
+import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.Setting;
 import dev.sluice.domain.sql.SqlOperation;
 import dev.sluice.domain.sql.SqlStatement;
@@ -15,6 +14,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Future;
@@ -35,7 +35,7 @@ public abstract class Session {
     private final Remarks remarks = new Remarks();
     private List<String> openSchemas = List.of();
     private boolean namesViews;
-private Map<TableName, List<String>> unconfirmed = Map.of();
+    private Map<TableName, List<String>> unconfirmed = Map.of();
     private volatile boolean spent;
     private volatile boolean stopped;
 
@@ -74,7 +74,7 @@ private Map<TableName, List<String>> unconfirmed = Map.of();
     /** Takes on a call's policy, and lets no text through that was judged under other modes than this session's. */
     public final void serve(Approved request) throws SQLException {
         openSchemas = request.connection().tables().schemas();
-unconfirmed = request.unconfirmed();
+        unconfirmed = request.unconfirmed();
         namesViews = request.facts().derivations().values().stream()
                 .anyMatch(view -> !view.reads().isEmpty());
         try {
@@ -193,7 +193,7 @@ unconfirmed = request.unconfirmed();
             retire();
         }
         remarks.clear();
-unconfirmed = Map.of();
+        unconfirmed = Map.of();
     }
 
     /** Stops the server's work and ends the session, within half a second. Any thread may call it, and waits. */
@@ -260,11 +260,11 @@ unconfirmed = Map.of();
     }
 
     /** The stamps that a read must confirm, where the vendor's catalog gives any. */
- protected final Map<TableName, List<String>> unconfirmed() {
- return unconfirmed;
- }
+    protected final Map<TableName, List<String>> unconfirmed() {
+        return unconfirmed;
+    }
 
- protected final boolean isStopped() {
+    protected final boolean isStopped() {
         return stopped;
     }
 

@@ -1,17 +1,17 @@
 package dev.sluice.adapter.sql.session;
 
-import java.util.Map;
-import dev.sluice.domain.name.TableName;
-import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.common.link.Route;
 import dev.sluice.adapter.sql.catalog.Queries;
+import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.application.port.out.AccountReport;
 import dev.sluice.application.port.out.Catalog;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.Tls;
+import dev.sluice.domain.name.TableName;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What differs between SQL engines before there is a session. It loads no driver until asked to connect. */
@@ -52,11 +52,11 @@ public interface Vendor {
     }
 
     /** From the rows of a catalog's one query for facts: a stamp for every name, or none. Its sessions must confirm them. */
- default Map<TableName, List<String>> stamps(List<TableName> names, List<Row> resolved) {
- return Map.of();
- }
+    default Map<TableName, List<String>> stamps(List<TableName> names, List<Row> resolved) {
+        return Map.of();
+    }
 
- Session connect(Login login) throws SQLException;
+    Session connect(Login login) throws SQLException;
 
     /** Whether a new session's database bears one of the {@code StateMarks}. */
     default boolean isStateStore(Session session) throws SQLException {
