@@ -131,16 +131,17 @@ final class ToolList {
 
     private Value property(Tool tool, Argument argument, List<ConnectionSpec> connections, List<Engine> engines) {
         Fields property = new Fields().put("type", argument.type());
-        if (argument == Argument.CONNECTION) {
-            property.put(
-                    "enum",
-                    Value.texts(connections.stream().map(ConnectionSpec::name).toList()));
-        } else if (argument == Argument.TOPIC) {
-            property.put("enum", Value.texts(Topic.labels()));
-        } else if (argument == Argument.EXPORT) {
-            property.put("enum", Value.texts(ExportFormat.labels()));
-        } else if (argument == Argument.PARAMS) {
-            property.put("items", new Fields().put("type", "string").build());
+        switch (argument) {
+            case CONNECTION ->
+                property.put(
+                        "enum",
+                        Value.texts(
+                                connections.stream().map(ConnectionSpec::name).toList()));
+            case TOPIC -> property.put("enum", Value.texts(Topic.labels()));
+            case EXPORT -> property.put("enum", Value.texts(ExportFormat.labels()));
+            case PARAMS ->
+                property.put("items", new Fields().put("type", "string").build());
+            default -> {}
         }
         return property.put("description", advice(tool, argument, engines)).build();
     }

@@ -58,7 +58,8 @@ class ToolListTest {
 
     private static Value tools(Home home) throws IOException {
         ConfigSource source = new ConfigSource(null, null, home.environment(), false);
-        try (Wiring wiring = new Wiring(home.load(), source, new TextLog(TextLog.Level.WARN, System.err, null))) {
+        TextLog log = new TextLog(TextLog.Level.WARN, System.err, null);
+        try (Wiring wiring = new Wiring(home.load(), source, log)) {
             ToolEndpoint endpoint = new ToolEndpoint(wiring.pipeline(), wiring.time(), "1");
             List<Value> replies = new ArrayList<>();
             for (String line : List.of("""

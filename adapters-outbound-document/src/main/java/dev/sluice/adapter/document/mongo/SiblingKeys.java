@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
+import org.bson.BsonNull;
 import org.bson.BsonString;
 import org.bson.BsonValue;
 
@@ -97,7 +98,7 @@ record SiblingKeys(MongoExchange exchange, Masking masking, TableName collection
                         exchange.session,
                         List.of(new BsonDocument("$group", new BsonDocument("_id", new BsonString("$" + path)))))
                 .maxTime(exchange.millisLeft(), MILLISECONDS)
-                .forEach(group -> textsIn(group.get("_id"))
+                .forEach(group -> textsIn(group.getOrDefault("_id", BsonNull.VALUE))
                         .map(key -> KeyLook.sibling(path, key))
                         .filter(row -> rows.size() < look.kind().mostRows() && counts.test(row))
                         .forEach(rows::add));

@@ -26,6 +26,10 @@ public interface Exports {
         void close();
     }
 
-    /** @param notes how the file differs from the values that it was given */
+    /**
+     * A finished file.
+     *
+     * @param notes how the file differs from the values that it was given
+     */
     record Published(String path, long bytes, List<String> notes) {}
 }

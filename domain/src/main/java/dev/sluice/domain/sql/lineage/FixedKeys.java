@@ -3,7 +3,7 @@ package dev.sluice.domain.sql.lineage;
 import dev.sluice.domain.sql.dialect.Words;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
-import dev.sluice.domain.sql.lineage.KeyTests.Key;
+import dev.sluice.domain.sql.lineage.KeyTests.TestedKey;
 import dev.sluice.domain.sql.tree.Expr;
 import dev.sluice.domain.sql.tree.Reach.Span;
 import dev.sluice.domain.sql.tree.Source;
@@ -71,14 +71,14 @@ record FixedKeys(Conditions conditions, KeyTests tests) {
      */
     List<String> of(String alias, String key, List<String> values, List<Expr> filters) {
         return among(
-                new Key(alias, key, true),
+                new TestedKey(alias, key, true),
                 values,
                 filters.stream()
                         .flatMap(filter -> conditions.conjuncts(filter.span()).stream())
                         .toList());
     }
 
-    private List<String> among(Key key, List<String> values, List<Span> conjuncts) {
+    private List<String> among(TestedKey key, List<String> values, List<Span> conjuncts) {
         for (Span part : conjuncts) {
             List<String> texts = inEachAlternative(key, values, part);
             if (!texts.isEmpty() || mayFailOn(key.alias(), values, part)) {
@@ -88,7 +88,7 @@ record FixedKeys(Conditions conditions, KeyTests tests) {
         return List.of();
     }
 
-    private List<String> inEachAlternative(Key key, List<String> values, Span part) {
+    private List<String> inEachAlternative(TestedKey key, List<String> values, Span part) {
         List<Span> alternatives = conditions.alternatives(part);
         if (alternatives.size() == 1) {
             return tests.texts(key, part);
@@ -178,8 +178,8 @@ record FixedKeys(Conditions conditions, KeyTests tests) {
         return new Choice(condition, name -> among(beside(value, name), List.of(), conditions.conjuncts(condition)));
     }
 
-    private static Key beside(Expr.Ref value, String name) {
-        return new Key(Objects.requireNonNullElse(value.table(), ""), name, value.table() == null);
+    private static TestedKey beside(Expr.Ref value, String name) {
+        return new TestedKey(Objects.requireNonNullElse(value.table(), ""), name, value.table() == null);
     }
 
     static boolean isSameName(@Nullable String written, String column, boolean exact) {

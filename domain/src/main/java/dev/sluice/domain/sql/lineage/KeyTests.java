@@ -24,10 +24,10 @@ record KeyTests(Conditions conditions, boolean printed) {
      *
      * @param bare whether its name alone is sure to mean it
      */
-    record Key(String alias, String name, boolean bare) {}
+    record TestedKey(String alias, String name, boolean bare) {}
 
     /** The texts, if the span is exactly such a comparison; otherwise none. */
-    List<String> texts(Key key, Span part) {
+    List<String> texts(TestedKey key, Span part) {
         int afterName = after(key, part.from());
         if (afterName > 0) {
             Span rest = new Span(afterName, part.to());
@@ -41,7 +41,7 @@ record KeyTests(Conditions conditions, boolean printed) {
     }
 
     /** The index after the key, if it is named here beyond doubt; otherwise zero. */
-    int after(Key key, int at) {
+    int after(TestedKey key, int at) {
         Tokens tokens = conditions.tokens();
         int end = afterName(key, at);
         if (printed && tokens.get(at).is("(") && afterName(key, at + 1) == tokens.partner(at)) {
@@ -50,7 +50,7 @@ record KeyTests(Conditions conditions, boolean printed) {
         return printed && end > 0 ? conditions.afterText(end - 1) : end;
     }
 
-    private int afterName(Key key, int at) {
+    private int afterName(TestedKey key, int at) {
         Tokens tokens = conditions.tokens();
         if (!tokens.get(at).isName()) {
             return 0;
