@@ -19,18 +19,24 @@ launch() {
   case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
     C | POSIX) export LC_ALL=C.UTF-8 ;;
   esac
+  case " $* " in
+    # A shared server runs for weeks, so the optimising compiler pays. With this heap the process stays under 512 MiB.
+    *' --http '*) sluice_tuning='-Xms96m -Xmn48m -Xmx288m -XX:ReservedCodeCacheSize=64m'
+      # glibc would otherwise keep what the compiler has freed, in up to eight arenas for each core.
+      export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}" ;;
+    # An agent makes tens of calls, so the quick compiler alone wins, started early.
+    *) sluice_tuning='-Xms24m -Xmn12m -Xmx256m -XX:TieredStopAtLevel=1 -XX:Tier3InvocationThreshold=60 -XX:Tier0InvokeNotifyFreqLog=5' ;;
+  esac
   set -- --module-path "$sluice_folder/lib" --add-modules "ALL-MODULE-PATH,$jdk_modules" \
     --module dev.sluice.bootstrap/dev.sluice.bootstrap.Main "$@"
   [ -z "${HOME:-}" ] || set -- "-Duser.home=$HOME" "$@"
   # Unless it verifies the cache's checksums, the JVM runs whatever a damaged one holds.
   [ ! -f "$sluice_folder/start.jsa" ] || set -- "-XX:SharedArchiveFile=$sluice_folder/start.jsa" -XX:+VerifySharedSpaces "$@"
   set -f
-  # An agent makes tens of calls, so the quick compiler alone wins, started early.
   # Mapping the cache at its own address saves rewriting it.
-  # shellcheck disable=SC2086 # SLUICE_JAVA_OPTS is a list of words.
+  # shellcheck disable=SC2086 # Both variables are lists of words.
   exec "$sluice_java" \
-    -XX:+UseSerialGC -Xms24m -Xmn12m -Xmx256m -XX:-UsePerfData \
-    -XX:TieredStopAtLevel=1 -XX:Tier3InvocationThreshold=60 -XX:Tier0InvokeNotifyFreqLog=5 \
+    -XX:+UseSerialGC -XX:-UsePerfData $sluice_tuning \
     -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 \
     -Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr -XX:+DisplayVMOutputToStderr \
     --enable-native-access=org.xerial.sqlitejdbc,io.netty.common --sun-misc-unsafe-memory-access=allow \
