@@ -8,6 +8,7 @@ module dev.sluice.domain {
     exports dev.sluice.domain.document.search;
     exports dev.sluice.domain.failure;
     exports dev.sluice.domain.guard;
+    exports dev.sluice.domain.identity;
     exports dev.sluice.domain.mask;
     exports dev.sluice.domain.name;
     exports dev.sluice.domain.redis;

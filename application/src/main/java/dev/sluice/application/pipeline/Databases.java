@@ -7,6 +7,7 @@ import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.SavedQuery;
 import dev.sluice.domain.guard.Tool;
+import dev.sluice.domain.identity.Identity;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +25,22 @@ public final class Databases implements Connections, AutoCloseable {
         databases.forEach(database -> byName.put(database.spec().name(), database));
         this.defaultName = defaultName;
         this.savedQueries = List.copyOf(savedQueries);
+    }
+
+    /** Every gate, list and hint works on this view, so none can tell of a connection that is closed to them. */
+    @Override
+    public Databases seenBy(Identity person) {
+        if (person.isLocal()) {
+            return this;
+        }
+        return new Databases(
+                all().stream()
+                        .filter(database -> database.spec().audience().admits(person))
+                        .toList(),
+                defaultName,
+                savedQueries.stream()
+                        .filter(query -> query.connection().audience().admits(person))
+                        .toList());
     }
 
     @Override

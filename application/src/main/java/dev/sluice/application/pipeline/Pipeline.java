@@ -79,7 +79,7 @@ public final class Pipeline implements ToolCalls {
     private Answer run(Call call) {
         if (call.request.tool() == Tool.DB_LIST) {
             return ConnectionList.of(
-                    databases.all(),
+                    seen(call).all(),
                     database -> rules.permitLooking(start(call, database, call.caller.arrivedNanos())),
                     database -> ledger(call, database),
                     call.request.notes());
@@ -100,7 +100,7 @@ public final class Pipeline implements ToolCalls {
     private Answer compare(Admitted first) {
         Call call = first.call();
         Admitted second =
-                start(call, databases.comparedWith(first.connection(), call.request), call.caller.arrivedNanos());
+                start(call, seen(call).comparedWith(first.connection(), call.request), call.caller.arrivedNanos());
         Databases.admit(call.request, second.connection());
         rules.permitLooking(second);
         return execution.compare(first, second);
@@ -165,10 +165,14 @@ public final class Pipeline implements ToolCalls {
 
     /** May this tool reach this connection? */
     private Admitted admit(Call call) {
-        Database database = databases.named(call.request.tool(), call.request.connection());
+        Database database = seen(call).named(call.request.tool(), call.request.connection());
         call.database = database;
         Databases.admit(call.request, database.spec());
         return call.reach(start(call, database, call.caller.arrivedNanos()));
+    }
+
+    private Databases seen(Call call) {
+        return databases.seenBy(call.caller.identity());
     }
 
     private Admitted start(Call call, Database database, long startNanos) {

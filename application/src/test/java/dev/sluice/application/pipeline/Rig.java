@@ -22,6 +22,7 @@ import dev.sluice.domain.connection.UrlSyntax;
 import dev.sluice.domain.connection.WritePolicy;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.Tool;
+import dev.sluice.domain.identity.Audience;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.rule.Rule;
 import dev.sluice.domain.secret.Redactor;
@@ -72,6 +73,7 @@ final class Rig {
     Limits limits = Limits.DEFAULT;
     boolean savedOnly;
     Budget budget = Budget.PRODUCTION;
+    Audience audience = Audience.NOBODY;
     WritePolicy writes = new WritePolicy(100, WritePolicy.Approval.SLUICE, false, 7);
 
     private final Json json = new PlainJson();
@@ -143,7 +145,8 @@ final class Rig {
                 limits,
                 budget,
                 writes,
-                savedOnly);
+                savedOnly,
+                audience);
         return new Database(spec, new SqlGuard(PostgresDialect.POSTGRESQL), store, new Redactor(endpoint));
     }
 

@@ -15,6 +15,7 @@ import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.connection.TableRules;
 import dev.sluice.domain.connection.WritePolicy;
 import dev.sluice.domain.guard.SavedQuery;
+import dev.sluice.domain.identity.Audience;
 import dev.sluice.domain.mask.Masking;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -269,6 +270,7 @@ public final class ConfigLoader {
                 env == Env.PROD ? Budget.PRODUCTION : null,
                 new WritePolicy(
                         env.defaultMaxAffectedRows(), WritePolicy.Approval.SLUICE, false, env.defaultUndoDays()),
-                false);
+                false,
+                Audience.NOBODY);
     }
 }

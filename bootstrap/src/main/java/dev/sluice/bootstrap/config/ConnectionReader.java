@@ -12,6 +12,7 @@ import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.connection.TableAccess;
 import dev.sluice.domain.connection.TableRules;
 import dev.sluice.domain.connection.WritePolicy;
+import dev.sluice.domain.identity.Audience;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.Glob;
 import java.util.Collections;
@@ -53,10 +54,13 @@ final class ConnectionReader {
             "approval",
             "undo_days",
             "allow_scripts",
-            "saved_only");
+            "saved_only",
+            "who",
+            "approvers");
 
     private final EndpointReader endpoints;
     private final PasswordReader passwords;
+    private final PeopleReader people;
     private final Variables variables;
     private final Limits sharedLimits;
     private final Masking sharedMasking;
@@ -64,6 +68,7 @@ final class ConnectionReader {
     ConnectionReader(EndpointReader endpoints, Variables variables, Section root) {
         this.endpoints = endpoints;
         this.passwords = new PasswordReader(endpoints, variables);
+        this.people = new PeopleReader(root);
         this.variables = variables;
         this.sharedLimits = LimitsReader.limits(root, Limits.DEFAULT);
         this.sharedMasking = MaskingReader.read(root, Masking.BUILT_IN);
@@ -95,6 +100,7 @@ final class ConnectionReader {
         Budget budget = LimitsReader.budget(section, env);
         WritePolicy writes = writes(section, env, engine, tables);
         boolean savedOnly = section.flag("saved_only", false);
+        Audience audience = people.audience(section);
         if (url == null) {
             return Optional.empty();
         }
@@ -111,7 +117,8 @@ final class ConnectionReader {
                 limits,
                 budget,
                 writes,
-                savedOnly);
+                savedOnly,
+                audience);
         return Optional.of(
                 new Config.Entry(spec, endpoints.engines().pluginOf(spec.engine()), password, url.setAside()));
     }

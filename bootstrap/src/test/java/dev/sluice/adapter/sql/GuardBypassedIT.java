@@ -24,6 +24,7 @@ import dev.sluice.domain.connection.Tls;
 import dev.sluice.domain.connection.WritePolicy;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.identity.Audience;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.secret.Secret;
 import dev.sluice.domain.sql.SqlText;
@@ -154,7 +155,8 @@ class GuardBypassedIT {
                 Limits.DEFAULT,
                 null,
                 new WritePolicy(1, WritePolicy.Approval.SLUICE, false, 0),
-                false);
+                false,
+                Audience.NOBODY);
     }
 
     static final class Unhurried implements Deadline {

@@ -1,5 +1,6 @@
 package dev.sluice.domain.connection;
 
+import dev.sluice.domain.identity.Audience;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.TableName;
 import java.util.EnumSet;
@@ -26,7 +27,8 @@ public record ConnectionSpec(
         Limits limits,
         @Nullable Budget budget,
         WritePolicy writes,
-        boolean savedOnly) {
+        boolean savedOnly,
+        Audience audience) {
 
     public enum OptIn {
         NOT_REQUIRED,

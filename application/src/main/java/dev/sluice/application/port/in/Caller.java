@@ -1,6 +1,7 @@
 package dev.sluice.application.port.in;
 
 import dev.sluice.application.port.out.Deadline;
+import dev.sluice.domain.identity.Identity;
 import dev.sluice.domain.rule.Requester;
 import java.util.HashSet;
 import java.util.Set;
@@ -10,7 +11,7 @@ import java.util.function.Supplier;
 public final class Caller {
     private static final int LONGEST_CLIENT_NAME = 100;
 
-    private final String user;
+    private final Identity identity;
     private final long arrivedNanos;
     private final Supplier<Person> person;
     private final Set<Runnable> listeners = new HashSet<>();
@@ -21,31 +22,40 @@ public final class Caller {
         this(user, arrivedNanos, () -> Person.NOBODY);
     }
 
+    /** A call of the operating system's user. */
+    public Caller(String user, long arrivedNanos, Supplier<Person> person) {
+        this(Identity.local(user), arrivedNanos, person);
+    }
+
     /**
      * Starts a call.
      *
-     * @param user who makes it, as the inbound adapter knows them
+     * @param identity who makes it. Unless they are local, their client is never asked for an approval.
      * @param arrivedNanos when the call came in, by {@code Timekeeper.nanos}; its time runs from then
      * @param person who can be asked, which is known only once the call runs
      */
-    public Caller(String user, long arrivedNanos, Supplier<Person> person) {
-        this.user = user;
+    public Caller(Identity identity, long arrivedNanos, Supplier<Person> person) {
+        this.identity = identity;
         this.arrivedNanos = arrivedNanos;
         this.person = person;
+    }
+
+    public Identity identity() {
+        return identity;
     }
 
     public Requester requester() {
         String client = person().client();
         return new Requester(
-                user,
+                identity.id(),
                 client == null || client.codePointCount(0, client.length()) <= LONGEST_CLIENT_NAME
                         ? client
                         : client.substring(0, client.offsetByCodePoints(0, LONGEST_CLIENT_NAME)));
     }
 
-    /** Whose budget and tickets the call uses. Over stdio nobody is told apart, so every caller has the same. */
+    /** Whose budget and tickets the call uses. */
     public String owner() {
-        return "";
+        return identity.owner();
     }
 
     public long arrivedNanos() {

@@ -3,6 +3,7 @@ package dev.sluice.application.port.in;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.guard.SavedQuery;
 import dev.sluice.domain.guard.Tool;
+import dev.sluice.domain.identity.Identity;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,9 @@ public interface Connections {
 
     /** The connection that a call names or implies, whether or not the tool may reach it. */
     Optional<ConnectionSpec> find(Tool tool, @Nullable String name);
+
+    /** Only those that are open to this person, with their saved queries. */
+    Connections seenBy(Identity person);
 
     /** The queries that the config offers as tools, in its order. */
     List<SavedQuery> savedQueries();
