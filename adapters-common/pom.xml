@@ -22,5 +22,10 @@
       <artifactId>jackson-core</artifactId>
       <version>3.1.8</version>
     </dependency>
+    <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>nimbus-jose-jwt</artifactId>
+      <version>10.11</version>
+    </dependency>
   </dependencies>
 </project>

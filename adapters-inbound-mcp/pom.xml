@@ -22,5 +22,27 @@
       <artifactId>mcp-json-jackson3</artifactId>
       <version>2.2.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.17.1</version>
+      <exclusions>
+        <!-- It is the protobuf format, and Sluice serves the text one. -->
+        <exclusion>
+          <groupId>io.prometheus</groupId>
+          <artifactId>prometheus-metrics-exposition-formats</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>1.7.0</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

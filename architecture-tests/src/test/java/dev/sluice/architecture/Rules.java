@@ -189,6 +189,9 @@ enum Rules {
                         MCP + " dev.sluice.adapter.common.json dev.sluice.adapter.document.search.."),
                 // Lettuce's own interfaces are written in Reactor's types.
                 new Library("reactor.. org.reactivestreams..", MCP + " dev.sluice.adapter.redis.link"),
+                new Library("org.eclipse.jetty..", "dev.sluice.adapter.mcp.http dev.sluice.adapter.web.. " + BOOTSTRAP),
+                new Library("io.micrometer..", "dev.sluice.adapter.mcp.http"),
+                new Library("com.nimbusds..", "dev.sluice.adapter.common.oidc"),
                 new Library("picocli..", "dev.sluice.bootstrap.command.."),
                 new Library("org.tomlj..", "dev.sluice.bootstrap.config.."));
         // A new library has no home until it is given one above.

@@ -15,6 +15,7 @@ final class HelpText {
               approve     Show production writes that wait for a person, and ask.
               undo        List recent writes, or take one back.
               audit       Show the audit trail.
+              token       Add, list or remove the tokens of a team's server.
               call        Make one tool call, under the same rules as a model.
               completion  Print a completion script for bash and zsh.
 

@@ -81,6 +81,7 @@ public final class SluiceCommand {
         byName.put("approve", new ApproveCommand(terminal));
         byName.put("undo", new UndoCommand(terminal));
         byName.put("audit", new AuditCommand(terminal));
+        byName.put("token", new TokenCommand(terminal));
         byName.put("call", new CallCommand(terminal));
         byName.put("completion", new AutoComplete.GenerateCompletion());
         return byName;

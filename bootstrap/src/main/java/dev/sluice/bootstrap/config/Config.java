@@ -24,6 +24,7 @@ public record Config(
         Audit audit,
         State state,
         Exports exports,
+        ServerConfig server,
         List<NamedRule> rules,
         List<SavedQuery> queries) {
     /**

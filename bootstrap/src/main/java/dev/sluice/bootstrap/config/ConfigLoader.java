@@ -43,6 +43,7 @@ public final class ConfigLoader {
             "plugins",
             "rules",
             "exports",
+            "server",
             "queries",
             "connections");
 
@@ -140,9 +141,10 @@ public final class ConfigLoader {
         }
         List<Config.NamedRule> rules = RulesReader.read(root, plugins);
         Config.Exports exports = ExportsReader.read(root, source, state);
+        ServerConfig server = ServerReader.read(root, source, variables);
         List<SavedQuery> queries = new QueriesReader(root, connections, source.readOnly()).read();
         mistakes.throwIfAny();
-        return new Config(connections, standard, audit, state, exports, rules, queries);
+        return new Config(connections, standard, audit, state, exports, server, rules, queries);
     }
 
     private static Section root(SettingsFile file, Variables variables, Mistakes mistakes) {
@@ -250,6 +252,7 @@ public final class ConfigLoader {
                 audit,
                 state,
                 ExportsReader.standard(source),
+                ServerConfig.STANDARD,
                 List.of(),
                 List.of());
     }

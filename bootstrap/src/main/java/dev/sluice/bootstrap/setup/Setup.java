@@ -59,6 +59,7 @@ public record Setup(ConfigSource source, Terminal terminal) {
                 config.audit(),
                 config.state(),
                 config.exports(),
+                config.server(),
                 List.of(),
                 List.of());
     }

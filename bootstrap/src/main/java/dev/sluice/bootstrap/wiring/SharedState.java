@@ -7,8 +7,10 @@ import dev.sluice.adapter.state.store.StateStore;
 import dev.sluice.adapter.state.store.StoredBudgets;
 import dev.sluice.adapter.state.store.StoredJournal;
 import dev.sluice.adapter.state.store.StoredTickets;
+import dev.sluice.adapter.state.store.StoredTokens;
 import dev.sluice.application.doctor.Report;
 import dev.sluice.application.port.out.Budgets;
+import dev.sluice.application.port.out.IssuedTokens;
 import dev.sluice.application.port.out.Journal;
 import dev.sluice.bootstrap.config.Config;
 import dev.sluice.domain.connection.ConnectionSpec;
@@ -46,6 +48,11 @@ public final class SharedState implements AutoCloseable {
 
     public StoredTickets tickets() {
         return new StoredTickets(store);
+    }
+
+    /** Each of these reads the store for itself, so a server keeps one. */
+    public IssuedTokens tokens() {
+        return new StoredTokens(store);
     }
 
     public Budgets budgets() {

@@ -48,7 +48,13 @@ public record Migrations(List<String> steps) {
             CREATE INDEX journal_by_expiry ON journal (expires);
             CREATE TABLE journal_contents (
                 id TEXT PRIMARY KEY REFERENCES journal (id) ON DELETE CASCADE,
-                encrypted BYTEA NOT NULL)"""));
+                encrypted BYTEA NOT NULL)""", """
+            CREATE TABLE tokens (
+                id TEXT PRIMARY KEY,
+                name TEXT NOT NULL,
+                group_names TEXT NOT NULL,
+                console BOOLEAN NOT NULL,
+                created BIGINT NOT NULL)"""));
 
     /** The tables whose rows are removed once their {@code expires} has passed. */
     static final List<String> EXPIRING = List.of("tickets", "spending", "journal");

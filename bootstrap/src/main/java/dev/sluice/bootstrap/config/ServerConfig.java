@@ -1,0 +1,38 @@
+package dev.sluice.bootstrap.config;
+
+import dev.sluice.adapter.common.oidc.OidcSettings;
+import dev.sluice.domain.identity.People;
+import dev.sluice.domain.secret.Secret;
+import java.net.URI;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code [server]} says, which only {@code serve --http} uses.
+ *
+ * @param port 0 takes any that is free
+ * @param publicUrl the origin that people reach the server at, with no path
+ */
+public record ServerConfig(
+        String host,
+        int port,
+        @Nullable URI publicUrl,
+        @Nullable Path tlsCert,
+        @Nullable Path tlsKey,
+        People auditors,
+        @Nullable Secret notifyUrl,
+        @Nullable OidcSettings oidc,
+        int requestsPerMinute,
+        int maxOpenCalls,
+        int maxRequestKilobytes) {
+
+    static final ServerConfig STANDARD =
+            new ServerConfig("127.0.0.1", 8750, null, null, null, People.NOBODY, null, null, 1_200, 32, 1_024);
+
+    /** Where people reach the server, once it listens on this port. */
+    public URI origin(int boundPort) {
+        return publicUrl != null
+                ? publicUrl
+                : ServerReader.origin(URI.create((tlsCert == null ? "http://" : "https://") + host + ":" + boundPort));
+    }
+}
