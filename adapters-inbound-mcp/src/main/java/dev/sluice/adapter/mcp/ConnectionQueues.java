@@ -3,11 +3,11 @@ package dev.sluice.adapter.mcp;
 import dev.sluice.application.port.in.Connections;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.guard.Request;
-import dev.sluice.domain.guard.Tool;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +17,8 @@ final class ConnectionQueues {
     /** The thread of a write or an export may wait minutes for a person, and holds no database connection meanwhile. */
     private static final int WRITERS = 32;
 
-    private final Connections databases;
-    private final Map<String, Executor> readers = new HashMap<>();
-    private final Map<String, Executor> writers = new HashMap<>();
+    /** By connection, kind and width, so that a new {@code max_connections} gets a new queue. */
+    private final Map<List<Object>, Executor> queues = new ConcurrentHashMap<>();
 
     /** Platform threads, because SQLite's native calls would pin the few carriers that virtual threads share. */
     private final Executor threads = Executors.newCachedThreadPool(
@@ -27,24 +26,17 @@ final class ConnectionQueues {
 
     private final Executor noDatabase = new Queue(threads, 1);
 
-    ConnectionQueues(Connections databases) {
-        this.databases = databases;
-        for (ConnectionSpec connection : databases.reachedBy(Tool.DB_LIST)) {
-            readers.put(
-                    connection.name(), new Queue(threads, connection.limits().maxConnections()));
-            writers.put(connection.name(), new Queue(threads, WRITERS));
-        }
-    }
-
     /** Where a call waits for its turn. The request is null if its arguments could not be read. */
-    Executor of(@Nullable Request request) {
-        return request == null
-                ? noDatabase
-                : databases
-                        .find(request.tool(), request.connection())
-                        .map(connection -> (request.tool().writes() || request.export() != null ? writers : readers)
-                                .get(connection.name()))
-                        .orElse(noDatabase);
+    Executor of(@Nullable Request request, Connections seen) {
+        ConnectionSpec connection = request == null
+                ? null
+                : seen.find(request.tool(), request.connection()).orElse(null);
+        if (request == null || connection == null) {
+            return noDatabase;
+        }
+        boolean writes = request.tool().writes() || request.export() != null;
+        int width = writes ? WRITERS : connection.limits().maxConnections();
+        return queues.computeIfAbsent(List.of(connection.name(), writes, width), _ -> new Queue(threads, width));
     }
 
     /** Runs calls in order of arrival, a limited number at a time. Only a call that runs holds a thread. */

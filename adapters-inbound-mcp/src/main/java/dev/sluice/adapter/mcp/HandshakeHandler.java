@@ -25,15 +25,16 @@ final class HandshakeHandler implements ProtocolHandler {
     private final McpStreamableServerSession session;
     private final OpenForms forms;
     private final String version;
-    private volatile boolean offersForms;
-    private volatile @Nullable String client;
 
-    HandshakeHandler(ToolList tools, OpenForms forms, String version) {
+    HandshakeHandler(OpenForms forms, String version) {
         this.forms = forms;
         this.version = version;
         Map<String, McpRequestHandler<?>> handlers = Map.of(
                 McpSchema.METHOD_PING, (_, _) -> Mono.just(Trees.EMPTY),
-                McpSchema.METHOD_TOOLS_LIST, (_, _) -> Mono.just(Trees.object("tools", tools.definitions())),
+                McpSchema.METHOD_TOOLS_LIST,
+                        (sdk, _) -> Mono.just(Trees.object(
+                                "tools",
+                                IncomingRequest.in(sdk.transportContext()).tools())),
                 McpSchema.METHOD_TOOLS_CALL, (sdk, _) -> Mono.just(run(IncomingRequest.in(sdk.transportContext()))));
         // The session needs to know the client only to ask it things. Forms go past it, since it could not withdraw
         // one.
@@ -62,8 +63,7 @@ final class HandshakeHandler implements ProtocolHandler {
             request.fail(McpSchema.ErrorCodes.INVALID_PARAMS, "initialize needs a protocolVersion.", null);
             return;
         }
-        offersForms = ApprovalForm.isOffered(message.at("params", "capabilities"));
-        client = message.text("params", "clientInfo", "name");
+        request.sender().introduce(message);
         request.succeed(new Fields()
                 .put("protocolVersion", known.contains(wanted) ? wanted : known.getLast())
                 .put("capabilities", ToolList.CAPABILITIES)
@@ -82,12 +82,12 @@ final class HandshakeHandler implements ProtocolHandler {
         return call.run(new Person() {
             @Override
             public Decision ask(Proposal proposal) {
-                return offersForms ? forms.ask(call, proposal) : Decision.UNANSWERED;
+                return request.sender().offersForms() ? forms.ask(call, proposal) : Decision.UNANSWERED;
             }
 
             @Override
             public @Nullable String client() {
-                return client;
+                return request.sender().client();
             }
         });
     }

@@ -43,7 +43,7 @@ public record Message(Value.Obj body, int bytes, @Nullable Refusal flaw) {
             Value parsed = JacksonJson.parse(text, MAX_NESTING);
             return Optional.of(new Message(parsed instanceof Value.Obj body ? body : Trees.EMPTY, bytes.length, null));
         } catch (CharacterCodingException e) {
-            return Optional.of(new Message(Trees.EMPTY, 0, Code.BAD_ARGUMENT.refusal("The line is not UTF-8.")));
+            return Optional.of(new Message(Trees.EMPTY, 0, Code.BAD_ARGUMENT.refusal("The message is not UTF-8.")));
         } catch (Refusal flaw) {
             Value.Obj envelope = flaw.code() == Code.TOO_LARGE
                     ? EnvelopeSkimmer.envelope(bytes, in).orElse(Trees.EMPTY)
@@ -57,8 +57,7 @@ public record Message(Value.Obj body, int bytes, @Nullable Refusal flaw) {
     }
 
     /** The id, if it is one that JSON-RPC allows. It stays a value, so that it is echoed exactly. */
-    @Nullable
-    Value id() {
+    public @Nullable Value id() {
         Value id = body.get("id");
         return id instanceof Value.Text || id instanceof Value.Num ? id : null;
     }
@@ -75,24 +74,21 @@ public record Message(Value.Obj body, int bytes, @Nullable Refusal flaw) {
         }
     }
 
-    @Nullable
-    String method() {
+    public @Nullable String method() {
         return text("method");
     }
 
     /** Whether it is of the stateless revision, in which each request names its version. */
-    boolean isStateless() {
+    public boolean isStateless() {
         return at("params", "_meta", "io.modelcontextprotocol/protocolVersion") != null
                 || "server/discover".equals(method());
     }
 
-    @Nullable
-    Value at(String... path) {
+    public @Nullable Value at(String... path) {
         return Trees.at(body, path);
     }
 
-    @Nullable
-    String text(String... path) {
+    public @Nullable String text(String... path) {
         return at(path) instanceof Value.Text(String text) ? text : null;
     }
 }

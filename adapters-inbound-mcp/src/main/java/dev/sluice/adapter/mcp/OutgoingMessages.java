@@ -5,7 +5,7 @@ import dev.sluice.domain.value.Value;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON-RPC messages that go to a client. */
-final class OutgoingMessages {
+public final class OutgoingMessages {
     private OutgoingMessages() {}
 
     static Value result(Value id, Value result) {
@@ -16,9 +16,10 @@ final class OutgoingMessages {
         return error(id, code, message, null);
     }
 
-    static Value error(@Nullable Value id, int code, String message, @Nullable Value data) {
+    public static Value error(@Nullable Value id, int code, String message, @Nullable Value data) {
         Fields error = new Fields().put("code", code).put("message", message).put("data", data);
-        return to(id == null ? Value.NULL : id).put("error", error.build()).build();
+        // Where the id is unknown, JSON-RPC has null, which MCP forbids.
+        return to(id).put("error", error.build()).build();
     }
 
     /** A request, or without an id a notification. */

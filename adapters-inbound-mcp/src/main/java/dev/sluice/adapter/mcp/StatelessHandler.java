@@ -27,12 +27,10 @@ final class StatelessHandler implements ProtocolHandler, McpFeature {
     private static final String FORM = "approval";
 
     private final SdkMapper mapper = new SdkMapper();
-    private final ToolList tools;
     private final ShownForms shown;
     private final McpServer server;
 
-    StatelessHandler(ToolList tools, Timekeeper time, String version) {
-        this.tools = tools;
+    StatelessHandler(Timekeeper time, String version) {
         this.shown = new ShownForms(time);
         this.server = McpServer.builder()
                 .serverInfo(McpSchema.Implementation.builder(ToolEndpoint.SERVER_NAME, version)
@@ -93,7 +91,7 @@ final class StatelessHandler implements ProtocolHandler, McpFeature {
         McpSchema.Result result = call != null
                 ? run(call, request.message(), context, (String) ((Map<?, ?>) params).get("requestState"))
                 : new SdkMapper.Complete(
-                        SdkMapper.uncached().put("tools", tools.definitions()).build());
+                        SdkMapper.uncached().put("tools", request.tools()).build());
         return Mono.just(McpAsyncResponse.result(result));
     }
 

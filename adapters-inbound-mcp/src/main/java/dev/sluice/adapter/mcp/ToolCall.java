@@ -8,6 +8,7 @@ import dev.sluice.application.port.out.Timekeeper;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.Tool;
+import dev.sluice.domain.identity.Identity;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
 import java.time.Duration;
@@ -35,14 +36,19 @@ final class ToolCall {
     private volatile @Nullable Future<?> nextProgress;
     private boolean answered;
 
-    ToolCall(Message message, NamedTool named, ToolCalls pipeline, Consumer<Value> client, Timekeeper time) {
+    ToolCall(
+            Message message,
+            Identity identity,
+            NamedTool named,
+            ToolCalls pipeline,
+            Consumer<Value> client,
+            Timekeeper time) {
         this.message = message;
         this.tool = named.tool();
         this.pipeline = pipeline;
         this.client = client;
         this.time = time;
-        // A client that starts Sluice runs as the same user.
-        this.caller = new Caller(System.getProperty("user.name"), time.nanos(), () -> person);
+        this.caller = new Caller(identity, time.nanos(), () -> person);
         Request read = null;
         Refusal refusal = message.flaw();
         try {

@@ -1,5 +1,6 @@
 package dev.sluice.adapter.mcp;
 
+import dev.sluice.application.port.in.Connections;
 import dev.sluice.application.port.in.ToolCalls;
 import dev.sluice.application.port.out.Timekeeper;
 import dev.sluice.domain.failure.Code;
@@ -15,7 +16,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tools for one client, whatever carries its messages. A transport hands each message to {@link #receive}, with a
+ * The tools, whatever carries their messages. A transport hands each message to {@link #receive}, with a
  * way to send messages back.
  */
 public final class ToolEndpoint {
@@ -26,8 +27,8 @@ public final class ToolEndpoint {
     private final ToolCalls pipeline;
     private final Timekeeper time;
     private final String version;
-    private final ToolList tools;
-    private final ConnectionQueues queues;
+    private final Sender local = Sender.local();
+    private final ConnectionQueues queues = new ConnectionQueues();
     private final OpenForms forms = new OpenForms();
     private final Map<Object, ToolCall> running = new ConcurrentHashMap<>();
 
@@ -41,8 +42,11 @@ public final class ToolEndpoint {
         this.pipeline = pipeline;
         this.time = time;
         this.version = version;
-        this.tools = new ToolList(pipeline.connections());
-        this.queues = new ConnectionQueues(pipeline.connections());
+    }
+
+    /** Takes a message from the one client that started this process. */
+    public CompletableFuture<?> receive(Message message, Consumer<Value> client) {
+        return receive(message, local, client);
     }
 
     /**
@@ -51,7 +55,7 @@ public final class ToolEndpoint {
      * @param client takes the response, and before it any progress or form, from any thread
      * @return completes when nothing more will be sent for this message
      */
-    public CompletableFuture<?> receive(Message message, Consumer<Value> client) {
+    public CompletableFuture<?> receive(Message message, Sender sender, Consumer<Value> client) {
         Value id = message.id();
         String method = message.method();
         Refusal flaw = message.flaw();
@@ -66,14 +70,14 @@ public final class ToolEndpoint {
                     ErrorCodes.INVALID_REQUEST,
                     "A request is one object with a method, and a string or number as its id."));
         } else if (id == null) {
-            notice(method, message);
-        } else if (running.containsKey(Message.plainId(id))) {
+            notice(method, message, sender);
+        } else if (running.containsKey(sender.keyOf(id))) {
             client.accept(OutgoingMessages.error(
                     null, ErrorCodes.INVALID_REQUEST, "A request with this id is still running."));
         } else if (message.isToolCall()) {
-            return start(id, message, client);
+            return start(id, message, sender, client);
         } else {
-            answer(handlerOf(message), new IncomingRequest(id, message, null, client));
+            answer(handlerOf(message), new IncomingRequest(id, message, sender, seenBy(sender), null, client));
         }
         return DONE;
     }
@@ -89,34 +93,45 @@ public final class ToolEndpoint {
         running.values().forEach(call -> call.caller().cancel());
     }
 
-    private void notice(String method, Message notification) {
-        Value cancelled = method.equals("notifications/cancelled") ? notification.at("params", "requestId") : null;
-        ToolCall call = cancelled == null ? null : running.get(Message.plainId(cancelled));
+    /** The sender no longer wants an answer to this request. If it still runs, it is stopped on its database. */
+    public void withdraw(Sender sender, Value requestId) {
+        ToolCall call = running.get(sender.keyOf(requestId));
         if (call != null) {
             call.withdraw();
         }
     }
 
-    private CompletableFuture<?> start(Value id, Message message, Consumer<Value> client) {
-        Optional<NamedTool> tool =
-                NamedTool.find(Objects.requireNonNullElse(message.text("params", "name"), ""), pipeline.connections());
+    private Connections seenBy(Sender sender) {
+        return pipeline.connections().seenBy(sender.identity());
+    }
+
+    private void notice(String method, Message notification, Sender sender) {
+        Value cancelled = method.equals("notifications/cancelled") ? notification.at("params", "requestId") : null;
+        if (cancelled != null) {
+            withdraw(sender, cancelled);
+        }
+    }
+
+    private CompletableFuture<?> start(Value id, Message message, Sender sender, Consumer<Value> client) {
+        Connections seen = seenBy(sender);
+        Optional<NamedTool> tool = NamedTool.find(Objects.requireNonNullElse(message.text("params", "name"), ""), seen);
         if (tool.isEmpty()) {
             client.accept(
                     OutgoingMessages.error(id, ErrorCodes.INVALID_PARAMS, "Unknown tool. tools/list gives the names."));
             return DONE;
         }
         ProtocolHandler handler = handlerOf(message);
-        ToolCall call = new ToolCall(message, tool.get(), pipeline, client, time);
-        running.put(Message.plainId(id), call);
+        ToolCall call = new ToolCall(message, sender.identity(), tool.get(), pipeline, client, time);
+        running.put(sender.keyOf(id), call);
         if (stopping) {
             call.caller().cancel();
         }
-        IncomingRequest request = new IncomingRequest(id, message, call, response -> {
+        IncomingRequest request = new IncomingRequest(id, message, sender, seen, call, response -> {
             // First, because the client may use the id again as soon as it has the answer.
-            running.remove(Message.plainId(id), call);
+            running.remove(sender.keyOf(id), call);
             call.respond(response);
         });
-        return CompletableFuture.runAsync(() -> answer(handler, request), queues.of(call.request()));
+        return CompletableFuture.runAsync(() -> answer(handler, request), queues.of(call.request(), seen));
     }
 
     private static void answer(ProtocolHandler handler, IncomingRequest request) {
@@ -132,10 +147,10 @@ public final class ToolEndpoint {
 
     private synchronized ProtocolHandler handlerOf(Message message) {
         if (message.isStateless()) {
-            stateless = stateless == null ? new StatelessHandler(tools, time, version) : stateless;
+            stateless = stateless == null ? new StatelessHandler(time, version) : stateless;
             return stateless;
         }
-        handshake = handshake == null ? new HandshakeHandler(tools, forms, version) : handshake;
+        handshake = handshake == null ? new HandshakeHandler(forms, version) : handshake;
         return handshake;
     }
 }

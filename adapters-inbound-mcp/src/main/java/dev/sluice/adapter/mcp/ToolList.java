@@ -30,8 +30,11 @@ final class ToolList {
             Before a production change, explain it to the person and show them its dry_run.""";
 
     private final Connections databases;
+    private final boolean local;
 
-    ToolList(Connections databases) {
+    /** An export is a file on this machine, so it is offered only to a {@code local} client. */
+    ToolList(Connections databases, boolean local) {
+        this.local = local;
         this.databases = databases;
     }
 
@@ -55,7 +58,7 @@ final class ToolList {
                             .build());
         }
         ConnectionSpec connection = saved.connection();
-        for (Argument argument : new SavedArguments(saved).controls()) {
+        for (Argument argument : offered(new SavedArguments(saved).controls())) {
             properties.put(
                     argument.label(),
                     property(saved.tool(), argument, List.of(connection), List.of(connection.engine())));
@@ -77,7 +80,7 @@ final class ToolList {
                 .sorted(Engine.IN_ORDER)
                 .toList();
         Fields properties = new Fields();
-        for (Argument argument : Argument.of(tool)) {
+        for (Argument argument : offered(Argument.of(tool))) {
             if (connections.stream().anyMatch(connection -> argument.isNeeded(tool, connection, connections))) {
                 properties.put(argument.label(), property(tool, argument, connections, engines));
             }
@@ -114,6 +117,12 @@ final class ToolList {
                         })
                 .put("_meta", tool == Tool.DB_WRITE_PROD ? flag("anthropic/requiresUserInteraction", true) : null)
                 .build();
+    }
+
+    private List<Argument> offered(List<Argument> arguments) {
+        return arguments.stream()
+                .filter(argument -> local || argument != Argument.EXPORT)
+                .toList();
     }
 
     private static String purpose(Tool tool) {

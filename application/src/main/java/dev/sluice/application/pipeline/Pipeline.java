@@ -16,6 +16,7 @@ import dev.sluice.application.port.out.Timekeeper;
 import dev.sluice.domain.connection.Limits;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.connection.WritePolicy;
+import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.RequiredAccess;
@@ -168,6 +169,10 @@ public final class Pipeline implements ToolCalls {
         Database database = seen(call).named(call.request.tool(), call.request.connection());
         call.database = database;
         Databases.admit(call.request, database.spec());
+        if (call.request.export() != null && !call.caller.identity().isLocal()) {
+            throw Code.BAD_ARGUMENT.refusal(
+                    "export is not offered on a shared server, whose files you could not read. Page with cursor.");
+        }
         return call.reach(start(call, database, call.caller.arrivedNanos()));
     }
 
