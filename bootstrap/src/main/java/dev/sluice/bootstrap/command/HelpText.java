@@ -9,7 +9,7 @@ final class HelpText {
               demo        Tour a real server on a sample SQLite shop.
               init        Try a connection and write a first config.
               register    Print a client's registration and permission rules.
-              serve       Serve MCP over stdio. This is the default.
+              serve       Serve MCP over stdio, or a team with --http. This is the default.
               doctor      Check the config, the connections and their accounts.
               verify      Show which layer refuses a write that gets past the guard.
               approve     Show production writes that wait for a person, and ask.

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.adapter.state.PrivateFiles;
 import dev.sluice.bootstrap.config.ConfigSource;
 import dev.sluice.bootstrap.demo.SampleShop;
+import dev.sluice.bootstrap.serve.HttpServing;
 import dev.sluice.bootstrap.serve.Serving;
 import dev.sluice.bootstrap.terminal.Terminal;
 import dev.sluice.bootstrap.wiring.TextLog;
@@ -28,6 +29,9 @@ final class ServeCommand implements Callable<Integer> {
     @Option(names = "--demo", description = "Serve a sample SQLite shop, with no config.")
     private boolean demo;
 
+    @Option(names = "--http", description = "Serve a team over HTTP, as [server] in the config says.")
+    private boolean http;
+
     @Option(names = "--read-only", description = "Narrow every connection to read.")
     private boolean readOnly;
 
@@ -49,6 +53,9 @@ final class ServeCommand implements Callable<Integer> {
         if (demo && config.namesFile()) {
             return terminal.reject("--demo has a config of its own. Leave out --config.");
         }
+        if (demo && http) {
+            return terminal.reject("The sample shop is open to nobody over HTTP. Try `sluice demo --team`.");
+        }
         PrintStream file = null;
         if (logFile != null) {
             try {
@@ -61,6 +68,6 @@ final class ServeCommand implements Callable<Integer> {
         TextLog log = new TextLog(level, terminal.err(), file);
         ConfigSource source =
                 demo ? SampleShop.create(terminal.environment(), readOnly, log) : config.source(terminal, readOnly);
-        return new Serving(source, log, terminal).run();
+        return http ? new HttpServing(source, log, terminal).run() : new Serving(source, log, terminal).run();
     }
 }

@@ -1,0 +1,85 @@
+package dev.sluice.adapter.mcp.http;
+
+import dev.sluice.adapter.common.oidc.InvalidToken;
+import dev.sluice.adapter.common.oidc.OidcProvider;
+import dev.sluice.application.port.out.IssuedTokens;
+import dev.sluice.domain.identity.Identity;
+import dev.sluice.domain.value.Fields;
+import dev.sluice.domain.value.Value;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Request;
+import org.jspecify.annotations.Nullable;
+
+/** Finds who sent a request, by its bearer token alone. Nothing else authenticates: no cookie, session or query string. */
+public final class Bearers {
+    static final String METADATA_PATH = "/.well-known/oauth-protected-resource";
+
+    private static final String SCHEME = "Bearer ";
+
+    private final IssuedTokens tokens;
+    private final @Nullable OidcProvider provider;
+    private final URI origin;
+
+    public Bearers(IssuedTokens tokens, @Nullable OidcProvider provider, URI origin) {
+        this.tokens = tokens;
+        this.provider = provider;
+        this.origin = origin;
+    }
+
+    /** Rejects the request unless its token holds. Refuses if the store or the provider that would know has failed. */
+    Identity senderOf(Request request) {
+        String header = request.getHeaders().get(HttpHeader.AUTHORIZATION);
+        if (header == null || !header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
+            throw unauthorized(List.of(), "Send a token, in the header Authorization: Bearer TOKEN.");
+        }
+        try {
+            return holderOf(header.substring(SCHEME.length()).strip());
+        } catch (InvalidToken invalid) {
+            throw unauthorized(List.of("error=\"invalid_token\""), String.valueOf(invalid.getMessage()));
+        }
+    }
+
+    /** The document of RFC 9728, which tells a client where to log in. Without a provider there is nowhere. */
+    Value metadata() {
+        if (provider == null) {
+            throw new Rejection(HttpStatus.NOT_FOUND_404, "This server has no login. Ask its operator for a token.");
+        }
+        return new Fields()
+                .put("resource", origin + McpRoute.PATH)
+                .put("resource_name", "Sluice")
+                .put(
+                        "authorization_servers",
+                        Value.texts(List.of(provider.settings().issuer())))
+                .put("bearer_methods_supported", Value.texts(List.of("header")))
+                .putUnlessEmpty("scopes_supported", provider.settings().scopes())
+                .build();
+    }
+
+    private Identity holderOf(String token) {
+        if (provider != null && !token.startsWith(IssuedTokens.PREFIX)) {
+            return provider.identityIn(token, provider.settings().audience(), null);
+        }
+        IssuedTokens.Holder holder = tokens.holderOf(token)
+                .orElseThrow(() -> new InvalidToken("The token is not known, or has been removed. Ask for a new one."));
+        // If it worked here, someone would give it to their agent, which could then approve its own writes.
+        if (holder.console()) {
+            throw new InvalidToken("This token is for signing in to the console, and no agent may hold it. Have it"
+                    + " removed, and ask for one without --console.");
+        }
+        return holder.identity();
+    }
+
+    private Rejection unauthorized(List<String> error, String reason) {
+        List<String> challenge = new ArrayList<>(List.of("realm=\"sluice\""));
+        challenge.addAll(error);
+        if (provider != null) {
+            challenge.add("resource_metadata=\"" + origin + METADATA_PATH + McpRoute.PATH + "\"");
+        }
+        return new Rejection(HttpStatus.UNAUTHORIZED_401, reason)
+                .with(HttpHeader.WWW_AUTHENTICATE, SCHEME + String.join(", ", challenge));
+    }
+}

@@ -1,0 +1,40 @@
+package dev.sluice.adapter.mcp.http;
+
+import dev.sluice.adapter.mcp.OutgoingMessages;
+import dev.sluice.domain.value.Value;
+import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
+import java.io.Serial;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+
+/** Ends a request before it reaches the tools. Its body is a JSON-RPC error, which is what a client shows its user. */
+final class Rejection extends RuntimeException {
+    @Serial
+    private static final long serialVersionUID = 1;
+
+    private final int status;
+    private final transient Value error;
+    private final transient HttpFields.Mutable headers = HttpFields.build();
+
+    Rejection(int status, String reason) {
+        this(status, OutgoingMessages.error(null, ErrorCodes.INVALID_REQUEST, reason, null));
+    }
+
+    Rejection(int status, Value error) {
+        super(null, null, false, false);
+        this.status = status;
+        this.error = error;
+    }
+
+    Rejection with(HttpHeader name, String value) {
+        headers.put(name, value);
+        return this;
+    }
+
+    void send(Response response, Callback callback) {
+        response.getHeaders().add(headers);
+        JsonBody.send(status, error, response, callback);
+    }
+}
