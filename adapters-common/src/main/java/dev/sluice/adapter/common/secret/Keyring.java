@@ -8,6 +8,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The system's keyring. An entry has the service {@code sluice}, and the connection's name as its account. */
 public sealed interface Keyring {
@@ -66,11 +68,20 @@ public sealed interface Keyring {
     record Keychain(SecretPrograms programs) implements Keyring {
         private static final String LABEL = "The Keychain's security command";
 
+        private static final Pattern PASSWORD = Pattern.compile("(?m)^password: (?:0x(\\p{XDigit}+)|\"(.*)\"$)");
+
+        /** With -w, security prints é as c3a9, which could be a password too. With -g it marks hex with 0x. */
         @Override
         public Optional<Secret> find(String connection) {
-            SecretPrograms.Result result = programs.run(
-                    LABEL, List.of("security", "find-generic-password", "-s", "sluice", "-a", connection, "-w"), "");
-            return result.status() == 0 ? result.output().lines().findFirst().map(Secret::new) : Optional.empty();
+            SecretPrograms.Result result = programs.runForBothStreams(
+                    LABEL, List.of("security", "find-generic-password", "-s", "sluice", "-a", connection, "-g"));
+            Matcher line = PASSWORD.matcher(result.output());
+            if (result.status() != 0 || !line.find()) {
+                return Optional.empty();
+            }
+            String hex = line.group(1);
+            return Optional.of(new Secret(
+                    hex == null ? line.group(2) : new String(HexFormat.of().parseHex(hex), UTF_8)));
         }
 
         /** With -i, security reads its command from standard input. Hex (-X) needs no quoting there. */

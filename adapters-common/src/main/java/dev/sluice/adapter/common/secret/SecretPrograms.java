@@ -51,7 +51,15 @@ public record SecretPrograms(Map<String, String> environment, Path directory, Du
     }
 
     Result run(String label, List<String> command, String input) {
-        Process process = start(label, command);
+        return finish(label, start(label, command, false), input);
+    }
+
+    /** For a program that prints its secret on standard error. */
+    Result runForBothStreams(String label, List<String> command) {
+        return finish(label, start(label, command, true), "");
+    }
+
+    private Result finish(String label, Process process, String input) {
         FutureTask<Result> result = new FutureTask<>(() -> converse(process, input));
         Thread.ofPlatform().daemon().name("sluice-secret").start(result);
         try {
@@ -72,10 +80,12 @@ public record SecretPrograms(Map<String, String> environment, Path directory, Du
         }
     }
 
-    private Process start(String label, List<String> command) {
+    private Process start(String label, List<String> command, boolean bothStreams) {
         List<String> arguments = new ArrayList<>(command);
         arguments.set(0, find(label, command.getFirst()).toString());
-        ProcessBuilder builder = new ProcessBuilder(arguments).redirectError(ProcessBuilder.Redirect.DISCARD);
+        ProcessBuilder builder = new ProcessBuilder(arguments)
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .redirectErrorStream(bothStreams);
         if (Files.isDirectory(directory)) {
             builder.directory(directory.toFile());
         }
