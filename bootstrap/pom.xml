@@ -178,22 +178,19 @@
       <build>
         <plugins>
           <plugin>
-            <artifactId>maven-assembly-plugin</artifactId>
-            <version>3.7.1</version>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.1</version>
             <executions>
               <execution>
                 <phase>package</phase>
                 <goals>
-                  <goal>single</goal>
+                  <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <descriptors>
-                    <descriptor>src/assembly/release.xml</descriptor>
-                  </descriptors>
-                  <finalName>sluice-${project.version}</finalName>
-                  <appendAssemblyId>false</appendAssemblyId>
-                  <attach>false</attach>
-                  <tarLongFileMode>posix</tarLongFileMode>
+                  <executable>${project.basedir}/../scripts/archive</executable>
+                  <!-- 3 is a JDK whose jlink does not work. All else can be built with one. -->
+                  <successCodes>0,3</successCodes>
                 </configuration>
               </execution>
             </executions>

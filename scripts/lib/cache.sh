@@ -3,11 +3,9 @@
 # Each function writes its working files to the current folder.
 
 # make_cache COMMAND FOLDER
-# FOLDER is the version that COMMAND starts. The JVM accepts a cache only for the runtime and jars that made it.
+# FOLDER is the version that COMMAND starts, with its classes.list. The JVM accepts a cache only for the runtime and jars that made it.
 make_cache() {
-  {
-    train "$1" && own_classes "$2/lib" && cat "$root/scripts/training/classes.txt"
-  } >all.list || return
+  train "$1" >all.list && cat "$2/classes.list" >>all.list || return
   awk '!seen[$0]++' all.list >cache.list
   isolated "-Xshare:dump -XX:SharedClassListFile=cache.list -XX:SharedArchiveFile=draft -Xlog:cds=error:stderr" "$1" &&
     mv draft "$2/start.jsa"
@@ -19,15 +17,6 @@ train() {
   isolated -XX:DumpLoadedClassList=tour.list "$1" demo >&2 &&
     isolated -XX:DumpLoadedClassList=server.list "$1" serve --demo <"$root/scripts/training/requests.jsonl" >&2 &&
     portable tour.list server.list
-}
-
-# own_classes LIB
-# Prints all of Sluice's own classes, for every engine. The JVM loads only those that a start uses.
-own_classes() {
-  for jar in "$1"/sluice-*.jar; do
-    "$JAVA_HOME/bin/jar" --list --file "$jar" || return
-  done >own.list
-  sed -n '/-info\.class$/d; s/\.class$//p' own.list
 }
 
 # portable LIST...

@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154 # ./sluice sets root, and launch.sh jdk_modules.
+# shellcheck shell=sh disable=SC2154 # ./sluice sets root and folder.
 # `sluice install`. Each install is a new folder that never changes, and PREFIX/bin/sluice names the current one.
 
 marker='# Written by "sluice install".'
@@ -43,19 +43,14 @@ check_prefix() {
   prefix=$(cd "$prefix" && pwd)
 }
 
-# install_from LIB
-install_from() {
+# install_with FUNCTION
+# FUNCTION puts the program and its runtime in the new version's folder.
+install_with() {
   versions=$prefix/lib/sluice command=$prefix/bin/sluice version=
   lock "$versions/install.lock"
   trap clean_up EXIT
-  version=$(mktemp -d "$versions/version-XXXXXXXX") && chmod 755 "$version" &&
-    mkdir "$version/lib" && cp "$1"/*.jar "$version/lib" || fail "could not copy the program into $versions."
-
-  echo "Making a Java runtime from $JAVA_HOME" >&2
-  # Without a locale, jlink cannot name a folder outside ASCII.
-  LC_ALL=C.UTF-8 "$JAVA_HOME/bin/jlink" --add-modules "$jdk_modules" \
-    --strip-java-debug-attributes --no-header-files --no-man-pages --output "$version/runtime" >&2 ||
-    fail "jlink failed. Some systems package what it needs apart from the JDK, as jmods."
+  version=$(mktemp -d "$versions/version-XXXXXXXX") && chmod 755 "$version" && "$1" ||
+    fail "could not copy the program into $versions."
 
   write_command >"$command.new" && chmod 755 "$command.new" || fail "could not write $command.new."
   installed=$("$command.new" --version </dev/null) || fail "the new version does not start, so nothing was changed."
@@ -71,28 +66,34 @@ install_from() {
   esac
 }
 
+fill_from_release() {
+  cp -R "$root/lib" "$root/runtime" "$root/classes.list" "$version" &&
+    find "$root/" -maxdepth 1 -name 'libsqlitejdbc.*' -exec cp {} "$version" \;
+}
+
+fill_from_build() {
+  . "$root/scripts/lib/assemble.sh"
+  assemble "$folder/lib" "$version" || return
+  echo "Making a Java runtime from $JAVA_HOME" >&2
+  make_runtime "$version" && return
+  # A copy would not do: conda-forge's JDK, for one, finds its libraries by paths that lead out of its folder.
+  echo "This JDK cannot make one, so Sluice will run on the JDK itself. If that is moved or removed, install again." >&2
+  rm -rf "$version/runtime" && ln -s "$(cd "$JAVA_HOME" && pwd)" "$version/runtime"
+}
+
 clean_up() {
   [ -z "$version" ] || grep -qsF "${version##*/}" "$command" || rm -rf "$version"
   rm -f "$command.new" "$versions/install.lock"
 }
 
-# Sluice runs without either step, so a failure here is only a warning.
+# Sluice runs without the cache, so a failure here is only a warning.
 speed_up_starts() {
   echo "Training the start-up cache" >&2
   (
-    mkdir -m 700 "$version/training" && cd "$version/training" && unpack_sqlite && make_cache "$command.new" "$version"
+    mkdir -m 700 "$version/training" && cd "$version/training" && make_cache "$command.new" "$version"
   ) </dev/null >"$version/training.log" 2>&1 ||
     echo "sluice: there is no start-up cache, so starts will be slower. See $version/training.log." >&2
   rm -rf "$version/training"
-}
-
-# The driver would otherwise unpack its native library at every start. OSInfo prints a folder such as Linux/x86_64.
-unpack_sqlite() {
-  unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
-  set -- "$version"/lib/sqlite-jdbc-*.jar
-  native=org/sqlite/native/$("$version/runtime/bin/java" --class-path "$1" org.sqlite.util.OSInfo) &&
-    "$JAVA_HOME/bin/jar" --extract --file "$1" "$native/" &&
-    { [ ! -d "$native" ] || mv "$native"/* "$version"; }
 }
 
 write_command() {

@@ -20,6 +20,8 @@ final class StartCache {
     private static final String MAKE = """
             . "$root/scripts/lib/cache.sh"
             isolated() (options=$1 && shift && HOME=$PWD SLUICE_BUILD=never SLUICE_JAVA_OPTS=$options "$@")
+            . "$root/scripts/lib/assemble.sh"
+            list_classes "$root/bootstrap/target/lib" >"$root/bootstrap/target/classes.list"
             make_cache "$root/sluice" "$root/bootstrap/target"
             """;
 
