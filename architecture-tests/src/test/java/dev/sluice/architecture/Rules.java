@@ -48,6 +48,7 @@ enum Rules {
     private static final String REDIS = "dev.sluice.adapter.redis..";
     private static final String DOCUMENT = "dev.sluice.adapter.document..";
     private static final String STATE_BACKEND = "dev.sluice.adapter.state.backend";
+    private static final String CLIENT_FILES = "dev.sluice.bootstrap.client.merge";
     private static final String BOOTSTRAP = "dev.sluice.bootstrap..";
 
     private final String reason;
@@ -186,14 +187,14 @@ enum Rules {
                 // Only code that reads or writes a stream of JSON. All other code takes the Json port.
                 new Library(
                         "tools.jackson.core..",
-                        MCP + " dev.sluice.adapter.common.json dev.sluice.adapter.document.search.."),
+                        MCP + " dev.sluice.adapter.common.json dev.sluice.adapter.document.search.. " + CLIENT_FILES),
                 // Lettuce's own interfaces are written in Reactor's types.
                 new Library("reactor.. org.reactivestreams..", MCP + " dev.sluice.adapter.redis.link"),
                 new Library("org.eclipse.jetty..", "dev.sluice.adapter.mcp.http dev.sluice.adapter.web.. " + BOOTSTRAP),
                 new Library("io.micrometer..", "dev.sluice.adapter.mcp.http"),
                 new Library("com.nimbusds..", "dev.sluice.adapter.common.oidc"),
                 new Library("picocli..", "dev.sluice.bootstrap.command.."),
-                new Library("org.tomlj..", "dev.sluice.bootstrap.config.."));
+                new Library("org.tomlj..", "dev.sluice.bootstrap.config.. " + CLIENT_FILES));
         // A new library has no home until it is given one above.
         String known = libraries.stream()
                 .map(Library::packages)

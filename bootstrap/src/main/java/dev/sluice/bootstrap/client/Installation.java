@@ -1,7 +1,6 @@
 package dev.sluice.bootstrap.client;
 
 import dev.sluice.bootstrap.config.ConfigSource;
-import dev.sluice.domain.guard.Tool;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,18 +24,6 @@ public record Installation(
         List<Path> settings,
         List<Path> state,
         Path audit) {
-    /** Each gives a shell a way round the client's prompts. */
-    static final List<String> GUARDED_COMMANDS = List.of("approve", "call", "serve");
-
-    static final List<String> ALLOWED_TOOLS = Stream.of(Tool.DB_LIST, Tool.DB_SCHEMA, Tool.DB_HEALTH, Tool.DB_QUERY)
-            .map(Tool::label)
-            .toList();
-
-    static final List<String> ASKING_TOOLS = Stream.of(Tool.values())
-            .map(Tool::label)
-            .filter(tool -> !ALLOWED_TOOLS.contains(tool))
-            .toList();
-
     public static Installation of(String command, ConfigSource source, List<Path> state, Path audit) {
         List<String> arguments = new ArrayList<>(List.of("serve"));
         if (source.namesConfig() || Files.exists(source.config())) {

@@ -1,7 +1,6 @@
 package dev.sluice.bootstrap.client;
 
 import dev.sluice.bootstrap.config.Quote;
-import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -26,11 +25,6 @@ final class JsonText {
 
     static String list(Stream<String> texts) {
         return block("[", texts.map(Quote::forJson), "]");
-    }
-
-    /** Also a list in TOML and in Starlark. */
-    static String oneLine(List<String> texts) {
-        return texts.stream().map(Quote::forJson).collect(Collectors.joining(", ", "[", "]"));
     }
 
     private static String block(String open, Stream<String> items, String close) {

@@ -8,7 +8,7 @@ final class HelpText {
 
               demo        Tour a real server on a sample SQLite shop.
               init        Try a connection and write a first config.
-              register    Print a client's registration and permission rules.
+              register    Print a client's registration and permission rules, or --write them.
               serve       Serve MCP over stdio, or a team with --http. This is the default.
               doctor      Check the config, the connections and their accounts.
               verify      Show which layer refuses a write that gets past the guard.
@@ -17,6 +17,7 @@ final class HelpText {
               audit       Show the audit trail.
               token       Add, list or remove the tokens of a team's server.
               call        Make one tool call, under the same rules as a model.
+              uninstall   Remove the installed program, and say what is left.
               completion  Print a completion script for bash and zsh.
 
               -h, --help     Show this, or after a command, its options.

@@ -1,29 +1,45 @@
 package dev.sluice.bootstrap.command;
 
+import dev.sluice.bootstrap.client.AgentRules;
 import dev.sluice.bootstrap.client.Client;
+import dev.sluice.bootstrap.client.ClientFolders;
 import dev.sluice.bootstrap.client.Installation;
+import dev.sluice.bootstrap.client.Registration;
+import dev.sluice.bootstrap.config.ConfigException;
 import dev.sluice.bootstrap.config.ConfigLoader;
 import dev.sluice.bootstrap.config.ConfigSource;
-import dev.sluice.bootstrap.terminal.Exit;
 import dev.sluice.bootstrap.terminal.Terminal;
+import dev.sluice.domain.guard.SavedQuery;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "register", description = "Print a client's registration and permission rules. It changes no file.")
+@Command(name = "register", description = "Print a client's registration and permission rules, or write them.")
 final class RegisterCommand implements Callable<Integer> {
     private final Terminal terminal;
+    private final Supplier<Collection<String>> commands;
 
     @Parameters(
             paramLabel = "CLIENT",
             completionCandidates = ClientNames.class,
             description = "One of: ${COMPLETION-CANDIDATES}.")
     private String name = "";
+
+    @Option(
+            names = "--write",
+            description = "Merge them into the client's files. It shows the change first, and keeps a copy.")
+    private boolean write;
 
     @Mixin
     private final ConfigOptions options = new ConfigOptions();
@@ -35,12 +51,14 @@ final class RegisterCommand implements Callable<Integer> {
         }
     }
 
-    RegisterCommand(Terminal terminal) {
+    /** The rules are made from the names of all {@code commands}. */
+    RegisterCommand(Terminal terminal, Supplier<Collection<String>> commands) {
         this.terminal = terminal;
+        this.commands = commands;
     }
 
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         Optional<Client> client = Stream.of(Client.values())
                 .filter(each -> each.label().equalsIgnoreCase(name))
                 .findFirst();
@@ -52,21 +70,35 @@ final class RegisterCommand implements Callable<Integer> {
         if (command == null) {
             return terminal.reject("Run this through the sluice launcher, which knows the path that clients need.");
         }
+        if (command.contains("/_npx/")) {
+            return terminal.reject("This copy is in npx's cache, which npm may empty. Run it with `install` in place of"
+                    + " `register`, and then run ~/.local/bin/sluice register.");
+        }
         ConfigSource source = options.source(terminal);
         Installation installation =
                 Installation.of(command, source, ConfigLoader.stateFolders(source), ConfigLoader.auditFolder(source));
-        int number = 0;
-        for (Client.Step step : client.get().steps(installation)) {
-            String instruction = ++number + ". " + step.instruction().replace(". ", ".\n   ");
-            terminal.out().println(terminal.styled(Terminal.Style.BOLD, instruction) + "\n");
-            if (!step.text().isEmpty()) {
-                terminal.out().println(step.text() + "\n");
-            }
-        }
+        List<String> all = new ArrayList<>(commands.get());
+        // The launcher's own command.
+        all.add("install");
+        Registration registration = new Registration(
+                client.get().steps(installation, AgentRules.of(all, savedQueries(source)), new ClientFolders(source)),
+                terminal);
+        return write ? registration.write() : registration.print();
+    }
+
+    private List<SavedQuery> savedQueries(ConfigSource source) {
         if (Files.notExists(source.config())) {
             terminal.err()
                     .println("There is no config yet. Run `sluice init`, or set SLUICE_URL in the client's entry.");
+            return List.of();
         }
-        return Exit.OK;
+        try {
+            return ConfigLoader.load(source).queries();
+        } catch (ConfigException e) {
+            terminal.err()
+                    .println(
+                            "The config does not load here, so any saved queries get no rules. `sluice doctor` says why.");
+            return List.of();
+        }
     }
 }

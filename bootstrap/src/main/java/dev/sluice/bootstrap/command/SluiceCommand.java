@@ -75,7 +75,9 @@ public final class SluiceCommand {
         byName.put("serve", new ServeCommand(terminal));
         byName.put("demo", new DemoCommand(terminal));
         byName.put("init", new InitCommand(terminal));
-        byName.put("register", new RegisterCommand(terminal));
+        byName.put(
+                "register",
+                new RegisterCommand(terminal, () -> subcommands(terminal).keySet()));
         byName.put("doctor", new CheckCommand.DoctorCommand(terminal));
         byName.put("verify", new CheckCommand.VerifyCommand(terminal));
         byName.put("approve", new ApproveCommand(terminal));
@@ -83,6 +85,7 @@ public final class SluiceCommand {
         byName.put("audit", new AuditCommand(terminal));
         byName.put("token", new TokenCommand(terminal));
         byName.put("call", new CallCommand(terminal));
+        byName.put("uninstall", new UninstallCommand(terminal));
         byName.put("completion", new AutoComplete.GenerateCompletion());
         return byName;
     }

@@ -1,6 +1,8 @@
 package dev.sluice.bootstrap.config;
 
 import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** Writes text into another language so that it stays text. */
 public final class Quote {
@@ -24,6 +26,11 @@ public final class Quote {
             }
         }
         return quoted.append('"').toString();
+    }
+
+    /** Also a list in TOML and in Starlark. */
+    public static String forJson(List<String> texts) {
+        return texts.stream().map(Quote::forJson).collect(Collectors.joining(", ", "[", "]"));
     }
 
     /** A double-quoted value of a {@code .env} file. */

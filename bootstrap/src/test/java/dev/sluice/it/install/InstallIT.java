@@ -14,6 +14,7 @@ import dev.sluice.testing.Sluice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,37 +28,46 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class InstallIT {
+    private static final Path JDK = Path.of(System.getProperty("java.home"));
+
     private final Path folder = Scratch.folder();
     private final Path prefix = folder.resolve("it's my $prefix");
     private final Path command = prefix.resolve("bin/sluice");
 
     @Test
-    void aFreshCloneBuildsInstallsAndUpgradesUnderARunningServer() throws IOException {
+    void aCloneInstallsAndUpgradesUnderARunningServerAndSoDoesTheArchive() throws IOException {
         assumeTrue(Files.exists(Sluice.CHECKOUT.resolve(".git")), "This copy is no git checkout");
         Path clone = folder.resolve("my clone");
         Command.of("git", "clone", "--quiet", Sluice.CHECKOUT.toString(), clone.toString())
                 .run()
                 .orFail();
 
-        Command.Result first = sluiceIn(clone, "--version").orFail();
+        Command.Result first = launcherIn(clone, "--version").run().orFail();
         assertThat(first.out().lines()).singleElement().asString().containsIgnoringCase("sluice");
         assertThat(first.err()).contains("building");
-        assertThat(sluiceIn(clone, "--version").err()).isEmpty();
+        assertThat(launcherIn(clone, "--version").run().err()).isEmpty();
 
         Path stale = Files.createFile(clone.resolve("bootstrap/target/lib/dropped-1.0.jar"));
         Files.writeString(clone.resolve("domain/src/main/java/module-info.java"), "\n", StandardOpenOption.APPEND);
-        assertThat(install(clone).err()).contains("building");
+        Path jdk = jdkWhoseJlinkFails();
+        assertThat(install(clone, jdk).err()).contains("building", "will run on the JDK itself");
         assertThat(stale).doesNotExist();
         Path old = versions().getFirst();
+        assertThat(old.resolve("start.jsa")).isNotEmptyFile();
 
         try (Session running = userOf(Backend.SQLITE.newDatabase().config("shop", "prod", "read"))
                 .serve()) {
-            install(clone);
+            assertThat(install(clone, JDK).err()).doesNotContain("sluice:", "JDK itself");
             assertThat(versions()).hasSize(2).contains(old);
             assertThat(running.call("db_query_prod", "query", "SELECT 7").json("rows"))
                     .isEqualTo("[[7]]");
         }
-        assertThat(install(clone).err()).doesNotContain("sluice:");
+        Command.of("rm", "-rf", clone.toString()).run().orFail();
+
+        installTheReleaseArchiveWithNoJava();
+        assertThat(jdk.resolve("release"))
+                .as("the JDK that a removed version linked to")
+                .exists();
         assertThat(versions()).hasSize(1).doesNotContain(old);
         assertThat(versions().getFirst().resolve("training")).doesNotExist();
         assertThat(versions().getFirst().resolve("training.log"))
@@ -67,27 +77,9 @@ class InstallIT {
                 .doesNotContain("\"isError\":true", "\"error\":");
         assertThat(versions().getFirst()).isDirectoryContaining("glob:**/libsqlitejdbc.*");
 
-        Command.of("rm", "-rf", clone.toString()).run().orFail();
         assertEveryDriverRuns();
         assertADamagedCacheIsIgnored();
-    }
-
-    @Test
-    void theReleaseArchiveInstallsTheSameWay() throws IOException {
-        assumeTrue(System.getProperty("quick") == null, "A quick build makes no archive");
-        Path release = Files.createDirectory(folder.resolve("my release"));
-        String archive = Path.of("target", "sluice-" + System.getProperty("sluice.version") + ".tar.gz")
-                .toAbsolutePath()
-                .toString();
-        Command.of("tar", "-xzf", archive, "--strip-components=1")
-                .in(release)
-                .run()
-                .orFail();
-        assertThat(sluiceIn(release, "--version").orFail().err()).isEmpty();
-        install(release);
-        assertThat(cache()).isNotEmptyFile();
-        Command.of("rm", "-rf", release.toString()).run().orFail();
-        userOf("").run("demo").orFail();
+        assertItUninstallsItself();
     }
 
     @ParameterizedTest
@@ -111,6 +103,14 @@ class InstallIT {
     }
 
     @Test
+    void uninstallLeavesAnotherProgramOfTheSameName() {
+        Sluice sluice = Sluice.withoutConfig();
+        Path foreign = sluice.write(".local/bin/sluice", "another program");
+        assertThat(sluice.run("uninstall").err()).contains("is not an install of Sluice");
+        assertThat(foreign).hasContent("another program");
+    }
+
+    @Test
     void theLauncherWorksThroughALinkWhateverOtherProgramsAskOfTheJvm() throws IOException {
         Path link = Files.createSymbolicLink(folder.resolve("link"), Sluice.CHECKOUT.resolve("sluice"));
         Command.Result result = Sluice.withoutConfig()
@@ -119,6 +119,65 @@ class InstallIT {
                 .run("--version");
         assertThat(result.orFail().out()).hasLineCount(1);
         assertThat(result.err()).isEmpty();
+    }
+
+    /** As conda-forge's does, which has no jmods and cannot link from its own image. */
+    private Path jdkWhoseJlinkFails() throws IOException {
+        Path jdk = folder.resolve("my jdk");
+        Files.createDirectories(jdk.resolve("bin"));
+        for (String file : List.of("release", "lib", "conf", "bin/java", "bin/javac", "bin/jar")) {
+            Files.createSymbolicLink(jdk.resolve(file), JDK.resolve(file));
+        }
+        assertThat(Files.writeString(jdk.resolve("bin/jlink"), "#!/bin/sh\nexit 1\n")
+                        .toFile()
+                        .setExecutable(true))
+                .isTrue();
+        return jdk;
+    }
+
+    private void installTheReleaseArchiveWithNoJava() throws IOException {
+        if (System.getProperty("quick") != null) {
+            Command.of(Sluice.CHECKOUT.resolve("scripts/archive").toString())
+                    .run()
+                    .orFail();
+        }
+        Path archive = Path.of("target", "sluice-" + System.getProperty("sluice.version") + ".tar.gz");
+        Path release = Files.createDirectory(folder.resolve("my release"));
+        Command.of("tar", "-xzf", archive.toAbsolutePath().toString(), "--strip-components=1")
+                .in(release)
+                .run()
+                .orFail();
+        Sluice user = userOf("").command(release.resolve("sluice"));
+        assertThat(user.env("SLUICE_JAVA_OPTS", "-XshowSettings:properties")
+                        .run("--version")
+                        .orFail()
+                        .err())
+                .contains("java.home = " + release.resolve("runtime"));
+        user.env("SLUICE_JAVA_OPTS", null).env("PATH", "/usr/bin:/bin");
+        assertThat(user.run("install", "--prefix", prefix.toString()).orFail().err())
+                .doesNotContain("sluice:");
+        Command.of("rm", "-rf", release.toString()).run().orFail();
+    }
+
+    private void assertItUninstallsItself() throws IOException {
+        Sluice user = userOf(Backend.SQLITE.newDatabase().config("shop", "dev", "read"));
+        user.run("call", "db_query", "query=SELECT 7").orFail();
+        user.run("register", "codex", "--write").orFail();
+        Path config = user.home().resolve(".config/sluice/config.toml");
+        Path script = Files.copy(command, folder.resolve("script"), StandardCopyOption.COPY_ATTRIBUTES);
+        try (Session running = user.serve()) {
+            assertThat(user.run("uninstall").orFail().out()).contains(versions().getFirst() + " (a running server");
+            assertThat(command).doesNotExist();
+            assertThat(running.call("db_query", "query", "SELECT 7").json("rows"))
+                    .isEqualTo("[[7]]");
+        }
+        Files.move(script, command);
+        assertThat(user.run("uninstall").orFail().out())
+                .contains(config + " (the config)", ".local/state/sluice (the audit", ".codex/config.toml");
+        assertThat(command).doesNotExist();
+        assertThat(prefix.resolve("lib")).isEmptyDirectory();
+        assertThat(config).isNotEmptyFile();
+        assertThat(user.audit()).isNotEmpty();
     }
 
     /** A JDK module that the trimmed runtime lacks shows only when a driver reaches for it. */
@@ -203,16 +262,18 @@ class InstallIT {
         return Sluice.with(config).command(command).env("JAVA_HOME", null).env("PATH", "/nonexistent");
     }
 
-    private Command.Result install(Path from) {
-        return sluiceIn(from, "install", "--prefix", prefix.toString()).orFail();
+    private Command.Result install(Path from, Path jdk) {
+        Command launcher = launcherIn(from, "install", "--prefix", prefix.toString());
+        launcher.process().environment().put("JAVA_HOME", jdk.toString());
+        return launcher.run().orFail();
     }
 
     /** With the developer's own environment, since Maven needs its settings. */
-    private static Command.Result sluiceIn(Path from, String... arguments) {
+    private static Command launcherIn(Path from, String... arguments) {
         Command launcher = Command.of("./sluice").in(from);
         launcher.process().command().addAll(List.of(arguments));
         launcher.process().environment().remove("SLUICE_BUILD");
-        return launcher.run();
+        return launcher;
     }
 
     private Path cache() throws IOException {

@@ -1,0 +1,206 @@
+package dev.sluice.bootstrap.client;
+
+import static dev.sluice.bootstrap.client.JsonText.list;
+import static dev.sluice.bootstrap.client.JsonText.object;
+import static dev.sluice.bootstrap.client.merge.FileEdit.Format.JSON;
+import static dev.sluice.bootstrap.client.merge.FileEdit.Format.OWN;
+import static dev.sluice.bootstrap.client.merge.FileEdit.Format.TOML;
+
+import dev.sluice.bootstrap.client.merge.FileEdit;
+import dev.sluice.bootstrap.config.Quote;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The same registration and rules, in each client's own format. */
+record ClientSteps(Installation sluice, AgentRules rules, ClientFolders folders) {
+    private static final String REASON =
+            "Use the sluice MCP tools. Only a person runs this command, or uses these files.";
+
+    /** Tunnels need it, and its value changes with each login. Codex and Gemini CLI pass it on only when told to. */
+    private static final String SSH_AGENT = "SSH_AUTH_SOCK";
+
+    List<Step> claudeCode() {
+        // --env takes any number of values, so the server's name must come before it.
+        List<String> add =
+                new ArrayList<>(List.of("claude", "mcp", "add", "--transport", "stdio", "--scope", "user", "sluice"));
+        sluice.environment().forEach((name, value) -> add.addAll(List.of("--env", name + "=" + value)));
+        add.addAll(List.of("--", sluice.command()));
+        add.addAll(sluice.arguments());
+
+        List<String> names = new ArrayList<>(List.of("sluice", "*/sluice", "npx *sluice*"));
+        if (!Quote.forShell(sluice.command()).equals(sluice.command())) {
+            names.addAll(List.of("*/sluice'", "*/sluice\""));
+        }
+        List<String> deny = new ArrayList<>();
+        for (String name : names) {
+            rules.guardedCommands().forEach(command -> deny.add("Bash(" + name + " " + command + "*)"));
+        }
+        sluice.guardedTails().forEach(tail -> deny.add("Bash(*" + tail + "*)"));
+        // A path with one leading slash would be relative to the settings file.
+        sluice.unreadableGlobs().forEach(glob -> deny.add("Read(/" + glob + ")"));
+        sluice.unwritableGlobs().forEach(glob -> deny.add("Edit(/" + glob + ")"));
+        String permissions = object(
+                "allow", list(rules.allowedTools().stream().map(tool -> "mcp__sluice__" + tool)),
+                "ask", list(rules.askingTools().stream().map(tool -> "mcp__sluice__" + tool)),
+                "deny", list(deny.stream()));
+        return List.of(
+                new Step(
+                        "Register the server:",
+                        add.stream().map(Quote::forShell).collect(Collectors.joining(" ")),
+                        new FileEdit(
+                                folders.named("CLAUDE_CONFIG_DIR", "").resolve(".claude.json"),
+                                JSON,
+                                server("mcpServers", true))),
+                Step.inFile(
+                        folders.named("CLAUDE_CONFIG_DIR", ".claude").resolve("settings.json"),
+                        JSON,
+                        object("permissions", permissions)));
+    }
+
+    List<Step> claudeDesktop() {
+        Path config = folders.applications().resolve("Claude/claude_desktop_config.json");
+        return List.of(
+                Step.inFile(config, JSON, server("mcpServers", false)),
+                Step.byHand(
+                        "Restart the app. It keeps tool permissions in its settings screen, not in a file. "
+                                + rules.inWords("Always allow"),
+                        ""),
+                Step.byHand(
+                        "Its chat has no shell. If another server gives it a shell or files, keep that one from the"
+                                + " sluice command and these paths:",
+                        String.join("\n", sluice.unwritableGlobs())));
+    }
+
+    List<Step> cursor() {
+        Path folder = folders.home().resolve(".cursor");
+        List<String> deny = new ArrayList<>();
+        sluice.commandNames().forEach(name -> deny.add("Shell(" + name + ")"));
+        sluice.unreadableGlobs().forEach(glob -> deny.add("Read(" + glob + ")"));
+        sluice.unwritableGlobs().forEach(glob -> deny.add("Write(" + glob + ")"));
+        String permissions = object(
+                "allow", list(rules.allowedTools().stream().map(tool -> "Mcp(sluice:" + tool + ")")),
+                "deny", list(deny.stream()));
+        return List.of(
+                Step.inFile(folder.resolve("mcp.json"), JSON, server("mcpServers", true)),
+                Step.inFile(
+                        folder.resolve("permissions.json"),
+                        JSON,
+                        object(
+                                "mcpAllowlist",
+                                list(rules.allowedTools().stream().map(tool -> "sluice:" + tool)))),
+                Step.inFile(folder.resolve("cli-config.json"), JSON, object("permissions", permissions)),
+                Step.byHand(
+                        "permissions.json replaces the MCP allowlist in the editor's settings. The editor has no deny"
+                                + " rules, so keep sluice off its terminal allowlist, and decline it when it asks.",
+                        ""));
+    }
+
+    List<Step> vsCode() {
+        Path folder = folders.applications().resolve("Code/User");
+        Stream<String> commands = Stream.concat(
+                        Stream.of(rules.commandPattern()),
+                        sluice.guardedTails().stream().map(ClientSteps::literal))
+                .map(pattern -> "/" + pattern + "/");
+        // Here VS Code looks a tool up by its bare name, without its server's.
+        String settings = object(
+                "chat.tools.eligibleForAutoApproval", object(rules.askingTools().stream(), _ -> "false"),
+                "chat.tools.terminal.autoApprove", object(commands, _ -> "false"),
+                "chat.tools.edits.autoApprove", object(sluice.unwritableGlobs().stream(), _ -> "false"));
+        return List.of(
+                Step.inFile(folder.resolve("mcp.json"), JSON, server("servers", true)),
+                Step.inFile(folder.resolve("settings.json"), JSON, settings),
+                Step.byHand(
+                        "VS Code cannot deny, so these rules make it ask every time. Decline the sluice command, and any"
+                                + " use of the config. Then run \"Chat: Manage Tool Approval\". "
+                                + rules.inWords("Approve"),
+                        ""));
+    }
+
+    List<Step> codex() {
+        Path folder = folders.named("CODEX_HOME", ".codex");
+        List<String> config = new ArrayList<>(List.of(
+                "[mcp_servers.sluice]",
+                "command = " + Quote.forJson(sluice.command()),
+                "args = " + Quote.forJson(sluice.arguments()),
+                "env_vars = " + Quote.forJson(List.of(SSH_AGENT)),
+                "default_tools_approval_mode = \"prompt\""));
+        sluice.environment().forEach((name, value) -> config.add("env." + name + " = " + Quote.forJson(value)));
+        for (String tool : rules.allowedTools()) {
+            config.add("\n[mcp_servers.sluice.tools." + tool + "]\napproval_mode = \"approve\"");
+        }
+        String forbidden =
+                """
+                prefix_rule(
+                    pattern = [%s, %s],
+                    decision = "forbidden",
+                    justification = "%s",
+                )""".formatted(Quote.forJson(sluice.commandNames()), Quote.forJson(rules.guardedCommands()), REASON);
+        return List.of(
+                Step.inFile(folder.resolve("config.toml"), TOML, String.join("\n", config)),
+                Step.inFile(folder.resolve("rules/sluice.rules"), OWN, forbidden),
+                Step.byHand(
+                        "These rules match commands, not files. Keep the sandbox on, and these paths outside its writable"
+                                + " roots. It may still read them, so keep passwords in the keyring or behind password_command:",
+                        String.join("\n", sluice.unwritableGlobs())));
+    }
+
+    /** Its patterns are tried on a call's arguments as JSON, with a NUL between one argument and the next. */
+    List<Step> gemini() {
+        Path folder = folders.named("GEMINI_CLI_HOME", "").resolve(".gemini");
+        String tails = sluice.guardedTails().stream().map(ClientSteps::literal).collect(Collectors.joining("|"));
+        String policy = Stream.of(
+                        geminiTools(rules.allowedTools(), "allow", 200),
+                        geminiTools(List.of("*"), "ask_user", 199),
+                        geminiDenial(List.of("run_shell_command"), "command", rules.commandPattern()),
+                        geminiDenial(List.of("*"), "command|file_path|dir_path|include", tails),
+                        geminiDenial(List.of("write_file", "replace"), "file_path", literal(sluice.audit() + "/")))
+                .collect(Collectors.joining("\n\n"));
+        return List.of(
+                Step.inFile(folder.resolve("settings.json"), JSON, server("mcpServers", false, SSH_AGENT)),
+                Step.inFile(folder.resolve("policies/sluice.toml"), OWN, policy),
+                Step.byHand("Gemini CLI starts the server only in a folder that you have told it to trust.", ""));
+    }
+
+    private static String geminiTools(List<String> tools, String decision, int priority) {
+        return """
+                [[rule]]
+                mcpName = "sluice"
+                toolName = %s
+                decision = "%s"
+                priority = %s""".formatted(Quote.forJson(tools), decision, priority);
+    }
+
+    private static String geminiDenial(List<String> tools, String arguments, String pattern) {
+        return """
+                [[rule]]
+                toolName = %s
+                argsPattern = %s
+                decision = "deny"
+                priority = 999
+                denyMessage = "%s\"""".formatted(
+                Quote.forJson(tools), Quote.forJson("\"(" + arguments + ")\":[^\\x00]*(" + pattern + ")"), REASON);
+    }
+
+    private String server(String key, boolean typed, String... inherited) {
+        List<String> fields = new ArrayList<>(typed ? List.of("type", "\"stdio\"") : List.of());
+        fields.addAll(List.of("command", Quote.forJson(sluice.command()), "args", Quote.forJson(sluice.arguments())));
+        Map<String, String> environment = new TreeMap<>(sluice.environment());
+        Stream.of(inherited).forEach(name -> environment.put(name, "$" + name));
+        if (!environment.isEmpty()) {
+            fields.addAll(List.of(
+                    "env",
+                    object(environment.keySet().stream(), name -> Quote.forJson(environment.getOrDefault(name, "")))));
+        }
+        return object(key, object("sluice", object(fields.toArray(String[]::new))));
+    }
+
+    /** As a regular expression. Neither RE2's nor JavaScript's has Java's way to quote. */
+    private static String literal(String text) {
+        return text.replaceAll("[\\^$.*+?()\\[\\]{}|/\\\\]", "\\\\$0");
+    }
+}

@@ -1,0 +1,23 @@
+package dev.sluice.bootstrap.client;
+
+import dev.sluice.bootstrap.client.merge.FileEdit;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One step of registering.
+ *
+ * @param text what to paste; empty if there is none
+ * @param edit how {@code --write} takes the step; null if only a person can
+ */
+public record Step(
+        String instruction, String text, @Nullable FileEdit edit) {
+    static Step inFile(Path file, FileEdit.Format format, String text) {
+        String verb = format == FileEdit.Format.OWN ? "Save this as " : "Merge this into ";
+        return new Step(verb + file + ":", text, new FileEdit(file, format, text));
+    }
+
+    static Step byHand(String instruction, String text) {
+        return new Step(instruction, text, null);
+    }
+}
