@@ -2,9 +2,9 @@
 # The one place where Sluice's JVM is started. ./sluice sources this file, and an installed command holds a copy.
 # Nothing here forks: every start of the server pays for this file.
 
-# The JDK modules that the drivers and TLS use. Automatic modules cannot declare them, so they are resolved by name.
+# The JDK modules that the drivers, TLS and the shared server use. Automatic modules cannot declare them, so they are resolved by name.
 jdk_modules=java.desktop,java.management,java.naming,java.net.http,java.rmi,java.security.jgss,java.security.sasl
-jdk_modules=$jdk_modules,java.sql,java.sql.rowset,jdk.charsets,jdk.management,jdk.naming.dns,jdk.net
+jdk_modules=$jdk_modules,java.sql,java.sql.rowset,jdk.charsets,jdk.crypto.cryptoki,jdk.management,jdk.naming.dns,jdk.net
 jdk_modules=$jdk_modules,jdk.security.auth,jdk.security.jgss,jdk.unsupported
 
 # launch JAVA FOLDER COMMAND [ARGUMENT...]
