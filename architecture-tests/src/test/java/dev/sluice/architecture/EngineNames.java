@@ -36,6 +36,8 @@ final class EngineNames extends ArchCondition<JavaClass> {
             // A sample URL in a help text.
             "postgres://app@|sqlite:shop\\.db",
             "a sample SQLite shop",
+            // Among the names of applications' settings that hold a password.
+            "\\|redis\\|proxy",
             // MySQL's own list of its sql_mode values, two of which are named after other engines.
             "(?s)ALLOW_INVALID_DATES .*",
             // The value of an option in a pasted URL, which is read alike on every engine.

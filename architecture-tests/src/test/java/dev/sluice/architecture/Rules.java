@@ -169,9 +169,10 @@ enum Rules {
                 .and(noClasses()
                         .that(others)
                         .and()
-                        .doNotBelongToAnyOf(Inspection.class)
+                        .doNotBelongToAnyOf(Inspection.class, Store.class)
                         .should()
-                        .accessTargetWhere(member(Store.class, "connect", "withCatalog", "examine", "probeReadPath")));
+                        .accessTargetWhere(member(
+                                Store.class, "connect", "withCatalog", "stampedFacts", "examine", "probeReadPath")));
     }
 
     private static ArchRule libraries() {
@@ -187,7 +188,9 @@ enum Rules {
                 // Only code that reads or writes a stream of JSON. All other code takes the Json port.
                 new Library(
                         "tools.jackson.core..",
-                        MCP + " dev.sluice.adapter.common.json dev.sluice.adapter.document.search.. " + CLIENT_FILES),
+                        MCP
+                                + " dev.sluice.adapter.common.json dev.sluice.adapter.document.search.. dev.sluice.adapter.state.export "
+                                + CLIENT_FILES),
                 // Lettuce's own interfaces are written in Reactor's types.
                 new Library("reactor.. org.reactivestreams..", MCP + " dev.sluice.adapter.redis.link"),
                 new Library("org.eclipse.jetty..", "dev.sluice.adapter.mcp.http dev.sluice.adapter.web.. " + BOOTSTRAP),

@@ -129,7 +129,7 @@ class IndexAdviceIT {
         String column = connection.equals("mysql") ? "placed" : "customer";
         DATABASES
                 .get(connection)
-                .execute("SELECT sum(length(upper(repeat(note, 30000)))) FROM orders WHERE " + column
+                .execute("SELECT sum(length(upper(repeat(note, 300000)))) FROM orders WHERE " + column
                         + " = 7 AND note <> '" + SECRET + "x'");
 
         String slow = session.call("db_health", "connection", connection, "topic", "slow")

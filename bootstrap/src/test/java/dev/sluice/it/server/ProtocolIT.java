@@ -201,7 +201,7 @@ class ProtocolIT {
         server.send(Rpc.request(1, "tools/list", ""));
         JsonNode tools = server.receive().at("/result/tools");
         server.send(Rpc.request(2, "tools/list", Rpc.STATELESS));
-        assertThat(server.receive().at("/result/tools")).isEqualTo(tools).hasSize(3);
+        assertThat(server.receive().at("/result/tools")).isEqualTo(tools).hasSize(4);
         server.send(Rpc.call(
                 3, "db_query", "{\"query\":\"SELECT ?::numeric\",\"params\":[9007199254740995.10]}", Rpc.STATELESS));
         assertThat(Rpc.answer(server.receive()).json("rows")).isEqualTo("[[\"9007199254740995.10\"]]");

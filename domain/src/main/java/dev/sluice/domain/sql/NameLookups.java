@@ -64,6 +64,9 @@ public record NameLookups(
                 || (tokens.get(0).is("ALTER") && tokens.get(1).is("TABLE"));
         Set<CalledFunction> uncommon = new LinkedHashSet<>();
         CalledFunctions.collect(parsed, false, uncommon);
+        Set<String> common = tokens.dialect().functions().common();
+        uncommon.removeIf(called ->
+                called.qualifier() == null && common.contains(called.name().toUpperCase(Locale.ROOT)));
         return new NameLookups(
                 tables, routines, uncommon.stream().map(CalledFunction::name).collect(Collectors.toSet()), complete);
     }

@@ -27,6 +27,7 @@ import dev.sluice.domain.value.Trees;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -206,9 +207,16 @@ public final class SqlOperation implements Operation {
                     .orElse(parts.get(index));
             analysis.check(part.parsed(), part.values()::constant);
         }
-        return InnodbStatus.isAskedBy(parts.getLast().parsed())
-                ? new InnodbStatus(dialect())
-                : analysis.plan(needs.writes());
+        return reportFilter(parts.getLast().parsed()).orElseGet(() -> analysis.plan(needs.writes()));
+    }
+
+    private Optional<MaskPlan> reportFilter(Parsed parsed) {
+        return parsed.statement() instanceof Statement.Listing
+                ? dialect()
+                        .reportFilter(IntStream.range(0, parsed.tokens().size())
+                                .mapToObj(at -> parsed.tokens().get(at).text().toUpperCase(Locale.ROOT))
+                                .toList())
+                : Optional.empty();
     }
 
     @Override

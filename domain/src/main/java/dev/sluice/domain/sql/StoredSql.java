@@ -12,6 +12,7 @@ import dev.sluice.domain.sql.lex.Redaction;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
 import dev.sluice.domain.sql.read.Parsed;
+import dev.sluice.domain.sql.tree.Statement;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -40,9 +41,14 @@ public record StoredSql(Dialect dialect, String sql) {
     public Optional<Set<TableName>> tablesNamed() {
         try {
             Set<TableName> named = new HashSet<>();
-            Batch.split(sql, dialect)
-                    .forEach(tokens ->
-                            named.addAll(Parsed.read(tokens).mentions().tables()));
+            for (Tokens tokens : Batch.split(sql, dialect)) {
+                Parsed parsed = Parsed.read(tokens);
+                if (parsed.statement() instanceof Statement.Script) {
+                    // Such as a GRANT or a DO block, of which only the first words are read.
+                    return Optional.empty();
+                }
+                named.addAll(parsed.mentions().tables());
+            }
             return Optional.of(named);
         } catch (Refusal unreadable) {
             return Optional.empty();

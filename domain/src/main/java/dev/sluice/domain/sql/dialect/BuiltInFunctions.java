@@ -8,7 +8,7 @@ import java.util.Set;
  * What the guard may assume of a call from its name alone.
  *
  * @param grammar words, in upper case, that no unquoted call can take to a user's function of the name
- * @param common the engine's functions, in upper case. One that is missing from these two sets costs a catalog query,
+ * @param common the engine's functions, in upper case. One that is missing from these two sets is taken for a user's,
  *     and is allowed all the same.
  * @param takeATable functions, in lower case, whose first argument spells a table that the rules must permit
  * @param readATable functions, in lower case, that read one table whatever their arguments

@@ -2,9 +2,11 @@ package dev.sluice.domain.sql.dialect;
 
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.SessionModes;
+import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.name.TableName;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +58,11 @@ public interface Dialect {
     ClosedCatalogs closedCatalogs();
 
     PasswordSettings passwordSettings();
+
+    /** For a listing, given as its words in upper case, whose answer is free text that may quote stored values. */
+    default Optional<MaskPlan> reportFilter(List<String> words) {
+        return Optional.empty();
+    }
 
     /** Its statements that need {@code maintain}. Those that are left out stay refused. */
     default Set<MaintenanceForm> maintenance() {

@@ -1,7 +1,7 @@
 package dev.sluice.domain.sql.lineage;
 
+import dev.sluice.domain.guard.ConstantDefaults;
 import dev.sluice.domain.name.TableName;
-import dev.sluice.domain.sql.derived.ConstantDefaults;
 import dev.sluice.domain.sql.dialect.ClosedCatalogs;
 import dev.sluice.domain.sql.read.Parsed;
 import dev.sluice.domain.sql.tree.Mentions;

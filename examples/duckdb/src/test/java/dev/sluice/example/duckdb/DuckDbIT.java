@@ -66,6 +66,9 @@ class DuckDbIT extends ReadContract {
         assertThat(call("db_query", "main", Map.of("target", "staff", "explain", true))
                         .text())
                 .contains("staff");
+        assertThat(query("SELECT to_json(S) FROM staff s").json("rows"))
+                .contains("Ann", "***")
+                .doesNotContain(MASKED);
         assertThat(query("SELECT nmae FROM staff").refused("database_error")).contains("nmae", "name");
     }
 

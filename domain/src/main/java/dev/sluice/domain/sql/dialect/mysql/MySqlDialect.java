@@ -1,6 +1,7 @@
 package dev.sluice.domain.sql.dialect.mysql;
 
 import dev.sluice.domain.guard.SessionModes;
+import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.sql.dialect.BuiltInFunctions;
 import dev.sluice.domain.sql.dialect.ClosedCatalogs;
 import dev.sluice.domain.sql.dialect.Dialect;
@@ -15,9 +16,11 @@ import dev.sluice.domain.sql.dialect.Quirk;
 import dev.sluice.domain.sql.dialect.SettingRule;
 import dev.sluice.domain.sql.dialect.TableFunctionNames;
 import dev.sluice.domain.sql.dialect.Words;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -214,6 +217,13 @@ public final class MySqlDialect implements Dialect {
             return Forbidden.SESSION;
         }
         return MySqlFunctionNames.REFUSED.reason(call.schema(), name);
+    }
+
+    @Override
+    public Optional<MaskPlan> reportFilter(List<String> words) {
+        return Collections.indexOfSubList(words, List.of("INNODB", "STATUS")) < 0
+                ? Optional.empty()
+                : Optional.of(new InnodbStatus(this));
     }
 
     @Override

@@ -1,12 +1,10 @@
-package dev.sluice.domain.sql;
+package dev.sluice.domain.sql.dialect.mysql;
 
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.sql.dialect.Words;
 import dev.sluice.domain.sql.lex.Redaction;
-import dev.sluice.domain.sql.read.Parsed;
-import dev.sluice.domain.sql.tree.Statement;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +13,6 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,13 +82,6 @@ record InnodbStatus(Dialect dialect, @Nullable Predicate<TableName> isOpen) impl
 
     InnodbStatus(Dialect dialect) {
         this(dialect, null);
-    }
-
-    static boolean isAskedBy(Parsed parsed) {
-        return parsed.statement() instanceof Statement.Listing
-                && IntStream.range(0, parsed.tokens().size())
-                        .anyMatch(at -> parsed.tokens().get(at).is("INNODB")
-                                && parsed.tokens().get(at + 1).is("STATUS"));
     }
 
     @Override

@@ -1,4 +1,4 @@
-package dev.sluice.domain.sql.derived;
+package dev.sluice.domain.guard;
 
 import dev.sluice.domain.name.TableName;
 import java.util.Optional;
