@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The audit trail: one file of JSON lines for each local day, which several servers may share. */
-public final class AuditFolder implements AuditTrail {
+public final class AuditFolder implements AuditTrail, AutoCloseable {
     private static final Pattern DAY_FILE = Pattern.compile("\\d{4}-\\d{2}-\\d{2}\\.jsonl");
 
     private final Path folder;
@@ -86,6 +86,18 @@ public final class AuditFolder implements AuditTrail {
         }
         removeOldDays(today);
         return file;
+    }
+
+    @Override
+    public synchronized void close() {
+        try {
+            if (file != null) {
+                file.close();
+            }
+        } catch (IOException e) {
+            log.warn("The audit trail's file could not be closed (" + e + ").");
+        }
+        file = null;
     }
 
     private void removeOldDays(LocalDate today) {

@@ -4,8 +4,12 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
+import java.util.UUID;
 
 /** Makes files and folders that only their owner can read, from the moment they exist. */
 public final class PrivateFiles {
@@ -30,6 +34,26 @@ public final class PrivateFiles {
             return true;
         } catch (FileAlreadyExistsException e) {
             return false;
+        }
+    }
+
+    /** Gives the file this text whole or not at all, through any symbolic link. One that was there keeps its mode. */
+    public static void replace(Path file, String text) throws IOException {
+        boolean exists = Files.exists(file);
+        Path target = exists ? file.toRealPath() : file;
+        Path draft = target.resolveSibling("." + target.getFileName() + "." + UUID.randomUUID());
+        try {
+            create(draft);
+            Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.DSYNC);
+            if (exists) {
+                PosixFileAttributes old = Files.readAttributes(target, PosixFileAttributes.class);
+                Files.setOwner(draft, old.owner());
+                Files.setAttribute(draft, "posix:group", old.group());
+                Files.setPosixFilePermissions(draft, old.permissions());
+            }
+            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
         }
     }
 }

@@ -23,13 +23,14 @@ public final class FallbackBudgets implements Budgets {
     private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(15);
 
     private final Budgets shared;
-    private final Budgets own = new ProcessBudgets();
+    private final Budgets own;
     private final Timekeeper time;
     private final Log log;
     private volatile boolean failing;
     private volatile long failedAt;
 
-    public FallbackBudgets(Budgets shared, Timekeeper time, Log log) {
+    public FallbackBudgets(Budgets shared, Budgets own, Timekeeper time, Log log) {
+        this.own = own;
         this.shared = shared;
         this.time = time;
         this.log = log;

@@ -18,10 +18,25 @@ import org.jspecify.annotations.Nullable;
 /** The configured connections, and the gates that decide which one a call may reach. */
 public final class Databases implements Connections, AutoCloseable {
     private final Map<String, Database> byName = new LinkedHashMap<>();
+    private final Map<String, String> closed = new LinkedHashMap<>();
     private final @Nullable String defaultName;
     private final List<SavedQuery> savedQueries;
 
     public Databases(List<Database> databases, @Nullable String defaultName, List<SavedQuery> savedQueries) {
+        this(databases, defaultName, savedQueries, Map.of());
+    }
+
+    /**
+     * Takes note of the connections that cannot be used too.
+     *
+     * @param closed says why, by name
+     */
+    public Databases(
+            List<Database> databases,
+            @Nullable String defaultName,
+            List<SavedQuery> savedQueries,
+            Map<String, String> closed) {
+        closed.forEach((name, why) -> this.closed.put(name, name + " is closed: " + why));
         databases.forEach(database -> byName.put(database.spec().name(), database));
         this.defaultName = defaultName;
         this.savedQueries = List.copyOf(savedQueries);
@@ -79,7 +94,30 @@ public final class Databases implements Connections, AutoCloseable {
         return byName.values();
     }
 
+    /** A sentence on each connection that is closed. */
+    Collection<String> closures() {
+        return closed.values();
+    }
+
+    /** The connection of a call. That of a saved query may have waited while the config changed. */
+    Database of(Request request) {
+        Database database = named(request.tool(), request.connection());
+        if (request.saved() != null && savedQueries.stream().noneMatch(saved -> saved.makes(request))) {
+            throw Code.PERMISSION_DENIED.refusal(
+                    "The config no longer has this saved query as it was. tools/list gives the tools as they are now.");
+        }
+        return database;
+    }
+
     Database named(Tool tool, @Nullable String name) {
+        // Without this, a read that relies on the default would go to whichever connection is left.
+        String why = closed.get(name == null && !tool.writes() ? defaultName : name);
+        if (why != null) {
+            throw Code.UNAVAILABLE.refusal(why);
+        }
+        if (byName.isEmpty() && !closed.isEmpty()) {
+            throw Code.UNAVAILABLE.refusal(String.join(" ", closures()));
+        }
         Database database =
                 byName.get(find(tool, name).map(ConnectionSpec::name).orElse(null));
         if (database != null) {

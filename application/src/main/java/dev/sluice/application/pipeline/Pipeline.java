@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The one path that every call takes, whatever its tool and engine. */
@@ -83,7 +84,8 @@ public final class Pipeline implements ToolCalls {
                     seen(call).all(),
                     database -> rules.permitLooking(start(call, database, call.caller.arrivedNanos())),
                     database -> ledger(call, database),
-                    call.request.notes());
+                    Stream.concat(call.request.notes().stream(), seen(call).closures().stream())
+                            .toList());
         }
         Admitted admitted = admit(call);
         if (call.request.tool() == Tool.DB_SCHEMA) {
@@ -166,7 +168,7 @@ public final class Pipeline implements ToolCalls {
 
     /** May this tool reach this connection? */
     private Admitted admit(Call call) {
-        Database database = seen(call).named(call.request.tool(), call.request.connection());
+        Database database = seen(call).of(call.request);
         call.database = database;
         Databases.admit(call.request, database.spec());
         if (call.request.export() != null && !call.caller.identity().isLocal()) {

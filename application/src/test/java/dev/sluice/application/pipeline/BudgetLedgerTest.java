@@ -110,7 +110,12 @@ class BudgetLedgerTest {
             @Override
             public void debug(Supplier<String> message) {}
         };
-        return new BudgetLedger(new FallbackBudgets(shared, clock, log), clock, "", "live", new Budget(3, 100, 10, 1));
+        return new BudgetLedger(
+                new FallbackBudgets(shared, new ProcessBudgets(), clock, log),
+                clock,
+                "",
+                "live",
+                new Budget(3, 100, 10, 1));
     }
 
     private static final class FailingBudgets implements Budgets {

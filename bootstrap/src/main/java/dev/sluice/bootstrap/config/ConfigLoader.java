@@ -23,10 +23,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.tomlj.TomlTable;
 
 /** Reads the configuration, and reports all its mistakes at once. It connects to nothing and runs no program. */
@@ -53,9 +55,20 @@ public final class ConfigLoader {
     private final Mistakes mistakes = new Mistakes();
     private final Variables variables;
 
-    private ConfigLoader(ConfigSource source) {
-        this.source = source;
-        this.variables = new Variables(source, mistakes);
+    private final ConfigFiles files;
+    private final @Nullable Plugins acceptedPlugins;
+    private @Nullable Plugins loadedPlugins;
+
+    /**
+     * Prepares one reading.
+     *
+     * @param accepted given if no person has accepted these files. They then get no code and no variable that it had not.
+     */
+    ConfigLoader(ConfigFiles files, @Nullable ConfigLoader accepted) {
+        this.files = files;
+        this.source = files.source();
+        this.variables = new Variables(files, mistakes, accepted == null ? null : accepted.variables);
+        this.acceptedPlugins = accepted == null ? null : accepted.plugins();
     }
 
     /** For a URL that comes without a config, and so without plug-ins. */
@@ -63,17 +76,38 @@ public final class ConfigLoader {
         return new Engines(ServiceLoader.load(EnginePlugin.class));
     }
 
-    /** Throws a {@link ConfigException} with every mistake. */
+    /** Throws a {@link ConfigException} with every mistake. What a connection misses is one only if none is left open. */
     public static Config load(ConfigSource source) {
-        ConfigLoader loader = new ConfigLoader(source);
-        boolean hasFile = source.namesConfig() || !Files.notExists(source.config());
-        return hasFile ? loader.fromFile(new SettingsFile(source.config(), loader.mistakes)) : loader.fromUrl();
+        return new ConfigLoader(ConfigFiles.readIfThere(source), null).loadToStart();
+    }
+
+    /** The same, though no connection be left open: this process may lack variables that a server has. */
+    public static Config check(ConfigFiles files) {
+        return new ConfigLoader(files, null).load();
     }
 
     /** Loads text as if it were the config file, which need not exist yet. */
     public static Config loadDraft(String text, ConfigSource source) {
-        ConfigLoader loader = new ConfigLoader(source);
-        return loader.fromFile(new SettingsFile(Path.of("new config"), text, loader.mistakes));
+        return new ConfigLoader(ConfigFiles.withDraft(text, source), null).loadToStart();
+    }
+
+    Config loadToStart() {
+        Config config = load();
+        if (config.connections().isEmpty()) {
+            throw mistakes.exception();
+        }
+        return config;
+    }
+
+    Config load() {
+        SettingsFile file = files.config();
+        return file == null ? fromUrl() : fromFile(file);
+    }
+
+    private Plugins plugins() {
+        return loadedPlugins != null
+                ? loadedPlugins
+                : new Plugins(root(new SettingsFile(source.config(), ""), variables, mistakes), source);
     }
 
     /** Whether the text can name a connection: it also goes into tool schemas, variable names and the keyring. */
@@ -106,16 +140,18 @@ public final class ConfigLoader {
         if (!source.namesConfig() && Files.notExists(source.config())) {
             return withoutFile;
         }
-        ConfigLoader loader = new ConfigLoader(source);
+        ConfigFiles files = ConfigFiles.read(source);
+        ConfigLoader loader = new ConfigLoader(files, null);
         Mistakes mistakes = loader.mistakes;
-        T part = reader.apply(loader, root(new SettingsFile(source.config(), mistakes), loader.variables, mistakes));
+        T part = reader.apply(loader, root(Objects.requireNonNull(files.config()), loader.variables, mistakes));
         mistakes.throwIfAny();
         return part;
     }
 
     private Config fromFile(SettingsFile file) {
         Section root = root(file, variables, mistakes).withOnly(KEYS);
-        Plugins plugins = new Plugins(root, source);
+        Plugins plugins = acceptedPlugins == null ? new Plugins(root, source) : new Plugins(root, acceptedPlugins);
+        loadedPlugins = plugins;
         EndpointReader endpoints = new EndpointReader(source, plugins.engines(), mistakes);
         List<Config.Entry> connections = connections(root, endpoints);
         List<String> names = root.section("connections").keys();
@@ -144,10 +180,11 @@ public final class ConfigLoader {
         ServerConfig server = ServerReader.read(root, source, variables);
         List<SavedQuery> queries = new QueriesReader(root, connections, source.readOnly()).read();
         mistakes.throwIfAny();
-        return new Config(connections, standard, audit, state, exports, server, rules, queries);
+        return new Config(connections, standard, audit, state, exports, server, rules, queries, mistakes.closed());
     }
 
     private static Section root(SettingsFile file, Variables variables, Mistakes mistakes) {
+        file.checkMode(mistakes);
         return new Section(file, variables, mistakes, TomlSyntax.parse(file, mistakes), 1);
     }
 
@@ -171,7 +208,8 @@ public final class ConfigLoader {
                 all.mistake(name, name + " and " + twin + " would share " + variable + ". Rename one.");
             }
             if (all.raw(name) instanceof TomlTable) {
-                reader.read(name, all.section(name)).ifPresent(connections::add);
+                mistakes.within(name, () -> reader.read(name, all.section(name)))
+                        .ifPresent(connections::add);
             } else {
                 all.mistake(name, Section.shown(name) + " is not a connection. Start each with [connections.NAME].");
             }
@@ -254,7 +292,8 @@ public final class ConfigLoader {
                 ExportsReader.standard(source),
                 ServerConfig.STANDARD,
                 List.of(),
-                List.of());
+                List.of(),
+                Map.of());
     }
 
     /** A connection that only reads, with nothing set. */

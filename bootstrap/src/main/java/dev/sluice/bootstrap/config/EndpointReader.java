@@ -59,7 +59,7 @@ record EndpointReader(ConfigSource source, Engines engines, Mistakes mistakes) {
         }
         // A path with these characters may be the tail of a broken URL, password and all.
         String shown = file.contains("@") || file.contains("=") ? "" : " " + file;
-        mistakes.add(
+        mistakes.addMissing(
                 place,
                 what + shown + " does not exist. "
                         + (Path.of(file).isAbsolute()

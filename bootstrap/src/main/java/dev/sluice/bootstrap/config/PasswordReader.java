@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.tomlj.TomlArray;
@@ -77,11 +78,8 @@ public final class PasswordReader {
                 new SecretPrograms(source.environment(), source.folder(), Duration.ofMillis(limits.timeoutMs()));
         return switch (sources.isEmpty() ? "none" : sources.getFirst()) {
             case "password", "api_key" -> fixed(section.text(sources.getFirst()), apiKey);
-            case "password_command" -> {
-                List<String> command = command(section);
-                yield new FetchedPassword(() -> programs.passwordFrom(command), apiKey);
-            }
-            case "keyring" -> new FetchedPassword(() -> Keyring.of(programs).require(name), apiKey);
+            case "password_command" -> new FetchedPassword(new ByCommand(programs, command(section)), apiKey);
+            case "keyring" -> new FetchedPassword(new ByKeyring(programs, name), apiKey);
             default -> {
                 if (apiKey && sources.isEmpty()) {
                     section.mistake(
@@ -151,6 +149,21 @@ public final class PasswordReader {
                             + variableFor(name) + ", a \"${VARIABLE}\", password_command or keyring = true.");
         } else {
             section.holdsPasswordAt(key);
+        }
+    }
+
+    // Records, so that two readings of one config are equal.
+    private record ByCommand(SecretPrograms programs, List<String> command) implements Supplier<Secret> {
+        @Override
+        public Secret get() {
+            return programs.passwordFrom(command);
+        }
+    }
+
+    private record ByKeyring(SecretPrograms programs, String connection) implements Supplier<Secret> {
+        @Override
+        public Secret get() {
+            return Keyring.of(programs).require(connection);
         }
     }
 }

@@ -25,12 +25,15 @@ final class Plugins {
     private final Section root;
     private final ClassLoader loader;
     private final boolean allLoaded;
+    private final List<String> listed;
+    private final boolean someWait;
 
     /** A jar with a mistake is reported, and none of its code is loaded. */
     Plugins(Section root, ConfigSource source) {
         this.root = root;
         List<URL> jars = new ArrayList<>();
-        List<String> listed = root.strings("plugins");
+        this.listed = root.strings("plugins");
+        this.someWait = false;
         for (String written : listed) {
             Path jar = Path.of(source.locate(written));
             try {
@@ -50,6 +53,20 @@ final class Plugins {
         ClassLoader own = Plugins.class.getClassLoader();
         this.loader = jars.isEmpty() ? own : new URLClassLoader("plugins", jars.toArray(URL[]::new), own);
         this.allLoaded = jars.size() == listed.size();
+    }
+
+    /** For a config that no person has accepted. It gets the code that is loaded already, whatever it lists. */
+    Plugins(Section root, Plugins accepted) {
+        this.root = root;
+        this.loader = accepted.loader;
+        this.allLoaded = true;
+        this.listed = root.strings("plugins");
+        this.someWait = !accepted.listed.containsAll(listed);
+    }
+
+    /** Whether a jar is listed and has not been accepted. */
+    boolean someWait() {
+        return someWait;
     }
 
     /** If not, a mistake has been reported. */

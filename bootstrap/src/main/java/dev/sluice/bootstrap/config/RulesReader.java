@@ -1,7 +1,9 @@
 package dev.sluice.bootstrap.config;
 
 import dev.sluice.application.spi.RulePlugin;
+import dev.sluice.domain.failure.Code;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -18,10 +20,12 @@ final class RulesReader {
             return List.of();
         }
         List<RulePlugin> known = plugins.providers(RulePlugin.class);
-        return entries.stream().flatMap(entry -> read(entry, known).stream()).toList();
+        return entries.stream()
+                .flatMap(entry -> read(entry, known, plugins).stream())
+                .toList();
     }
 
-    private static Optional<Config.NamedRule> read(Section entry, List<RulePlugin> known) {
+    private static Optional<Config.NamedRule> read(Section entry, List<RulePlugin> known, Plugins plugins) {
         String name = entry.string("name");
         if (name == null) {
             entry.mistake("name", "this rule has no name. Add one, such as name = \"change_window\".");
@@ -34,7 +38,15 @@ final class RulesReader {
                 RulePlugin plugin = named.getFirst();
                 entry.withOnly(Stream.concat(Stream.of("name"), plugin.settings().stream())
                         .toList());
-                return Optional.of(new Config.NamedRule(name, Objects.requireNonNull(plugin.create(entry))));
+                return Optional.of(
+                        new Config.NamedRule(name, entry.values(), Objects.requireNonNull(plugin.create(entry))));
+            }
+            if (named.isEmpty() && plugins.someWait()) {
+                return Optional.of(new Config.NamedRule(
+                        name,
+                        Map.of(),
+                        _ -> Optional.of(Code.PERMISSION_DENIED.refusal(
+                                "The config has a rule from a new jar, which is loaded only once a person reloads."))));
             }
             entry.mistake(
                     "name",

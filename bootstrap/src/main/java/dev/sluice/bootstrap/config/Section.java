@@ -4,7 +4,9 @@ import dev.sluice.application.spi.RuleSettings;
 import dev.sluice.domain.value.Visible;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,20 @@ final class Section implements RuleSettings {
         // Comparator.comparingInt makes a serializable lambda, which no start-up cache holds.
         keys.sort((one, other) -> Integer.compare(lineOf(one), lineOf(other)));
         return keys;
+    }
+
+    /** Every value, with its variables expanded. */
+    Map<String, Object> values() {
+        Map<String, Object> values = new HashMap<>();
+        for (String key : keys()) {
+            Object raw = raw(key);
+            values.put(
+                    key,
+                    raw instanceof TomlArray
+                            ? strings(key, true)
+                            : String.valueOf(raw instanceof String ? string(key) : raw));
+        }
+        return values;
     }
 
     Section withOnly(List<String> valid) {
@@ -80,7 +96,7 @@ final class Section implements RuleSettings {
 
     Variables.@Nullable Text text(String key) {
         String template = verbatim(key);
-        return template == null ? null : variables.expand(template, at(key));
+        return template == null ? null : variables.expand(key, template, at(key));
     }
 
     /** A string in which <code>${</code> is only text. */
@@ -105,7 +121,7 @@ final class Section implements RuleSettings {
         List<String> strings = new ArrayList<>();
         for (Object item : array == null ? List.of() : array.toList()) {
             if (item instanceof String || (orNumbers && item instanceof Long)) {
-                Variables.Text text = variables.expand(item.toString(), at(key));
+                Variables.Text text = variables.expand(key, item.toString(), at(key));
                 if (text != null) {
                     strings.add(text.value());
                 }
@@ -173,7 +189,7 @@ final class Section implements RuleSettings {
     }
 
     void holdsPasswordAt(String key) {
-        file.holdsPasswordAt(lineOf(key));
+        file.holdsPasswordAt(lineOf(key), mistakes);
     }
 
     /** Quotes a word from the file, unless it looks like something else: a pasted URL, say. */

@@ -35,4 +35,20 @@ public record ServerConfig(
                 ? publicUrl
                 : ServerReader.origin(URI.create((tlsCert == null ? "http://" : "https://") + host + ":" + boundPort));
     }
+
+    /** Only {@code auditors} narrows while the server runs. The rest describes a listener that is already there. */
+    ServerConfig and(ServerConfig newer) {
+        return new ServerConfig(
+                host,
+                port,
+                publicUrl,
+                tlsCert,
+                tlsKey,
+                auditors.and(newer.auditors),
+                notifyUrl,
+                oidc,
+                requestsPerMinute,
+                maxOpenCalls,
+                maxRequestKilobytes);
+    }
 }

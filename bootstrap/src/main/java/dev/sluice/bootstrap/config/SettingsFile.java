@@ -18,22 +18,19 @@ final class SettingsFile {
     private static final int MAX_BYTES = 1 << 20;
 
     private final Path path;
-    private final Mistakes mistakes;
     private final String text;
     private final Set<PosixFilePermission> mode;
 
     /** Text that is about to become a file of mode 600. */
-    SettingsFile(Path path, String text, Mistakes mistakes) {
+    SettingsFile(Path path, String text) {
         this.path = path;
-        this.mistakes = mistakes;
         this.text = text;
         this.mode = Set.of();
     }
 
     /** Throws if the file cannot be read, since whatever else is wrong may follow from that. */
-    SettingsFile(Path path, Mistakes mistakes) {
+    SettingsFile(Path path) {
         this.path = path;
-        this.mistakes = mistakes;
         try (InputStream in = Files.newInputStream(path)) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {
@@ -59,6 +56,9 @@ final class SettingsFile {
         if (text.indexOf('\0') >= 0) {
             throw unreadable("is not UTF-8 text. Save it as UTF-8.");
         }
+    }
+
+    void checkMode(Mistakes mistakes) {
         if (mode.contains(PosixFilePermission.GROUP_WRITE) || mode.contains(PosixFilePermission.OTHERS_WRITE)) {
             mistakes.add(at(0), "others can write this file, and so widen what an agent may do. " + chmod());
         }
@@ -72,7 +72,7 @@ final class SettingsFile {
         return new Mistakes.Place(path.toString(), line);
     }
 
-    void holdsPasswordAt(int line) {
+    void holdsPasswordAt(int line, Mistakes mistakes) {
         if (mode.contains(PosixFilePermission.GROUP_READ) || mode.contains(PosixFilePermission.OTHERS_READ)) {
             mistakes.add(at(line), "this file holds a password, and others can read it. " + chmod());
         }
@@ -83,6 +83,7 @@ final class SettingsFile {
     }
 
     private ConfigException unreadable(String why) {
+        Mistakes mistakes = new Mistakes();
         mistakes.add(at(0), why);
         return mistakes.exception();
     }

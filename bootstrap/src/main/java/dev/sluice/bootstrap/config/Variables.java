@@ -1,9 +1,11 @@
 package dev.sluice.bootstrap.config;
 
-import java.nio.file.Files;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,14 +30,24 @@ final class Variables {
     private final Map<String, DotEnv.Entry> entries = new HashMap<>();
     private final Map<String, Optional<Text>> expanded = new HashMap<>();
 
-    Variables(ConfigSource source, Mistakes mistakes) {
-        this.environment = source.environment();
+    /** Each reference that was expanded, as the key that holds it and the variable's name. */
+    private final Set<List<String>> uses = new HashSet<>();
+
+    private final @Nullable Variables accepted;
+
+    /**
+     * Reads the {@code .env} file's entries.
+     *
+     * @param accepted if given, only the references that it expanded are expanded. An edit that no person has seen could
+     *     otherwise put a password where an answer shows it, as in {@code schemas = ["${PASSWORD}"]}.
+     */
+    Variables(ConfigFiles files, Mistakes mistakes, @Nullable Variables accepted) {
+        this.environment = files.source().environment();
         this.mistakes = mistakes;
-        // A folder named .env is a Python environment.
-        boolean present =
-                source.envFile() != null || (Files.exists(source.dotEnv()) && !Files.isDirectory(source.dotEnv()));
-        this.file = present ? new SettingsFile(source.dotEnv(), mistakes) : null;
+        this.accepted = accepted;
+        this.file = files.dotEnv();
         if (file != null) {
+            file.checkMode(mistakes);
             for (DotEnv.Entry entry : new DotEnv(file, mistakes).entries()) {
                 entries.put(entry.name(), entry);
             }
@@ -52,7 +64,7 @@ final class Variables {
         String value = environment.get(name);
         if (value != null) {
             if (LEFT_BY_CLIENT.matcher(value).find()) {
-                mistakes.add(
+                mistakes.addMissing(
                         placeOf(name),
                         "its value still holds ${...}: the MCP client passed it on without expanding"
                                 + " it. Set that variable where the client starts, or move " + name
@@ -67,8 +79,11 @@ final class Variables {
         }
         if (!expanded.containsKey(name)) {
             expanded.put(name, Optional.empty());
-            Text text = expand(entry.template(), placeOf(name), true, entry.line());
+            Text text = expand(name, entry.template(), placeOf(name), true, entry.line());
             expanded.put(name, Optional.ofNullable(text).map(found -> new Text(found.value(), entry.line())));
+        } else if (expanded.get(name).isEmpty()) {
+            // Every connection that uses it must be closed, and not only the first.
+            mistakes.addMissing(placeOf(name), name + " has no value, because of this line.");
         }
         return expanded.getOrDefault(name, Optional.empty()).orElse(null);
     }
@@ -88,7 +103,7 @@ final class Variables {
 
     /** Null if a reference has a mistake. */
     @Nullable
-    Text expand(String template, Mistakes.Place place) {
+    Text expand(String key, String template, Mistakes.Place place) {
         if (template.indexOf('\0') >= 0) {
             mistakes.add(place, "a value holds a NUL character. Remove it.");
             return null;
@@ -97,11 +112,11 @@ final class Variables {
             mistakes.add(place, "a variable needs braces. Write ${" + template.substring(1) + "}.");
             return null;
         }
-        return template.contains("${") ? expand(template, place, false, Integer.MAX_VALUE) : new Text(template, 0);
+        return template.contains("${") ? expand(key, template, place, false, Integer.MAX_VALUE) : new Text(template, 0);
     }
 
     /** Within {@code .env} only earlier lines count, as in a shell, so references cannot loop. */
-    private @Nullable Text expand(String template, Mistakes.Place place, boolean inDotEnv, int beforeLine) {
+    private @Nullable Text expand(String key, String template, Mistakes.Place place, boolean inDotEnv, int beforeLine) {
         StringBuilder result = new StringBuilder();
         Matcher reference = REFERENCE.matcher(template);
         boolean whole = true;
@@ -114,11 +129,15 @@ final class Variables {
             } else if (name == null) {
                 mistakes.add(
                         place, "a ${ does not start a variable. Write ${NAME}, or $${ for the characters themselves.");
+            } else if (accepted != null && !accepted.uses.contains(List.of(key, name))) {
+                mistakes.addMissing(place, "this use of " + name + " is new, and is read only once a person reloads.");
             } else if (environment.containsKey(name)
                     || (has(name) && placeOf(name).line() < beforeLine)) {
+                uses.add(List.of(key, name));
                 text = get(name);
             } else {
-                mistakes.add(
+                uses.add(List.of(key, name));
+                mistakes.addMissing(
                         place,
                         "the variable " + name + " is not set. Set it in the environment, or "
                                 + (inDotEnv ? "on an earlier line." : "in the .env file beside the config."));
@@ -141,7 +160,7 @@ final class Variables {
 
     void holdsPassword(Text text) {
         if (file != null && text.dotEnvLine() > 0) {
-            file.holdsPasswordAt(text.dotEnvLine());
+            file.holdsPasswordAt(text.dotEnvLine(), mistakes);
         }
     }
 }

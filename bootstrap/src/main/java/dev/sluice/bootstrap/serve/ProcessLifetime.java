@@ -2,7 +2,7 @@ package dev.sluice.bootstrap.serve;
 
 import dev.sluice.adapter.mcp.stdio.StdioServer;
 import dev.sluice.bootstrap.terminal.Exit;
-import dev.sluice.bootstrap.wiring.Wiring;
+import dev.sluice.bootstrap.wiring.LiveWiring;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -15,7 +15,7 @@ final class ProcessLifetime {
     private ProcessLifetime() {}
 
     /** Closed input, a signal, a dead parent and a broken output all end in the same shutdown hook. */
-    static void bind(StdioServer server, Wiring wiring) {
+    static void bind(StdioServer server, LiveWiring wiring) {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> shutDown(server, wiring)));
         Thread.ofPlatform().name("parent").daemon().start(ProcessLifetime::awaitParentsEnd);
     }
@@ -25,7 +25,7 @@ final class ProcessLifetime {
         Thread.ofPlatform().daemon().start(() -> System.exit(Exit.OK));
     }
 
-    private static void shutDown(StdioServer server, Wiring wiring) {
+    private static void shutDown(StdioServer server, LiveWiring wiring) {
         try {
             server.stop(TO_STOP_CALLS);
             // Closing a stalled connection can block, and the process's end closes its sockets anyway.

@@ -4,10 +4,10 @@ import dev.sluice.adapter.common.secret.FixedPassword;
 import dev.sluice.adapter.mcp.ToolEndpoint;
 import dev.sluice.adapter.mcp.stdio.StdioServer;
 import dev.sluice.bootstrap.config.Config;
-import dev.sluice.bootstrap.config.ConfigLoader;
 import dev.sluice.bootstrap.config.ConfigSource;
 import dev.sluice.bootstrap.terminal.Exit;
 import dev.sluice.bootstrap.terminal.Terminal;
+import dev.sluice.bootstrap.wiring.LiveWiring;
 import dev.sluice.bootstrap.wiring.TextLog;
 import dev.sluice.bootstrap.wiring.Wiring;
 import dev.sluice.domain.connection.ConnectionSpec;
@@ -19,14 +19,16 @@ import java.io.IOException;
 public record Serving(ConfigSource source, TextLog log, Terminal terminal) {
     /** Returns the exit status. The connections close as the process ends. */
     public int run() {
-        Config config = ConfigLoader.load(source);
-        Wiring wiring = new Wiring(config, source, log);
+        LiveWiring wiring = new LiveWiring(source, log);
+        Config config = wiring.config();
+        config.closed().forEach((name, why) -> log.warn(name + " is closed: " + why));
         connectEarly(config, wiring);
-        Thread.ofPlatform().name("prune").daemon().start(wiring.exports()::prune);
+        Thread.ofPlatform().name("watch").daemon().start(() -> {
+            wiring.with(Wiring::exports).prune();
+            wiring.watch();
+        });
         StdioServer server = new StdioServer(
-                new ToolEndpoint(wiring.pipeline(), wiring.time(), Wiring.version()),
-                terminal.rawOut(),
-                ProcessLifetime::end);
+                new ToolEndpoint(wiring, wiring.time(), Wiring.version()), terminal.rawOut(), ProcessLifetime::end);
         ProcessLifetime.bind(server, wiring);
         log.info("Serving " + config.connections().size() + " connections.");
         try {
@@ -39,9 +41,8 @@ public record Serving(ConfigSource source, TextLog log, Terminal terminal) {
     }
 
     /** Opens the connection that a first call is likely to use while the handshake runs. It is never a production or a gated one, nor one whose password could make a keyring or a vault prompt at every start. */
-    private void connectEarly(Config config, Wiring wiring) {
-        wiring.pipeline()
-                .connections()
+    private void connectEarly(Config config, LiveWiring wiring) {
+        wiring.connections()
                 .impliedFor(Tool.DB_QUERY)
                 .filter(spec -> spec.optIn() == ConnectionSpec.OptIn.NOT_REQUIRED)
                 .filter(spec -> config.connections().stream()
@@ -49,7 +50,10 @@ public record Serving(ConfigSource source, TextLog log, Terminal terminal) {
                                 entry.spec().name().equals(spec.name()) && entry.password() instanceof FixedPassword))
                 .ifPresent(spec -> Thread.ofPlatform().name("connect").daemon().start(() -> {
                     try {
-                        wiring.inspection().connect(spec);
+                        var _ = wiring.with(lent -> {
+                            lent.inspection().connect(spec);
+                            return spec;
+                        });
                     } catch (Refusal refusal) {
                         log.info(spec.name() + " is not reachable yet: "
                                 + refusal.code().label());

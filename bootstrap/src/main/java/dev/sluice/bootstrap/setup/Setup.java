@@ -61,7 +61,8 @@ public record Setup(ConfigSource source, Terminal terminal) {
                 config.exports(),
                 config.server(),
                 List.of(),
-                List.of());
+                List.of(),
+                Map.of());
     }
 
     /** Returns whether the database answered, having said so. */

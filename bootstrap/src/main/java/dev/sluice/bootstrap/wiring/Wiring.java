@@ -5,6 +5,7 @@ import dev.sluice.adapter.state.AuditFolder;
 import dev.sluice.adapter.state.PseudonymKeyFile;
 import dev.sluice.adapter.state.export.ExportFolder;
 import dev.sluice.application.budget.FallbackBudgets;
+import dev.sluice.application.budget.ProcessBudgets;
 import dev.sluice.application.pipeline.Database;
 import dev.sluice.application.pipeline.Databases;
 import dev.sluice.application.pipeline.Inspection;
@@ -13,6 +14,7 @@ import dev.sluice.application.pipeline.Pipeline;
 import dev.sluice.application.pipeline.Store;
 import dev.sluice.application.port.in.Caller;
 import dev.sluice.application.port.out.AuditTrail;
+import dev.sluice.application.port.out.Budgets;
 import dev.sluice.application.port.out.Log;
 import dev.sluice.application.port.out.Timekeeper;
 import dev.sluice.bootstrap.config.Config;
@@ -28,21 +30,33 @@ import java.util.Optional;
 public final class Wiring implements AutoCloseable {
     public static final Json JSON = new JacksonJson();
 
-    private final Timekeeper time = new SystemTime();
+    private final Config config;
+    private final Log log;
+    private final Timekeeper time;
+    private final Budgets ownBudgets;
+    private final AuditTrail trail;
     private final SharedState state;
     private final Databases databases;
     private final ExportFolder exports;
     private final Pipeline pipeline;
 
     public Wiring(Config config, ConfigSource source, Log log) {
+        this(config, log, new SystemTime(), new ProcessBudgets());
+    }
+
+    private Wiring(Config config, Log log, Timekeeper time, Budgets ownBudgets) {
+        this.config = config;
+        this.log = log;
+        this.time = time;
+        this.ownBudgets = ownBudgets;
         state = new SharedState(config.state());
         Config.Audit audit = config.audit();
-        AuditTrail trail =
-                audit.enabled() ? new AuditFolder(audit.dir(), audit.keepDays(), JSON, log) : (_, _, _) -> true;
+        trail = audit.enabled() ? new AuditFolder(audit.dir(), audit.keepDays(), JSON, log) : (_, _, _) -> true;
         databases = new Databases(
                 config.connections().stream().map(Wiring::database).toList(),
                 config.defaultConnection(),
-                config.queries());
+                config.queries(),
+                config.closed());
         Config.Exports kept = config.exports();
         exports = new ExportFolder(
                 kept.dir(), Duration.ofDays(kept.keepDays()), kept.totalMegabytes() * 1_000_000L, time::now, log);
@@ -52,7 +66,7 @@ public final class Wiring implements AutoCloseable {
                 new OutboundPorts(
                         trail,
                         state.tickets(),
-                        new FallbackBudgets(state.budgets(), time, log),
+                        new FallbackBudgets(state.budgets(), ownBudgets, time, log),
                         state.journal(),
                         time,
                         JSON,
@@ -65,6 +79,15 @@ public final class Wiring implements AutoCloseable {
         return Optional.ofNullable(Wiring.class.getModule().getDescriptor())
                 .flatMap(module -> module.rawVersion())
                 .orElse("unpackaged");
+    }
+
+    /** The same process under another config. What it has spent still counts. */
+    Wiring successor(Config next) {
+        return new Wiring(next, log, time, ownBudgets);
+    }
+
+    public Config config() {
+        return config;
     }
 
     public Pipeline pipeline() {
@@ -96,6 +119,9 @@ public final class Wiring implements AutoCloseable {
     public void close() {
         databases.close();
         state.close();
+        if (trail instanceof AuditFolder folder) {
+            folder.close();
+        }
     }
 
     private static Database database(Config.Entry entry) {

@@ -3,14 +3,16 @@ package dev.sluice.domain.connection;
 import dev.sluice.domain.identity.Audience;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.TableName;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One configured connection, frozen at start-up.
+ * One configured connection. A change to the config makes a new one.
  *
  * @param savedOnly whether it runs nothing but the queries that the config saves
  */
@@ -34,6 +36,39 @@ public record ConnectionSpec(
         NOT_REQUIRED,
         GIVEN,
         MISSING
+    }
+
+    /**
+     * Allows only what both allow. What is no limit, such as the description, stays as it is here.
+     *
+     * @return empty if they lead to different places, since no call can then satisfy both
+     */
+    public Optional<ConnectionSpec> and(ConnectionSpec newer) {
+        if (!endpoint.equals(newer.endpoint)) {
+            return Optional.empty();
+        }
+        Set<Permission> both = EnumSet.copyOf(access);
+        both.retainAll(newer.access);
+        return Optional.of(new ConnectionSpec(
+                name,
+                endpoint,
+                stricter(env, newer.env),
+                Collections.unmodifiableSet(both),
+                description,
+                schemaDescriptions,
+                stricter(optIn, newer.optIn),
+                tables.and(newer.tables, both),
+                masking.and(newer.masking),
+                limits.and(newer.limits),
+                budget == null ? newer.budget : budget.and(newer.budget),
+                writes.and(newer.writes),
+                savedOnly || newer.savedOnly,
+                audience.and(newer.audience)));
+    }
+
+    /** {@link Env} and {@link OptIn} both list their strictest constant last. */
+    private static <E extends Enum<E>> E stricter(E one, E other) {
+        return one.compareTo(other) < 0 ? other : one;
     }
 
     public Engine engine() {

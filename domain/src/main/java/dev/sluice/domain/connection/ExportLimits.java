@@ -7,4 +7,9 @@ public record ExportLimits(int rows, int megabytes, int timeoutMs) {
     public long bytes() {
         return megabytes * 1_000_000L;
     }
+
+    ExportLimits and(ExportLimits other) {
+        return new ExportLimits(
+                Math.min(rows, other.rows), Math.min(megabytes, other.megabytes), Math.min(timeoutMs, other.timeoutMs));
+    }
 }

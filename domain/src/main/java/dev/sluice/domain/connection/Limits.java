@@ -14,4 +14,17 @@ public record Limits(
 
     public static final int MAX_STATEMENT_CHARS = 1 << 20;
     public static final int MAX_NESTING = 200;
+
+    /** The lower of each. */
+    public Limits and(Limits other) {
+        return new Limits(
+                Math.min(defaultRows, other.defaultRows),
+                Math.min(maxRows, other.maxRows),
+                Math.min(maxChars, other.maxChars),
+                Math.min(maxCellChars, other.maxCellChars),
+                Math.min(timeoutMs, other.timeoutMs),
+                Math.min(connectTimeoutMs, other.connectTimeoutMs),
+                Math.min(maxConnections, other.maxConnections),
+                export.and(other.export));
+    }
 }

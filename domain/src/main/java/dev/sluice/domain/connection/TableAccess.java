@@ -2,6 +2,7 @@ package dev.sluice.domain.connection;
 
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -43,10 +44,33 @@ public record TableAccess(List<Entry> entries, boolean dotsQualify) {
                 .findFirst();
     }
 
-    /** An entry gives way to a more specific one, as {@code "*"} does to {@code orders}. All that are left must allow. */
+    /** Every pattern of either, with what both leave of {@code access} on the tables that it stands for. */
+    TableAccess and(TableAccess newer, Set<Permission> access) {
+        List<Entry> both = Stream.concat(newer.entries.stream(), entries.stream())
+                .map(entry -> {
+                    Set<Permission> left = EnumSet.copyOf(entry.permissions());
+                    left.retainAll(access);
+                    Stream.concat(governingAllOf(entry), newer.governingAllOf(entry))
+                            .forEach(other -> left.retainAll(other.permissions()));
+                    return new Entry(entry.pattern(), left);
+                })
+                .distinct()
+                .toList();
+        return new TableAccess(both, newer.dotsQualify);
+    }
+
+    private Stream<Entry> governingAllOf(Entry narrow) {
+        return mostSpecific(
+                entries.stream().filter(entry -> covers(entry, narrow)).toList());
+    }
+
     private Stream<Entry> governing(TableName table) {
-        List<Entry> matching =
-                entries.stream().filter(entry -> matches(entry, table)).toList();
+        return mostSpecific(
+                entries.stream().filter(entry -> matches(entry, table)).toList());
+    }
+
+    /** An entry gives way to a more specific one, as {@code "*"} does to {@code orders}. All that are left must allow. */
+    private Stream<Entry> mostSpecific(List<Entry> matching) {
         return matching.stream()
                 .filter(entry -> matching.stream().noneMatch(other -> covers(entry, other) && !covers(other, entry)));
     }
@@ -55,13 +79,7 @@ public record TableAccess(List<Entry> entries, boolean dotsQualify) {
         return TableRules.matches(entry.pattern(), table, dotsQualify);
     }
 
-    /** A pattern that matches another's text, stars and all, matches every name that the other does. */
     private boolean covers(Entry wide, Entry narrow) {
-        return new Glob(inFull(wide)).matches(inFull(narrow));
-    }
-
-    private String inFull(Entry entry) {
-        String pattern = entry.pattern().pattern();
-        return dotsQualify && !pattern.contains(".") ? "*." + pattern : pattern;
+        return TableRules.covers(wide.pattern(), narrow.pattern(), dotsQualify);
     }
 }

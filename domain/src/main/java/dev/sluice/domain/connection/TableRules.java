@@ -5,6 +5,7 @@ import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.name.TableName;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,30 @@ public record TableRules(
 
     public TableRules(List<String> schemas, List<Glob> allow, List<Glob> deny, boolean dotsQualify) {
         this(schemas, allow, deny, List.of(), dotsQualify, TableAccess.NONE);
+    }
+
+    /**
+     * Opens only what both open. Two patterns that merely overlap, as {@code order*} and {@code *_2024} do, leave nothing.
+     *
+     * @param permissions those that the connection is left with
+     */
+    TableRules and(TableRules newer, Set<Permission> permissions) {
+        List<String> bothSchemas = schemas.isEmpty()
+                ? newer.schemas
+                : schemas.stream().filter(newer::permitsSchema).toList();
+        List<Glob> bothAllow = allow.isEmpty() || newer.allow.isEmpty()
+                ? Glob.inEither(newer.allow, allow)
+                : Glob.inBoth(newer.allow, allow, (wide, narrow) -> covers(wide, narrow, dotsQualify));
+        // An empty list would open everything.
+        boolean nothingLeft =
+                (bothSchemas.isEmpty() && !schemas.isEmpty()) || (bothAllow.isEmpty() && !allow.isEmpty());
+        return new TableRules(
+                bothSchemas.isEmpty() ? schemas : bothSchemas,
+                bothAllow,
+                nothingLeft ? List.of(new Glob("*")) : Glob.inEither(newer.deny, deny),
+                nothingLeft ? List.of() : Glob.inBoth(newer.trusted, trusted),
+                dotsQualify,
+                access.and(newer.access, permissions));
     }
 
     /** Whether any table is closed. One that {@link #access} narrows is still open. */
@@ -91,5 +116,14 @@ public record TableRules(
     static boolean matches(Glob pattern, TableName table, boolean dotsQualify) {
         boolean qualified = dotsQualify && pattern.pattern().contains(".");
         return pattern.matches(qualified ? table.toString() : table.name());
+    }
+
+    /** A pattern that matches another's text, stars and all, matches every name that the other does. */
+    static boolean covers(Glob wide, Glob narrow, boolean dotsQualify) {
+        return new Glob(inFull(wide, dotsQualify)).matches(inFull(narrow, dotsQualify));
+    }
+
+    private static String inFull(Glob pattern, boolean dotsQualify) {
+        return dotsQualify && !pattern.pattern().contains(".") ? "*." + pattern : pattern.pattern();
     }
 }

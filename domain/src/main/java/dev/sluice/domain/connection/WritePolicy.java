@@ -11,4 +11,13 @@ public record WritePolicy(long maxAffectedRows, Approval approval, boolean allow
         SLUICE,
         CLIENT
     }
+
+    /** The more careful of each. */
+    WritePolicy and(WritePolicy other) {
+        return new WritePolicy(
+                Math.min(maxAffectedRows, other.maxAffectedRows),
+                approval == other.approval ? approval : Approval.SLUICE,
+                allowScripts && other.allowScripts,
+                Math.max(undoDays, other.undoDays));
+    }
 }

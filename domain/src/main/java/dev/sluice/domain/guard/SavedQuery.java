@@ -2,10 +2,12 @@ package dev.sluice.domain.guard;
 
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +48,35 @@ public record SavedQuery(
         return connection.isProduction() ? name + PRODUCTION_SUFFIX : name;
     }
 
+    /** The same query under another policy of its connection. */
+    public SavedQuery on(ConnectionSpec other) {
+        return new SavedQuery(name, description, other, tool.counterpartFor(other), query, target, schema, params);
+    }
+
+    /** Whether the two run the same for the same arguments, however they are described. */
+    public boolean asksAs(SavedQuery other) {
+        return name.equals(other.name)
+                && connection.name().equals(other.connection.name())
+                && query.equals(other.query)
+                && Objects.equals(target, other.target)
+                && Objects.equals(schema, other.schema)
+                && signature().equals(other.signature());
+    }
+
+    private List<String> signature() {
+        return params.stream().map(param -> param.name() + " " + param.type()).toList();
+    }
+
+    /** Whether the request is one that this query makes. It may have been made before the config changed. */
+    public boolean makes(Request request) {
+        String text = Objects.requireNonNullElse(request.query(), "");
+        return name.equals(request.saved())
+                && connection.name().equals(request.connection())
+                && Objects.equals(target, request.target())
+                && Objects.equals(schema, request.schema())
+                && (binds() ? text.equals(query) : new Glob(query.replace(MARK, "*")).matches(text));
+    }
+
     public SavedQuery runningAs(Tool other) {
         return new SavedQuery(name, description, connection, other, query, target, schema, params);
     }
@@ -56,8 +87,11 @@ public record SavedQuery(
      * @param controls gives the cursor, and whether to export or make a dry run
      */
     public Request request(Request controls, List<Value> values, Json json) {
-        boolean binds = connection.engine().wording().params() != null;
-        return controls.asSaved(this, binds ? query : filledWith(values, json), binds ? values : List.of());
+        return controls.asSaved(this, binds() ? query : filledWith(values, json), binds() ? values : List.of());
+    }
+
+    private boolean binds() {
+        return connection.engine().wording().params() != null;
     }
 
     private String filledWith(List<Value> values, Json json) {

@@ -1,5 +1,7 @@
 package dev.sluice.domain.identity;
 
+import java.util.List;
+
 /**
  * The people of one connection on a shared server.
  *
@@ -25,5 +27,13 @@ public record Audience(People who, People approvers) {
         return approvers.isEmpty()
                 ? person.owner().equals(author) && admits(person)
                 : hasApprover(person) && !person.resembles(author);
+    }
+
+    /** Admits those whom both name. An empty {@code approvers} lets authors decide, so it cannot stand for none in common. */
+    public Audience and(Audience newer) {
+        People both = approvers.and(newer.approvers);
+        boolean nobody = both.isEmpty() && !approvers.equals(newer.approvers);
+        People.Entry matchesNobody = new People.Entry("nobody, until a reload", Identity.Source.LOCAL, true, "");
+        return new Audience(who.and(newer.who), nobody ? new People(List.of(matchesNobody)) : both);
     }
 }

@@ -38,6 +38,11 @@ public record People(List<Entry> entries) {
         return entries.stream().anyMatch(entry -> entry.matches(person));
     }
 
+    /** The entries that both lists have. */
+    public People and(People newer) {
+        return new People(newer.entries.stream().filter(entries::contains).toList());
+    }
+
     public boolean isEmpty() {
         return entries.isEmpty();
     }

@@ -36,6 +36,15 @@ public record Masking(List<Glob> mask, List<Glob> unmask, List<Glob> strict, Lis
                         lookup);
     }
 
+    /** Hides all that either hides, and as a mask where either has one. */
+    public Masking and(Masking newer) {
+        return new Masking(
+                Glob.inEither(newer.mask, mask),
+                Glob.inBoth(newer.unmask, unmask),
+                Glob.inEither(newer.strict, strict),
+                Glob.inBoth(newer.lookup, lookup));
+    }
+
     public boolean hasPseudonyms() {
         return strict.size() < mask.size() && !isOff();
     }

@@ -2,6 +2,9 @@ package dev.sluice.domain.name;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A pattern in which {@code *} stands for any run of characters. It ignores case and never backtracks. */
 public final class Glob {
@@ -47,6 +50,39 @@ public final class Glob {
 
     public String pattern() {
         return pattern;
+    }
+
+    /** The entries of both lists, each once. */
+    public static List<Glob> inEither(List<Glob> first, List<Glob> second) {
+        return Stream.concat(first.stream(), second.stream()).distinct().toList();
+    }
+
+    /** The entries of each list that the other has too, or covers with a lone star. */
+    public static List<Glob> inBoth(List<Glob> first, List<Glob> second) {
+        return inBoth(first, second, (wide, narrow) -> wide.pattern.equals("*"));
+    }
+
+    /** The same, where {@code covers} tells whether one pattern matches all that another does. */
+    public static List<Glob> inBoth(List<Glob> first, List<Glob> second, BiPredicate<Glob, Glob> covers) {
+        BiPredicate<List<Glob>, Glob> has =
+                (list, entry) -> list.contains(entry) || list.stream().anyMatch(wide -> covers.test(wide, entry));
+        List<Glob> ofFirst =
+                first.stream().filter(entry -> has.test(second, entry)).toList();
+        return inEither(
+                ofFirst,
+                second.stream()
+                        .filter(entry -> has.test(first, entry) && !has.test(ofFirst, entry))
+                        .toList());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Glob glob && pattern.equals(glob.pattern);
+    }
+
+    @Override
+    public int hashCode() {
+        return pattern.hashCode();
     }
 
     @Override

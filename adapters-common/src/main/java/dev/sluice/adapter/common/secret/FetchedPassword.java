@@ -50,4 +50,15 @@ public final class FetchedPassword implements Password {
     public boolean isApiKey() {
         return apiKey;
     }
+
+    /** Two are equal if they fetch in the same way. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof FetchedPassword password && fetch.equals(password.fetch) && apiKey == password.apiKey;
+    }
+
+    @Override
+    public int hashCode() {
+        return fetch.hashCode();
+    }
 }

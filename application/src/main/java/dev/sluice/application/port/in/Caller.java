@@ -5,6 +5,7 @@ import dev.sluice.domain.identity.Identity;
 import dev.sluice.domain.rule.Requester;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The client's side of one call. */
@@ -38,6 +39,14 @@ public final class Caller {
         this.identity = identity;
         this.arrivedNanos = arrivedNanos;
         this.person = person;
+    }
+
+    /** Does the work as this caller, from another start and with another person. Cancelling this call cancels it. */
+    public <T> T asIf(long startNanos, Person other, Function<Caller, T> work) {
+        Caller same = new Caller(identity, startNanos, () -> other);
+        try (Deadline.Watch _ = onCancel(same::cancel)) {
+            return work.apply(same);
+        }
     }
 
     public Identity identity() {

@@ -14,4 +14,10 @@ public interface ToolCalls {
     Answer refuse(Tool tool, Refusal refusal, Caller caller);
 
     Connections connections();
+
+    /** Takes notice of a changed config, as every call does by itself. */
+    default void catchUp() {}
+
+    /** Runs the listener after each change to {@link #connections}. */
+    default void onChange(Runnable listener) {}
 }

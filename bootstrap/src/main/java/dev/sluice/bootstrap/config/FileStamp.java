@@ -1,0 +1,37 @@
+package dev.sluice.bootstrap.config;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+
+/** What one {@code stat} says of a file, through any symbolic link. A write, a rename, a chmod and a touch all change it. */
+record FileStamp(Map<String, Object> attributes) {
+    /** A kernel's clock for files moves in steps of up to 10 ms, and some file systems count in whole seconds. */
+    private static final Duration FINE_STEP = Duration.ofMillis(50);
+
+    private static final Duration COARSE_STEP = Duration.ofSeconds(2);
+
+    static FileStamp of(Path file) {
+        try {
+            return new FileStamp(Files.readAttributes(file, "unix:dev,ino,size,ctime,lastModifiedTime"));
+        } catch (IOException missing) {
+            return new FileStamp(Map.of());
+        }
+    }
+
+    boolean isOlderThan(Duration age, Instant now) {
+        return !(attributes.get("ctime") instanceof FileTime changed)
+                || Duration.between(changed.toInstant(), now).abs().compareTo(age) > 0;
+    }
+
+    /** Whether a write at this time would change it. One just after the last can leave the same times and size. */
+    boolean isSettledAt(Instant now) {
+        boolean coarse = attributes.get("ctime") instanceof FileTime changed
+                && changed.toInstant().getNano() == 0;
+        return isOlderThan(coarse ? COARSE_STEP : FINE_STEP, now);
+    }
+}

@@ -1,0 +1,135 @@
+package dev.sluice.bootstrap.config;
+
+import dev.sluice.application.port.out.Log;
+import dev.sluice.domain.value.Truncation;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The config that is in force while its file changes. A saved file can only narrow it, and what one save has narrowed
+ * the next cannot widen again. Only a text that a person has accepted takes over whole.
+ */
+public final class FollowedConfig {
+    private final ConfigSource source;
+    private final Log log;
+
+    private volatile InForce inForce;
+    private volatile Look lastLook;
+    private ConfigLoader accepted;
+    private String acceptanceSeen;
+
+    /**
+     * A config, and how it stands to the file.
+     *
+     * @param edition counts from 0, and rises whenever the connections are to be made anew
+     * @param note what every answer has to say, if the file is not what is in force
+     */
+    public record InForce(
+            Config config, long edition, @Nullable String note) {
+        InForce noting(@Nullable String other) {
+            return new InForce(config, edition, other);
+        }
+
+        InForce followedBy(Config next) {
+            return new InForce(next, edition + 1, null);
+        }
+    }
+
+    private record Look(FileStamp stamp, boolean settled, List<String> texts) {
+        boolean standsFor(FileStamp now) {
+            return settled && stamp.equals(now);
+        }
+    }
+
+    /** Starts from the file as it is, or throws its mistakes. */
+    public FollowedConfig(ConfigSource source, Log log) {
+        this.source = source;
+        this.log = log;
+        // Each before what it vouches for, so that a change in between is seen next time.
+        Instant now = Instant.now();
+        FileStamp stamp = FileStamp.of(source.config());
+        acceptanceSeen = Acceptance.last(source).id();
+        ConfigFiles files = ConfigFiles.readIfThere(source);
+        accepted = new ConfigLoader(files, null);
+        inForce = new InForce(accepted.loadToStart(), 0, null);
+        lastLook = new Look(stamp, stamp.isSettledAt(now), files.texts());
+    }
+
+    /** As of the last look. */
+    public InForce inForce() {
+        return inForce;
+    }
+
+    /** Looks at the file, which costs one {@code stat} unless it has just changed. */
+    public void catchUp() {
+        if (!lastLook.standsFor(FileStamp.of(source.config()))) {
+            look();
+        }
+    }
+
+    /** The same, for a look that no call is waiting for. It leaves alone a file that may still be half written. */
+    public void catchUpIfQuietFor(Duration quiet) {
+        FileStamp stamp = FileStamp.of(source.config());
+        if (!lastLook.standsFor(stamp) && stamp.isOlderThan(quiet, Instant.now())) {
+            look();
+        }
+    }
+
+    /** Has the file take over whole, as a restart would, or throws its mistakes. */
+    public synchronized void takeOver() {
+        look();
+        takeOver(ConfigFiles.readIfThere(source));
+    }
+
+    private synchronized void look() {
+        Instant now = Instant.now();
+        FileStamp stamp = FileStamp.of(source.config());
+        if (lastLook.standsFor(stamp)) {
+            return;
+        }
+        Acceptance acceptance = Acceptance.last(source);
+        boolean isNew = !acceptance.id().equals(acceptanceSeen);
+        acceptanceSeen = acceptance.id();
+        List<String> texts = List.of();
+        try {
+            ConfigFiles files = ConfigFiles.read(source);
+            texts = files.texts();
+            if (isNew && acceptance.covers(files)) {
+                takeOver(files);
+            } else if (!stamp.equals(lastLook.stamp()) || !texts.equals(lastLook.texts())) {
+                narrow(new ConfigLoader(files, accepted).load());
+            }
+        } catch (ConfigException mistakes) {
+            String note = "The saved config has a mistake, so the last good one is in force. Tell the person: "
+                    + Truncation.cut(mistakes.first(), 300);
+            if (!note.equals(inForce.note())) {
+                log.warn("The last good config stays in force. " + mistakes.getMessage());
+            }
+            inForce = inForce.noting(note);
+        }
+        lastLook = new Look(stamp, stamp.isSettledAt(now), texts);
+    }
+
+    private void takeOver(ConfigFiles files) {
+        ConfigLoader loader = new ConfigLoader(files, null);
+        inForce = inForce.followedBy(loader.load());
+        accepted = loader;
+    }
+
+    private void narrow(Config saved) {
+        Config before = inForce.config();
+        Config both = before.and(saved);
+        boolean waits = !both.hasAllOf(saved)
+                || !before.closed().entrySet().containsAll(saved.closed().entrySet());
+        inForce =
+                (both.equals(before.and(before)) ? inForce : inForce.followedBy(both)).noting(waits ? waiting() : null);
+    }
+
+    private String waiting() {
+        return "The config has changed. What it narrows holds now, and the rest waits until a person runs `sluice reload`"
+                + (source.namesConfig() || source.envFile() != null ? ", naming this server's files," : "")
+                + " in their own terminal.";
+    }
+}
