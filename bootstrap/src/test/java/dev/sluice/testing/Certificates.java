@@ -1,8 +1,13 @@
 package dev.sluice.testing;
 
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
+import java.security.cert.CertificateFactory;
 import java.util.UUID;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 
 /** A certificate authority made for this test run. Every file is PEM, with PKCS #8 keys. */
 public final class Certificates {
@@ -36,6 +41,23 @@ public final class Certificates {
         Path bundle = FOLDER.resolve(name + "-bundle.pem");
         Unchecked.run(() -> Files.writeString(bundle, Files.readString(cert) + Files.readString(key)));
         return new Identity(cert, key, bundle);
+    }
+
+    /** For a client that trusts {@link #CA} alone. */
+    public static SSLContext trust() {
+        return Unchecked.get(() -> {
+            KeyStore roots = KeyStore.getInstance("JKS");
+            roots.load(null, null);
+            try (InputStream pem = Files.newInputStream(CA)) {
+                roots.setCertificateEntry(
+                        "ca", CertificateFactory.getInstance("X.509").generateCertificate(pem));
+            }
+            TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+            trust.init(roots);
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(null, trust.getTrustManagers(), null);
+            return context;
+        });
     }
 
     private static Path authority(String name) {
