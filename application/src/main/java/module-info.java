@@ -5,6 +5,7 @@ module dev.sluice.application {
     exports dev.sluice.application.answer;
     exports dev.sluice.application.budget;
     exports dev.sluice.application.catalog;
+    exports dev.sluice.application.console;
     exports dev.sluice.application.doctor;
     exports dev.sluice.application.health;
     exports dev.sluice.application.pipeline;

@@ -54,7 +54,7 @@ final class Judging {
         List<Value> params = parts.stream().skip(2).<Value>map(Value::of).toList();
         Function<Tool, Request> request = tool -> new Request(
                 tool, null, query, params, target, null, null, null, null, false, false, null, null, null, null, null,
-                List.of());
+                List.of(), null);
 
         // Redaction may not even refuse: it is what lets a refused call be audited.
         var _ = guard.redact(request.apply(Tool.DB_QUERY), MASKING);
@@ -81,7 +81,7 @@ final class Judging {
                         null,
                         null,
                         null,
-                        List.of())));
+                        List.of(), null)));
     }
 
     static void unlessRefused(Runnable step) {

@@ -22,7 +22,8 @@ enum Argument {
     EXPLAIN("boolean"),
     EXPORT("string"),
     DRY_RUN("boolean"),
-    UNDO("string");
+    UNDO("string"),
+    REASON("string");
 
     private final String type;
     private final String label = name().toLowerCase(Locale.ROOT);
@@ -36,9 +37,9 @@ enum Argument {
             case DB_LIST -> List.of();
             case DB_SCHEMA -> List.of(CONNECTION, TARGET, SCHEMA, SEARCH, COMPARE, CURSOR);
             case DB_HEALTH -> List.of(CONNECTION, TOPIC);
-            case DB_QUERY, DB_QUERY_PROD ->
-                List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, LIMIT, CURSOR, EXPLAIN, EXPORT);
-            case DB_WRITE, DB_WRITE_PROD -> List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, DRY_RUN, UNDO);
+            case DB_QUERY, DB_QUERY_PROD -> List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, LIMIT, CURSOR, EXPLAIN, EXPORT);
+            case DB_WRITE -> List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, DRY_RUN, UNDO);
+            case DB_WRITE_PROD -> List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, DRY_RUN, UNDO, REASON);
         };
     }
 
@@ -54,7 +55,7 @@ enum Argument {
     boolean isNeeded(Tool tool, ConnectionSpec connection, List<ConnectionSpec> all) {
         Engine engine = connection.engine();
         return switch (this) {
-            case CONNECTION, TOPIC, QUERY, LIMIT, CURSOR, EXPORT, DRY_RUN -> true;
+            case CONNECTION, TOPIC, QUERY, LIMIT, CURSOR, EXPORT, DRY_RUN, REASON -> true;
             case UNDO -> connection.writes().undoDays() > 0;
             case PARAMS -> engine.wording().params() != null;
             case TARGET -> !tool.writes() || engine.has(Capability.WRITES_TO_TARGET);

@@ -24,6 +24,7 @@ public final class Arguments {
     private static final Json JSON = new JacksonJson();
     private static final Pattern NUMBER = Pattern.compile("[0-9]{1,30}(\\.[0-9]{0,30})?([eE]\\+?[0-9]{1,3})?");
     private static final int LONGEST_NAME = 4_096;
+    private static final int LONGEST_REASON = 2_000;
     private static final int NAMED_IN_NOTE = 5;
 
     private final Map<Argument, Value> given = new EnumMap<>(Argument.class);
@@ -71,7 +72,7 @@ public final class Arguments {
                 read.name(Argument.COMPARE),
                 read.export(),
                 null,
-                read.notes());
+                read.notes(), read.reason());
     }
 
     static Value.Obj object(@Nullable Value arguments) {
@@ -128,6 +129,14 @@ public final class Arguments {
             case Value.Bool _, Value.JsonText _, Value.Arr _, Value.Obj _ ->
                 throw Code.BAD_ARGUMENT.refusal(argument.label() + " must be a string.");
         };
+    }
+
+    /** It changes nothing that runs, so no form of it is worth a refusal. */
+    private @Nullable String reason() {
+        Value value = given.get(Argument.REASON);
+        return value == null
+                ? null
+                : Truncation.cut(value instanceof Value.Text(String text) ? text : JSON.write(value), LONGEST_REASON);
     }
 
     private @Nullable Topic topic() {

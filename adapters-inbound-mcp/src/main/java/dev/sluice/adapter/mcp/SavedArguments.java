@@ -22,6 +22,11 @@ record SavedArguments(SavedQuery saved) {
     private static final String INTEGER = "-?(0|[1-9][0-9]{0,64})";
 
     List<Argument> controls() {
+        // A query may have a parameter of this name.
+        if (saved.tool() == Tool.DB_WRITE_PROD
+                && saved.params().stream().noneMatch(param -> param.name().equals(Argument.REASON.label()))) {
+            return List.of(Argument.DRY_RUN, Argument.REASON);
+        }
         return saved.tool().writes() ? List.of(Argument.DRY_RUN) : List.of(Argument.CURSOR, Argument.EXPORT);
     }
 

@@ -168,6 +168,7 @@ final class ToolList {
             case EXPLAIN -> "Plan only";
             case EXPORT -> "All rows to a file";
             case UNDO -> "A write's undo id, in place of query: take it back";
+            case REASON -> "Why, for whoever approves";
             case DRY_RUN -> "Report the effect, change nothing";
         };
     }

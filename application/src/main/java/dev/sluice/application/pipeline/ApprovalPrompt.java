@@ -46,7 +46,7 @@ final class ApprovalPrompt {
             lines.add("Sample:");
             report.sample().forEach(row -> lines.add(QuotedCall.BAR + Visible.line(json.write(row))));
         }
-        remarks(Preview.Topic.NOTE).forEach(note -> lines.add("Note: " + Visible.line(note)));
+        report.preview().said(Preview.Topic.NOTE).forEach(note -> lines.add("Note: " + Visible.line(note)));
         lines.add("Needs: "
                 + String.join(", ", Permission.labels(call.call().needs.permissions())) + ".");
         lines.addAll(quoted.details());
@@ -56,31 +56,24 @@ final class ApprovalPrompt {
     private String cautions(QuotedCall quoted) {
         String cautions = Stream.of(
                         quoted.caution(),
-                        labelled("Cannot be taken back: ", remarks(Preview.Topic.IRREVERSIBLE)),
-                        labelled("Not known: ", remarks(Preview.Topic.UNKNOWN)))
+                        labelled("Cannot be taken back: ", report.preview().said(Preview.Topic.IRREVERSIBLE)),
+                        labelled("Not known: ", report.preview().said(Preview.Topic.UNKNOWN)))
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(" "));
-        return (cautions.isEmpty() ? "Every effect was counted." : cautions) + " " + undoing();
+        return (cautions.isEmpty() ? "Every effect was counted." : cautions) + " " + undoing(call, report.preview());
     }
 
-    private String undoing() {
-        if (!report.preview().isUndoable()) {
-            return labelled("It cannot be undone: ", remarks(Preview.Topic.NO_UNDO));
+    static String undoing(Stage call, Preview preview) {
+        if (!preview.isUndoable()) {
+            return labelled("It cannot be undone: ", preview.said(Preview.Topic.NO_UNDO));
         }
         int days = call.connection().writes().undoDays();
-        List<String> gaps = remarks(Preview.Topic.UNDO_GAP);
+        List<String> gaps = preview.said(Preview.Topic.UNDO_GAP);
         return "It can be undone for " + days + (days == 1 ? " day" : " days")
                 + (gaps.isEmpty() ? "." : labelled(", but not wholly: ", gaps));
     }
 
     private static String labelled(String label, List<String> sentences) {
         return sentences.isEmpty() ? "" : label + String.join(" ", sentences);
-    }
-
-    private List<String> remarks(Preview.Topic topic) {
-        return report.preview().remarks().stream()
-                .filter(remark -> remark.topic() == topic)
-                .map(Preview.Remark::text)
-                .toList();
     }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How the approval of a production write stands, as the audit line tells it.
  *
- * @param by the operating system's user who ran {@code sluice approve}, or whose client showed the form
+ * @param by who decided on the ticket, or whose client showed the form
  * @param client the name that the client gives itself, where the asking goes through it
  */
 record ApprovalRecord(
@@ -34,6 +34,7 @@ record ApprovalRecord(
     enum Channel {
         FORM,
         TERMINAL,
+        CONSOLE,
         CLIENT
     }
 

@@ -1,5 +1,8 @@
 package dev.sluice.application.pipeline;
 
+import dev.sluice.domain.value.Visible;
+import dev.sluice.domain.identity.People;
+import dev.sluice.application.port.out.Notices;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.application.pipeline.ApprovalRecord.Channel;
@@ -22,11 +25,13 @@ import java.util.TreeMap;
 /** Gets a person's decision on a production write or export. Whatever goes wrong here, it does not run. */
 final class Approvals {
     private final Tickets tickets;
-    private final Json json;
+    private final Notices notices;
+    private final Proposals proposals;
 
-    Approvals(Tickets tickets, Json json) {
-        this.tickets = tickets;
-        this.json = json;
+    Approvals(OutboundPorts services) {
+        this.tickets = services.tickets();
+        this.notices = services.notices();
+        this.proposals = new Proposals(services.json());
     }
 
     /**
@@ -37,11 +42,11 @@ final class Approvals {
      */
     Optional<ApprovedRows> redeem(Stage.Permitted permitted) {
         Call call = permitted.call();
-        String fingerprint = fingerprint(permitted);
+        String fingerprint = proposals.fingerprint(permitted);
         Optional<Person.Reply> reply = call.caller
                 .person()
                 .reply()
-                .filter(given -> given.shown().fingerprint().equals(fingerprint));
+                .filter(given -> !isShared(call) && given.shown().fingerprint().equals(fingerprint));
         if (reply.isPresent()
                 && isApprovedInForm(call, reply.get().shown(), reply.get().decision())) {
             return Optional.of(reply.get().shown().binding());
@@ -51,9 +56,9 @@ final class Approvals {
             return Optional.empty();
         }
         Decision decision = verdict.approved() ? Decision.APPROVED : Decision.DECLINED;
-        call.approval = new ApprovalRecord(decision, Channel.TERMINAL, verdict.by(), null, verdict.ticket());
+        call.approval = new ApprovalRecord(decision, isShared(call) ? Channel.CONSOLE : Channel.TERMINAL, verdict.by(), null, verdict.ticket());
         if (!verdict.approved()) {
-            throw Code.APPROVAL_REQUIRED.refusal(declined(call));
+            throw Code.APPROVAL_REQUIRED.refusal(declined(call) + (verdict.comment().isEmpty() ? "" : " The comment of " + verdict.by() + ": " + verdict.comment()));
         }
         return Optional.of(verdict.shown().binding());
     }
@@ -62,25 +67,25 @@ final class Approvals {
     ApprovedRows ask(Stage.Permitted permitted, PreviewReport report) {
         Preview preview = report.preview();
         return ask(
-                permitted.call(),
-                new Proposal(fingerprint(permitted), ApprovalPrompt.of(permitted, report, json), preview.binding()),
+                permitted,
+                proposals.ofWrite(permitted, report),
                 preview.ending == null ? effect(preview.affected()) : "it stops a session");
     }
 
-    /** The same for an export. A live table grows while they decide, so a tenth more is covered, and they are told so. */
+    /** The same for an export. */
     ApprovedRows askForExport(Stage.Permitted permitted, int rows, int budgetLeft) {
-        int most = Math.min(rows + rows / 10, permitted.wantedRows());
         return ask(
-                permitted.call(),
-                new Proposal(
-                        fingerprint(permitted),
-                        ExportPrompt.of(permitted, rows, budgetLeft, most, json),
-                        new ApprovedRows(most, null, false)),
+                permitted,
+                proposals.ofExport(permitted, rows, budgetLeft),
                 "it has " + ExportPrompt.amount(rows, budgetLeft) + ", and the budget has " + budgetLeft + " left");
     }
 
     /** Asks through the client, and falls back on a ticket. */
-    private ApprovedRows ask(Call call, Proposal proposal, String effect) {
+    private ApprovedRows ask(Stage.Permitted permitted, Proposal proposal, String effect) {
+        Call call = permitted.call();
+        if (isShared(call)) {
+            throw waitForConsole(permitted, proposal, effect);
+        }
         if (isApprovedInForm(call, proposal, call.caller.person().ask(proposal))) {
             return proposal.binding();
         }
@@ -88,11 +93,36 @@ final class Approvals {
             call.approval = ApprovalRecord.throughClient(Decision.WITHDRAWN, call.caller);
             throw Code.APPROVAL_REQUIRED.refusal(nothingDone(call) + "the call was cancelled.");
         }
-        String ticket = issue(call, proposal);
+        String ticket = issue(call, proposal).id();
         call.approval = new ApprovalRecord(Decision.PENDING, Channel.TERMINAL, null, null, ticket);
         throw Code.APPROVAL_REQUIRED.refusal(nothingDone(call) + "no person has approved " + subject(call) + " ("
                 + effect
                 + "). If they want it, " + howToApprove(ticket));
+    }
+
+    /** Files a ticket, tells the team of it once, and gives the model the link. */
+    private Refusal waitForConsole(Stage.Permitted permitted, Proposal proposal, String effect) {
+        Call call = permitted.call();
+        Tickets.Filed ticket = issue(call, proposal);
+        call.approval = new ApprovalRecord(Decision.PENDING, Channel.CONSOLE, null, null, ticket.id());
+        String link = notices.linkTo(ticket.id());
+        if (ticket.isNew()) {
+            notices.post((call.request.export() == null ? "A write" : "An export") + " by "
+                    + Visible.line(call.caller.identity().id()) + " on " + permitted.connection().name()
+                    + " waits for approval: " + link);
+        }
+        People approvers = permitted.connection().audience().approvers();
+        return Code.APPROVAL_REQUIRED.refusal(nothingDone(call) + "no person has approved " + subject(call) + " (" + effect
+                + "). Give the person this link: " + link + " There, within an hour, "
+                + (approvers.isEmpty()
+                        ? "they can approve it."
+                        : "somebody else can approve it, of: " + String.join(", ", approvers.texts()) + ".")
+                + " Once they say that it is approved, repeat this call unchanged.");
+    }
+
+    /** On a shared server the client is the agent's, so its word counts for nothing. */
+    private static boolean isShared(Call call) {
+        return !call.caller.identity().isLocal();
     }
 
     /** Notes that the connection's {@code approval = "client"} let the write through. */
@@ -123,7 +153,7 @@ final class Approvals {
     /** Some clients decline a form without showing it. */
     private String offerIfUnseen(Call call, Proposal shown) {
         try {
-            return " Only if they say that they saw no prompt: " + howToApprove(issue(call, shown));
+            return " Only if they say that they saw no prompt: " + howToApprove(issue(call, shown).id());
         } catch (Refusal noTicketCanBeFiled) {
             return "";
         }
@@ -138,7 +168,7 @@ final class Approvals {
         }
     }
 
-    private String issue(Call call, Proposal proposal) {
+    private Tickets.Filed issue(Call call, Proposal proposal) {
         try {
             return tickets.issue(call.caller.owner(), proposal);
         } catch (Refusal failure) {
@@ -171,19 +201,5 @@ final class Approvals {
             return "the rows affected cannot be counted beforehand";
         }
         return affected.getAsLong() + (affected.getAsLong() == 1 ? " row" : " rows") + " affected";
-    }
-
-    /** It covers the database too, since two configurations may each have a connection of this name. */
-    private String fingerprint(Stage call) {
-        Endpoint endpoint = call.connection().endpoint();
-        String place = Arrays.asList(
-                        endpoint.hosts(),
-                        endpoint.hostaddr(),
-                        endpoint.database(),
-                        endpoint.user(),
-                        new TreeMap<>(endpoint.options()),
-                        call.schema())
-                .toString();
-        return HexFormat.of().formatHex(Digests.sha256((place + call.identity(json)).getBytes(UTF_8)));
     }
 }

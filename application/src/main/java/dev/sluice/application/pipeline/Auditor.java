@@ -1,5 +1,12 @@
 package dev.sluice.application.pipeline;
 
+import dev.sluice.application.pipeline.ApprovalRecord.Decision;
+import dev.sluice.application.pipeline.ApprovalRecord.Channel;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+import dev.sluice.domain.identity.Identity;
+import dev.sluice.application.port.out.Ticket;
 import dev.sluice.application.answer.Answer;
 import dev.sluice.application.budget.BudgetLedger;
 import dev.sluice.application.port.out.AuditTrail;
@@ -20,7 +27,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Turns calls into audit lines. No literal, parameter, value or message goes into one. */
-final class Auditor {
+public final class Auditor {
     private static final int FORMAT_VERSION = 1;
 
     /** Enough to tell what ran, while a flood of refused megabyte statements cannot fill the disk. */
@@ -33,7 +40,7 @@ final class Auditor {
     private final AuditTrail trail;
     private final Timekeeper time;
 
-    Auditor(AuditTrail trail, Timekeeper time) {
+    public Auditor(AuditTrail trail, Timekeeper time) {
         this.trail = trail;
         this.time = time;
     }
@@ -50,7 +57,8 @@ final class Auditor {
         }
     }
 
-    void outcome(Call call, Answer answer) {
+    /** Records how a call ended, and returns the answer that may leave. */
+    Answer outcome(Call call, Answer answer) {
         Instant now = time.now();
         Fields line = describe(call, now, LONGEST_STATEMENT);
         switch (answer) {
@@ -71,7 +79,40 @@ final class Auditor {
                         .put("code", failure.code().label());
         }
         line.put("duration_ms", TimeUnit.NANOSECONDS.toMillis(time.nanos() - call.caller.arrivedNanos()));
-        trail.append(now, line.build(), false);
+        boolean recorded = trail.append(now, line.build(), false);
+        return recorded || !needsRecord(call, answer)
+                ? answer
+                : new Answer.Failure(
+                        Code.AUDIT_FAILED,
+                        "The audit trail cannot be written, so this server shows nothing of production. Nothing was"
+                                + " changed. Whoever runs the server needs to check its log.");
+    }
+
+    /** Records a decision in the console, which the author's agent may never come back for. */
+    public void decision(Ticket ticket, @Nullable ConnectionSpec connection, boolean approved, Identity by) {
+        Instant now = time.now();
+        Decision decision = approved ? Decision.APPROVED : Decision.DECLINED;
+        Fields line = new Fields()
+                .put("v", FORMAT_VERSION)
+                .put("id", HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()))
+                .put("ts", now.truncatedTo(ChronoUnit.MILLIS).toString())
+                .put("user", ticket.owner().isEmpty() ? null : ticket.owner())
+                .put("tool", "console")
+                .put("connection", ticket.proposal().page().connection())
+                .put("env", Value.of(connection == null ? null : connection.env().label()))
+                .put("approval", new ApprovalRecord(decision, Channel.CONSOLE, by.id(), null, ticket.id()).toValue())
+                .put("outcome", approved ? "approved" : "declined");
+        // If this fails, the write's own intent still names who approved.
+        trail.append(now, line.build(), true);
+    }
+
+    /** A shared server gives out no production data unrecorded. That a write has happened must be told all the same. */
+    private static boolean needsRecord(Call call, Answer answer) {
+        return answer instanceof Answer.Data
+                && !call.writeSent
+                && !call.caller.identity().isLocal()
+                && call.database != null
+                && call.database.spec().isProduction();
     }
 
     private static Fields describe(Call call, Instant now, int longest) {
@@ -85,6 +126,7 @@ final class Auditor {
                 .put("v", FORMAT_VERSION)
                 .put("id", call.id)
                 .put("ts", now.truncatedTo(ChronoUnit.MILLIS).toString())
+                .put("user", call.caller.identity().isLocal() ? null : call.caller.identity().id())
                 .put("tool", request.tool().label())
                 .put("connection", Value.of(connection == null ? null : connection.name()))
                 .put(

@@ -123,8 +123,10 @@ public final class Databases implements Connections, AutoCloseable {
         if (database != null) {
             return database;
         }
-        List<String> choices =
-                reachedBy(tool).stream().map(ConnectionSpec::name).toList();
+        if (byName.isEmpty()) {
+            throw Code.PERMISSION_DENIED.refusal("No connection is open to you. Only a person can change that, in the server's config.");
+        }
+        List<String> choices = reachedBy(tool).stream().map(ConnectionSpec::name).toList();
         if (choices.isEmpty()) {
             String advice = all().stream()
                     .map(other -> tool.counterpartFor(other.spec()))

@@ -11,8 +11,12 @@ import java.util.stream.Collectors;
 final class EffectWording {
     private EffectWording() {}
 
-    /** Sums the effects that are alike, so that a long batch still fits a line. */
     static String of(List<Effect> effects) {
+        return String.join("; ", phrases(effects));
+    }
+
+    /** Sums the effects that are alike, so that a long batch still fits a line. */
+    static List<String> phrases(List<Effect> effects) {
         Map<Effect, Long> sums = new LinkedHashMap<>();
         for (Effect effect : effects) {
             if (effect.isNothing()) {
@@ -23,11 +27,11 @@ final class EffectWording {
             sums.merge(kind, effect.count().number(), Long::sum);
         }
         if (sums.isEmpty()) {
-            return "change no row";
+            return List.of("change no row");
         }
         return sums.entrySet().stream()
                 .map(sum -> phrase(sum.getKey(), sum.getValue()))
-                .collect(Collectors.joining("; "));
+                .toList();
     }
 
     private static String phrase(Effect kind, long number) {

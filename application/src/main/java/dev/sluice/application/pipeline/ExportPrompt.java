@@ -17,17 +17,23 @@ import java.util.List;
 final class ExportPrompt {
     private ExportPrompt() {}
 
-    /** @param most the rows that an approval covers */
-    static String of(Stage call, int rows, int budgetLeft, int most, Json json) {
+    static String of(Stage call, String effect, String caution, Json json) {
         QuotedCall quoted = new QuotedCall(call, json);
-        List<String> lines = new ArrayList<>(quoted.opening(
-                "export " + amount(rows, budgetLeft) + " to a file, where the budget has " + budgetLeft + " left"));
-        lines.add((quoted.caution() + " The agent can read the file. "
-                        + (call.connection().masking().isOff() ? "Nothing is masked." : "Masks apply.")
-                        + (most > rows ? " If rows are added meanwhile, it may have up to " + most + "." : ""))
-                .strip());
+        List<String> lines = new ArrayList<>(quoted.opening(effect));
+        lines.add((quoted.caution() + " " + caution).strip());
         lines.addAll(quoted.details());
         return String.join("\n", lines);
+    }
+
+    static String effect(int rows, int budgetLeft) {
+        return "export " + amount(rows, budgetLeft) + " to a file, where the budget has " + budgetLeft + " left";
+    }
+
+    /** An approval covers {@code most} rows. */
+    static String caution(Stage call, int rows, int most) {
+        return "The agent can read the file. "
+                + (call.connection().masking().isOff() ? "Nothing is masked." : "Masks apply.")
+                + (most > rows ? " If rows are added meanwhile, it may have up to " + most + "." : "");
     }
 
     /** Rows that are few enough have passed the budget by their size. */

@@ -1,5 +1,6 @@
 package dev.sluice.application.pipeline;
 
+import dev.sluice.application.port.out.Notices;
 import dev.sluice.application.port.out.AuditTrail;
 import dev.sluice.application.port.out.Budgets;
 import dev.sluice.application.port.out.Exports;
@@ -20,4 +21,4 @@ public record OutboundPorts(
         Json json,
         Log log,
         PseudonymKey pseudonymKey,
-        Exports exports) {}
+        Exports exports, Notices notices) {}

@@ -53,7 +53,7 @@ public final class Pipeline implements ToolCalls {
         this.rules = new RuleCheck(rules, time, services.json());
         this.auditor = new Auditor(services.trail(), time);
         this.failures = new FailureWording(log);
-        this.approvals = new Approvals(services.tickets(), services.json());
+        this.approvals = new Approvals(services);
         this.execution = new Execution(services, this.rules);
         this.exporting = new Exporting(services, execution);
         this.undos = new UndoLookup(services);
@@ -123,7 +123,7 @@ public final class Pipeline implements ToolCalls {
         if (!call.changesProduction() && !mayEndProductionSession(call)) {
             return withinBudget(call, rows -> execute(call, rows, null));
         }
-        if (call.changesProduction() && call.connection().writes().approval() == WritePolicy.Approval.CLIENT) {
+        if (call.changesProduction() && call.connection().writes().approval() == WritePolicy.Approval.CLIENT && call.call().caller.identity().isLocal()) {
             approvals.leaveToClient(call);
             return execute(call, call.wantedRows(), null);
         }
@@ -284,8 +284,7 @@ public final class Pipeline implements ToolCalls {
     }
 
     private Answer audited(Call call, Function<Call, Answer> work) {
-        Answer answer = attempt(call, work);
-        auditor.outcome(call, answer);
+        Answer answer = auditor.outcome(call, attempt(call, work));
         log.debug(() -> "Call " + call.id + " to " + call.request.tool().label() + ": "
                 + (answer instanceof Answer.Failure failure ? failure.code().label() : "ok"));
         return answer;

@@ -220,6 +220,10 @@ public final class Preview {
         return samples;
     }
 
+    List<String> said(Topic topic) {
+        return remarks.stream().filter(remark -> remark.topic() == topic).map(Remark::text).toList();
+    }
+
     List<Remark> remarks() {
         return List.copyOf(remarks);
     }

@@ -58,6 +58,7 @@ final class QuotedCall {
             quote("Statement", asked(call), lines);
             quote("Parameters", params, lines);
         }
+        quote("Reason, in the model's own words", call.request().reason(), lines);
         return lines;
     }
 
@@ -65,7 +66,7 @@ final class QuotedCall {
         return oneLine.codePointCount(0, oneLine.length()) > STATEMENT_CHARS;
     }
 
-    private static String asked(Stage call) {
+    static String asked(Stage call) {
         Undo undo = call.call().undo;
         if (undo == null) {
             return Objects.requireNonNullElse(

@@ -31,9 +31,8 @@ final class SessionPrompt {
         String env = connection.isProduction() ? "PRODUCTION" : connection.env().label();
         List<String> lines = new ArrayList<>();
         lines.add(env + " " + connection.name() + " (" + connection.engine().label() + "): "
-                + (ending.end().statementOnly() ? "cancel the statement of session " : "end session ")
-                + ending.end().id() + ages(session) + ".");
-        lines.add(BAR + Objects.requireNonNullElse(session.account(), "no account") + ": " + doing(session.activity()));
+                + effect(ending) + ".");
+        lines.add(BAR + activity(session));
         lines.add(
                 "Cannot be undone: " + ending.loss() + (ending.mayBeProductions() ? " " + SessionEnding.UNPLACED : ""));
         if (!session.client().isBlank()) {
@@ -42,6 +41,20 @@ final class SessionPrompt {
         }
         lines.add("Needs: " + Permission.MAINTAIN.label() + ".");
         return lines.stream().map(Visible::line).collect(Collectors.joining("\n"));
+    }
+
+    static String effect(SessionEnding ending) {
+        return (ending.end().statementOnly() ? "cancel the statement of session " : "end session ")
+                + ending.end().id() + ages(ending.session());
+    }
+
+    static List<String> notes(SessionEnding ending) {
+        String client = ending.session().client().strip();
+        return List.of("The server says of the session: " + activity(ending.session()) + (client.isEmpty() ? "" : " (" + client + ")"));
+    }
+
+    private static String activity(ServerSession session) {
+        return Objects.requireNonNullElse(session.account(), "no account") + ": " + doing(session.activity());
     }
 
     private static String ages(ServerSession session) {

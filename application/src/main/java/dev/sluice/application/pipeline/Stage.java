@@ -100,10 +100,10 @@ sealed interface Stage {
         return database().read(store -> store.withCatalog(connection(), schema(), false, deadline(), use));
     }
 
-    /** All that decides what the call does, which cursors and approvals are bound to. */
+    /** Whose call it is, and all that decides what it does, which cursors and approvals are bound to. */
     default String identity(Json json) {
         Request request = request();
-        return json.write(new Value.Arr(List.of(
+        return json.write(new Value.Arr(List.of(Value.of(call().caller.owner()),
                 Value.of(request.tool().label()),
                 Value.of(connection().name()),
                 Value.of(request.schema()),

@@ -1,5 +1,6 @@
 package dev.sluice.application.pipeline;
 
+import dev.sluice.domain.identity.Identity;
 import dev.sluice.application.port.out.Journal;
 import dev.sluice.application.port.out.JournalEntry;
 import dev.sluice.application.port.out.Timekeeper;
@@ -42,8 +43,9 @@ final class UndoLookup {
             throw Code.PERMISSION_DENIED.refusal("Undo is off on " + connection.name()
                     + ". Only a person can change that, in the connection's undo_days.");
         }
+        Identity person = call.call().caller.identity();
         JournalEntry entry =
-                Optional.of(id).filter(Journaling::isId).flatMap(journal::find).orElseThrow(UndoLookup::unknown);
+                Optional.of(id).filter(Journaling::isId).flatMap(journal::find).filter(found -> person.isLocal() || found.owner().equals(person.id())).orElseThrow(UndoLookup::unknown);
         Undoer undoer = call.database()
                 .undoer()
                 .filter(_ -> entry.database().equals(Journaling.identity(connection)))

@@ -98,7 +98,7 @@ class ApprovalTest {
     @Test
     void aTicketServesOnceAndOnlyItsOwnCall() {
         assertThat(write()).isEqualTo("approval_required");
-        rig.verdicts.add(new TicketDecision("t1", rig.tickets.get("t1"), true, "bob"));
+        rig.verdicts.add(new TicketDecision("t1", rig.tickets.get("t1"), true, "bob", ""));
 
         assertThat(rig.call(Tool.DB_WRITE_PROD, DELETE + " WHERE true")).isEqualTo("approval_required");
         assertThat(write()).isEqualTo("ok");
@@ -110,7 +110,7 @@ class ApprovalTest {
     @Test
     void afterADeclineInTheTerminalNobodyIsAskedAgain() {
         write();
-        rig.verdicts.add(new TicketDecision("t1", rig.tickets.get("t1"), false, "bob"));
+        rig.verdicts.add(new TicketDecision("t1", rig.tickets.get("t1"), false, "bob", ""));
         rig.events.clear();
 
         assertThat(write()).isEqualTo("approval_required");
@@ -138,7 +138,7 @@ class ApprovalTest {
         }
         assertThat(write()).isEqualTo("budget_exhausted");
 
-        rig.verdicts.add(new TicketDecision("t1", rig.tickets.get("t1"), true, "ada"));
+        rig.verdicts.add(new TicketDecision("t1", rig.tickets.get("t1"), true, "ada", ""));
         assertThat(write()).isEqualTo("ok");
 
         rig.store.keys.add(1L);
@@ -187,6 +187,6 @@ class ApprovalTest {
     private void dryRun(Tool tool) {
         rig.answer(new Request(
                 tool, null, DELETE, List.of(), null, null, null, null, null, false, true, null, null, null, null, null,
-                List.of()));
+                List.of(), null));
     }
 }

@@ -94,7 +94,7 @@ class ExportTest {
     void anApprovalCoversOneExportOfNoMoreRowsThanWereShown() {
         rig.budget = new Budget(200, 10, 300, 60);
         export(Tool.DB_QUERY_PROD, null);
-        TicketDecision yes = new TicketDecision("t1", rig.tickets.get("t1"), true, "bob");
+        TicketDecision yes = new TicketDecision("t1", rig.tickets.get("t1"), true, "bob", "");
 
         rig.verdicts.add(yes);
         assertThat(Rig.code(export(Tool.DB_QUERY_PROD, 20))).isEqualTo("approval_required");
@@ -142,7 +142,7 @@ class ExportTest {
                 null,
                 ExportFormat.CSV,
                 null,
-                List.of()));
+                List.of(), null));
     }
 
     private String budgetLeft() {

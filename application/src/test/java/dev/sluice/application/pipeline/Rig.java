@@ -1,5 +1,6 @@
 package dev.sluice.application.pipeline;
 
+import dev.sluice.application.port.out.Notices;
 import dev.sluice.application.answer.Answer;
 import dev.sluice.application.budget.ProcessBudgets;
 import dev.sluice.application.port.in.Caller;
@@ -56,6 +57,7 @@ final class Rig {
     final List<String> events = new ArrayList<>();
     final List<Value.Obj> audit = new ArrayList<>();
     final List<String> warnings = new ArrayList<>();
+    final List<String> posted = new ArrayList<>();
     final SetClock clock = new SetClock();
     final MapJournal journal = new MapJournal(events);
     final ListStore store = new ListStore(events);
@@ -95,7 +97,7 @@ final class Rig {
                             json,
                             new Warnings(),
                             Optional::empty,
-                            exports));
+                            exports, new Channel()));
         }
         return pipeline;
     }
@@ -157,10 +159,10 @@ final class Rig {
 
     private final class Desk implements Tickets {
         @Override
-        public String issue(String owner, Proposal proposal) {
+        public Filed issue(String owner, Proposal proposal) {
             String ticket = "t" + (tickets.size() + 1);
             tickets.put(ticket, proposal);
-            return ticket;
+            return new Filed(ticket, true);
         }
 
         @Override
@@ -170,6 +172,18 @@ final class Rig {
                     .findFirst();
             found.filter(TicketDecision::approved).ifPresent(verdicts::remove);
             return found;
+        }
+    }
+
+    private final class Channel implements Notices {
+        @Override
+        public String linkTo(String ticket) {
+            return "https://sluice.example/approvals/" + ticket;
+        }
+
+        @Override
+        public void post(String text) {
+            posted.add(text);
         }
     }
 

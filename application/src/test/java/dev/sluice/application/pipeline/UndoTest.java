@@ -170,7 +170,7 @@ class UndoTest {
     private String answer(Tool tool, String query, String id) {
         Request request = new Request(
                 tool, null, query, List.of(), null, null, null, null, null, false, false, id, null, null, null, null,
-                List.of());
+                List.of(), null);
         return rig.answer(request) instanceof Answer.Failure(Code code, String message)
                 ? code.label() + ": " + message
                 : "ok";

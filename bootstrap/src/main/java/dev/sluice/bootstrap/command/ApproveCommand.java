@@ -1,5 +1,6 @@
 package dev.sluice.bootstrap.command;
 
+import dev.sluice.application.port.out.Ticket;
 import dev.sluice.adapter.state.store.StoredTickets;
 import dev.sluice.bootstrap.config.ConfigLoader;
 import dev.sluice.bootstrap.terminal.Exit;
@@ -53,7 +54,7 @@ final class ApproveCommand implements Callable<Integer> {
     }
 
     private int ask(StoredTickets tickets, Console console) {
-        List<StoredTickets.Ticket> chosen =
+        List<Ticket> chosen =
                 id == null ? tickets.waiting() : tickets.undecided(id).stream().toList();
         if (chosen.isEmpty()) {
             terminal.out()
@@ -61,17 +62,18 @@ final class ApproveCommand implements Callable<Integer> {
                             id == null
                                     ? "No write is waiting."
                                     : "No write is waiting under that ticket. Tickets serve once, for ten minutes; repeating the call gives a new one."
-                                            + " If the server's config has a [state] table, give the same --config here.");
+                                            + " If the server's config has a [state] table, give the same --config here."
+ + " A shared server's tickets are decided only in its console.");
             return id == null ? Exit.OK : Exit.FAILED;
         }
         boolean all = true;
-        for (StoredTickets.Ticket ticket : chosen) {
+        for (Ticket ticket : chosen) {
             all &= decide(ticket, tickets, console);
         }
         return all ? Exit.OK : Exit.FAILED;
     }
 
-    private boolean decide(StoredTickets.Ticket ticket, StoredTickets tickets, Console console) {
+    private boolean decide(Ticket ticket, StoredTickets tickets, Console console) {
         terminal.out().println(terminal.styled(Terminal.Style.BOLD, "Ticket " + Visible.line(ticket.id())));
         List<String> lines = ticket.proposal().text().lines().map(Visible::line).toList();
         lines.forEach(terminal.out()::println);
@@ -87,7 +89,7 @@ final class ApproveCommand implements Callable<Integer> {
             return false;
         }
         boolean yes = reply.strip().equalsIgnoreCase("yes");
-        if (!tickets.decide(ticket, yes, System.getProperty("user.name"))) {
+        if (!tickets.decide(ticket, yes, System.getProperty("user.name"), "")) {
             terminal.out().println("Not approved: the ticket expired or was replaced meanwhile.");
             return false;
         }

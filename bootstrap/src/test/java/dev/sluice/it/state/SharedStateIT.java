@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 
 /** The state store among processes, and among the connections of a served Sluice. */
 class SharedStateIT {
-    private static final Proposal WRITE = new Proposal("print", "Go?", new ApprovedRows(1, null, true));
+    private static final Proposal WRITE = new Proposal("print", "Go?", new ApprovedRows(1, null, true), new Proposal.Page("live", "scope", "{}"));
     private static final String STORE = ".local/state/sluice/store/state.db";
 
     @Test
@@ -54,7 +54,7 @@ class SharedStateIT {
                 assertThat(place.number("SELECT SUM(row_count) FROM spending")).isEqualTo(3 * Racer.BUDGET.queries());
                 try (StateStore store = new StateStore(place.backend(), InstantSource.system())) {
                     StoredTickets tickets = new StoredTickets(store);
-                    tickets.decide(tickets.undecided(tickets.issue("", WRITE)).orElseThrow(), true, "ada");
+                    tickets.decide(tickets.undecided(tickets.issue("", WRITE).id()).orElseThrow(), true, "ada", "");
                 }
                 assertThat(step(processes)).isOne();
             }
@@ -147,7 +147,7 @@ class SharedStateIT {
 
             database.execute("DROP TABLE orders");
             StoredTickets tickets = new StoredTickets(store);
-            String id = tickets.issue("", WRITE);
+            String id = tickets.issue("", WRITE).id();
             database.execute("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
                     + " WHERE datname = current_database() AND pid <> pg_backend_pid()");
             assertThat(tickets.undecided(id)).isPresent();

@@ -1,5 +1,6 @@
 package dev.sluice.it.state;
 
+import dev.sluice.application.port.out.Ticket;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -43,7 +44,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @EnumSource(names = {"SQLITE", "POSTGRESQL"})
 class StateContractIT {
     private static final Proposal WRITE =
-            new Proposal("print", "Change 'one' row?\né", new ApprovedRows(1, "keys", true));
+            new Proposal("print", "Change 'one' row?\né", new ApprovedRows(1, "keys", true), new Proposal.Page("live", "scope", "{}"));
     private static final Budgets.Account ACCOUNT = new Budgets.Account("ana", "live", Duration.ofHours(1));
     private static final byte[] ROWS = "password=Planted-row-5521".getBytes(UTF_8);
 
@@ -74,52 +75,52 @@ class StateContractIT {
 
     @Test
     void anApprovalServesOnceAndOnlyItsOwnersOwnWrite() {
-        String id = tickets.issue("ana", WRITE);
-        assertThat(tickets.redeem("ana", "print")).isEmpty();
+        String id = tickets.issue("", WRITE).id();
+        assertThat(tickets.redeem("", "print")).isEmpty();
         StoredTickets terminal = new StoredTickets(anotherProcess());
-        StoredTickets.Ticket shown = terminal.waiting().getFirst();
+        Ticket shown = terminal.waiting().getFirst();
 
-        assertThat(terminal.decide(shown, true, "ada")).isTrue();
-        assertThat(terminal.decide(shown, false, "bob")).isFalse();
+        assertThat(terminal.decide(shown, true, "ada", "")).isTrue();
+        assertThat(terminal.decide(shown, false, "bob", "")).isFalse();
 
-        assertThat(tickets.redeem("ana", "other")).isEmpty();
+        assertThat(tickets.redeem("", "other")).isEmpty();
         assertThat(tickets.redeem("ben", "print")).isEmpty();
-        assertThat(tickets.redeem("ana", "print")).contains(new TicketDecision(id, WRITE, true, "ada"));
-        assertThat(tickets.redeem("ana", "print")).isEmpty();
+        assertThat(tickets.redeem("", "print")).contains(new TicketDecision(id, WRITE, true, "ada", ""));
+        assertThat(tickets.redeem("", "print")).isEmpty();
     }
 
     @Test
     void aRepeatedWriteKeepsOneTicket() {
-        assertThat(tickets.issue("ana", WRITE)).isEqualTo(tickets.issue("ana", WRITE));
-        Proposal recounted = new Proposal("print", "Change two rows?", new ApprovedRows(2, null, false));
+        assertThat(tickets.issue("", WRITE).id()).isEqualTo(tickets.issue("", WRITE).id());
+        Proposal recounted = new Proposal("print", "Change two rows?", new ApprovedRows(2, null, false), new Proposal.Page("live", "scope", "{}"));
 
-        tickets.issue("ana", recounted);
+        tickets.issue("", recounted);
 
-        assertThat(tickets.waiting()).extracting(StoredTickets.Ticket::proposal).containsExactly(recounted);
+        assertThat(tickets.waiting()).extracting(Ticket::proposal).containsExactly(recounted);
     }
 
     @Test
     void aDeclineStaysUntilThePersonChangesTheirMind() {
-        String id = tickets.issue("ana", WRITE);
-        tickets.decide(tickets.undecided(id).orElseThrow(), false, "ada");
+        String id = tickets.issue("", WRITE).id();
+        tickets.decide(tickets.undecided(id).orElseThrow(), false, "ada", "");
 
         for (int repeat = 0; repeat < 2; repeat++) {
-            assertThat(tickets.redeem("ana", "print")).contains(new TicketDecision(id, WRITE, false, "ada"));
+            assertThat(tickets.redeem("", "print")).contains(new TicketDecision(id, WRITE, false, "ada", ""));
         }
         assertThat(tickets.waiting()).isEmpty();
-        tickets.decide(tickets.undecided(id).orElseThrow(), true, "ada");
-        assertThat(tickets.redeem("ana", "print")).contains(new TicketDecision(id, WRITE, true, "ada"));
+        tickets.decide(tickets.undecided(id).orElseThrow(), true, "ada", "");
+        assertThat(tickets.redeem("", "print")).contains(new TicketDecision(id, WRITE, true, "ada", ""));
     }
 
     @Test
     void anExpiredTicketCannotBeApprovedAndLeavesNothing() {
-        tickets.issue("ana", WRITE);
-        StoredTickets.Ticket shown = tickets.waiting().getFirst();
+        tickets.issue("", WRITE);
+        Ticket shown = tickets.waiting().getFirst();
 
         now = now.plus(Proposal.LIFETIME);
 
-        assertThat(tickets.decide(shown, true, "ada")).isFalse();
-        assertThat(tickets.redeem("ana", "print")).isEmpty();
+        assertThat(tickets.decide(shown, true, "ada", "")).isFalse();
+        assertThat(tickets.redeem("", "print")).isEmpty();
         assertThat(place.number("SELECT count(*) FROM tickets")).isZero();
     }
 
@@ -236,11 +237,11 @@ class StateContractIT {
         journal.keep(entry("one"), ROWS);
         place.execute("UPDATE schema_version SET version = version + 100");
 
-        assertThatThrownBy(() -> tickets.issue("ana", WRITE)).hasMessageContaining("a newer Sluice");
+        assertThatThrownBy(() -> tickets.issue("", WRITE)).hasMessageContaining("a newer Sluice");
         assertThatThrownBy(anotherProcess()::check).hasMessageContaining("a newer Sluice");
 
         place.execute("UPDATE schema_version SET version = version - 100", "DROP TABLE tickets");
-        assertThatThrownBy(() -> tickets.issue("ana", WRITE)).hasMessageContaining("is damaged");
+        assertThatThrownBy(() -> tickets.issue("", WRITE)).hasMessageContaining("is damaged");
         assertThat(journal.contents("one")).contains(ROWS);
     }
 
@@ -257,14 +258,14 @@ class StateContractIT {
             StateStore store = anotherProcess();
             new StoredJournal(store, keys).keep(entry("one"), ROWS);
 
-            assertThat(new StoredTickets(store).redeem("ana", "print")).isPresent();
+            assertThat(new StoredTickets(store).redeem("", "print")).isPresent();
             assertThat(place.number("SELECT version FROM schema_version")).isEqualTo(steps.size());
         }
     }
 
     @Test
     void aMigrationThatFailsChangesNothing() {
-        String id = tickets.issue("ana", WRITE);
+        String id = tickets.issue("", WRITE).id();
         List<String> steps = new ArrayList<>(Migrations.CURRENT.steps());
         steps.addAll(List.of("DROP TABLE tickets", "DROP TABLE absent"));
 

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param export set if the whole result is to go into a file
  * @param saved the saved query that gave the text. No argument sets it.
  * @param notes what the answer must say about how they were read
+ * @param reason why the model wants it, for whoever approves
  */
 public record Request(
         Tool tool,
@@ -30,7 +31,7 @@ public record Request(
         @Nullable String compare,
         @Nullable ExportFormat export,
         @Nullable String saved,
-        List<String> notes) {
+        List<String> notes, @Nullable String reason) {
 
     /** A call with a query and nothing else. */
     public static Request of(Tool tool, @Nullable String connection, @Nullable String query) {
@@ -51,7 +52,7 @@ public record Request(
                 null,
                 null,
                 null,
-                List.of());
+                List.of(), null);
     }
 
     /** The same call, with a query in place of its target. */
@@ -72,8 +73,7 @@ public record Request(
                 topic,
                 compare,
                 export,
-                saved,
-                notes);
+                saved, notes, reason);
     }
 
     /** The same call, asking what the saved query does. */
@@ -94,7 +94,6 @@ public record Request(
                 null,
                 null,
                 export,
-                asked.name(),
-                notes);
+                asked.name(), notes, reason);
     }
 }

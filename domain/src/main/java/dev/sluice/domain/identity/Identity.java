@@ -22,6 +22,10 @@ public record Identity(String name, Set<String> groups, Source source) {
         return new Identity(user, Set.of(), Source.LOCAL);
     }
 
+    public static boolean isToken(String id) {
+        return id.startsWith("token:");
+    }
+
     public boolean isLocal() {
         return source == Source.LOCAL;
     }

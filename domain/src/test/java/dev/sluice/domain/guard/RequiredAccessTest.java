@@ -64,7 +64,7 @@ class RequiredAccessTest {
                 null,
                 null,
                 null,
-                List.of());
+                List.of(), null);
 
         assertThat(guard.judge(request).needs().accesses())
                 .filteredOn(access -> access.permission().writes())

@@ -1,5 +1,6 @@
 package dev.sluice.adapter.state.backend;
 
+import java.util.Collection;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -48,6 +49,11 @@ public abstract class StateLink {
     /** False once it leads to a store that has been removed or replaced. */
     public boolean isCurrent() {
         return true;
+    }
+
+    /** Placeholders for {@code IN}. A server takes no empty list, and nothing is in {@code (NULL)}. */
+    public static String listOf(Collection<?> values) {
+        return "(" + "?, ".repeat(values.size()) + "NULL)";
     }
 
     /** Returns the rows changed. */

@@ -54,7 +54,51 @@ public record Migrations(List<String> steps) {
                 name TEXT NOT NULL,
                 group_names TEXT NOT NULL,
                 console BOOLEAN NOT NULL,
-                created BIGINT NOT NULL)"""));
+                created BIGINT NOT NULL)""", """
+            DROP TABLE tickets;
+            CREATE TABLE tickets (
+                id TEXT PRIMARY KEY,
+                owner TEXT NOT NULL,
+                fingerprint TEXT NOT NULL,
+                connection_name TEXT NOT NULL,
+                scope TEXT NOT NULL,
+                counted BIGINT NOT NULL,
+                row_keys TEXT,
+                undoable BOOLEAN NOT NULL,
+                state TEXT NOT NULL,
+                decided_by TEXT NOT NULL,
+                comment TEXT NOT NULL,
+                asked BIGINT NOT NULL,
+                valid_until BIGINT NOT NULL,
+                expires BIGINT NOT NULL,
+                prompt TEXT NOT NULL,
+                parts TEXT NOT NULL);
+            CREATE INDEX tickets_by_fingerprint ON tickets (fingerprint);
+            CREATE TABLE audit (
+                ts BIGINT NOT NULL,
+                seq BIGINT NOT NULL,
+                person TEXT NOT NULL,
+                connection_name TEXT NOT NULL,
+                tool TEXT NOT NULL,
+                outcome TEXT NOT NULL,
+                needed_approval BOOLEAN NOT NULL,
+                line TEXT NOT NULL,
+                PRIMARY KEY (ts, seq));
+            CREATE TABLE audit_mentions (
+                id TEXT NOT NULL,
+                ts BIGINT NOT NULL,
+                seq BIGINT NOT NULL,
+                PRIMARY KEY (id, ts, seq));
+            CREATE INDEX audit_mentions_by_time ON audit_mentions (ts);
+            CREATE TABLE audit_hours (
+                ts BIGINT NOT NULL,
+                person TEXT NOT NULL,
+                connection_name TEXT NOT NULL,
+                tool TEXT NOT NULL,
+                outcome TEXT NOT NULL,
+                needed_approval BOOLEAN NOT NULL,
+                line_count INTEGER NOT NULL,
+                PRIMARY KEY (ts, person, connection_name, tool, outcome, needed_approval))"""));
 
     /** The tables whose rows are removed once their {@code expires} has passed. */
     static final List<String> EXPIRING = List.of("tickets", "spending", "journal");

@@ -74,7 +74,7 @@ class MongoMaskingTest {
                     null,
                     null,
                     null,
-                    List.of());
+                    List.of(), null);
             MongoOperation operation = (MongoOperation) new MongoGuard(TestJson.JSON).judge(request);
             if (operation.needs().writes()) {
                 return "permission_denied";
