@@ -31,6 +31,7 @@ record SqlUndoer(Vendor vendor, ImageForms forms, Dialect dialect, SessionPool r
     @Override
     public Preview preview(Approved request, byte[] images) {
         return readers.lend(request.schema(), request.deadline(), session -> {
+            session.actFor(request);
             session.begin(request.schema(), List.of());
             Restoration restoration = restoration(request, session, readers, images);
             Preview preview = restoration.preview();
@@ -42,6 +43,7 @@ record SqlUndoer(Vendor vendor, ImageForms forms, Dialect dialect, SessionPool r
     @Override
     public OptionalLong restore(Approved request, byte[] images, Sink sink) {
         SessionPool.Work<OptionalLong> work = session -> {
+            session.actFor(request);
             session.begin(request.schema(), List.of());
             long affected;
             try {

@@ -12,7 +12,7 @@ import java.util.Optional;
 /** One line of the trail. */
 public record TrailLine(Instant time, Value.Obj fields) {
     /** Empty for a line that is torn, or is not an audit line. */
-    static Optional<TrailLine> parse(String text, Json json) {
+    public static Optional<TrailLine> parse(String text, Json json) {
         try {
             return json.parse(text) instanceof Value.Obj fields && fields.get("ts") instanceof Value.Text(String time)
                     ? Optional.of(new TrailLine(Instant.parse(time), fields))

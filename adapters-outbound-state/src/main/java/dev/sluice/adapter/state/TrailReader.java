@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Streams the matching lines of a trail, oldest day first, in memory that does not grow with the trail. */
 public final class TrailReader {
     /** More than the longest statement takes with every character escaped. */
-    private static final int LONGEST_LINE_BYTES = 8 << 20;
+    static final int LONGEST_LINE_BYTES = 8 << 20;
 
     private static final int STRETCH_BYTES = 1 << 20;
 

@@ -132,16 +132,24 @@ public final class BudgetLedger {
     }
 
     public @Nullable Value left() {
+        Budget left = remaining();
+        return left == null
+                ? null
+                : new Fields()
+                        .put("queries", left.queries())
+                        .put("rows", left.rows())
+                        .put("db_seconds", left.dbSeconds())
+                        .put("window_minutes", left.windowMinutes())
+                        .build();
+    }
+
+    public @Nullable Budget remaining() {
         if (budget == null) {
             return null;
         }
         Spending spent = total(budgets.slots(account(budget), time.now()));
-        return new Fields()
-                .put("queries", Math.max(0, budget.queries() - spent.queries()))
-                .put("rows", Math.max(0, budget.rows() - spent.rows()))
-                .put("db_seconds", Math.max(0, budget.dbSeconds() - TimeUnit.NANOSECONDS.toSeconds(spent.nanos())))
-                .put("window_minutes", budget.windowMinutes())
-                .build();
+        return new Budget(Math.max(0, budget.queries() - spent.queries()), Math.max(0, budget.rows() - spent.rows()),
+ Math.max(0, budget.dbSeconds() - TimeUnit.NANOSECONDS.toSeconds(spent.nanos())), budget.windowMinutes());
     }
 
     static Spending total(List<Budgets.Slot> slots) {

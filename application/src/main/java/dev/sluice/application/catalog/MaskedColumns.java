@@ -1,5 +1,12 @@
 package dev.sluice.application.catalog;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+import java.util.List;
+import java.util.ArrayList;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.application.port.out.TableDetail;
+import dev.sluice.application.port.in.ConnectionOverview.MaskedTable;
 import dev.sluice.application.port.out.Catalog;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.guard.CatalogFacts;
@@ -14,6 +21,9 @@ import java.util.stream.Stream;
 
 /** Which of a table's columns a query would find masked. {@code db_schema} and {@code doctor} both show this. */
 public final class MaskedColumns {
+    private static final int MOST_TABLES = 2_000;
+    private static final int MOST_COLLECTIONS = 100;
+
     private MaskedColumns() {}
 
     public static Set<String> of(
@@ -25,6 +35,64 @@ public final class MaskedColumns {
         return catalog.maskedFields(masking, table.name())
                 .orElseGet(() -> byName(
                         DerivedKeys.added(masking, facts), connection.engine().speaksSql(), table));
+    }
+
+    /**
+     * The tables that have any, among the first open ones. Each collection costs a sample, so fewer of those are read.
+     *
+     * @param permit refuses a table that a rule keeps from this caller
+     */
+    public static List<MaskedTable> ofOpenTables(
+            ConnectionSpec connection, Catalog catalog, @Nullable String schema, Consumer<Set<TableName>> permit) {
+        VisibleCatalog visible = new VisibleCatalog(connection, catalog, schema);
+        if (visible.holdsKeys()) {
+            return List.of();
+        }
+        List<TableName> names = visible.tableNames().stream()
+                .sorted(visible.order())
+                .limit(visible.speaksSql() ? MOST_TABLES : MOST_COLLECTIONS)
+                .toList();
+        CatalogFacts facts = visible.facts(Set.copyOf(names));
+        List<MaskedTable> found = new ArrayList<>();
+        for (TableName name : names) {
+            List<String> columns = tablesNamed(name, connection, catalog, facts)
+                    .flatMap(table -> of(connection, catalog, table, facts).stream())
+                    .sorted()
+                    .toList();
+            if (!columns.isEmpty() && isPermitted(name, permit)) {
+                found.add(new MaskedTable(visible.label(name), columns));
+            }
+        }
+        return found;
+    }
+
+    /** The table with its columns, which only SQL engines have among their facts. */
+    public static Stream<CatalogFacts.Table> tablesNamed(
+            TableName name, ConnectionSpec connection, Catalog catalog, CatalogFacts facts) {
+        return connection.engine().speaksSql() ? facts.resolve(name).stream() : described(catalog, name);
+    }
+
+    private static boolean isPermitted(TableName name, Consumer<Set<TableName>> permit) {
+        try {
+            permit.accept(Set.of(name));
+            return true;
+        } catch (Refusal objection) {
+            if (objection.code().isDecision()) {
+                return false;
+            }
+            throw objection;
+        }
+    }
+
+    private static Stream<CatalogFacts.Table> described(Catalog catalog, TableName name) {
+        return catalog.describe(name).stream()
+                .map(detail -> new CatalogFacts.Table(
+                        detail.summary().name(),
+                        false,
+                        detail.columns().stream()
+                                .map(TableDetail.ColumnDetail::column)
+                                .toList(),
+                        List.of()));
     }
 
     private static Set<String> byName(Masking masking, boolean sql, CatalogFacts.Table table) {

@@ -88,20 +88,9 @@ final class MaskCoverage {
         CatalogFacts facts = catalog.facts(Set.copyOf(batch));
         return batch.stream()
                 .flatMap(name ->
-                        connection.engine().speaksSql() ? facts.resolve(name).stream() : described(catalog, name))
+                        MaskedColumns.tablesNamed(name, connection, catalog, facts))
                 .map(table -> new Examined(table, MaskedColumns.of(connection, catalog, table, facts)))
                 .toList();
-    }
-
-    private static Stream<CatalogFacts.Table> described(Catalog catalog, TableName name) {
-        return catalog.describe(name).stream()
-                .map(detail -> new CatalogFacts.Table(
-                        detail.summary().name(),
-                        false,
-                        detail.columns().stream()
-                                .map(TableDetail.ColumnDetail::column)
-                                .toList(),
-                        List.of()));
     }
 
     private void record(Examined examined) {

@@ -1,5 +1,6 @@
 package dev.sluice.application.pipeline;
 
+import dev.sluice.domain.identity.Identity;
 import dev.sluice.application.port.out.ApprovedRows;
 import dev.sluice.application.port.out.Deadline;
 import dev.sluice.application.port.out.Effect;
@@ -101,6 +102,12 @@ public final class Approved {
     }
 
     /** Whether the write is to be rolled back, or not sent where it could not be. Never true on production. */
+    /** The person whom a shared server runs it for, by {@code Identity.id}; null on their own machine. */
+    public @Nullable String sharedUser() {
+        Identity person = call.call().caller.identity();
+        return person.isLocal() ? null : person.id();
+    }
+
     public boolean dryRun() {
         return call.request().dryRun();
     }

@@ -1,5 +1,8 @@
 package dev.sluice.bootstrap.command;
 
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.bootstrap.wiring.SharedState;
+import dev.sluice.bootstrap.config.ConfigSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.adapter.state.TrailLine;
@@ -64,6 +67,9 @@ final class AuditCommand implements Callable<Integer> {
     @Option(names = "--connection", paramLabel = "NAME", description = "Only this connection.")
     private @Nullable String connection;
 
+    @Option(names = "--user", paramLabel = "NAME", description = "Only this person of a shared server, such as token:ci.")
+    private @Nullable String user;
+
     @Option(names = "--env", paramLabel = "ENV", description = "Only this env, such as prod.")
     private @Nullable Env env;
 
@@ -113,10 +119,23 @@ final class AuditCommand implements Callable<Integer> {
         if (last != null && last < 1) {
             return terminal.reject("--last takes a number from 1 up.");
         }
-        Path folder = ConfigLoader.auditFolder(options.source(terminal));
+        ConfigSource source = options.source(terminal);
+        Path folder = ConfigLoader.auditFolder(source);
+        boolean inStore = ConfigLoader.isTrailInStore(source);
         TrailReader reader = new TrailReader(Wiring.JSON, line -> isWithin(line.time(), from, to) && matches(line));
         try {
-            print(reader, TrailReader.days(folder, from, to));
+            Writer out = new BufferedWriter(new OutputStreamWriter(terminal.rawOut(), UTF_8), 1 << 16);
+            if (inStore) {
+                readStore(source, from, to, printer(out));
+            } else if (last == null) {
+                reader.readAll(TrailReader.days(folder, from, to), printer(out));
+            } else {
+                reader.readLast(last, TrailReader.days(folder, from, to), printer(out));
+            }
+            out.flush();
+        } catch (Refusal failure) {
+            terminal.err().println(Visible.line(failure.getMessage()));
+            return Exit.FAILED;
         } catch (UncheckedIOException e) {
             // As with `sluice audit | head`: the reader has all that it wants.
             if (String.valueOf(e.getMessage()).contains("Broken pipe")) {
@@ -125,7 +144,7 @@ final class AuditCommand implements Callable<Integer> {
             throw e;
         }
         if (shown == 0) {
-            terminal.err().println("No matching calls in " + Visible.line(folder.toString()) + ".");
+            terminal.err().println("No matching calls in " + (inStore ? "the state store" : Visible.line(folder.toString())) + ".");
         }
         if (reader.damaged() > 0) {
             terminal.err().println("Damaged lines skipped: " + reader.damaged() + ".");
@@ -133,9 +152,19 @@ final class AuditCommand implements Callable<Integer> {
         return Exit.OK;
     }
 
-    private void print(TrailReader reader, List<Path> days) throws IOException {
-        Writer out = new BufferedWriter(new OutputStreamWriter(terminal.rawOut(), UTF_8), 1 << 16);
-        Consumer<TrailLine> print = line -> {
+    private void readStore(ConfigSource source, @Nullable Instant from, @Nullable Instant to, Consumer<TrailLine> use) {
+        try (SharedState state = new SharedState(ConfigLoader.state(source))) {
+            state.trailSearch().readLast(
+                    last == null ? Long.MAX_VALUE : last,
+                    from == null ? 0 : from.toEpochMilli(),
+                    to == null ? Long.MAX_VALUE : to.toEpochMilli(),
+                    this::matches,
+                    use);
+        }
+    }
+
+    private Consumer<TrailLine> printer(Writer out) {
+        return line -> {
             try {
                 if (shown++ == 0 && !json) {
                     out.append(terminal.styled(Terminal.Style.BOLD, TrailFormat.HEADER))
@@ -147,12 +176,6 @@ final class AuditCommand implements Callable<Integer> {
                 throw new UncheckedIOException(e);
             }
         };
-        if (last == null) {
-            reader.readAll(days, print);
-        } else {
-            reader.readLast(last, days, print);
-        }
-        out.flush();
     }
 
     private static boolean isWithin(Instant time, @Nullable Instant from, @Nullable Instant to) {
@@ -161,6 +184,7 @@ final class AuditCommand implements Callable<Integer> {
 
     private boolean matches(TrailLine line) {
         return (connection == null || connection.equals(line.text("connection")))
+                && (user == null || user.equals(line.text("user")))
                 && is(env, line.text("env"))
                 && is(tool, line.text("tool"))
                 && is(outcome, line.text("outcome"))

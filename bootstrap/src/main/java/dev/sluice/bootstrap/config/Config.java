@@ -139,8 +139,12 @@ public record Config(
         }
     }
 
-    /** A {@code keepDays} of 0 keeps everything. */
-    public record Audit(Path dir, int keepDays, boolean enabled) {}
+    /**
+     * The audit trail. A {@code keepDays} of 0 keeps everything.
+     *
+     * @param inStore whether it is on the state store's server, and not in {@code dir}
+     */
+    public record Audit(Path dir, int keepDays, boolean enabled, boolean inStore) {}
 
     /** Where exports are written, and how long and how many megabytes of them are kept. */
     public record Exports(Path dir, int keepDays, int totalMegabytes) {}

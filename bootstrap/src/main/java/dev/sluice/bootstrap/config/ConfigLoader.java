@@ -120,6 +120,10 @@ public final class ConfigLoader {
         return readPart(source, standardAudit(source).dir(), (_, root) -> auditFolder(source, root.section("audit")));
     }
 
+    public static boolean isTrailInStore(ConfigSource source) {
+        return readPart(source, false, (_, root) -> isTrailInStore(root));
+    }
+
     /** Reads only where the state store is, which needs no sound connection either. */
     public static Config.State state(ConfigSource source) {
         return readPart(
@@ -230,11 +234,11 @@ public final class ConfigLoader {
             }
         }
         return withAFolder(new Config.Audit(
-                auditFolder(source, audit), audit.number("keep_days", 0, 1_000_000, KEEP_DAYS), enabled));
+                auditFolder(source, audit), audit.number("keep_days", 0, 1_000_000, KEEP_DAYS), enabled, isTrailInStore(root)));
     }
 
     private Config.Audit withAFolder(Config.Audit audit) {
-        if (audit.enabled() && ConfigSource.isInMissingHome(audit.dir())) {
+        if (audit.enabled() && !audit.inStore() && ConfigSource.isInMissingHome(audit.dir())) {
             mistakes.add(
                     new Mistakes.Place("HOME", 0),
                     "there is no home folder to keep the audit trail in. Set HOME or XDG_STATE_HOME to a full path, or"
@@ -243,12 +247,16 @@ public final class ConfigLoader {
         return audit;
     }
 
+    private static boolean isTrailInStore(Section root) {
+        return root.section("state").has("url") && !root.section("audit").has("dir");
+    }
+
     private static Path auditFolder(ConfigSource source, Section audit) {
         return audit.folder("dir", source, standardAudit(source).dir());
     }
 
     private static Config.Audit standardAudit(ConfigSource source) {
-        return new Config.Audit(source.stateFolder().resolve("audit"), KEEP_DAYS, true);
+        return new Config.Audit(source.stateFolder().resolve("audit"), KEEP_DAYS, true, false);
     }
 
     private Config fromUrl() {

@@ -1,5 +1,9 @@
 package dev.sluice.bootstrap.wiring;
 
+import dev.sluice.application.port.out.Log;
+import dev.sluice.application.port.out.AuditTrail;
+import dev.sluice.adapter.state.store.StoredTrailSearch;
+import dev.sluice.adapter.state.store.StoredTrail;
 import dev.sluice.adapter.sql.SqlEngine;
 import dev.sluice.adapter.state.PrivateFiles;
 import dev.sluice.adapter.state.backend.StateBackend;
@@ -61,6 +65,14 @@ public final class SharedState implements AutoCloseable {
 
     public Journal journal() {
         return new StoredJournal(store, config.keys());
+    }
+
+    public AuditTrail trail(int keepDays, Log log) {
+        return new StoredTrail(store, keepDays, Wiring.JSON, log);
+    }
+
+    public StoredTrailSearch trailSearch() {
+        return new StoredTrailSearch(store, Wiring.JSON);
     }
 
     public void reportTo(Report report) {

@@ -45,7 +45,7 @@ class ConfigLoaderTest {
         assertThat(live.budget()).isEqualTo(new Budget(200, 20_000, 300, 60));
         assertThat(live.writes()).isEqualTo(new WritePolicy(100, WritePolicy.Approval.SLUICE, false, 7));
         assertThat(config.audit())
-                .isEqualTo(new Config.Audit(home.path().resolve(".local/state/sluice/audit"), 90, true));
+                .isEqualTo(new Config.Audit(home.path().resolve(".local/state/sluice/audit"), 90, true, false));
     }
 
     @Test
@@ -70,7 +70,7 @@ class ConfigLoaderTest {
         assertThat(spec.tables().schemas()).containsExactly("b", "a");
         assertThat(spec.tables().permits(new TableName("a", "Payroll"))).isFalse();
         assertThat(spec.description()).isEqualTo("50 or ${ROWS}");
-        assertThat(config.audit()).isEqualTo(new Config.Audit(home.file("trail"), 0, true));
+        assertThat(config.audit()).isEqualTo(new Config.Audit(home.file("trail"), 0, true, false));
     }
 
     @Test

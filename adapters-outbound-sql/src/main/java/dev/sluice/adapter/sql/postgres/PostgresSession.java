@@ -183,6 +183,7 @@ final class PostgresSession extends Session {
         if (!pooled) {
             link.queue(RequiredSettings.select(login, standardStrings, false));
             link.queue("SET " + LOCK_TIMEOUT);
+            queueUser("SET");
             limits.forEach(limit -> link.queue(RequiredSettings.shorten(limit, false)));
             searchPath.queue(writeSchema, openSchemas(), lookups(text), false);
         }
@@ -289,6 +290,15 @@ final class PostgresSession extends Session {
         link.queue(begin);
         if (withSettings) {
             link.queue(localSettings);
+        }
+        queueUser("SET LOCAL");
+    }
+
+    /** Row-level security can filter by it. Any role may change such a setting, which the guard refuses. */
+    private void queueUser(String set) {
+        String user = user();
+        if (user != null) {
+            link.queue(set + " \"sluice.user\" = " + RequiredSettings.literal(user));
         }
     }
 

@@ -34,6 +34,7 @@ public abstract class Session {
     protected final Login login;
     private final Remarks remarks = new Remarks();
     private List<String> openSchemas = List.of();
+    private @Nullable String user;
     private boolean namesViews;
     private Map<TableName, List<String>> unconfirmed = Map.of();
     private volatile boolean spent;
@@ -71,8 +72,14 @@ public abstract class Session {
         return modes();
     }
 
+    /** Takes on the person behind a call, until {@link #finish}. */
+    public final void actFor(Approved request) {
+        user = request.sharedUser();
+    }
+
     /** Takes on a call's policy, and lets no text through that was judged under other modes than this session's. */
     public final void serve(Approved request) throws SQLException {
+        actFor(request);
         openSchemas = request.connection().tables().schemas();
         unconfirmed = request.unconfirmed();
         namesViews = request.facts().derivations().values().stream()
@@ -193,6 +200,7 @@ public abstract class Session {
             retire();
         }
         remarks.clear();
+        user = null;
         unconfirmed = Map.of();
     }
 
@@ -252,6 +260,11 @@ public abstract class Session {
     /** The schemas that the call in hand may look in; empty for all. */
     protected final List<String> openSchemas() {
         return openSchemas;
+    }
+
+    /** Whom a shared server runs the call in hand for, if the engine can be told. */
+    protected final @Nullable String user() {
+        return user;
     }
 
     /** Whether the call that is being served names a view. */

@@ -64,6 +64,16 @@ public abstract class StateLink {
         return changed;
     }
 
+    /** Runs the statement once for each row, without waiting in between. */
+    public final void updateEach(String sql, List<List<?>> rows) throws SQLException {
+        for (List<?> row : rows) {
+            bound(sql, row.toArray()).addBatch();
+        }
+        if (!rows.isEmpty()) {
+            bound(sql).executeBatch();
+        }
+    }
+
     public final <T> List<T> query(String sql, RowReader<T> reader, Object... parameters) throws SQLException {
         List<T> found = new ArrayList<>();
         try (ResultSet rows = bound(sql, parameters).executeQuery()) {

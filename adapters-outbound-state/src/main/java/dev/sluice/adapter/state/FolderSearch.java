@@ -1,0 +1,171 @@
+package dev.sluice.adapter.state;
+
+import dev.sluice.application.port.in.History;
+import dev.sluice.application.port.out.AuditSearch;
+import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Searches an {@link AuditFolder}. Each day's file is read once, into a {@link DayIndex}, and after that only its new lines. */
+public final class FolderSearch implements AuditSearch {
+    private static final Selection EVERYTHING = new Selection(0, Long.MAX_VALUE, null, null, null, null, null);
+
+    private final Path folder;
+    private final Json json;
+    private final Map<LocalDate, DayIndex> indexes = new HashMap<>();
+    private final List<Facets> numbered = new ArrayList<>();
+    private final Map<Facets, Integer> numbers = new HashMap<>();
+
+    private interface Visit {
+        /** Returns whether older days are wanted too. */
+        boolean to(LocalDate day, DayIndex index) throws IOException;
+    }
+
+    public FolderSearch(Path folder, Json json) {
+        this.folder = folder;
+        this.json = json;
+    }
+
+    /** Indexes all days, newest first, so that a later search need not. Searches go on meanwhile. */
+    public void prepare() {
+        try {
+            eachDay(EVERYTHING, (_, _) -> true);
+        } catch (Refusal _) {
+            // The first search will say why.
+        }
+    }
+
+    @Override
+    public List<Found> before(Position position, Selection selection, int most) {
+        List<Found> found = new ArrayList<>();
+        eachDay(selection, (day, index) -> {
+            long number = day.toEpochDay();
+            long end = number < position.major() ? index.lines() : number == position.major() ? position.minor() : 0;
+            BitSet wanted = numbersOf(selection::matches);
+            for (int at = (int) Math.min(end, index.lines()) - 1; at >= 0 && found.size() < most; at--) {
+                if (wanted.get(index.facets(at)) && isWithin(index.time(at), selection)) {
+                    Position place = new Position(number, at);
+                    index.read(at)
+                            .filter(line -> selection.matches(Facets.of(line.fields())))
+                            .ifPresent(line -> found.add(new Found(place, line.fields())));
+                }
+            }
+            return found.size() < most;
+        });
+        return found;
+    }
+
+    @Override
+    public List<Value.Obj> mentioning(Set<String> ids) {
+        Set<Integer> hashes = ids.stream().map(String::hashCode).collect(Collectors.toSet());
+        List<Value.Obj> found = new ArrayList<>();
+        eachDay(EVERYTHING, (_, index) -> {
+            for (int at : index.mayMention(hashes)) {
+                if (found.size() == MOST_MENTIONS) {
+                    return false;
+                }
+                index.read(at)
+                        .map(TrailLine::fields)
+                        .filter(line -> !Collections.disjoint(ids, AuditSearch.idsIn(line)))
+                        .ifPresent(found::add);
+            }
+            return true;
+        });
+        return found;
+    }
+
+    @Override
+    public List<History.Hour> hours(Selection selection) {
+        Map<Long, long[]> counts = new TreeMap<>();
+        eachDay(selection, (_, index) -> {
+            BitSet calls = numbersOf(facets -> facets.endsCall() && selection.matches(facets));
+            BitSet refusals = numbersOf(facets -> facets.outcome().equals("refused"));
+            BitSet errors = numbersOf(facets -> facets.outcome().equals("error"));
+            long hour = Long.MIN_VALUE;
+            long[] count = {};
+            for (int at = 0; at < index.lines(); at++) {
+                int facets = index.facets(at);
+                if (calls.get(facets) && isWithin(index.time(at), selection)) {
+                    if (index.time(at) / HOUR_MS != hour) {
+                        hour = index.time(at) / HOUR_MS;
+                        count = counts.computeIfAbsent(hour, _ -> new long[3]);
+                    }
+                    count[0]++;
+                    count[1] += refusals.get(facets) ? 1 : 0;
+                    count[2] += errors.get(facets) ? 1 : 0;
+                }
+            }
+            return true;
+        });
+        return counts.entrySet().stream()
+                .map(hour -> new History.Hour(
+                        Instant.ofEpochMilli(hour.getKey() * HOUR_MS), hour.getValue()[0], hour.getValue()[1], hour.getValue()[2]))
+                .toList();
+    }
+
+    /** Newest first. A file is named for its writer's date, in any zone. */
+    private void eachDay(Selection period, Visit visit) {
+        LocalDate first = LocalDate.ofInstant(Instant.ofEpochMilli(period.fromMs()), ZoneOffset.MIN);
+        LocalDate last = LocalDate.ofInstant(Instant.ofEpochMilli(period.toMs()), ZoneOffset.MAX);
+        try {
+            List<LocalDate> days = Files.notExists(folder) ? List.of() : AuditFolder.days(folder);
+            synchronized (this) {
+                indexes.keySet().retainAll(Set.copyOf(days));
+            }
+            for (LocalDate day : days.reversed()) {
+                if (!day.isBefore(first) && !day.isAfter(last) && !visit(day, visit)) {
+                    return;
+                }
+            }
+        } catch (IOException e) {
+            throw Code.AUDIT_FAILED.refusal("The audit folder cannot be read (" + e.getClass().getSimpleName() + ").");
+        }
+    }
+
+    private synchronized boolean visit(LocalDate day, Visit visit) throws IOException {
+        DayIndex index = indexes.computeIfAbsent(day, _ -> new DayIndex(AuditFolder.fileOf(folder, day), json));
+        try {
+            index.catchUp(this::number);
+            return visit.to(day, index);
+        } catch (NoSuchFileException expiredMeanwhile) {
+            return true;
+        }
+    }
+
+    private int number(Facets facets) {
+        return numbers.computeIfAbsent(facets, _ -> {
+            numbered.add(facets);
+            return numbered.size() - 1;
+        });
+    }
+
+    private BitSet numbersOf(Predicate<Facets> wanted) {
+        BitSet found = new BitSet();
+        for (int number = 0; number < numbered.size(); number++) {
+            found.set(number, wanted.test(numbered.get(number)));
+        }
+        return found;
+    }
+
+    private static boolean isWithin(long time, Selection selection) {
+        return time >= selection.fromMs() && time < selection.toMs();
+    }
+}
