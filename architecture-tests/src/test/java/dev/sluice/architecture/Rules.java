@@ -83,7 +83,13 @@ enum Rules {
             case WRAPPED_SECRETS ->
                 noClasses()
                         .that()
-                        .resideOutsideOfPackages(BOOTSTRAP, "dev.sluice.adapter.common.secret", SQL, REDIS, DOCUMENT)
+                        .resideOutsideOfPackages(
+                                BOOTSTRAP,
+                                "dev.sluice.adapter.common.secret",
+                                "dev.sluice.adapter.common.notice",
+                                SQL,
+                                REDIS,
+                                DOCUMENT)
                         .and()
                         .doNotBelongToAnyOf(Redactor.class)
                         .should()

@@ -81,7 +81,8 @@ final class Judging {
                         null,
                         null,
                         null,
-                        List.of(), null)));
+                        List.of(),
+                        null)));
     }
 
     static void unlessRefused(Runnable step) {

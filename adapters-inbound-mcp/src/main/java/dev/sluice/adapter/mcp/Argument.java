@@ -37,7 +37,8 @@ enum Argument {
             case DB_LIST -> List.of();
             case DB_SCHEMA -> List.of(CONNECTION, TARGET, SCHEMA, SEARCH, COMPARE, CURSOR);
             case DB_HEALTH -> List.of(CONNECTION, TOPIC);
-            case DB_QUERY, DB_QUERY_PROD -> List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, LIMIT, CURSOR, EXPLAIN, EXPORT);
+            case DB_QUERY, DB_QUERY_PROD ->
+                List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, LIMIT, CURSOR, EXPLAIN, EXPORT);
             case DB_WRITE -> List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, DRY_RUN, UNDO);
             case DB_WRITE_PROD -> List.of(CONNECTION, QUERY, PARAMS, TARGET, SCHEMA, DRY_RUN, UNDO, REASON);
         };

@@ -72,7 +72,8 @@ public final class Arguments {
                 read.name(Argument.COMPARE),
                 read.export(),
                 null,
-                read.notes(), read.reason());
+                read.notes(),
+                read.reason());
     }
 
     static Value.Obj object(@Nullable Value arguments) {

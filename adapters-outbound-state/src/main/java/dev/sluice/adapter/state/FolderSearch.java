@@ -1,6 +1,5 @@
 package dev.sluice.adapter.state;
 
-import dev.sluice.application.port.in.History;
 import dev.sluice.application.port.out.AuditSearch;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
@@ -93,7 +92,7 @@ public final class FolderSearch implements AuditSearch {
     }
 
     @Override
-    public List<History.Hour> hours(Selection selection) {
+    public List<Count> hours(Selection selection) {
         Map<Long, long[]> counts = new TreeMap<>();
         eachDay(selection, (_, index) -> {
             BitSet calls = numbersOf(facets -> facets.endsCall() && selection.matches(facets));
@@ -116,8 +115,8 @@ public final class FolderSearch implements AuditSearch {
             return true;
         });
         return counts.entrySet().stream()
-                .map(hour -> new History.Hour(
-                        Instant.ofEpochMilli(hour.getKey() * HOUR_MS), hour.getValue()[0], hour.getValue()[1], hour.getValue()[2]))
+                .map(hour ->
+                        new Count(hour.getKey() * HOUR_MS, hour.getValue()[0], hour.getValue()[1], hour.getValue()[2]))
                 .toList();
     }
 
@@ -136,7 +135,8 @@ public final class FolderSearch implements AuditSearch {
                 }
             }
         } catch (IOException e) {
-            throw Code.AUDIT_FAILED.refusal("The audit folder cannot be read (" + e.getClass().getSimpleName() + ").");
+            throw Code.AUDIT_FAILED.refusal(
+                    "The audit folder cannot be read (" + e.getClass().getSimpleName() + ").");
         }
     }
 

@@ -148,8 +148,11 @@ public final class BudgetLedger {
             return null;
         }
         Spending spent = total(budgets.slots(account(budget), time.now()));
-        return new Budget(Math.max(0, budget.queries() - spent.queries()), Math.max(0, budget.rows() - spent.rows()),
- Math.max(0, budget.dbSeconds() - TimeUnit.NANOSECONDS.toSeconds(spent.nanos())), budget.windowMinutes());
+        return new Budget(
+                Math.max(0, budget.queries() - spent.queries()),
+                Math.max(0, budget.rows() - spent.rows()),
+                Math.max(0, budget.dbSeconds() - TimeUnit.NANOSECONDS.toSeconds(spent.nanos())),
+                budget.windowMinutes());
     }
 
     static Spending total(List<Budgets.Slot> slots) {

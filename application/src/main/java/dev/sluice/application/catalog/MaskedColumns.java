@@ -1,23 +1,23 @@
 package dev.sluice.application.catalog;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.Consumer;
-import java.util.List;
-import java.util.ArrayList;
-import dev.sluice.domain.failure.Refusal;
-import dev.sluice.application.port.out.TableDetail;
 import dev.sluice.application.port.in.ConnectionOverview.MaskedTable;
 import dev.sluice.application.port.out.Catalog;
+import dev.sluice.application.port.out.TableDetail;
 import dev.sluice.domain.connection.ConnectionSpec;
+import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.DerivedKeys;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.ColumnMasks;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Which of a table's columns a query would find masked. {@code db_schema} and {@code doctor} both show this. */
 public final class MaskedColumns {
@@ -43,7 +43,7 @@ public final class MaskedColumns {
      * @param permit refuses a table that a rule keeps from this caller
      */
     public static List<MaskedTable> ofOpenTables(
-            ConnectionSpec connection, Catalog catalog, @Nullable String schema, Consumer<Set<TableName>> permit) {
+            ConnectionSpec connection, Catalog catalog, @Nullable String schema, Consumer<List<TableName>> permit) {
         VisibleCatalog visible = new VisibleCatalog(connection, catalog, schema);
         if (visible.holdsKeys()) {
             return List.of();
@@ -72,9 +72,9 @@ public final class MaskedColumns {
         return connection.engine().speaksSql() ? facts.resolve(name).stream() : described(catalog, name);
     }
 
-    private static boolean isPermitted(TableName name, Consumer<Set<TableName>> permit) {
+    private static boolean isPermitted(TableName name, Consumer<List<TableName>> permit) {
         try {
-            permit.accept(Set.of(name));
+            permit.accept(List.of(name));
             return true;
         } catch (Refusal objection) {
             if (objection.code().isDecision()) {

@@ -1,28 +1,27 @@
 package dev.sluice.application.console;
 
-import dev.sluice.application.port.in.ToolCalls;
+import dev.sluice.application.port.in.Connections;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.guard.Tool;
 import dev.sluice.domain.identity.Identity;
 import dev.sluice.domain.identity.People;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Who approves where, and who audits, as the config stands at each question. */
+/** Who approves where, and who audits. */
 public final class Roles {
-    private final ToolCalls calls;
-    private final Supplier<People> auditors;
+    private final Connections connections;
+    private final People auditors;
 
-    public Roles(ToolCalls calls, Supplier<People> auditors) {
-        this.calls = calls;
+    public Roles(Connections connections, People auditors) {
+        this.connections = connections;
         this.auditors = auditors;
     }
 
     boolean audits(Identity person) {
-        return auditors.get().include(person);
+        return auditors.include(person);
     }
 
     /** The connections that name them as an approver. They need not be among those who may use one. */
@@ -37,6 +36,6 @@ public final class Roles {
     }
 
     private Stream<ConnectionSpec> all() {
-        return calls.connections().reachedBy(Tool.DB_LIST).stream();
+        return connections.reachedBy(Tool.DB_LIST).stream();
     }
 }

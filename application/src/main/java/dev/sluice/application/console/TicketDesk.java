@@ -54,7 +54,8 @@ public final class TicketDesk implements ApprovalDesk {
     public Item decline(Identity person, String ticket, String comment) {
         String line = comment.strip().replaceAll("\\s+", " ");
         if (line.length() > LONGEST_COMMENT) {
-            throw Code.TOO_LARGE.refusal("A comment has at most " + LONGEST_COMMENT + " characters. Nothing was decided.");
+            throw Code.TOO_LARGE.refusal(
+                    "A comment has at most " + LONGEST_COMMENT + " characters. Nothing was decided.");
         }
         return decide(person, ticket, false, Visible.line(line));
     }
@@ -65,10 +66,11 @@ public final class TicketDesk implements ApprovalDesk {
         if (objection.isPresent()) {
             throw Code.PERMISSION_DENIED.refusal(objection.get());
         }
-        if (ticket.standing() != Standing.WAITING || !tickets.decide(ticket, approved, person.id(), comment)) {
+        if (ticket.state() != Ticket.State.WAITING || !tickets.decide(ticket, approved, person.id(), comment)) {
             throw Code.BAD_ARGUMENT.refusal("This no longer waits: somebody has decided on it, or it has expired.");
         }
-        auditor.decision(ticket, roles.connection(ticket.proposal().page().connection()).orElse(null), approved, person);
+        auditor.decision(
+                ticket, roles.connection(ticket.proposal().page().connection()).orElse(null), approved, person);
         return get(person, id).orElseThrow(TicketDesk::unknown);
     }
 
@@ -79,7 +81,9 @@ public final class TicketDesk implements ApprovalDesk {
                 .filter(ticket -> ticket.owner().equals(person.owner())
                         || (!ticket.owner().isEmpty()
                                 && (roles.audits(person)
-                                        || roles.approves(person).contains(ticket.proposal().page().connection()))));
+                                        || roles.approves(person)
+                                                .contains(
+                                                        ticket.proposal().page().connection()))));
     }
 
     /** Why they cannot decide on a ticket that they can see. One that was filed over stdio may come of any config. */
@@ -104,19 +108,20 @@ public final class TicketDesk implements ApprovalDesk {
 
     private Optional<Audience> audience(Ticket ticket) {
         return roles.connection(ticket.proposal().page().connection())
-                .filter(connection -> Proposals.scope(connection).equals(ticket.proposal().page().scope()))
+                .filter(connection -> Proposals.scope(connection)
+                        .equals(ticket.proposal().page().scope()))
                 .map(ConnectionSpec::audience);
     }
 
     private Item item(Identity person, Ticket ticket) {
-        boolean waits = ticket.standing() == Standing.WAITING;
+        boolean waits = ticket.state() == Ticket.State.WAITING;
         Optional<String> objection = objection(person, ticket);
         return new Item(
                 ticket.id(),
                 person.isLocal() ? person.id() : ticket.owner(),
                 ticket.asked(),
                 ticket.validUntil(),
-                ticket.standing(),
+                Standing.valueOf(ticket.state().name()),
                 ticket.by().isEmpty() ? null : ticket.by(),
                 ticket.comment().isEmpty() ? null : ticket.comment(),
                 ProposedWrites.read(json.parse(ticket.proposal().page().parts())),

@@ -53,12 +53,16 @@ public final class TrailHistory implements History {
                 shown.stream().map(each -> entry(each.line(), undone)).toList(),
                 shown.size() == found.size()
                         ? null
-                        : shown.getLast().position().major() + "_" + shown.getLast().position().minor());
+                        : shown.getLast().position().major() + "_"
+                                + shown.getLast().position().minor());
     }
 
     @Override
     public List<Hour> hours(Identity person, Filter filter) {
-        return trail.hours(selection(person, filter, HOUR_MS));
+        return trail.hours(selection(person, filter, HOUR_MS)).stream()
+                .map(count ->
+                        new Hour(Instant.ofEpochMilli(count.hourMs()), count.calls(), count.refusals(), count.errors()))
+                .toList();
     }
 
     /** These are few, so they are numbered here, from the oldest. */
@@ -76,7 +80,14 @@ public final class TrailHistory implements History {
         long time = time(line).toEpochMilli();
         return time >= selection.fromMs()
                 && time < selection.toMs()
-                && new Selection(0, 0, selection.user(), selection.connection(), selection.tool(), outcome, selection.viewer())
+                && new Selection(
+                                0,
+                                0,
+                                selection.user(),
+                                selection.connection(),
+                                selection.tool(),
+                                outcome,
+                                selection.viewer())
                         .matches(facets);
     }
 
@@ -143,7 +154,8 @@ public final class TrailHistory implements History {
                 line.get("dry_run") != null,
                 decision == null
                         ? null
-                        : new Approval(decision, Trees.text(line, "approval", "by"), Trees.text(line, "approval", "ticket")),
+                        : new Approval(
+                                decision, Trees.text(line, "approval", "by"), Trees.text(line, "approval", "ticket")),
                 undo,
                 Trees.text(line, "undo_of"),
                 undo != null && undone.contains(undo));

@@ -3,7 +3,6 @@ package dev.sluice.application.doctor;
 import dev.sluice.application.catalog.MaskedColumns;
 import dev.sluice.application.pipeline.Inspection;
 import dev.sluice.application.port.out.Catalog;
-import dev.sluice.application.port.out.TableDetail;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.mask.Masking;
@@ -87,8 +86,7 @@ final class MaskCoverage {
     private List<Examined> examine(Catalog catalog, List<TableName> batch) {
         CatalogFacts facts = catalog.facts(Set.copyOf(batch));
         return batch.stream()
-                .flatMap(name ->
-                        MaskedColumns.tablesNamed(name, connection, catalog, facts))
+                .flatMap(name -> MaskedColumns.tablesNamed(name, connection, catalog, facts))
                 .map(table -> new Examined(table, MaskedColumns.of(connection, catalog, table, facts)))
                 .toList();
     }

@@ -1,26 +1,19 @@
 package dev.sluice.application.pipeline;
 
-import dev.sluice.domain.value.Visible;
-import dev.sluice.domain.identity.People;
-import dev.sluice.application.port.out.Notices;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.application.pipeline.ApprovalRecord.Channel;
 import dev.sluice.application.pipeline.ApprovalRecord.Decision;
 import dev.sluice.application.port.in.Person;
 import dev.sluice.application.port.out.ApprovedRows;
+import dev.sluice.application.port.out.Notices;
 import dev.sluice.application.port.out.Proposal;
 import dev.sluice.application.port.out.TicketDecision;
 import dev.sluice.application.port.out.Tickets;
-import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
-import dev.sluice.domain.value.Json;
-import java.util.Arrays;
-import java.util.HexFormat;
+import dev.sluice.domain.identity.People;
+import dev.sluice.domain.value.Visible;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.TreeMap;
 
 /** Gets a person's decision on a production write or export. Whatever goes wrong here, it does not run. */
 final class Approvals {
@@ -56,9 +49,13 @@ final class Approvals {
             return Optional.empty();
         }
         Decision decision = verdict.approved() ? Decision.APPROVED : Decision.DECLINED;
-        call.approval = new ApprovalRecord(decision, isShared(call) ? Channel.CONSOLE : Channel.TERMINAL, verdict.by(), null, verdict.ticket());
+        call.approval = new ApprovalRecord(
+                decision, isShared(call) ? Channel.CONSOLE : Channel.TERMINAL, verdict.by(), null, verdict.ticket());
         if (!verdict.approved()) {
-            throw Code.APPROVAL_REQUIRED.refusal(declined(call) + (verdict.comment().isEmpty() ? "" : " The comment of " + verdict.by() + ": " + verdict.comment()));
+            throw Code.APPROVAL_REQUIRED.refusal(declined(call)
+                    + (verdict.comment().isEmpty()
+                            ? ""
+                            : " The comment of " + verdict.by() + ": " + verdict.comment()));
         }
         return Optional.of(verdict.shown().binding());
     }
@@ -108,16 +105,18 @@ final class Approvals {
         String link = notices.linkTo(ticket.id());
         if (ticket.isNew()) {
             notices.post((call.request.export() == null ? "A write" : "An export") + " by "
-                    + Visible.line(call.caller.identity().id()) + " on " + permitted.connection().name()
+                    + Visible.line(call.caller.identity().id()) + " on "
+                    + permitted.connection().name()
                     + " waits for approval: " + link);
         }
         People approvers = permitted.connection().audience().approvers();
-        return Code.APPROVAL_REQUIRED.refusal(nothingDone(call) + "no person has approved " + subject(call) + " (" + effect
-                + "). Give the person this link: " + link + " There, within an hour, "
-                + (approvers.isEmpty()
-                        ? "they can approve it."
-                        : "somebody else can approve it, of: " + String.join(", ", approvers.texts()) + ".")
-                + " Once they say that it is approved, repeat this call unchanged.");
+        return Code.APPROVAL_REQUIRED.refusal(
+                nothingDone(call) + "no person has approved " + subject(call) + " (" + effect
+                        + "). Give the person this link: " + link + " There, within an hour, "
+                        + (approvers.isEmpty()
+                                ? "they can approve it."
+                                : "somebody else can approve it, of: " + String.join(", ", approvers.texts()) + ".")
+                        + " Once they say that it is approved, repeat this call unchanged.");
     }
 
     /** On a shared server the client is the agent's, so its word counts for nothing. */
@@ -153,7 +152,8 @@ final class Approvals {
     /** Some clients decline a form without showing it. */
     private String offerIfUnseen(Call call, Proposal shown) {
         try {
-            return " Only if they say that they saw no prompt: " + howToApprove(issue(call, shown).id());
+            return " Only if they say that they saw no prompt: "
+                    + howToApprove(issue(call, shown).id());
         } catch (Refusal noTicketCanBeFiled) {
             return "";
         }

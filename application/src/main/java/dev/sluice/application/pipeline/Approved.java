@@ -1,6 +1,5 @@
 package dev.sluice.application.pipeline;
 
-import dev.sluice.domain.identity.Identity;
 import dev.sluice.application.port.out.ApprovedRows;
 import dev.sluice.application.port.out.Deadline;
 import dev.sluice.application.port.out.Effect;
@@ -11,6 +10,7 @@ import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Access;
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.Operation;
+import dev.sluice.domain.identity.Identity;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.TableName;
 import java.util.List;

@@ -1,15 +1,11 @@
 package dev.sluice.application.pipeline;
 
-import dev.sluice.application.pipeline.ApprovalRecord.Decision;
-import dev.sluice.application.pipeline.ApprovalRecord.Channel;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.HexFormat;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.domain.identity.Identity;
-import dev.sluice.application.port.out.Ticket;
 import dev.sluice.application.answer.Answer;
 import dev.sluice.application.budget.BudgetLedger;
+import dev.sluice.application.pipeline.ApprovalRecord.Channel;
+import dev.sluice.application.pipeline.ApprovalRecord.Decision;
 import dev.sluice.application.port.out.AuditTrail;
+import dev.sluice.application.port.out.Ticket;
 import dev.sluice.application.port.out.Timekeeper;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Permission;
@@ -18,13 +14,17 @@ import dev.sluice.domain.guard.ExportFormat;
 import dev.sluice.domain.guard.Guard;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.Topic;
+import dev.sluice.domain.identity.Identity;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Truncation;
 import dev.sluice.domain.value.Value;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Turns calls into audit lines. No literal, parameter, value or message goes into one. */
 public final class Auditor {
@@ -94,12 +94,16 @@ public final class Auditor {
         Decision decision = approved ? Decision.APPROVED : Decision.DECLINED;
         Fields line = new Fields()
                 .put("v", FORMAT_VERSION)
-                .put("id", HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()))
+                .put(
+                        "id",
+                        HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()))
                 .put("ts", now.truncatedTo(ChronoUnit.MILLIS).toString())
                 .put("user", ticket.owner().isEmpty() ? null : ticket.owner())
                 .put("tool", "console")
                 .put("connection", ticket.proposal().page().connection())
-                .put("env", Value.of(connection == null ? null : connection.env().label()))
+                .put(
+                        "env",
+                        Value.of(connection == null ? null : connection.env().label()))
                 .put("approval", new ApprovalRecord(decision, Channel.CONSOLE, by.id(), null, ticket.id()).toValue())
                 .put("outcome", approved ? "approved" : "declined");
         // If this fails, the write's own intent still names who approved.
@@ -126,7 +130,11 @@ public final class Auditor {
                 .put("v", FORMAT_VERSION)
                 .put("id", call.id)
                 .put("ts", now.truncatedTo(ChronoUnit.MILLIS).toString())
-                .put("user", call.caller.identity().isLocal() ? null : call.caller.identity().id())
+                .put(
+                        "user",
+                        call.caller.identity().isLocal()
+                                ? null
+                                : call.caller.identity().id())
                 .put("tool", request.tool().label())
                 .put("connection", Value.of(connection == null ? null : connection.name()))
                 .put(

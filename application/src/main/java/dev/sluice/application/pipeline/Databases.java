@@ -124,9 +124,11 @@ public final class Databases implements Connections, AutoCloseable {
             return database;
         }
         if (byName.isEmpty()) {
-            throw Code.PERMISSION_DENIED.refusal("No connection is open to you. Only a person can change that, in the server's config.");
+            throw Code.PERMISSION_DENIED.refusal(
+                    "No connection is open to you. Only a person can change that, in the server's config.");
         }
-        List<String> choices = reachedBy(tool).stream().map(ConnectionSpec::name).toList();
+        List<String> choices =
+                reachedBy(tool).stream().map(ConnectionSpec::name).toList();
         if (choices.isEmpty()) {
             String advice = all().stream()
                     .map(other -> tool.counterpartFor(other.spec()))

@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** What a write does, for a person: "delete 1 row from customers; delete 12 rows from orders by cascade". */
 final class EffectWording {

@@ -46,7 +46,10 @@ public final class Overviews implements ConnectionOverview {
         try {
             rules.permitLooking(call);
             return call.withCatalog(catalog -> MaskedColumns.ofOpenTables(
-                    database.spec(), catalog, call.schema(), tables -> rules.permitLooking(call, tables, catalog::facts)));
+                    database.spec(),
+                    catalog,
+                    call.schema(),
+                    tables -> rules.permitLooking(call, tables, catalog::facts)));
         } catch (Refusal refusal) {
             throw refusal.code().refusal(database.redact(refusal.code(), refusal.getMessage()));
         }
@@ -89,7 +92,8 @@ public final class Overviews implements ConnectionOverview {
         Caller caller = caller(person);
         Call call = new Call(Request.of(tool, database.spec().name(), null), caller);
         int timeoutMs = database.spec().limits().timeoutMs();
-        return new Stage.Admitted(call, database, new CallDeadline(services.time(), caller, caller.arrivedNanos(), timeoutMs));
+        return new Stage.Admitted(
+                call, database, new CallDeadline(services.time(), caller, caller.arrivedNanos(), timeoutMs));
     }
 
     private Caller caller(Identity person) {

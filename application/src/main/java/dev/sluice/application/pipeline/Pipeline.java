@@ -123,7 +123,9 @@ public final class Pipeline implements ToolCalls {
         if (!call.changesProduction() && !mayEndProductionSession(call)) {
             return withinBudget(call, rows -> execute(call, rows, null));
         }
-        if (call.changesProduction() && call.connection().writes().approval() == WritePolicy.Approval.CLIENT && call.call().caller.identity().isLocal()) {
+        if (call.changesProduction()
+                && call.connection().writes().approval() == WritePolicy.Approval.CLIENT
+                && call.call().caller.identity().isLocal()) {
             approvals.leaveToClient(call);
             return execute(call, call.wantedRows(), null);
         }

@@ -221,7 +221,10 @@ public final class Preview {
     }
 
     List<String> said(Topic topic) {
-        return remarks.stream().filter(remark -> remark.topic() == topic).map(Remark::text).toList();
+        return remarks.stream()
+                .filter(remark -> remark.topic() == topic)
+                .map(Remark::text)
+                .toList();
     }
 
     List<Remark> remarks() {

@@ -60,7 +60,10 @@ public final class Proposals {
     private Proposal proposal(Stage call, String text, ApprovedRows binding, Value parts) {
         ConnectionSpec connection = call.connection();
         return new Proposal(
-                fingerprint(call), text, binding, new Proposal.Page(connection.name(), scope(connection), json.write(parts)));
+                fingerprint(call),
+                text,
+                binding,
+                new Proposal.Page(connection.name(), scope(connection), json.write(parts)));
     }
 
     private static String digest(String text) {

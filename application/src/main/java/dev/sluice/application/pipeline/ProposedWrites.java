@@ -27,7 +27,12 @@ public final class ProposedWrites {
                 preview.said(Preview.Topic.IRREVERSIBLE).stream().map(text -> "Cannot be taken back: " + text),
                 preview.said(Preview.Topic.UNKNOWN).stream().map(text -> "Not known: " + text));
         return asked(kind, call, json)
-                .put("effects", lines(ending == null ? EffectWording.phrases(preview.effects()) : List.of(SessionPrompt.effect(ending))))
+                .put(
+                        "effects",
+                        lines(
+                                ending == null
+                                        ? EffectWording.phrases(preview.effects())
+                                        : List.of(SessionPrompt.effect(ending))))
                 .put("rows", new Value.Arr(report.sample()))
                 .put("undoable", preview.isUndoable())
                 .put("undoing", Visible.line(ApprovalPrompt.undoing(call, preview)))
@@ -75,7 +80,9 @@ public final class ProposedWrites {
                 .put("target", visible(request.target()))
                 .put("reason", visible(request.reason()))
                 .put("statement", visible(QuotedCall.asked(call)))
-                .put("params", request.params().isEmpty() ? null : Visible.line(json.write(new Value.Arr(request.params()))))
+                .put(
+                        "params",
+                        request.params().isEmpty() ? null : Visible.line(json.write(new Value.Arr(request.params()))))
                 .put("needs", Value.texts(Permission.labels(call.call().needs.permissions())));
     }
 

@@ -30,8 +30,7 @@ final class SessionPrompt {
         ServerSession session = ending.session();
         String env = connection.isProduction() ? "PRODUCTION" : connection.env().label();
         List<String> lines = new ArrayList<>();
-        lines.add(env + " " + connection.name() + " (" + connection.engine().label() + "): "
-                + effect(ending) + ".");
+        lines.add(env + " " + connection.name() + " (" + connection.engine().label() + "): " + effect(ending) + ".");
         lines.add(BAR + activity(session));
         lines.add(
                 "Cannot be undone: " + ending.loss() + (ending.mayBeProductions() ? " " + SessionEnding.UNPLACED : ""));
@@ -45,12 +44,14 @@ final class SessionPrompt {
 
     static String effect(SessionEnding ending) {
         return (ending.end().statementOnly() ? "cancel the statement of session " : "end session ")
-                + ending.end().id() + ages(ending.session());
+                + ending.end().id()
+                + ages(ending.session());
     }
 
     static List<String> notes(SessionEnding ending) {
         String client = ending.session().client().strip();
-        return List.of("The server says of the session: " + activity(ending.session()) + (client.isEmpty() ? "" : " (" + client + ")"));
+        return List.of("The server says of the session: " + activity(ending.session())
+                + (client.isEmpty() ? "" : " (" + client + ")"));
     }
 
     private static String activity(ServerSession session) {

@@ -103,7 +103,8 @@ sealed interface Stage {
     /** Whose call it is, and all that decides what it does, which cursors and approvals are bound to. */
     default String identity(Json json) {
         Request request = request();
-        return json.write(new Value.Arr(List.of(Value.of(call().caller.owner()),
+        return json.write(new Value.Arr(List.of(
+                Value.of(call().caller.owner()),
                 Value.of(request.tool().label()),
                 Value.of(connection().name()),
                 Value.of(request.schema()),

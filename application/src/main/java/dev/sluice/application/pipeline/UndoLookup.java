@@ -1,6 +1,5 @@
 package dev.sluice.application.pipeline;
 
-import dev.sluice.domain.identity.Identity;
 import dev.sluice.application.port.out.Journal;
 import dev.sluice.application.port.out.JournalEntry;
 import dev.sluice.application.port.out.Timekeeper;
@@ -8,6 +7,7 @@ import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Request;
+import dev.sluice.domain.identity.Identity;
 import dev.sluice.domain.value.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,8 +44,11 @@ final class UndoLookup {
                     + ". Only a person can change that, in the connection's undo_days.");
         }
         Identity person = call.call().caller.identity();
-        JournalEntry entry =
-                Optional.of(id).filter(Journaling::isId).flatMap(journal::find).filter(found -> person.isLocal() || found.owner().equals(person.id())).orElseThrow(UndoLookup::unknown);
+        JournalEntry entry = Optional.of(id)
+                .filter(Journaling::isId)
+                .flatMap(journal::find)
+                .filter(found -> person.isLocal() || found.owner().equals(person.id()))
+                .orElseThrow(UndoLookup::unknown);
         Undoer undoer = call.database()
                 .undoer()
                 .filter(_ -> entry.database().equals(Journaling.identity(connection)))

@@ -142,7 +142,8 @@ class ExportTest {
                 null,
                 ExportFormat.CSV,
                 null,
-                List.of(), null));
+                List.of(),
+                null));
     }
 
     private String budgetLeft() {

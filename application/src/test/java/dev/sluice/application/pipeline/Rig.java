@@ -1,11 +1,11 @@
 package dev.sluice.application.pipeline;
 
-import dev.sluice.application.port.out.Notices;
 import dev.sluice.application.answer.Answer;
 import dev.sluice.application.budget.ProcessBudgets;
 import dev.sluice.application.port.in.Caller;
 import dev.sluice.application.port.in.Person;
 import dev.sluice.application.port.out.Log;
+import dev.sluice.application.port.out.Notices;
 import dev.sluice.application.port.out.Proposal;
 import dev.sluice.application.port.out.TicketDecision;
 import dev.sluice.application.port.out.Tickets;
@@ -97,7 +97,8 @@ final class Rig {
                             json,
                             new Warnings(),
                             Optional::empty,
-                            exports, new Channel()));
+                            exports,
+                            new Channel()));
         }
         return pipeline;
     }

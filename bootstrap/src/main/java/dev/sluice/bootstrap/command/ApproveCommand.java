@@ -1,7 +1,7 @@
 package dev.sluice.bootstrap.command;
 
-import dev.sluice.application.port.out.Ticket;
 import dev.sluice.adapter.state.store.StoredTickets;
+import dev.sluice.application.port.out.Ticket;
 import dev.sluice.bootstrap.config.ConfigLoader;
 import dev.sluice.bootstrap.terminal.Exit;
 import dev.sluice.bootstrap.terminal.Terminal;
@@ -63,7 +63,7 @@ final class ApproveCommand implements Callable<Integer> {
                                     ? "No write is waiting."
                                     : "No write is waiting under that ticket. Tickets serve once, for ten minutes; repeating the call gives a new one."
                                             + " If the server's config has a [state] table, give the same --config here."
- + " A shared server's tickets are decided only in its console.");
+                                            + " A shared server's tickets are decided only in its console.");
             return id == null ? Exit.OK : Exit.FAILED;
         }
         boolean all = true;

@@ -1,18 +1,18 @@
 package dev.sluice.bootstrap.command;
 
-import dev.sluice.domain.failure.Refusal;
-import dev.sluice.bootstrap.wiring.SharedState;
-import dev.sluice.bootstrap.config.ConfigSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.adapter.state.TrailLine;
 import dev.sluice.adapter.state.TrailReader;
 import dev.sluice.bootstrap.config.ConfigLoader;
+import dev.sluice.bootstrap.config.ConfigSource;
 import dev.sluice.bootstrap.terminal.Exit;
 import dev.sluice.bootstrap.terminal.Terminal;
+import dev.sluice.bootstrap.wiring.SharedState;
 import dev.sluice.bootstrap.wiring.Wiring;
 import dev.sluice.domain.connection.Env;
 import dev.sluice.domain.failure.Code;
+import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Tool;
 import dev.sluice.domain.value.Visible;
 import java.io.BufferedWriter;
@@ -24,7 +24,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
-import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -67,7 +66,10 @@ final class AuditCommand implements Callable<Integer> {
     @Option(names = "--connection", paramLabel = "NAME", description = "Only this connection.")
     private @Nullable String connection;
 
-    @Option(names = "--user", paramLabel = "NAME", description = "Only this person of a shared server, such as token:ci.")
+    @Option(
+            names = "--user",
+            paramLabel = "NAME",
+            description = "Only this person of a shared server, such as token:ci.")
     private @Nullable String user;
 
     @Option(names = "--env", paramLabel = "ENV", description = "Only this env, such as prod.")
@@ -144,7 +146,9 @@ final class AuditCommand implements Callable<Integer> {
             throw e;
         }
         if (shown == 0) {
-            terminal.err().println("No matching calls in " + (inStore ? "the state store" : Visible.line(folder.toString())) + ".");
+            terminal.err()
+                    .println("No matching calls in " + (inStore ? "the state store" : Visible.line(folder.toString()))
+                            + ".");
         }
         if (reader.damaged() > 0) {
             terminal.err().println("Damaged lines skipped: " + reader.damaged() + ".");
@@ -154,12 +158,13 @@ final class AuditCommand implements Callable<Integer> {
 
     private void readStore(ConfigSource source, @Nullable Instant from, @Nullable Instant to, Consumer<TrailLine> use) {
         try (SharedState state = new SharedState(ConfigLoader.state(source))) {
-            state.trailSearch().readLast(
-                    last == null ? Long.MAX_VALUE : last,
-                    from == null ? 0 : from.toEpochMilli(),
-                    to == null ? Long.MAX_VALUE : to.toEpochMilli(),
-                    this::matches,
-                    use);
+            state.trailSearch()
+                    .readLast(
+                            last == null ? Long.MAX_VALUE : last,
+                            from == null ? 0 : from.toEpochMilli(),
+                            to == null ? Long.MAX_VALUE : to.toEpochMilli(),
+                            this::matches,
+                            use);
         }
     }
 

@@ -92,12 +92,15 @@ abstract class CheckCommand implements Callable<Integer> {
             Path folder = config.audit().dir();
             if (!config.audit().enabled()) {
                 report.warn("The audit trail is off.");
+            } else if (config.audit().inStore()) {
+                report.ok("The audit trail goes to the state store.");
             } else if (PrivateFiles.canCreateIn(folder)) {
                 report.ok("The audit trail goes to " + folder + ".");
             } else {
                 report.fail("The audit trail cannot be written to " + folder + ", so every write will be refused.");
             }
-            if (config.connections().stream().map(Config.Entry::spec).anyMatch(SharedState::isNeededBy)) {
+            if (config.audit().inStore()
+                    || config.connections().stream().map(Config.Entry::spec).anyMatch(SharedState::isNeededBy)) {
                 wiring.state().reportTo(report);
             }
             return new Doctor(wiring.inspection(), report)::check;

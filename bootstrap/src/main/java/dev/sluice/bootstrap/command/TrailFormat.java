@@ -35,7 +35,9 @@ final class TrailFormat {
                 outcome,
                 line.text("rows"),
                 line.text("duration_ms"),
-                (line.text("user").isEmpty() ? "" : "[" + line.text("user") + "] ") + (dryRun ? "(dry run) " : approval(line)) + subject));
+                (line.text("user").isEmpty() ? "" : "[" + line.text("user") + "] ")
+                        + (dryRun ? "(dry run) " : approval(line))
+                        + subject));
     }
 
     /** As in "(approved by ada, terminal) ". */

@@ -61,7 +61,7 @@ public record Config(
         return new Config(
                 List.copyOf(open),
                 defaultConnection,
-                new Audit(audit.dir(), audit.keepDays(), audit.enabled() || newer.audit.enabled()),
+                new Audit(audit.dir(), audit.keepDays(), audit.enabled() || newer.audit.enabled(), audit.inStore()),
                 state,
                 exports,
                 server.and(newer.server),

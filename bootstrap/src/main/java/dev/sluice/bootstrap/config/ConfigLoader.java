@@ -234,7 +234,10 @@ public final class ConfigLoader {
             }
         }
         return withAFolder(new Config.Audit(
-                auditFolder(source, audit), audit.number("keep_days", 0, 1_000_000, KEEP_DAYS), enabled, isTrailInStore(root)));
+                auditFolder(source, audit),
+                audit.number("keep_days", 0, 1_000_000, KEEP_DAYS),
+                enabled,
+                isTrailInStore(root)));
     }
 
     private Config.Audit withAFolder(Config.Audit audit) {

@@ -20,8 +20,9 @@ public final class SharedServerCheck {
                         + " person's name. Remove it.");
             }
             if (connection.writes().approval() == WritePolicy.Approval.CLIENT) {
-                mistakes.add(place + "approval = \"client\" cannot be used over HTTP, where approval is given only in the"
-                        + " console. Remove it.");
+                mistakes.add(
+                        place + "approval = \"client\" cannot be used over HTTP, where approval is given only in the"
+                                + " console. Remove it.");
             }
         }
         if (!mistakes.isEmpty()) {

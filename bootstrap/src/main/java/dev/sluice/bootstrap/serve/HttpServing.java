@@ -15,6 +15,7 @@ import dev.sluice.bootstrap.config.ConfigException;
 import dev.sluice.bootstrap.config.ConfigLoader;
 import dev.sluice.bootstrap.config.ConfigSource;
 import dev.sluice.bootstrap.config.ServerConfig;
+import dev.sluice.bootstrap.config.SharedServerCheck;
 import dev.sluice.bootstrap.terminal.Exit;
 import dev.sluice.bootstrap.terminal.Terminal;
 import dev.sluice.bootstrap.wiring.TextLog;
@@ -41,6 +42,7 @@ public record HttpServing(ConfigSource source, TextLog log, Terminal terminal) {
     /** Returns the exit status. */
     public int run() {
         Config config = ConfigLoader.load(source);
+        SharedServerCheck.require(config);
         ServerConfig server = config.server();
         HttpListener listener;
         try {
@@ -51,6 +53,7 @@ public record HttpServing(ConfigSource source, TextLog log, Terminal terminal) {
         }
         URI origin = server.origin(listener.port());
         Wiring wiring = new Wiring(config, source, log);
+        wiring.servedAt(origin);
         listener.start(routes(wiring, server, origin));
 
         CompletableFuture<Boolean> told = new CompletableFuture<>();

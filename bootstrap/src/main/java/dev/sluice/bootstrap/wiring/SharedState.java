@@ -1,9 +1,5 @@
 package dev.sluice.bootstrap.wiring;
 
-import dev.sluice.application.port.out.Log;
-import dev.sluice.application.port.out.AuditTrail;
-import dev.sluice.adapter.state.store.StoredTrailSearch;
-import dev.sluice.adapter.state.store.StoredTrail;
 import dev.sluice.adapter.sql.SqlEngine;
 import dev.sluice.adapter.state.PrivateFiles;
 import dev.sluice.adapter.state.backend.StateBackend;
@@ -12,10 +8,14 @@ import dev.sluice.adapter.state.store.StoredBudgets;
 import dev.sluice.adapter.state.store.StoredJournal;
 import dev.sluice.adapter.state.store.StoredTickets;
 import dev.sluice.adapter.state.store.StoredTokens;
+import dev.sluice.adapter.state.store.StoredTrail;
+import dev.sluice.adapter.state.store.StoredTrailSearch;
 import dev.sluice.application.doctor.Report;
+import dev.sluice.application.port.out.AuditTrail;
 import dev.sluice.application.port.out.Budgets;
 import dev.sluice.application.port.out.IssuedTokens;
 import dev.sluice.application.port.out.Journal;
+import dev.sluice.application.port.out.Log;
 import dev.sluice.bootstrap.config.Config;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Refusal;

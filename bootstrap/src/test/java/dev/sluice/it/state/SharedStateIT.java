@@ -23,7 +23,8 @@ import org.junit.jupiter.api.Test;
 
 /** The state store among processes, and among the connections of a served Sluice. */
 class SharedStateIT {
-    private static final Proposal WRITE = new Proposal("print", "Go?", new ApprovedRows(1, null, true), new Proposal.Page("live", "scope", "{}"));
+    private static final Proposal WRITE =
+            new Proposal("print", "Go?", new ApprovedRows(1, null, true), new Proposal.Page("live", "scope", "{}"));
     private static final String STORE = ".local/state/sluice/store/state.db";
 
     @Test
@@ -54,7 +55,8 @@ class SharedStateIT {
                 assertThat(place.number("SELECT SUM(row_count) FROM spending")).isEqualTo(3 * Racer.BUDGET.queries());
                 try (StateStore store = new StateStore(place.backend(), InstantSource.system())) {
                     StoredTickets tickets = new StoredTickets(store);
-                    tickets.decide(tickets.undecided(tickets.issue("", WRITE).id()).orElseThrow(), true, "ada", "");
+                    tickets.decide(
+                            tickets.undecided(tickets.issue("", WRITE).id()).orElseThrow(), true, "ada", "");
                 }
                 assertThat(step(processes)).isOne();
             }

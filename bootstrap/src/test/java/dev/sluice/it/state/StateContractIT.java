@@ -1,6 +1,5 @@
 package dev.sluice.it.state;
 
-import dev.sluice.application.port.out.Ticket;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,6 +17,7 @@ import dev.sluice.application.port.out.JournalEntry;
 import dev.sluice.application.port.out.JournalEntry.State;
 import dev.sluice.application.port.out.Proposal;
 import dev.sluice.application.port.out.Spending;
+import dev.sluice.application.port.out.Ticket;
 import dev.sluice.application.port.out.TicketDecision;
 import dev.sluice.testing.Backend;
 import dev.sluice.testing.Scratch;
@@ -43,8 +43,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 @ParameterizedClass
 @EnumSource(names = {"SQLITE", "POSTGRESQL"})
 class StateContractIT {
-    private static final Proposal WRITE =
-            new Proposal("print", "Change 'one' row?\né", new ApprovedRows(1, "keys", true), new Proposal.Page("live", "scope", "{}"));
+    private static final Proposal WRITE = new Proposal(
+            "print",
+            "Change 'one' row?\né",
+            new ApprovedRows(1, "keys", true),
+            new Proposal.Page("live", "scope", "{}"));
     private static final Budgets.Account ACCOUNT = new Budgets.Account("ana", "live", Duration.ofHours(1));
     private static final byte[] ROWS = "password=Planted-row-5521".getBytes(UTF_8);
 
@@ -91,8 +94,13 @@ class StateContractIT {
 
     @Test
     void aRepeatedWriteKeepsOneTicket() {
-        assertThat(tickets.issue("", WRITE).id()).isEqualTo(tickets.issue("", WRITE).id());
-        Proposal recounted = new Proposal("print", "Change two rows?", new ApprovedRows(2, null, false), new Proposal.Page("live", "scope", "{}"));
+        assertThat(tickets.issue("", WRITE).id())
+                .isEqualTo(tickets.issue("", WRITE).id());
+        Proposal recounted = new Proposal(
+                "print",
+                "Change two rows?",
+                new ApprovedRows(2, null, false),
+                new Proposal.Page("live", "scope", "{}"));
 
         tickets.issue("", recounted);
 

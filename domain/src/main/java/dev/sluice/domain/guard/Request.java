@@ -31,7 +31,8 @@ public record Request(
         @Nullable String compare,
         @Nullable ExportFormat export,
         @Nullable String saved,
-        List<String> notes, @Nullable String reason) {
+        List<String> notes,
+        @Nullable String reason) {
 
     /** A call with a query and nothing else. */
     public static Request of(Tool tool, @Nullable String connection, @Nullable String query) {
@@ -52,7 +53,8 @@ public record Request(
                 null,
                 null,
                 null,
-                List.of(), null);
+                List.of(),
+                null);
     }
 
     /** The same call, with a query in place of its target. */
@@ -73,7 +75,9 @@ public record Request(
                 topic,
                 compare,
                 export,
-                saved, notes, reason);
+                saved,
+                notes,
+                reason);
     }
 
     /** The same call, asking what the saved query does. */
@@ -94,6 +98,8 @@ public record Request(
                 null,
                 null,
                 export,
-                asked.name(), notes, reason);
+                asked.name(),
+                notes,
+                reason);
     }
 }

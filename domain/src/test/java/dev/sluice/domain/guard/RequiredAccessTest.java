@@ -64,7 +64,8 @@ class RequiredAccessTest {
                 null,
                 null,
                 null,
-                List.of(), null);
+                List.of(),
+                null);
 
         assertThat(guard.judge(request).needs().accesses())
                 .filteredOn(access -> access.permission().writes())

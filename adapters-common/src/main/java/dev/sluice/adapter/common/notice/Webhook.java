@@ -11,6 +11,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,12 +19,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param url null to post nothing
  */
-public record Webhook(URI origin, @Nullable Secret url, Json json, Log log) implements Notices {
+public record Webhook(Supplier<URI> origin, @Nullable Secret url, Json json, Log log) implements Notices {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     @Override
     public String linkTo(String ticket) {
-        return origin + "/approvals/" + ticket;
+        return origin.get() + "/approvals/" + ticket;
     }
 
     @Override
@@ -36,16 +37,25 @@ public record Webhook(URI origin, @Nullable Secret url, Json json, Log log) impl
 
     private void send(Secret target, String text) {
         // A name such as <!channel> would call everyone, and @all does in chats that copy the form.
-        String plain = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replaceAll("(?<!\\w)@", "(at)");
-        String body = json.write(new Fields().put("text", plain).put("mrkdwn", false).put("unfurl_links", false).build());
-        HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+        String plain = text.replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;")
+                .replaceAll("(?<!\\w)@", "(at)");
+        String body = json.write(new Fields()
+                .put("text", plain)
+                .put("mrkdwn", false)
+                .put("unfurl_links", false)
+                .build());
+        HttpClient client =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
         try {
             HttpRequest request = HttpRequest.newBuilder(URI.create(target.reveal()))
                     .timeout(PATIENCE)
                     .header("Content-Type", "application/json")
                     .POST(HttpRequest.BodyPublishers.ofString(body))
                     .build();
-            int status = client.send(request, HttpResponse.BodyHandlers.ofInputStream()).statusCode();
+            int status = client.send(request, HttpResponse.BodyHandlers.ofInputStream())
+                    .statusCode();
             if (status / 100 != 2) {
                 warn("it answered " + status);
             }

@@ -3,10 +3,10 @@ package dev.sluice.adapter.state.store;
 import static dev.sluice.adapter.state.backend.StateLink.Mode.DURABLE;
 
 import dev.sluice.adapter.state.backend.StateLink;
-import dev.sluice.application.port.in.ApprovalDesk.Standing;
 import dev.sluice.application.port.out.ApprovedRows;
 import dev.sluice.application.port.out.Proposal;
 import dev.sluice.application.port.out.Ticket;
+import dev.sluice.application.port.out.Ticket.State;
 import dev.sluice.application.port.out.TicketDecision;
 import dev.sluice.application.port.out.TicketDecisions;
 import dev.sluice.application.port.out.Tickets;
@@ -35,12 +35,13 @@ public final class StoredTickets implements Tickets, TicketDecisions {
     @Override
     public Filed issue(String owner, Proposal proposal) {
         return store.write(DURABLE, proposal.fingerprint(), link -> {
-            // A model that repeats its call must not leave a pile of tickets for one write, nor break a link that it gave.
-            for (Ticket earlier : forCall(link, owner, proposal.fingerprint(), Standing.WAITING)) {
+            // A model that repeats its call must not leave a pile of tickets for one write, nor break a link that it
+            // gave.
+            for (Ticket earlier : forCall(link, owner, proposal.fingerprint(), State.WAITING)) {
                 if (earlier.proposal().binding().equals(proposal.binding())) {
                     return new Filed(earlier.id(), false);
                 }
-                move(link, earlier, Standing.EXPIRED);
+                move(link, earlier, State.EXPIRED);
             }
             String id = HexFormat.of().toHexDigits(new SecureRandom().nextInt());
             Instant validUntil = store.now().plus(Ticket.lifetime(owner));
@@ -69,12 +70,12 @@ public final class StoredTickets implements Tickets, TicketDecisions {
     @Override
     public Optional<TicketDecision> redeem(String owner, String fingerprint) {
         return store.write(DURABLE, fingerprint, link -> {
-            for (Ticket ticket : forCall(link, owner, fingerprint, Standing.APPROVED)) {
-                if (move(link, ticket, Standing.USED)) {
+            for (Ticket ticket : forCall(link, owner, fingerprint, State.APPROVED)) {
+                if (move(link, ticket, State.USED)) {
                     return Optional.of(decision(ticket, true));
                 }
             }
-            return forCall(link, owner, fingerprint, Standing.DECLINED).stream()
+            return forCall(link, owner, fingerprint, State.DECLINED).stream()
                     .map(ticket -> decision(ticket, false))
                     .findFirst();
         });
@@ -89,7 +90,7 @@ public final class StoredTickets implements Tickets, TicketDecisions {
     public Optional<Ticket> undecided(String id) {
         return find(id.toLowerCase(Locale.ROOT))
                 .filter(ticket -> ticket.owner().isEmpty()
-                        && (ticket.standing() == Standing.WAITING || ticket.standing() == Standing.DECLINED));
+                        && (ticket.state() == State.WAITING || ticket.state() == State.DECLINED));
     }
 
     @Override
@@ -100,7 +101,8 @@ public final class StoredTickets implements Tickets, TicketDecisions {
                 .toArray();
         return Stream.concat(
                         select(theirs + " AND expires > ? AND " + WAITS + " ORDER BY asked LIMIT 200", values).stream(),
-                        select(theirs + " AND expires > ? AND NOT (" + WAITS + ") ORDER BY asked DESC LIMIT 20", values).stream())
+                        select(theirs + " AND expires > ? AND NOT (" + WAITS + ") ORDER BY asked DESC LIMIT 20", values)
+                                .stream())
                 .toList();
     }
 
@@ -118,20 +120,22 @@ public final class StoredTickets implements Tickets, TicketDecisions {
                 link -> link.update(
                                 "UPDATE tickets SET state = ?, decided_by = ?, comment = ?, valid_until = ?, expires = ?"
                                         + " WHERE id = ? AND state = ? AND valid_until > ?",
-                                (approved ? Standing.APPROVED : Standing.DECLINED).name(),
+                                (approved ? State.APPROVED : State.DECLINED).name(),
                                 by,
                                 comment,
                                 validUntil.toEpochMilli(),
-                                validUntil.plus(Ticket.afterlife(ticket.owner())).toEpochMilli(),
+                                validUntil
+                                        .plus(Ticket.afterlife(ticket.owner()))
+                                        .toEpochMilli(),
                                 ticket.id(),
-                                ticket.standing().name(),
+                                ticket.state().name(),
                                 now())
                         == 1);
     }
 
-    private static boolean move(StateLink link, Ticket ticket, Standing next) throws SQLException {
+    private static boolean move(StateLink link, Ticket ticket, State next) throws SQLException {
         String update = "UPDATE tickets SET state = ? WHERE id = ? AND state = ?";
-        return link.update(update, next.name(), ticket.id(), ticket.standing().name()) == 1;
+        return link.update(update, next.name(), ticket.id(), ticket.state().name()) == 1;
     }
 
     private List<Ticket> select(String condition, Object... values) {
@@ -140,14 +144,13 @@ public final class StoredTickets implements Tickets, TicketDecisions {
                 : List.of();
     }
 
-    private List<Ticket> forCall(StateLink link, String owner, String fingerprint, Standing standing)
-            throws SQLException {
+    private List<Ticket> forCall(StateLink link, String owner, String fingerprint, State state) throws SQLException {
         return link.query(
                 "SELECT * FROM tickets WHERE fingerprint = ? AND owner = ? AND state = ? AND valid_until > ? ORDER BY asked",
                 this::ticket,
                 fingerprint,
                 owner,
-                standing.name(),
+                state.name(),
                 now());
     }
 
@@ -156,14 +159,13 @@ public final class StoredTickets implements Tickets, TicketDecisions {
     }
 
     private static TicketDecision decision(Ticket ticket, boolean approved) {
-        return new TicketDecision(
-                ticket.id(), ticket.proposal(), approved, ticket.by(), ticket.comment());
+        return new TicketDecision(ticket.id(), ticket.proposal(), approved, ticket.by(), ticket.comment());
     }
 
     private Ticket ticket(ResultSet row) throws SQLException {
-        Standing stored = Standing.valueOf(row.getString("state"));
+        State stored = State.valueOf(row.getString("state"));
         long validUntil = row.getLong("valid_until");
-        boolean lapsed = (stored == Standing.WAITING || stored == Standing.APPROVED) && validUntil <= now();
+        boolean lapsed = (stored == State.WAITING || stored == State.APPROVED) && validUntil <= now();
         return new Ticket(
                 row.getString("id"),
                 row.getString("owner"),
@@ -171,8 +173,9 @@ public final class StoredTickets implements Tickets, TicketDecisions {
                         row.getString("fingerprint"),
                         row.getString("prompt"),
                         new ApprovedRows(row.getLong("counted"), row.getString("row_keys"), row.getBoolean("undoable")),
-                        new Proposal.Page(row.getString("connection_name"), row.getString("scope"), row.getString("parts"))),
-                lapsed ? Standing.EXPIRED : stored,
+                        new Proposal.Page(
+                                row.getString("connection_name"), row.getString("scope"), row.getString("parts"))),
+                lapsed ? State.EXPIRED : stored,
                 Instant.ofEpochMilli(row.getLong("asked")),
                 Instant.ofEpochMilli(validUntil),
                 row.getString("decided_by"),

@@ -50,7 +50,13 @@ public final class StoredTrail implements AuditTrail {
     private volatile long pausedUntilNanos = System.nanoTime();
 
     private record Line(
-            long time, long seq, Facets facets, Set<String> ids, String text, boolean durable, CompletableFuture<Boolean> written) {}
+            long time,
+            long seq,
+            Facets facets,
+            Set<String> ids,
+            String text,
+            boolean durable,
+            CompletableFuture<Boolean> written) {}
 
     /** A {@code keepDays} of 0 keeps everything. */
     public StoredTrail(StateStore store, int keepDays, Json json, Log log) {
@@ -112,7 +118,9 @@ public final class StoredTrail implements AuditTrail {
             if (!failing) {
                 log.warn("The audit trail cannot be written. Writes are refused, and so are a shared server's reads of"
                         + " production. Other reads go on unrecorded. "
-                        + (failure instanceof Refusal ? failure.getMessage() : failure.getClass().getName()));
+                        + (failure instanceof Refusal
+                                ? failure.getMessage()
+                                : failure.getClass().getName()));
             }
             failing = true;
             return false;
@@ -133,14 +141,17 @@ public final class StoredTrail implements AuditTrail {
         link.updateEach("INSERT INTO audit (" + columns + ", seq, line) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows);
         link.updateEach("INSERT INTO audit_mentions (id, ts, seq) VALUES (?, ?, ?)", mentions);
         link.updateEach(
-                "INSERT INTO audit_hours (" + columns + ", line_count) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (" + columns
-                        + ") DO UPDATE SET line_count = audit_hours.line_count + excluded.line_count",
-                counts.entrySet().stream().<List<?>>map(count -> with(count.getKey(), count.getValue())).toList());
+                "INSERT INTO audit_hours (" + columns + ", line_count) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT ("
+                        + columns + ") DO UPDATE SET line_count = audit_hours.line_count + excluded.line_count",
+                counts.entrySet().stream()
+                        .<List<?>>map(count -> with(count.getKey(), count.getValue()))
+                        .toList());
         return true;
     }
 
     private static List<Object> columns(long time, Facets facets) {
-        return List.of(time, facets.user(), facets.connection(), facets.tool(), facets.outcome(), facets.neededApproval());
+        return List.of(
+                time, facets.user(), facets.connection(), facets.tool(), facets.outcome(), facets.neededApproval());
     }
 
     private static List<Object> with(List<Object> columns, Object... more) {
@@ -153,7 +164,8 @@ public final class StoredTrail implements AuditTrail {
         Instant now = store.now();
         if (keepDays > 0 && Duration.between(swept, now).abs().compareTo(BETWEEN_SWEEPS) >= 0) {
             swept = now;
-            Thread.startVirtualThread(() -> removeOldestHour(now.minus(Duration.ofDays(keepDays)).toEpochMilli()));
+            Thread.startVirtualThread(
+                    () -> removeOldestHour(now.minus(Duration.ofDays(keepDays)).toEpochMilli()));
         }
     }
 
@@ -162,7 +174,9 @@ public final class StoredTrail implements AuditTrail {
         try {
             store.write(QUICK, "audit sweep", link -> {
                 for (long hour : link.query(
-                        "SELECT ts FROM audit_hours WHERE ts <= ? ORDER BY ts LIMIT 1", row -> row.getLong(1), keptFrom - HOUR_MS)) {
+                        "SELECT ts FROM audit_hours WHERE ts <= ? ORDER BY ts LIMIT 1",
+                        row -> row.getLong(1),
+                        keptFrom - HOUR_MS)) {
                     for (String table : List.of("audit", "audit_mentions", "audit_hours")) {
                         link.update("DELETE FROM " + table + " WHERE ts < ?", hour + HOUR_MS);
                     }

@@ -2,13 +2,11 @@ package dev.sluice.adapter.state.store;
 
 import dev.sluice.adapter.state.TrailLine;
 import dev.sluice.adapter.state.backend.StateLink;
-import dev.sluice.application.port.in.History;
 import dev.sluice.application.port.out.AuditSearch;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -74,18 +72,25 @@ public final class StoredTrailSearch implements AuditSearch {
         return store.read(link -> {
             // The first and the last hour may have their matches outside the period.
             List<Long> hours = link.query(
-                    "SELECT DISTINCT ts FROM audit_hours WHERE ts > ? AND ts <= ?" + condition.sql + " ORDER BY ts DESC LIMIT " + (most + 2),
+                    "SELECT DISTINCT ts FROM audit_hours WHERE ts > ? AND ts <= ?" + condition.sql
+                            + " ORDER BY ts DESC LIMIT " + (most + 2),
                     row -> row.getLong(1),
                     condition.after(selection.fromMs() - HOUR_MS, last));
             List<Found> found = new ArrayList<>();
             for (int at = 0; at < hours.size() && found.size() < most; at++) {
                 long hour = hours.get(at);
                 for (Row row : link.query(
-                        "SELECT ts, seq, line FROM audit WHERE ts >= ? AND ts <= ? AND (ts <> ? OR seq < ?)" + condition.sql
-                                + " ORDER BY ts DESC, seq DESC LIMIT " + most,
+                        "SELECT ts, seq, line FROM audit WHERE ts >= ? AND ts <= ? AND (ts <> ? OR seq < ?)"
+                                + condition.sql + " ORDER BY ts DESC, seq DESC LIMIT " + most,
                         StoredTrailSearch::row,
-                        condition.after(Math.max(hour, selection.fromMs()), Math.min(hour + HOUR_MS - 1, last), position.major(), position.minor()))) {
-                    parse(row).ifPresent(line -> found.add(new Found(new Position(row.time(), row.seq()), line.fields())));
+                        condition.after(
+                                Math.max(hour, selection.fromMs()),
+                                Math.min(hour + HOUR_MS - 1, last),
+                                position.major(),
+                                position.minor()))) {
+                    parse(row)
+                            .ifPresent(
+                                    line -> found.add(new Found(new Position(row.time(), row.seq()), line.fields())));
                 }
             }
             return found.stream().limit(most).toList();
@@ -95,7 +100,8 @@ public final class StoredTrailSearch implements AuditSearch {
     @Override
     public List<Value.Obj> mentioning(Set<String> ids) {
         String query = "SELECT ts, seq, line FROM audit JOIN (SELECT DISTINCT ts, seq FROM audit_mentions WHERE id IN "
-                + StateLink.listOf(ids) + ") AS found USING (ts, seq) ORDER BY ts DESC, seq DESC LIMIT " + MOST_MENTIONS;
+                + StateLink.listOf(ids) + ") AS found USING (ts, seq) ORDER BY ts DESC, seq DESC LIMIT "
+                + MOST_MENTIONS;
         return store.read(link -> link.query(query, StoredTrailSearch::row, ids.toArray())).stream()
                 .flatMap(row -> parse(row).stream())
                 .map(TrailLine::fields)
@@ -103,7 +109,7 @@ public final class StoredTrailSearch implements AuditSearch {
     }
 
     @Override
-    public List<History.Hour> hours(Selection selection) {
+    public List<Count> hours(Selection selection) {
         Condition condition = new Condition(selection);
         String query = """
                 SELECT ts, SUM(line_count), SUM(line_count) FILTER (WHERE outcome = 'refused'),
@@ -112,7 +118,7 @@ public final class StoredTrailSearch implements AuditSearch {
                 GROUP BY ts ORDER BY ts""".formatted(condition.sql);
         return store.read(link -> link.query(
                 query,
-                row -> new History.Hour(Instant.ofEpochMilli(row.getLong(1)), row.getLong(2), row.getLong(3), row.getLong(4)),
+                row -> new Count(row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4)),
                 condition.after(selection.fromMs(), selection.toMs())));
     }
 
@@ -121,12 +127,16 @@ public final class StoredTrailSearch implements AuditSearch {
         Row[] before = {new Row(fromMs, -1, "")};
         long[] found = {0};
         if (wanted < Long.MAX_VALUE) {
-            walk("(ts, seq) < (?, ?) AND ts >= ? ORDER BY ts DESC, seq DESC", new Row(toMs, Long.MAX_VALUE, ""), fromMs, row -> {
-                if (parse(row).filter(filter).isPresent() && ++found[0] == wanted) {
-                    before[0] = new Row(row.time(), row.seq() - 1, "");
-                }
-                return found[0] < wanted;
-            });
+            walk(
+                    "(ts, seq) < (?, ?) AND ts >= ? ORDER BY ts DESC, seq DESC",
+                    new Row(toMs, Long.MAX_VALUE, ""),
+                    fromMs,
+                    row -> {
+                        if (parse(row).filter(filter).isPresent() && ++found[0] == wanted) {
+                            before[0] = new Row(row.time(), row.seq() - 1, "");
+                        }
+                        return found[0] < wanted;
+                    });
         }
         long[] left = {wanted};
         walk("(ts, seq) > (?, ?) AND ts <= ? ORDER BY ts, seq", before[0], toMs, row -> {

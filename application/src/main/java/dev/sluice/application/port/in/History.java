@@ -36,8 +36,8 @@ public interface History {
      *
      * @param user null in a line that was written over stdio
      * @param statement without its values
-     * @param outcome {@code ok}, {@code refused} or {@code error}; {@code intent} before a write; {@code approved} or
-     *     {@code declined} for a decision
+     * @param outcome {@code ok}, {@code refused} or {@code error}; {@code intent} before a write; "approved" or
+     *     "declined" for a decision
      * @param undo the id by which this write can be taken back
      * @param undoOf the id of the write that this call takes back
      * @param undone whether a later call has taken this write back
@@ -64,7 +64,7 @@ public interface History {
     /**
      * How a call's approval stood.
      *
-     * @param decision {@code approved}, {@code declined}, {@code pending}, {@code withdrawn} or {@code delegated}
+     * @param decision "approved", "declined", {@code pending}, {@code withdrawn} or {@code delegated}
      * @param ticket for {@link ApprovalDesk#get} and {@link Filter#related}; null if a client's form was used
      */
     record Approval(

@@ -1,6 +1,5 @@
 package dev.sluice.application.port.out;
 
-import dev.sluice.application.port.in.History;
 import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
 import java.util.List;
@@ -19,7 +18,11 @@ public interface AuditSearch {
     record Facets(String user, String connection, String tool, String outcome, boolean neededApproval) {
         public static Facets of(Value.Obj line) {
             return new Facets(
-                    text(line, "user"), text(line, "connection"), text(line, "tool"), text(line, "outcome"), line.get("approval") != null);
+                    text(line, "user"),
+                    text(line, "connection"),
+                    text(line, "tool"),
+                    text(line, "outcome"),
+                    line.get("approval") != null);
         }
 
         /** An intent and a decision are not calls. */
@@ -28,7 +31,8 @@ public interface AuditSearch {
         }
 
         private static String text(Value.Obj line, String key) {
-            return Objects.requireNonNullElse(Trees.text(line, key), "");
+            // A server's text cannot hold this character, and one such line would fail those that are written with it.
+            return Objects.requireNonNullElse(Trees.text(line, key), "").replace('\0', '\uFFFD');
         }
     }
 
@@ -68,9 +72,14 @@ public interface AuditSearch {
 
     record Found(Position position, Value.Obj line) {}
 
+    record Count(long hourMs, long calls, long refusals, long errors) {}
+
     /** The ticket and the undo ids in a line. */
     static Set<String> idsIn(Value.Obj line) {
-        return Stream.of(Trees.texts(line, "approval", "ticket"), Trees.texts(line, "undo"), Trees.texts(line, "undo_of"))
+        return Stream.of(
+                        Trees.texts(line, "approval", "ticket"),
+                        Trees.texts(line, "undo"),
+                        Trees.texts(line, "undo_of"))
                 .flatMap(List::stream)
                 .collect(Collectors.toSet());
     }
@@ -82,5 +91,5 @@ public interface AuditSearch {
     List<Value.Obj> mentioning(Set<String> ids);
 
     /** Counts the lines that end a call, oldest hour first. The selection's period is in whole hours. */
-    List<History.Hour> hours(Selection selection);
+    List<Count> hours(Selection selection);
 }

@@ -1,6 +1,5 @@
 package dev.sluice.application.port.out;
 
-import dev.sluice.application.port.in.ApprovalDesk.Standing;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -15,11 +14,19 @@ public record Ticket(
         String id,
         String owner,
         Proposal proposal,
-        Standing standing,
+        State state,
         Instant asked,
         Instant validUntil,
         String by,
         String comment) {
+
+    public enum State {
+        WAITING,
+        APPROVED,
+        DECLINED,
+        USED,
+        EXPIRED
+    }
 
     /** In a team, somebody else may first have to notice it. */
     public static Duration lifetime(String owner) {

@@ -74,7 +74,8 @@ class MongoMaskingTest {
                     null,
                     null,
                     null,
-                    List.of(), null);
+                    List.of(),
+                    null);
             MongoOperation operation = (MongoOperation) new MongoGuard(TestJson.JSON).judge(request);
             if (operation.needs().writes()) {
                 return "permission_denied";

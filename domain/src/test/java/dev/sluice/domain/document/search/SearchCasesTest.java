@@ -83,7 +83,8 @@ class SearchCasesTest {
                     null,
                     null,
                     null,
-                    List.of(), null);
+                    List.of(),
+                    null);
             Operation operation = new SearchGuard(TestJson.JSON).judge(request);
             CatalogFacts facts = indices.facts(operation.needs().tables());
             for (TableName name : operation.needs().tables()) {
