@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
  * each, and so will accept them again in reverse.
  */
 record Images(Map<TableName, Images.Table> tables, List<List<RowImage>> steps) {
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
+
+    /** In place of a length, for a cell that the write left alone. Most are, and encrypting is a journal's largest cost. */
+    private static final int AS_BEFORE = -2;
 
     /**
      * What must be known of a table besides its rows.
@@ -78,7 +81,7 @@ record Images(Map<TableName, Images.Table> tables, List<List<RowImage>> steps) {
                 for (RowImage row : step) {
                     out.writeInt(names.indexOf(row.table()));
                     write(out, row.before());
-                    write(out, row.after());
+                    write(out, row.after(), row.before());
                     out.writeBoolean(row.cascade());
                 }
             }
@@ -90,7 +93,7 @@ record Images(Map<TableName, Images.Table> tables, List<List<RowImage>> steps) {
 
     static Images decode(byte[] bytes) {
         ByteBuffer in = ByteBuffer.wrap(bytes);
-        if (in.getInt() != FORMAT) {
+        if (in.getInt() > FORMAT) {
             throw Code.BAD_ARGUMENT.refusal("A newer Sluice made that write, so undo it with that one.");
         }
         Map<TableName, Table> tables = new LinkedHashMap<>();
@@ -105,35 +108,56 @@ record Images(Map<TableName, Images.Table> tables, List<List<RowImage>> steps) {
         for (int left = in.getInt(); left > 0; left--) {
             List<RowImage> step = new ArrayList<>();
             for (int rows = in.getInt(); rows > 0; rows--) {
-                step.add(new RowImage(names.get(in.getInt()), read(in), read(in), in.get() != 0));
+                TableName table = names.get(in.getInt());
+                Row before = read(in);
+                step.add(new RowImage(table, before, read(in, before), in.get() != 0));
             }
             steps.add(step);
         }
         return new Images(tables, steps);
     }
 
-    /** A length of -1 stands for null, of a row as of a cell. */
     private static void write(DataOutputStream out, @Nullable Row row) throws IOException {
+        write(out, row, null);
+    }
+
+    /** A length of -1 stands for null, of a row as of a cell. */
+    private static void write(DataOutputStream out, @Nullable Row row, @Nullable Row before) throws IOException {
         if (row == null) {
             out.writeInt(-1);
             return;
         }
         out.writeInt(row.cells().size());
-        for (String cell : row.cells()) {
-            byte[] text = cell == null ? new byte[0] : cell.getBytes(UTF_8);
-            out.writeInt(cell == null ? -1 : text.length);
-            out.write(text);
+        for (int place = 0; place < row.cells().size(); place++) {
+            String cell = row.cells().get(place);
+            if (cell == null) {
+                out.writeInt(-1);
+            } else if (before != null && cell.equals(before.cells().get(place))) {
+                out.writeInt(AS_BEFORE);
+            } else {
+                byte[] text = cell.getBytes(UTF_8);
+                out.writeInt(text.length);
+                out.write(text);
+            }
         }
     }
 
     private static @Nullable Row read(ByteBuffer in) {
+        return read(in, null);
+    }
+
+    private static @Nullable Row read(ByteBuffer in, @Nullable Row before) {
         int width = in.getInt();
         List<@Nullable String> cells = new ArrayList<>();
         while (cells.size() < width) {
             int length = in.getInt();
             byte[] text = new byte[Math.max(0, length)];
             in.get(text);
-            cells.add(length < 0 ? null : new String(text, UTF_8));
+            if (length == AS_BEFORE) {
+                cells.add(Objects.requireNonNull(before).cells().get(cells.size()));
+            } else {
+                cells.add(length < 0 ? null : new String(text, UTF_8));
+            }
         }
         return width < 0 ? null : new Row(cells);
     }
