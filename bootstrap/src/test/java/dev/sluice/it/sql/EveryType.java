@@ -83,7 +83,11 @@ final class EveryType {
             JSON | '{"a": 1.5, "b": "é"}' | 'null' | '[18446744073709551615]'
             GEOMETRY | ST_GeomFromText('POINT(1 2)', 4326) | ST_GeomFromText('LINESTRING(0 0,0.1 1)')""";
 
-    private static final String MYSQL = "\nVECTOR(2) | STRING_TO_VECTOR('[0.1,2]') | STRING_TO_VECTOR('[0,0]')";
+    private static final String MYSQL = """
+
+            VECTOR(2) | STRING_TO_VECTOR('[0.1,2]') | STRING_TO_VECTOR('[0,0]')
+            JSON | CAST(1.50 AS JSON) | JSON_ARRAY(JSON_ARRAY(1, 0.05), JSON_OBJECT('a"b', 5000000000, '', TIME'-01:02:03.5'), 2.50)
+            JSON | JSON_OBJECT('é', JSON_OBJECT('n', DATE'2020-01-02'), 'n', 7.) | JSON_OBJECT('n', TIMESTAMP'2020-01-02 03:04:05')""";
 
     private static final String MARIADB = """
 
@@ -166,11 +170,21 @@ final class EveryType {
         return writes;
     }
 
-    /** MySQL prints only six digits of a FLOAT. */
+    /** MySQL prints only six digits of a FLOAT, and not the types inside JSON. */
     String query() {
         return "SELECT typed.*, "
-                + each(column -> types.get(column).getFirst().equals("FLOAT") ? "c" + column + " + 0e0" : "0")
+                + each(column -> switch (types.get(column).getFirst()) {
+                    case "FLOAT" -> "c" + column + " + 0e0";
+                    case "JSON" -> backend == Backend.MYSQL ? typesIn("c" + column) : "0";
+                    default -> "0";
+                })
                 + " FROM typed";
+    }
+
+    private static String typesIn(String column) {
+        return Stream.of("$.n", "$.\"é\".n", "$[1].\"\"", "$[1].\"a\\\\\"b\"")
+                .map(path -> "JSON_TYPE(JSON_EXTRACT(" + column + ", '" + path + "'))")
+                .collect(Collectors.joining(", ", "CONCAT_WS(' ', ", ")"));
     }
 
     private String insert(IntFunction<String> value) {

@@ -247,10 +247,33 @@ class SqlUndoIT {
         assertThat(write("stage", "undo", id(updated)).json("notes")).contains("Triggers ran");
         assertThat(db.execute("SELECT body, version FROM docs")).isEqualTo("old|3");
 
+        String older = id(write("stage", "query", "UPDATE docs SET body = 'older'"));
+        String newer = id(write("stage", "query", "UPDATE docs SET body = 'newer'"));
+        write("stage", "undo", older).refused("rows_changed");
+        assertThat(write("stage", "undo", newer).code()).isEqualTo("ok");
+        assertThat(write("stage", "undo", older).code()).isEqualTo("ok");
+        assertThat(db.execute("SELECT body, version FROM docs")).isEqualTo("old|7");
+
+        Answer inserted = write("stage", "query", "INSERT INTO docs VALUES (2, 'other', 1)");
+        assertThat(inserted.text()).doesNotContain("triggers");
+        assertThat(write("stage", "undo", id(inserted)).code()).isEqualTo("ok");
+
         trigger("mangles", "UPDATE", "body", "upper(NEW.body)");
         String mangled = id(write("stage", "query", "UPDATE docs SET body = 'x'"));
         assertThat(write("stage", "undo", mangled).refused("rows_changed")).contains("would not come out as it was");
         assertThat(db.execute("SELECT body FROM docs")).isEqualTo("X");
+    }
+
+    @Test
+    void jsonThatCannotBeWrittenBackIsSaidBeforehand() throws SQLException {
+        assumeTrue(backend == Backend.MYSQL);
+        run(List.of(
+                "CREATE TABLE blobs (id INT PRIMARY KEY, doc JSON)",
+                "INSERT INTO blobs VALUES (1, JSON_OBJECT('a', X'00FF'))"));
+
+        assertThat(write("live", "query", "DELETE FROM blobs").json().has("undo"))
+                .isFalse();
+        assertThat(PROMPTS).singleElement().asString().contains("It cannot be undone: A row of blobs holds JSON");
     }
 
     private void trigger(String name, String event, String column, String value) throws SQLException {

@@ -16,11 +16,13 @@ final class MySqlGrants {
     private static final Pattern PATTERN_PART = Pattern.compile("\\\\(.)|.", Pattern.DOTALL);
 
     private final List<Grant> grants;
+    private final List<String> lines;
 
     /** The database and table are as the server quotes them, or {@code *}. */
     record Grant(List<String> privileges, String database, String table) {}
 
     MySqlGrants(List<String> lines) {
+        this.lines = lines;
         grants = lines.stream()
                 .map(GRANT::matcher)
                 .filter(Matcher::lookingAt)
@@ -42,6 +44,15 @@ final class MySqlGrants {
                         && covers(grant.database(), Objects.requireNonNullElse(table.schema(), ""))
                         && (grant.table().equals("*")
                                 || NameRules.withoutQuotes(grant.table()).equals(table.name())));
+    }
+
+    /** As {@link #holds}, which also counts a grant on some columns. */
+    boolean holdsOnEveryColumn(String privilege, TableName table) {
+        Pattern onSome = Pattern.compile(privilege + COLUMN_LIST.pattern());
+        return new MySqlGrants(lines.stream()
+                        .map(line -> onSome.matcher(line).replaceAll("USAGE"))
+                        .toList())
+                .holds(privilege, table);
     }
 
     List<Grant> all() {

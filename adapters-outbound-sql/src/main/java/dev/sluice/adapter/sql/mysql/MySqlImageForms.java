@@ -14,12 +14,17 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Strings are kept as their stored bytes, so that no conversion of character sets can touch them. */
 final class MySqlImageForms implements ImageForms {
     private static final Pattern BYTES = Pattern.compile(".*(binary|blob|point|linestring|polygon|vector)|geom.*");
+
+    /** Rows are found by their keys' local times, and such a time may lead to another row, an hour apart. */
+    private static final String REPEATED = "~";
 
     /** A column's definition, as the shape gives it. */
     private record Declared(String type, String charset, String collation, String extra) {
@@ -45,8 +50,13 @@ final class MySqlImageForms implements ImageForms {
             case "float", "double" -> "CAST(" + quoted + " + 0e0 AS CHAR)";
             case "bit", "year" -> "CAST(CAST(" + quoted + " AS UNSIGNED) AS CHAR)";
             // In the session's time zone, one hour a year is ambiguous. MariaDB gives NULL for the zero date.
-            case "timestamp" -> "CAST(COALESCE(UNIX_TIMESTAMP(" + quoted + "), 0 * LENGTH(" + quoted + ")) AS CHAR)";
-            case "json" -> "HEX(CAST(" + quoted + " AS CHAR))";
+            case "timestamp" -> {
+                String seconds = "CAST(COALESCE(UNIX_TIMESTAMP(" + quoted + "), 0 * LENGTH(" + quoted + ")) AS CHAR)";
+                yield table.key().contains(column)
+                        ? "CONCAT(" + seconds + ", " + markIfRepeated(quoted) + ")"
+                        : seconds;
+            }
+            case "json" -> JsonImage.cell(quoted);
             // A sql_mode can pad it.
             case "char" -> "HEX(RTRIM(" + quoted + "))";
             case "enum", "set" -> "HEX(CONCAT(" + quoted + "))";
@@ -66,7 +76,7 @@ final class MySqlImageForms implements ImageForms {
                 new BigDecimal(cell).signum() == 0
                         ? around("", Value.of("0000-00-00 00:00:00"), "")
                         : around("FROM_UNIXTIME(", new Value.Num(cell), ")");
-            case "json" -> around("CONVERT(UNHEX(", Value.of(cell), ") USING utf8mb4)");
+            case "json" -> JsonImage.value(cell);
             default -> {
                 if (declared.isString()) {
                     yield around(
@@ -77,6 +87,13 @@ final class MySqlImageForms implements ImageForms {
                 yield declared.isBytes() ? around("UNHEX(", Value.of(cell), ")") : around("", Value.of(cell), "");
             }
         };
+    }
+
+    @Override
+    public Optional<String> flawIn(String cell, Inquiry inquiry) {
+        return cell.endsWith(REPEATED)
+                ? Optional.of("a key in the hour that the server's clocks repeat")
+                : JsonImage.flawIn(cell);
     }
 
     @Override
@@ -122,13 +139,25 @@ final class MySqlImageForms implements ImageForms {
 
     @Override
     public List<String> lacking(TableName table, Set<String> changes, Inquiry inquiry) {
+        if (changes.isEmpty()) {
+            return List.of();
+        }
         MySqlGrants grants = new MySqlGrants(Row.column(inquiry.rows(SqlText.of("SHOW GRANTS")), 0));
         return changes.stream()
-                .filter(privilege -> !grants.holds(privilege, table))
+                .filter(privilege -> !grants.holdsOnEveryColumn(privilege, table))
                 .toList();
     }
 
-    private static SqlText around(String before, Value value, String after) {
+    /** Clocks go back by an hour, and in a few zones by half an hour or by two. */
+    private static String markIfRepeated(String quoted) {
+        String instant = "UNIX_TIMESTAMP(" + quoted + ")";
+        String others = IntStream.of(-7200, -3600, -1800, 1800, 3600, 7200)
+                .mapToObj(shift -> "FROM_UNIXTIME(" + instant + " + " + shift + ")")
+                .collect(Collectors.joining(", "));
+        return "IF(FROM_UNIXTIME(" + instant + ") IN (" + others + "), '" + REPEATED + "', '')";
+    }
+
+    static SqlText around(String before, Value value, String after) {
         return new SqlBuilder().text(before).value(value).text(after).build();
     }
 }

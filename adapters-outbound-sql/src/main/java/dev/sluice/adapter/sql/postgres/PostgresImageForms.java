@@ -1,6 +1,5 @@
 package dev.sluice.adapter.sql.postgres;
 
-import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.session.ImageForms;
 import dev.sluice.adapter.sql.session.Inquiry;
 import dev.sluice.adapter.sql.session.TableShape;
@@ -37,11 +36,12 @@ final class PostgresImageForms implements ImageForms {
 
     /** A SQL_ASCII database holds any bytes, and one that is not UTF-8 arrives as U+FFFD. */
     @Override
-    public boolean isExact(String cell, Inquiry inquiry) {
-        return cell.indexOf('\uFFFD') < 0
+    public Optional<String> flawIn(String cell, Inquiry inquiry) {
+        boolean exact = cell.indexOf('\uFFFD') < 0
                 || inquiry.rows(SqlText.of(
                                 "SELECT 1 WHERE pg_catalog.current_setting('server_encoding') = 'SQL_ASCII'"))
                         .isEmpty();
+        return exact ? Optional.empty() : Optional.of("text that is not UTF-8");
     }
 
     @Override
@@ -68,11 +68,12 @@ final class PostgresImageForms implements ImageForms {
     /** Locking a row takes UPDATE, on any one column. */
     @Override
     public List<String> lacking(TableName table, Set<String> changes, Inquiry inquiry) {
-        return Row.column(inquiry.rows(SqlText.of("""
-                SELECT privilege FROM CAST(? AS text) name, unnest('{INSERT,UPDATE,DELETE}'::text[]) privilege
-                WHERE NOT CASE privilege WHEN 'UPDATE' THEN pg_catalog.has_any_column_privilege(name, 'UPDATE')
-                    ELSE pg_catalog.has_table_privilege(name, privilege) END""", PostgresDialect.POSTGRESQL.quote(table))), 0).stream()
-                .filter(privilege -> privilege.equals("UPDATE") || changes.contains(privilege))
+        return inquiry.rows(SqlText.of("""
+                SELECT privilege, privilege = 'UPDATE' AND NOT pg_catalog.has_any_column_privilege(name, 'UPDATE')
+                FROM CAST(? AS text) name, unnest('{INSERT,UPDATE,DELETE}'::text[]) privilege
+                WHERE NOT pg_catalog.has_table_privilege(name, privilege)""", PostgresDialect.POSTGRESQL.quote(table))).stream()
+                .filter(row -> row.flag(1) || changes.contains(row.text(0)))
+                .map(row -> row.text(0))
                 .toList();
     }
 }

@@ -31,9 +31,9 @@ public interface ImageForms {
         return true;
     }
 
-    /** Whether a cell has come through the connection's encoding whole. */
-    default boolean isExact(String cell, Inquiry inquiry) {
-        return true;
+    /** What keeps a cell from giving the stored value again, as in "text that is not UTF-8". */
+    default Optional<String> flawIn(String cell, Inquiry inquiry) {
+        return Optional.empty();
     }
 
     /** Whether the engine refuses a value for the column. It may compute others too, as MySQL's ON UPDATE does. */
@@ -74,7 +74,7 @@ public interface ImageForms {
         return List.of();
     }
 
-    /** Those of the privileges INSERT, UPDATE and DELETE that the account lacks, to make these changes under lock. */
+    /** Those of the privileges INSERT, UPDATE and DELETE that the account lacks, to make these changes to whole rows under lock. */
     default List<String> lacking(TableName table, Set<String> changes, Inquiry inquiry) {
         return List.of();
     }

@@ -51,6 +51,7 @@ public final class TableShape {
     private final Set<String> loose = new HashSet<>();
     private final Set<String> unfitForKey = new HashSet<>();
     private final List<Trigger> triggers = new ArrayList<>();
+    private final List<String> key;
 
     /** A trigger or rule, on one event: INSERT, UPDATE or DELETE. */
     public record Trigger(String name, String event, boolean firesForNoRows) {}
@@ -113,6 +114,12 @@ public final class TableShape {
                 default -> {}
             }
         }
+        key = uniques.entrySet().stream()
+                .filter(index -> !unfitForKey.contains(index.getKey()))
+                .map(Map.Entry::getValue)
+                .filter(unique -> Collections.disjoint(unique, inexact))
+                .findFirst()
+                .orElse(List.of());
     }
 
     /** With its schema, as the catalog spells it. */
@@ -151,12 +158,7 @@ public final class TableShape {
 
     /** The columns that tell its rows apart; none if there are none. */
     public List<String> key() {
-        return uniques.entrySet().stream()
-                .filter(index -> !unfitForKey.contains(index.getKey()))
-                .map(Map.Entry::getValue)
-                .filter(key -> Collections.disjoint(key, inexact))
-                .findFirst()
-                .orElse(List.of());
+        return key;
     }
 
     public List<Unique> uniques() {

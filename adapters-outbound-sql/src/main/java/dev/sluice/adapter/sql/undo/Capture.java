@@ -54,7 +54,7 @@ public final class Capture {
 
     /** Tells a preview what would stand in an undo's way, by the same checks that the write will make. */
     public void foresee(List<Found> found, Preview preview) {
-        Map<TableName, Set<String>> undoing = new LinkedHashMap<>();
+
         try {
             for (int index = 0; index < found.size() && obstacle == null; index++) {
                 if (changesRows(index)) {
@@ -62,17 +62,8 @@ public final class Capture {
                     var _ = new StatementCapture(statements.getLast(), images, roomBefore);
                 }
             }
-            effects()
-                    .forEach(effect -> undoing.computeIfAbsent(effect.table(), _ -> new TreeSet<>())
-                            .add(opposite(effect.change())));
-            for (Map.Entry<TableName, Set<String>> table : undoing.entrySet()) {
-                List<String> lacking = images.forms.lacking(table.getKey(), table.getValue(), images.tables.inquiry);
-                if (!lacking.isEmpty()) {
-                    throw NotKept.about(
-                            images.tables.shape(table.getKey()),
-                            "The account lacks " + String.join(" and ", lacking) + " on %s.");
-                }
-            }
+            UndoGrants.requireWritable(effects().toList(), images);
+            UndoGrants.requireChildrenReadable(effects().toList(), images);
         } catch (NotKept why) {
             obstacle = obstacle == null ? why : obstacle;
         }
@@ -136,8 +127,8 @@ public final class Capture {
     public void keep(Sink sink) {
         try {
             if (obstacle == null
-                    && hasTriggers()
-                    && request.operation(SqlOperation.class).statements().size() > 1) {
+                    && request.operation(SqlOperation.class).statements().size() > 1
+                    && effects().anyMatch(effect -> images.table(effect.table()).mayHaveTriggers())) {
                 TriggeredChanges.mergeInto(steps, images);
             }
         } catch (NotKept why) {
@@ -155,13 +146,20 @@ public final class Capture {
                             name -> new Images.Table(
                                     images.table(name).definition(), maintained.getOrDefault(name, Set.of()))));
             gaps().forEach(gap -> sink.note("An undo would not be whole: " + gap));
-            request.keep(new Images(tables, steps).encode(), Images.effectsOf(steps), reached());
+            List<Effect> done = Images.effectsOf(steps);
+            try {
+                UndoGrants.requireWritable(done, images);
+            } catch (NotKept _) {
+                // The rows are kept all the same, since a grant can be given. The sentence may name a closed table.
+                sink.note("This account lacks a grant that an undo needs. The id serves once it has that.");
+            }
+            request.keep(new Images(tables, steps).encode(), done, reached());
         }
     }
 
     private List<String> gaps() {
         List<String> gaps = new ArrayList<>();
-        if (hasTriggers()) {
+        if (effects().anyMatch(this::meetsTriggers)) {
             gaps.add(TRIGGERS);
         }
         if (effects()
@@ -172,10 +170,15 @@ public final class Capture {
         return gaps;
     }
 
-    private boolean hasTriggers() {
-        return effects()
-                .anyMatch(effect ->
-                        !images.tables.shape(effect.table()).triggers().isEmpty());
+    /** In the write or in its undo. */
+    private boolean meetsTriggers(Effect effect) {
+        ImagedTable table = images.table(effect.table());
+        return switch (effect.change()) {
+            case INSERT, DELETE ->
+                table.hasTriggersOn(Effect.Change.INSERT) || table.hasTriggersOn(Effect.Change.DELETE);
+            case UPDATE -> table.hasTriggersOn(Effect.Change.UPDATE);
+            default -> !table.shape.triggers().isEmpty();
+        };
     }
 
     private void noteMaintained(KeptStatement kept, List<RowImage> step) {
@@ -213,13 +216,5 @@ public final class Capture {
 
     private boolean changesRows(int index) {
         return request.operation(SqlOperation.class).statements().get(index).kind() == SqlStatement.Kind.CHANGE;
-    }
-
-    private static String opposite(Effect.Change change) {
-        return switch (change) {
-            case INSERT -> "DELETE";
-            case DELETE -> "INSERT";
-            default -> "UPDATE";
-        };
     }
 }

@@ -175,8 +175,9 @@ public final class ImageReader {
 
     private void requireExact(ImagedTable table, Row row) throws NotKept {
         for (String cell : row.cells()) {
-            if (cell != null && !forms.isExact(cell, tables.inquiry)) {
-                throw NotKept.about(table.shape, "A row of %s holds text that is not UTF-8.");
+            Optional<String> flaw = cell == null ? Optional.empty() : forms.flawIn(cell, tables.inquiry);
+            if (flaw.isPresent()) {
+                throw NotKept.about(table.shape, "A row of %s holds " + flaw.get() + ".");
             }
         }
     }

@@ -5,6 +5,7 @@ import dev.sluice.adapter.sql.preview.TableReader;
 import dev.sluice.adapter.sql.session.CollectedRows;
 import dev.sluice.adapter.sql.session.ImageForms;
 import dev.sluice.adapter.sql.session.TableShape;
+import dev.sluice.application.port.out.Effect;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.SqlBuilder;
 import dev.sluice.domain.sql.SqlText;
@@ -55,6 +56,14 @@ final class ImagedTable {
                         .map(column -> column + " " + shape.definitionOf(column))
                         .toList()
                         .toString();
+    }
+
+    boolean hasTriggersOn(Effect.Change change) {
+        return shape.triggers().stream().anyMatch(trigger -> trigger.event().equals(change.name()));
+    }
+
+    boolean mayHaveTriggers() {
+        return !shape.triggers().isEmpty() || reader.catalog.hidesTriggers(name());
     }
 
     Row keyOf(Row row) {

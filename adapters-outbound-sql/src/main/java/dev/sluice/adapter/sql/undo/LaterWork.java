@@ -23,9 +23,11 @@ import java.util.stream.Stream;
 final class LaterWork {
     private final Images kept;
     private final ImageReader images;
+    private final Preview preview;
     private final Map<TableName, Map<Row, Optional<Row>>> left;
 
-    private LaterWork(Images kept, ImageReader images) {
+    private LaterWork(Images kept, ImageReader images, Preview preview) {
+        this.preview = preview;
         this.kept = kept;
         this.images = images;
         this.left = leftBy(kept.steps(), images);
@@ -48,8 +50,9 @@ final class LaterWork {
         });
     }
 
-    static void refuse(Images kept, ImageReader images) {
-        LaterWork check = new LaterWork(kept, images);
+    /** Tells the preview what it cannot check. */
+    static void refuse(Images kept, ImageReader images, Preview preview) {
+        LaterWork check = new LaterWork(kept, images, preview);
         check.refuseChangedRows();
         kept.tables().keySet().forEach(name -> check.refuseNewChildren(images.table(name)));
     }
@@ -126,13 +129,25 @@ final class LaterWork {
                 .isEmpty()) {
             return;
         }
+        if (images.tables.catalog.hidesChildren(parent.name())) {
+            preview.unknown(
+                    parent.name(),
+                    "Whether later rows in tables that the account cannot see refer to these of "
+                            + parent.name().name() + ". A foreign key may delete or change those too.");
+        }
+        List<RowImage> updated =
+                written.stream().filter(row -> row.before() != null).toList();
         for (ForeignKey key : images.tables.referencing(parent.shape)) {
             // SQLite accepts a key that names no column of the parent, and fails when it is used.
             List<Row> rows = parent.columns.containsAll(key.referenced())
                     ? withdrawn(parent, written, key.referenced())
                     : List.of();
             if (!rows.isEmpty()) {
-                refuseOthers(parent, key, rows);
+                int changed = withdrawn(parent, updated, key.referenced()).size();
+                // A key that takes no action has the database refuse, also for children that the account cannot read.
+                boolean acts = (changed > 0 && key.onUpdate() != ForeignKey.Reaction.NONE)
+                        || (changed < rows.size() && key.onDelete() != ForeignKey.Reaction.NONE);
+                refuseOthers(parent, key, rows, acts);
             }
         }
     }
@@ -151,7 +166,7 @@ final class LaterWork {
         return rows;
     }
 
-    private void refuseOthers(ImagedTable parent, ForeignKey key, List<Row> rows) {
+    private void refuseOthers(ImagedTable parent, ForeignKey key, List<Row> rows, boolean acts) {
         ImagedTable child = images.table(key.child());
         List<String> childKey = child.shape.key();
         List<Row> own = left.getOrDefault(child.name(), Map.of()).values().stream()
@@ -165,7 +180,7 @@ final class LaterWork {
                 childKey,
                 most,
                 images.tables.inquiry.inWrite() ? TableReader.Lock.ROWS : TableReader.Lock.NONE);
-        boolean acts = key.onDelete() != ForeignKey.Reaction.NONE || key.onUpdate() != ForeignKey.Reaction.NONE;
+
         if (acts && (children.isEmpty() || child.shape.hasRowSecurity())) {
             throw Code.PERMISSION_DENIED.refusal(
                     "Nothing was restored: a foreign key could carry the undo on to rows that"

@@ -7,6 +7,7 @@ import dev.sluice.adapter.sql.session.Session;
 import dev.sluice.application.pipeline.Approved;
 import dev.sluice.application.pipeline.ChangedSince;
 import dev.sluice.application.pipeline.Preview;
+import dev.sluice.application.port.out.Effect;
 import dev.sluice.application.port.out.Sink;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.SqlText;
@@ -33,8 +34,8 @@ public final class Restoration {
     private final Approved request;
     private final Session session;
     private final ImageReader images;
-    private final Images kept;
-    private final List<List<RowImage>> steps;
+    private Images kept;
+    private List<List<RowImage>> steps;
     private boolean stampedAnew;
 
     public Restoration(Approved request, Session session, ImageReader images, byte[] journalled) {
@@ -57,10 +58,17 @@ public final class Restoration {
         for (String statement : images.forms.setUp(cells, images.tables.inquiry)) {
             session.run(SqlText.of(statement), Rows.IGNORED);
         }
-        LaterWork.refuse(kept, images);
-        for (TableName name : kept.tables().keySet()) {
-            if (!images.tables.shape(name).triggers().isEmpty()) {
-                preview.unknown(name, "What the triggers on " + name.name() + " do.");
+        kept = TriggeredChanges.withPresentStamps(kept, images);
+        steps = kept.reversed();
+        LaterWork.refuse(kept, images, preview);
+        for (Effect effect : Images.effectsOf(steps)) {
+            ImagedTable table = images.table(effect.table());
+            String name = table.name().name();
+            if (table.hasTriggersOn(effect.change())) {
+                preview.unknown(table.name(), "What the triggers on " + name + " do.");
+            } else if (table.shape.triggers().isEmpty() && table.mayHaveTriggers()) {
+                preview.unknown(
+                        table.name(), "Whether " + name + " has triggers: the account lacks the grant to see them.");
             }
         }
         return preview;
@@ -87,7 +95,7 @@ public final class Restoration {
     public long restore(Sink sink) throws SQLException {
         Preview preview = preview();
         preview.confirm();
-        boolean triggers = kept.tables().keySet().stream().anyMatch(this::mayHaveTriggers);
+        boolean triggers = kept.tables().keySet().stream().map(images::table).anyMatch(ImagedTable::mayHaveTriggers);
         OptionalLong before = triggers ? session.changes() : OptionalLong.empty();
         RowWriter writer = new RowWriter(session, images, kept.tables().keySet());
         List<List<RowImage>> done = new ArrayList<>();
@@ -189,16 +197,12 @@ public final class Restoration {
 
     /** Any other column must come out exactly: a trigger that hashes a password must not hash it twice. */
     private boolean belongsToTriggers(ImagedTable table, String column) {
-        return mayHaveTriggers(table.name())
+        return table.mayHaveTriggers()
                 && (Objects.requireNonNull(kept.tables().get(table.name()))
                                 .maintained()
                                 .contains(column)
                         || TIME_TYPE.matcher(table.shape.definitionOf(column)).matches()
                         || column.toLowerCase(Locale.ROOT).endsWith("_at"));
-    }
-
-    private boolean mayHaveTriggers(TableName table) {
-        return !images.tables.shape(table).triggers().isEmpty() || images.tables.catalog.hidesTriggers(table);
     }
 
     private boolean changesKey(RowImage row) {
