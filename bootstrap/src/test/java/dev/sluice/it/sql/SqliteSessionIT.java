@@ -46,6 +46,22 @@ class SqliteSessionIT {
     }
 
     @Test
+    void aFractionIsANumberAsAParameterAndAsAKey() {
+        Database db = Backend.SQLITE.newDatabase();
+        db.execute("CREATE TABLE t (id PRIMARY KEY NOT NULL, n)", "INSERT INTO t VALUES (0.1 + 0.2, 1), (2.0, 1)");
+        try (Session session =
+                Sluice.with(db.config("db", "staging", "read", "update")).serve()) {
+            assertThat(session.call("db_query", "query", "SELECT n FROM t WHERE id * 2 > ?", "params", List.of(1.5))
+                            .json("rows"))
+                    .isEqualTo("[[1]]");
+            String id = session.call("db_write", "query", "UPDATE t SET n = 5").json("undo");
+            assertThat(session.call("db_write", "undo", id.replace("\"", "")).json("affected"))
+                    .isEqualTo("2");
+        }
+        assertThat(db.execute("SELECT sum(n) FROM t")).isEqualTo("2");
+    }
+
+    @Test
     void readsAnImmutableFileWithoutLocks() throws SQLException {
         Database db = Backend.SQLITE.newDatabase();
         db.execute("CREATE TABLE t AS SELECT 1 AS id");

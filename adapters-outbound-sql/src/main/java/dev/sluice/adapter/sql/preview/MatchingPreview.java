@@ -6,6 +6,7 @@ import dev.sluice.adapter.sql.session.TableShape;
 import dev.sluice.application.pipeline.Preview;
 import dev.sluice.application.port.out.Effect.Change;
 import dev.sluice.application.port.out.Effect.Count;
+import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.RowChange;
 import dev.sluice.domain.sql.SqlBuilder;
@@ -167,6 +168,13 @@ final class MatchingPreview {
                 locked.isPresent() && !table.hasRowSecurity() && !asFound.equals(new HashSet<>(locked.get()));
         if (statement.purpose == Purpose.KEEP) {
             return;
+        }
+        if (statement.found.unsettled && tables.catalog.lockClause(keysGo).isEmpty()) {
+            // Nobody else can have changed the rows, and repeating the call would end the same way.
+            throw Code.STATEMENT_REFUSED.refusal(
+                    "Nothing was changed: an approval cannot bind to a row whose key does not"
+                            + " equal the value that is read from it, such as an infinity, text that is not UTF-8, or an integer"
+                            + " beyond 2^53 in a column without a type.");
         }
         if (statement.found.unsettled) {
             throw Preview.rowsChanged();

@@ -11,6 +11,7 @@ import dev.sluice.application.port.out.ConnectionLost;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.sql.SqlStatement;
 import dev.sluice.domain.sql.SqlText;
+import dev.sluice.domain.value.Value;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -71,6 +72,16 @@ final class SqliteSession extends JdbcSession {
             sqlite.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, Wire.MAX_FETCH_BYTES);
         }
         return session;
+    }
+
+    /** The driver binds a decimal as text, which SQLite sorts after every number: {@code price * 2 > ?} would never hold. */
+    @Override
+    protected void retype(PreparedStatement statement, SqlText text) throws SQLException {
+        for (int i = 0; i < text.params().size(); i++) {
+            if (text.params().get(i) instanceof Value.Num(String digits) && digits.contains(".")) {
+                statement.setDouble(i + 1, Double.parseDouble(digits));
+            }
+        }
     }
 
     @Override
