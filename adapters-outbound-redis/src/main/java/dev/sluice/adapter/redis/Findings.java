@@ -105,7 +105,8 @@ final class Findings {
             elements.forEach(element -> bind(key, element.identity()));
         } else if (binds) {
             bind(key, Value.of(count.number()));
-            preview.note(mention(key) + " holds too much to compare, so the approval binds to the number of elements.");
+            preview.note("The elements of " + mention(key)
+                    + " cannot all be compared, so the approval binds to their number.");
         }
     }
 

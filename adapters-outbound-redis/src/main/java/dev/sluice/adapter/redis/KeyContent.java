@@ -21,6 +21,9 @@ record KeyContent(Bytes key, String type, long elements) {
     /** So many short replies fit one exchange, and hold the server for a millisecond or so. */
     private static final int MOST_QUESTIONS = 2_000;
 
+    /** Redis 8's collections, which are counted and never read element by element. */
+    private static final Map<String, String> ONLY_COUNTED = Map.of("array", "ARCOUNT", "vectorset", "VCARD");
+
     /** A key that the command needs to be absent or of this type. Otherwise Redis gives the error that the write would. */
     static KeyContent of(RedisSession session, Bytes key, String type) {
         String lengthCommand = Objects.requireNonNull(KeySize.LENGTH_COMMANDS.get(type));
@@ -39,9 +42,8 @@ record KeyContent(Bytes key, String type, long elements) {
                 keys.stream().map(key -> CommandWords.of("TYPE", key)).toList());
         Map<Bytes, List<Bytes>> questions = new LinkedHashMap<>();
         for (int i = 0; i < keys.size(); i++) {
-            String type = types.get(i).text();
-            String lengthCommand = KeySize.LENGTH_COMMANDS.get(type);
-            if (lengthCommand != null && !type.equals("string")) {
+            String lengthCommand = countCommand(types.get(i).text());
+            if (lengthCommand != null) {
                 questions.put(keys.get(i), CommandWords.of(lengthCommand, keys.get(i)));
             }
         }
@@ -65,6 +67,15 @@ record KeyContent(Bytes key, String type, long elements) {
         return replies;
     }
 
+    private static @Nullable String countCommand(String type) {
+        return type.equals("string") ? null : KeySize.LENGTH_COMMANDS.getOrDefault(type, ONLY_COUNTED.get(type));
+    }
+
+    /** Up to so many of its elements, for a sample and for an approval to bind to. */
+    List<StoredElements.Element> some(RedisSession session, int count) {
+        return ONLY_COUNTED.containsKey(type) ? List.of() : new StoredElements(session, key).any(type, count);
+    }
+
     boolean exists() {
         return !type.equals("none");
     }
@@ -74,7 +85,7 @@ record KeyContent(Bytes key, String type, long elements) {
     }
 
     boolean belongsToModule() {
-        return exists() && !KeySize.LENGTH_COMMANDS.containsKey(type);
+        return exists() && !isString() && countCommand(type) == null;
     }
 
     /** Its value, for a sample; null unless it is a string. It is read whole, since JSON is masked whole. */

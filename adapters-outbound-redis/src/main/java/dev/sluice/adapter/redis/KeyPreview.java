@@ -54,10 +54,7 @@ final class KeyPreview {
         Bytes key = content.key();
         if (content.elements() > 0) {
             findings.touch(
-                    key,
-                    Change.DELETE,
-                    Count.exactly(content.elements()),
-                    count -> new StoredElements(session, key).any(content.type(), count));
+                    key, Change.DELETE, Count.exactly(content.elements()), count -> content.some(session, count));
         } else if (content.exists()) {
             findings.count(key, Change.DELETE, Count.exactly(1), Findings.VALUE);
             findings.sample(key, () -> content.string(session), null);
@@ -212,10 +209,7 @@ final class KeyPreview {
                 findings.count(to.key(), Change.INSERT, Count.exactly(1), Findings.VALUE);
             } else {
                 findings.touch(
-                        to.key(),
-                        Change.INSERT,
-                        Count.exactly(from.elements()),
-                        count -> new StoredElements(session, from.key()).any(from.type(), count));
+                        to.key(), Change.INSERT, Count.exactly(from.elements()), count -> from.some(session, count));
             }
         }
     }
