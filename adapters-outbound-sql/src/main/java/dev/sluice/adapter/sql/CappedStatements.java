@@ -68,6 +68,9 @@ final class CappedStatements {
             counter.settle();
         }
         holdToApproval(write, reported);
+        if (transactionCount.isEmpty() && !totalIsExact && counter.measuredAny()) {
+            transactionCount = reading.countBehindUnseenCode(index);
+        }
         if (transactionCount.isPresent() && counter.rows() > earlier) {
             counter.raiseTo(transactionCount.get().getAsLong());
         }

@@ -13,6 +13,7 @@ import dev.sluice.application.pipeline.Approved;
 import dev.sluice.application.pipeline.Preview;
 import dev.sluice.application.port.out.ConnectionLost;
 import dev.sluice.application.port.out.UnknownName;
+import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.sql.Setting;
@@ -159,10 +160,29 @@ record WriteReading(Session session, Vendor vendor, Approved request, TableReade
                                 + " server has that privilege.")));
     }
 
+    /**
+     * The same, for a statement that has just run stored code which the account cannot see. Most accounts cannot, so one
+     * that cannot count either is refused only if that code deleted rows, and a foreign key could have acted on that.
+     */
+    Optional<LongSupplier> countBehindUnseenCode(int index) {
+        if (!batch(request.startCount(0), Purpose.COUNT).mayCascadeIndirectly(index, true)) {
+            return Optional.empty();
+        }
+        Optional<LongSupplier> count = tables.transactionCount();
+        int ownDeletions = operation().statements().get(index).permissions().contains(Permission.DELETE) ? 1 : 0;
+        if (count.isEmpty() && session.recentDeletions() > ownDeletions && tables.catalog.anyDeletionCascades()) {
+            throw Code.STATEMENT_REFUSED.refusal(
+                    "A trigger or routine that this account may not read deleted rows, and the"
+                            + " account cannot count what foreign keys took along. So max_affected_rows could not hold, and"
+                            + " nothing was changed. Have the account granted PROCESS, or the right to read that code.");
+        }
+        return count;
+    }
+
     boolean hasUnreadCascades(int index, @Nullable Found found) throws SQLException {
         return !session.totalIsExact()
                 && ((found != null && found.cascadesUnseen())
-                        || batch(request.startCount(0), Purpose.COUNT).mayCascadeIndirectly(index));
+                        || batch(request.startCount(0), Purpose.COUNT).mayCascadeIndirectly(index, false));
     }
 
     /** Says which statement of a batch a failure belongs to. */

@@ -74,7 +74,15 @@ class HiddenEffectsIT {
                 "CREATE VIEW parents AS SELECT id AS number, total FROM parent",
                 "CREATE TABLE closing (id INT PRIMARY KEY)",
                 "CREATE TRIGGER closes AFTER INSERT ON closing FOR EACH ROW DELETE FROM parents WHERE number = NEW.id",
+                "CREATE TABLE quoting (id INT PRIMARY KEY)",
+                "CREATE TRIGGER quotes AFTER INSERT ON quoting FOR EACH ROW"
+                        + " BEGIN SET @a = 'it''s'; DELETE FROM parent WHERE id = NEW.id; SET @b = 'it''s'; END",
+                "CREATE PROCEDURE purge_parent(n INT) DELETE FROM parent WHERE id = n",
+                "CREATE TABLE calling (id INT PRIMARY KEY)",
+                "CREATE TRIGGER calls AFTER INSERT ON calling FOR EACH ROW CALL purge_parent(NEW.id)",
                 "CREATE TABLE sale (id INT PRIMARY KEY)",
+                "CREATE TRIGGER checks BEFORE INSERT ON sale FOR EACH ROW"
+                        + " IF NEW.id < 0 THEN SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'can''t be negative'; END IF",
                 "CREATE TRIGGER sums AFTER INSERT ON sale FOR EACH ROW UPDATE parent SET total = total + 1 WHERE id = NEW.id");
         for (String account : List.of(plain, counting)) {
             db.execute(
@@ -88,6 +96,9 @@ class HiddenEffectsIT {
         try (Session session = Sluice.with(config).serve()) {
             for (String write : List.of(
                     "INSERT INTO closing VALUES (1)",
+                    "INSERT INTO quoting VALUES (1)",
+                    // Neither account may read the procedure.
+                    "INSERT INTO calling VALUES (1)",
                     "DELETE FROM parents WHERE number = 1",
                     "UPDATE parents SET number = 7 WHERE number = 1")) {
                 session.call("db_write", "connection", "counting", "query", write)

@@ -19,6 +19,9 @@ final class HandlerCounts {
     private long statements;
     private long selects;
     private long total;
+    private long deletions;
+    private long deletedRows;
+    private long recentDeletions;
 
     /** Takes the rows of {@link #QUERY}. Only the difference that one statement makes to the result means anything. */
     long update(List<Row> status) {
@@ -29,10 +32,20 @@ final class HandlerCounts {
         if (ran > 1 && ran > selectsNow - selects) {
             total += rowsNow - rows;
         }
+        long deletionsNow = sum(status, "Com_delete") + sum(status, "Com_replace");
+        long deletedRowsNow = sum(status, "Handler_delete");
+        recentDeletions = deletedRowsNow > deletedRows ? deletionsNow - deletions : 0;
+        deletions = deletionsNow;
+        deletedRows = deletedRowsNow;
         rows = rowsNow;
         statements = statementsNow;
         selects = selectsNow;
         return total;
+    }
+
+    /** The DELETE and REPLACE statements that ran between the last two updates, unless no row was deleted. */
+    long recentDeletions() {
+        return recentDeletions;
     }
 
     private static long sum(List<Row> status, String prefix) {

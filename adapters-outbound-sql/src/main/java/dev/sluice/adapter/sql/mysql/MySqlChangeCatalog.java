@@ -9,6 +9,7 @@ import dev.sluice.adapter.sql.session.TableShape;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.SqlBuilder;
 import dev.sluice.domain.sql.SqlText;
+import dev.sluice.domain.sql.dialect.mysql.MySqlDialect;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -155,16 +156,27 @@ final class MySqlChangeCatalog implements ChangeCatalog {
 
     @Override
     public List<String> triggerBodies(TableName table, String event) {
-        return bodies("ACTION_STATEMENT FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = " + schemaOf(table)
-                + " AND EVENT_OBJECT_TABLE = " + SessionSetup.literal(table.name()) + " AND EVENT_MANIPULATION = "
-                + SessionSetup.literal(event));
+        return bodies(
+                "TRIGGER_SCHEMA, TRIGGER_NAME, 'TRIGGER', ACTION_STATEMENT FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = "
+                        + schemaOf(table)
+                        + " AND EVENT_OBJECT_TABLE = " + SessionSetup.literal(table.name())
+                        + " AND EVENT_MANIPULATION = "
+                        + SessionSetup.literal(event));
     }
 
     /** A routine of the same name in another schema counts too, since {@code other.tidy()} is known only as {@code tidy}. */
     @Override
     public List<String> routineBodies(Collection<String> names) {
-        return bodies("ROUTINE_DEFINITION FROM information_schema.ROUTINES WHERE ROUTINE_NAME IN ("
-                + names.stream().map(SessionSetup::literal).collect(Collectors.joining(", ")) + ")");
+        return bodies(
+                "ROUTINE_SCHEMA, ROUTINE_NAME, ROUTINE_TYPE, ROUTINE_DEFINITION FROM information_schema.ROUTINES WHERE ROUTINE_NAME IN ("
+                        + names.stream().map(SessionSetup::literal).collect(Collectors.joining(", ")) + ")");
+    }
+
+    @Override
+    public boolean anyDeletionCascades() {
+        return !inquiry.rows(SqlText.of("""
+                SELECT 1 FROM information_schema.REFERENTIAL_CONSTRAINTS
+                WHERE CONSTRAINT_SCHEMA = DATABASE() AND DELETE_RULE IN ('CASCADE', 'SET NULL') LIMIT 1""")).isEmpty();
     }
 
     @Override
@@ -174,8 +186,20 @@ final class MySqlChangeCatalog implements ChangeCatalog {
                 : Optional.empty();
     }
 
-    private List<String> bodies(String columnAndSource) {
-        return Row.column(inquiry.rows(SqlText.of("SELECT " + columnAndSource)), 0);
+    /** @param columnsAndSource gives each program's schema, name, kind and body */
+    private List<String> bodies(String columnsAndSource) {
+        return inquiry.rows(SqlText.of("SELECT " + columnsAndSource)).stream()
+                .map(program -> MySqlPrograms.hasLiterals(program.text(3)) ? asTyped(program) : program.text(3))
+                .toList();
+    }
+
+    /** With its escapes undone, a body with two of {@code 'it''s'} would hide all between them in a literal. */
+    private String asTyped(Row program) {
+        String kind = program.text(2);
+        return inquiry.lookUp("SHOW CREATE " + kind + " " + MySqlDialect.MYSQL.quote(program.table(0))).stream()
+                .map(created -> MySqlPrograms.withoutHead(kind, created.text(2)))
+                .findFirst()
+                .orElse(program.text(3));
     }
 
     private MySqlGrants grants() {

@@ -32,6 +32,18 @@ record MySqlPrograms(Queries queries, MySqlCatalog catalog) {
     private static final Pattern TRIGGER_HEAD = Pattern.compile("(?is)^.*?\\bFOR\\s+EACH\\s+ROW\\b\\s*");
     private static final Pattern GRANT = Pattern.compile("^GRANT (.*?) ON (\\*|[`\"](.*?)[`\"])\\.\\* TO ");
 
+    /** Whether information_schema's text of a body may differ from what was typed. */
+    static boolean hasLiterals(String body) {
+        return body.contains("'") || body.contains("\"");
+    }
+
+    /** SHOW CREATE's statement from a trigger's body on, or from a routine's kind and name. */
+    static String withoutHead(String kind, String created) {
+        return (kind.equalsIgnoreCase("TRIGGER") ? TRIGGER_HEAD : ROUTINE_START)
+                .matcher(created)
+                .replaceFirst("");
+    }
+
     /** The query for one table or for all, in a view that has its own names for those two columns. */
     Sql about(@Nullable TableName only, String schemaColumn, String tableColumn, Function<Sql, Sql> query) {
         return only == null
@@ -60,11 +72,11 @@ record MySqlPrograms(Queries queries, MySqlCatalog catalog) {
 
     private String triggerBody(Row trigger) {
         String body = trigger.text(4);
-        if (!body.contains("'") && !body.contains("\"")) {
+        if (!hasLiterals(body)) {
             return body;
         }
         return asCreated("TRIGGER", new TableName(trigger.text(0), trigger.text(3)), 2)
-                .map(sql -> TRIGGER_HEAD.matcher(sql).replaceFirst(""))
+                .map(sql -> withoutHead("TRIGGER", sql))
                 .orElse("");
     }
 
@@ -110,7 +122,7 @@ record MySqlPrograms(Queries queries, MySqlCatalog catalog) {
     private @Nullable String routineDefinition(Row routine) {
         return routine.text(6).equals("SQL")
                 ? asCreated(routine.text(2), routine.table(0), 2)
-                        .map(sql -> ROUTINE_START.matcher(sql).replaceFirst(""))
+                        .map(sql -> withoutHead(routine.text(2), sql))
                         .orElse(null)
                 : null;
     }

@@ -162,6 +162,11 @@ final class MySqlSession extends JdbcSession {
     }
 
     @Override
+    public long recentDeletions() {
+        return counts.recentDeletions();
+    }
+
+    @Override
     public boolean totalIsExact() {
         return false;
     }

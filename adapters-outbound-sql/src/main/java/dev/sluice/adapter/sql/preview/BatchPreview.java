@@ -62,12 +62,12 @@ public final class BatchPreview {
     }
 
     /** Whether a view, a trigger or a function could make a statement set off a foreign key. It reads no row. */
-    public boolean mayCascadeIndirectly(int index) {
+    public boolean mayCascadeIndirectly(int index, boolean suspectsUnseen) {
         SqlStatement statement = operation.statements().get(index);
         boolean changesRows =
                 statement.kind() == Kind.CHANGE || statement.kind() == Kind.QUERY || statement.is(Trait.NESTED_CHANGE);
         return changesRows
-                && new IndirectCascades(tables, views)
+                && new IndirectCascades(tables, views, suspectsUnseen)
                         .maySetOff(operation.needs(index, request.facts()), changingCalls(index));
     }
 

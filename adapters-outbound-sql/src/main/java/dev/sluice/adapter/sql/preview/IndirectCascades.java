@@ -20,11 +20,14 @@ import org.jspecify.annotations.Nullable;
 final class IndirectCascades {
     private final TableReader tables;
     private final ViewTargets views;
+    private final boolean suspectsUnseen;
 
     private final Set<Access> followed = new HashSet<>();
     private final Set<String> bodies = new HashSet<>();
 
-    IndirectCascades(TableReader tables, ViewTargets views) {
+    /** @param suspectsUnseen whether code that the account's grants hide also counts as code that could */
+    IndirectCascades(TableReader tables, ViewTargets views, boolean suspectsUnseen) {
+        this.suspectsUnseen = suspectsUnseen;
         this.tables = tables;
         this.views = views;
     }
@@ -53,6 +56,9 @@ final class IndirectCascades {
         if (table.isView()) {
             return views.behind(table.name(), access).orElse(List.of()).stream().anyMatch(this::setsOff);
         }
+        if (suspectsUnseen && tables.catalog.hidesTriggers(table.name())) {
+            return true;
+        }
         return table.triggers().stream().anyMatch(trigger -> trigger.event().equals(permission.name()))
                 && tables.catalog.triggerBodies(table.name(), permission.name()).stream()
                         .anyMatch(body -> bodySetsOff(body, table.name().schema()));
@@ -65,6 +71,9 @@ final class IndirectCascades {
 
     /** In stored code, a name without a schema means the code's own. */
     private boolean bodySetsOff(String text, @Nullable String schema) {
+        if (text.isEmpty()) {
+            return suspectsUnseen;
+        }
         return bodies.add(schema + "." + text)
                 && RoutineBody.read(text, views.dialect())
                         .map(body -> body.writes().stream().anyMatch(write -> setsOff(within(schema, write)))

@@ -43,16 +43,21 @@ public interface ChangeCatalog {
     OptionalLong estimate(SqlText query, boolean harmless);
 
     /**
-     * The bodies that the account can see of a table's triggers on one event. This and the next two are asked only where
+     * The bodies that the account can see of a table's triggers on one event. This and the next three are asked only where
      * the session's running total is not exact.
      */
     default List<String> triggerBodies(TableName table, String event) {
         return List.of();
     }
 
-    /** The bodies that the account can see of the routines with these names. */
+    /** The bodies of the routines with these names. One that the account may not read is empty. */
     default List<String> routineBodies(Collection<String> names) {
         return List.of();
+    }
+
+    /** Whether deleting a row of any table in the call's schema could set off a foreign key. */
+    default boolean anyDeletionCascades() {
+        return false;
     }
 
     /** What counts all the rows that the transaction has changed so far, if the account has a way to. */

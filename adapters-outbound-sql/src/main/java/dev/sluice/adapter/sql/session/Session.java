@@ -149,6 +149,11 @@ public abstract class Session {
         return OptionalLong.empty();
     }
 
+    /** How many statements deleted rows between the last two calls of {@link #changes}, where that is not exact. */
+    public long recentDeletions() {
+        return 0;
+    }
+
     /** Whether {@link #changes} leaves nothing out. If it does, cascades are counted by reading. */
     public boolean totalIsExact() throws SQLException {
         return changes().isPresent();
