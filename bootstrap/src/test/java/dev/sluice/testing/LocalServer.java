@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Any server program, run in the foreground in a folder of its own, and ended by its process id. */
 public final class LocalServer implements AutoCloseable {
-    private static final String NOBODY = "65534";
+    static final int NOBODY = 65534;
     private static final Duration START_UP = Duration.ofMinutes(5);
 
     private final Path folder = Scratch.folder();

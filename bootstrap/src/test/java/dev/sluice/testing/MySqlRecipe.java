@@ -44,7 +44,10 @@ enum MySqlRecipe implements JdbcRecipe {
         Path program = program();
         List<String> own = switch (this) {
             case MYSQL -> List.of("--mysqlx=OFF");
-            case MYSQL_5_7 -> List.of("--lc-messages-dir=" + program.resolveSibling("../share/mysql"));
+            case MYSQL_5_7 ->
+                List.of(
+                        "--lc-messages-dir=" + program.resolveSibling("../share/mysql"),
+                        "--plugin-dir=" + program.resolveSibling("../lib/plugin"));
             case MARIADB -> List.of();
         };
         local.prepare("cp", "-a", EMPTY_DATA.computeIfAbsent(this, MySqlRecipe::initialize), "data")

@@ -1,6 +1,7 @@
 package dev.sluice.adapter.redis;
 
 import static dev.sluice.domain.connection.Capability.SCRIPTS;
+import static dev.sluice.domain.connection.Capability.SSH;
 import static dev.sluice.domain.connection.Capability.WRITES;
 
 import dev.sluice.adapter.redis.link.Servers;
@@ -32,7 +33,7 @@ public final class RedisEngine implements EnginePlugin {
                     Scheme.plain("valkey"),
                     Scheme.verified("rediss"),
                     Scheme.verified("valkeys")),
-            Set.of(WRITES, SCRIPTS),
+            Set.of(WRITES, SCRIPTS, SSH),
             Engine.Schemas.NUMBERED,
             new Engine.Wording(
                     "key",
@@ -62,6 +63,9 @@ public final class RedisEngine implements EnginePlugin {
                         + ", sslmode, sslrootcert, sslcert, sslkey and hostaddr; time limits go under limits, and the"
                         + " database number in the path.");
             }
+        }
+        if (endpoint.ssh() != null && endpoint.options().containsKey(Servers.SENTINEL_MASTER)) {
+            mistakes.add(Servers.BEYOND_A_TUNNEL);
         }
         return mistakes;
     }

@@ -16,20 +16,17 @@ import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.Tls;
 import dev.sluice.domain.failure.Refusal;
-import dev.sluice.domain.secret.Secret;
 import dev.sluice.domain.value.Json;
 import java.io.IOException;
 import java.security.cert.CertificateException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Opens sessions: lends a vendor's driver a wire, and names the cause if it fails. */
 final class SessionOpener {
-    private static final Secret NO_PASSWORD = new Secret("");
     private static final Pattern ABOUT_TLS = Pattern.compile("(?i)ssl|tls");
 
     private final ConnectionSpec connection;
@@ -59,13 +56,17 @@ final class SessionOpener {
         return open(true, true).release();
     }
 
+    void close() {
+        dialer.close();
+    }
+
     private Session open(boolean writes, boolean forStateStore) {
         return dialer.dial(route -> {
-            Secret secret = Objects.requireNonNullElse(password.get(), NO_PASSWORD);
             Wire wire = new Wire(route);
+            Login login = Login.over(wire, connection, options, password, writes, json);
             try {
                 return wire.dial(() -> {
-                    Session session = vendor.connect(new Login(connection, options, wire, secret, writes, json));
+                    Session session = vendor.connect(login);
                     return forStateStore ? session : unlessStateStore(session);
                 });
             } catch (SQLException e) {
@@ -101,7 +102,8 @@ final class SessionOpener {
                 named.port(),
                 named.hostaddr(),
                 named.tls(),
-                options.connectTimeoutMs(connection.limits()));
+                options.connectTimeoutMs(connection.limits()),
+                named.tunnel());
         return vendor.attempts(route.tls().mode()).stream().map(route::in);
     }
 

@@ -47,12 +47,14 @@ import org.jspecify.annotations.Nullable;
 final class SqlStore implements Store {
     private final Dialect dialect;
     private final Vendor vendor;
+    private final SessionOpener opener;
     private final SessionPool readers;
     private final SessionPool writers;
 
     SqlStore(ConnectionSpec connection, Dialect dialect, Vendor vendor, SessionOpener opener) {
         this.dialect = dialect;
         this.vendor = vendor;
+        this.opener = opener;
         this.readers = new SessionPool(connection, vendor, () -> opener.open(false), false);
         this.writers = new SessionPool(connection, vendor, () -> opener.open(true), true);
     }
@@ -218,6 +220,7 @@ final class SqlStore implements Store {
     public void close() {
         writers.close();
         readers.close();
+        opener.close();
     }
 
     /** Advice is an extra, so its failure is not the call's. Whatever is wrong with a statement, its plan will say. */

@@ -6,6 +6,7 @@ import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.connection.SshHost;
 import dev.sluice.domain.connection.Tls;
 import java.util.List;
 import java.util.Set;
@@ -17,6 +18,11 @@ import org.jspecify.annotations.Nullable;
 public record Doctor(Inspection inspection, Report report) {
 
     public void check(ConnectionSpec connection) {
+        SshHost ssh = connection.endpoint().ssh();
+        if (ssh != null) {
+            report.note("Through SSH host " + ssh.destination() + (ssh.config() == null ? "" : " of " + ssh.config())
+                    + ".");
+        }
         AccountReport account = report.whileShowing("Connecting", () -> inspection.examine(connection));
         report.ok("Connected: " + account.version());
         if (!connection.engine().has(Capability.FILE)) {
@@ -39,7 +45,12 @@ public record Doctor(Inspection inspection, Report report) {
     private void checkTls(Endpoint endpoint, @Nullable String protocol, boolean production) {
         boolean local = endpoint.hosts().stream().allMatch(endpoint::isLocal);
         Consumer<String> weak = local ? report::note : report::warn;
-        if (protocol == null) {
+        if (protocol == null && endpoint.ssh() != null) {
+            weak.accept(
+                    local
+                            ? "No TLS, but SSH encrypts all the way to the database's machine."
+                            : "No TLS: beyond the SSH host, the password and the data cross the network in the clear. Add sslmode=verify-full to the URL.");
+        } else if (protocol == null) {
             weak.accept(
                     local
                             ? "No TLS, to an address on this machine."

@@ -110,8 +110,8 @@ public final class Database {
     /** Two configurations may each have a connection of this name. */
     private static String accountOf(ConnectionSpec spec) {
         Endpoint endpoint = spec.endpoint();
-        StringBuilder place =
-                new StringBuilder(endpoint.database() + " " + endpoint.user() + " " + endpoint.hostaddr());
+        StringBuilder place = new StringBuilder(
+                endpoint.database() + " " + endpoint.user() + " " + endpoint.hostaddr() + endpoint.via());
         endpoint.hosts().forEach(host -> place.append(" " + host.name() + ":" + host.port()));
         return spec.name() + " "
                 + HexFormat.of().formatHex(Digests.sha256(place.toString().getBytes(UTF_8)), 0, 8);

@@ -277,7 +277,10 @@ final class Execution {
         endpoint.hosts()
                 .forEach(host ->
                         identity.append('\n').append(host.name()).append(':').append(host.portOr(0)));
-        return identity.append('\n').append(endpoint.database()).toString();
+        return identity.append('\n')
+                .append(endpoint.database())
+                .append(endpoint.via())
+                .toString();
     }
 
     private AnswerSink sink(Stage.Permitted call, int rows) {

@@ -69,7 +69,7 @@ final class Journaling {
                         endpoint.hostaddr(),
                         endpoint.database())
                 .toString();
-        return HexFormat.of().formatHex(Digests.sha256(place.getBytes(UTF_8)));
+        return HexFormat.of().formatHex(Digests.sha256((place + endpoint.via()).getBytes(UTF_8)));
     }
 
     /** Why no write on this connection can be undone, if none can. */

@@ -25,7 +25,7 @@ public final class Proposals {
         Endpoint endpoint = connection.endpoint();
         return digest(Arrays.asList(
                         endpoint.hosts(),
-                        endpoint.hostaddr(),
+                        endpoint.hostaddr() + endpoint.via(),
                         endpoint.database(),
                         endpoint.user(),
                         new TreeMap<>(endpoint.options()),

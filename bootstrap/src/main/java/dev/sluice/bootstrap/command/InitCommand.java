@@ -63,6 +63,9 @@ final class InitCommand implements Callable<Integer> {
     @Mixin
     private final PasswordOptions passwords = new PasswordOptions();
 
+    @Mixin
+    private final SshOptions ssh = new SshOptions();
+
     @Option(names = "--no-check", description = "Write the config without trying the connection.")
     private boolean noCheck;
 
@@ -129,7 +132,7 @@ final class InitCommand implements Callable<Integer> {
 
     /** After a failed try, the other answers stand for as long as the URL does. */
     private ConfigDraft draft(@Nullable ConfigDraft last, ConfigSource source, Questions questions) throws IOException {
-        ConnectionUrl parsed = askUrl(last, source, questions);
+        ConnectionUrl parsed = ssh.applyTo(askUrl(last, source, questions), source);
         Credential credential = passwords.credential(parsed, questions);
         if (last != null && last.url().withoutPassword().equals(parsed.withoutPassword())) {
             return new ConfigDraft(

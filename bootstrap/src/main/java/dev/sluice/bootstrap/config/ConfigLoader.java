@@ -270,7 +270,7 @@ public final class ConfigLoader {
                     + " `sluice init` to write a config, or try the sample database with `sluice serve --demo`."));
         }
         EndpointReader endpoints = new EndpointReader(source, builtInEngines(), mistakes);
-        ConnectionUrl url = endpoints.read(text.value(), null, variables.placeOf("SLUICE_URL"));
+        ConnectionUrl url = endpoints.read(text.value(), variables.placeOf("SLUICE_URL"));
         String label = variables.word("SLUICE_ENV");
         if (!label.isEmpty() && ConfigWords.env(label).isEmpty()) {
             mistakes.add(

@@ -37,6 +37,8 @@ final class ConnectionReader {
             "password_command",
             "keyring",
             "api_key",
+            "ssh",
+            "ssh_config",
             "require_opt_in",
             "schemas",
             "schema_descriptions",
@@ -80,9 +82,7 @@ final class ConnectionReader {
         require(name, section, "url", "url = \"postgres://app@localhost/shop\"");
         require(name, section, "env", "env = \"dev\" (" + ConfigWords.ENVS + ")");
         require(name, section, "access", "access = [\"read\"]");
-        String text = section.string("url");
-        String user = section.string("user");
-        ConnectionUrl url = text == null ? null : endpoints.read(text, user, section.at("url"));
+        ConnectionUrl url = endpoints.read(section);
         Engine engine = url == null ? null : url.endpoint().engine();
 
         Env env = env(section);

@@ -6,6 +6,7 @@ import dev.sluice.bootstrap.config.url.BadUrl;
 import dev.sluice.bootstrap.config.url.ConnectionUrl;
 import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.Endpoint;
+import dev.sluice.domain.connection.SshHost;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,7 +20,21 @@ record EndpointReader(ConfigSource source, Engines engines, Mistakes mistakes) {
 
     /** Null if the URL cannot be read at all. */
     @Nullable
-    ConnectionUrl read(String text, @Nullable String user, Mistakes.Place place) {
+    ConnectionUrl read(String text, Mistakes.Place place) {
+        return read(text, null, null, place);
+    }
+
+    /** Reads a table's {@code url}, with the keys that add to it. Null too if it has none. */
+    @Nullable
+    ConnectionUrl read(Section section) {
+        String text = section.string("url");
+        String user = section.string("user");
+        SshHost ssh = SshReader.read(section, source);
+        return text == null ? null : read(text, user, ssh, section.at("url"));
+    }
+
+    private @Nullable ConnectionUrl read(
+            String text, @Nullable String user, @Nullable SshHost ssh, Mistakes.Place place) {
         ConnectionUrl url;
         try {
             url = ConnectionUrl.parse(text, engines, source::locate);
@@ -27,7 +42,10 @@ record EndpointReader(ConfigSource source, Engines engines, Mistakes mistakes) {
             mistakes.add(place, "the URL " + e.getMessage() + ".");
             return null;
         }
-        Endpoint endpoint = user == null ? url.endpoint() : withUser(url.endpoint(), user, place);
+        Endpoint endpoint = (user == null ? url.endpoint() : withUser(url.endpoint(), user, place)).through(ssh);
+        if (ssh != null) {
+            SshReader.objectionTo(endpoint).ifPresent(objection -> mistakes.add(place, objection));
+        }
         if (endpoint.engine().has(Capability.FILE)) {
             checkFile("the " + endpoint.engine().title() + " file", endpoint.database(), place);
         }

@@ -86,6 +86,10 @@ final class GovernedOptions {
                     "compressors zlibCompressionLevel compress useCompression sslcompression protocol family",
                     "snappy.*|zstd.*|zlib.*|true|false|-?\\d",
                     "Sluice chooses the transport"),
+            new Governed(
+                    "allowCleartextPasswords enable_cleartext_plugin",
+                    "true|1",
+                    "a server that asks for the password as clear text gets it over TLS, and only so"),
             new Governed("authMechanism", "default", "the mechanism is negotiated"),
             new Governed("gssencmode", "prefer", "Sluice has no Kerberos"),
             new Governed("sslsni", "1", "TLS always names the host"),

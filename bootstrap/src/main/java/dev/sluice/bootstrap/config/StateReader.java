@@ -17,7 +17,8 @@ import java.util.Optional;
 
 /** Reads {@code [state]}. */
 final class StateReader {
-    static final List<String> KEYS = List.of("dir", "key_dir", "url", "user", "password", "password_command");
+    static final List<String> KEYS =
+            List.of("dir", "key_dir", "url", "user", "password", "password_command", "ssh", "ssh_config");
 
     /** The store's server goes by this where a connection's name would stand. */
     private static final String NAME = "state_store";
@@ -44,7 +45,7 @@ final class StateReader {
                     "the journal's keys would lie with the store that they protect. Set key_dir to a folder outside dir.");
         }
         if (!state.has("url")) {
-            for (String key : List.of("user", "password", "password_command")) {
+            for (String key : List.of("user", "password", "password_command", "ssh", "ssh_config")) {
                 if (state.has(key)) {
                     state.mistake(key, key + " is for a state store on a server. Add its url, or remove " + key + ".");
                 }
@@ -76,8 +77,7 @@ final class StateReader {
     }
 
     private static Optional<Config.Entry> server(Section state, EndpointReader endpoints, Variables variables) {
-        String text = state.string("url");
-        ConnectionUrl url = text == null ? null : endpoints.read(text, state.string("user"), state.at("url"));
+        ConnectionUrl url = endpoints.read(state);
         if (url == null) {
             return Optional.empty();
         }
@@ -94,6 +94,7 @@ final class StateReader {
         return one.engine().equals(other.engine())
                 && !one.database().isEmpty()
                 && one.database().equals(other.database())
+                && one.via().equals(other.via())
                 && !Collections.disjoint(one.hosts(), other.hosts());
     }
 

@@ -7,9 +7,11 @@ import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.Env;
 import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.connection.SshHost;
 import dev.sluice.domain.mask.PersonalNames;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -41,6 +43,11 @@ public record ConfigDraft(
                 "",
                 "[connections." + (name.contains(".") ? Quote.forJson(name) : name) + "]",
                 "url = " + literal(url.withoutPassword())));
+        SshHost ssh = url.endpoint().ssh();
+        if (ssh != null) {
+            lines.add("ssh = " + literal(ssh.destination()));
+            Optional.ofNullable(ssh.config()).ifPresent(file -> lines.add("ssh_config = " + literal(file)));
+        }
         lines.addAll(credentialLines());
         lines.add("env = " + literal(env.label()));
         lines.add("access = " + list(Permission.labels(access)));

@@ -55,6 +55,10 @@ class SearchHttpIT {
         urls.put("full", "+https://search.test:" + tls + "?hostaddr=127.0.0.1&" + ca);
         urls.put("full_wrong_name", "+https://other.test:" + tls + "?hostaddr=127.0.0.1&" + ca);
         urls.put("full_by_address", "+https://127.0.0.1:" + tls + "?" + ca);
+        // That server's certificate lists 127.0.0.1, which is only the way there.
+        urls.put(
+                "full_only_address",
+                "+https://other.test:" + serve(secure(false, Certificates.SERVER)) + "?hostaddr=127.0.0.1&" + ca);
         urls.put("full_unknown_issuer", "+https://search.test:" + tls + "?hostaddr=127.0.0.1");
         urls.put("issuer", "://127.0.0.1:" + tls + "?sslmode=verify-ca&" + ca);
         urls.put("wrong_issuer", "://127.0.0.1:" + tls + "?sslmode=require&sslrootcert=" + Certificates.WRONG_CA);
@@ -111,6 +115,7 @@ class SearchHttpIT {
             strings = {
                 "full_wrong_name",
                 "full_by_address",
+                "full_only_address",
                 "full_unknown_issuer",
                 "wrong_issuer",
                 "require_of_plain",
@@ -193,7 +198,10 @@ class SearchHttpIT {
     }
 
     private static HttpsServer secure(boolean needsClient) throws IOException {
-        Certificates.Identity identity = Certificates.issue("search.test", "DNS:search.test");
+        return secure(needsClient, Certificates.issue("search.test", "DNS:search.test"));
+    }
+
+    private static HttpsServer secure(boolean needsClient, Certificates.Identity identity) throws IOException {
         Tls files = new Tls(
                 Tls.Mode.VERIFY_FULL,
                 Certificates.CA.toString(),

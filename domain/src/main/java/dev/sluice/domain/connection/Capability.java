@@ -8,6 +8,8 @@ public enum Capability {
     TABLES,
     /** A database is a file on this machine, with no host, TLS or account. */
     FILE,
+    /** Its store dials through the connection's SSH tunnel. Else {@code ssh} is a mistake, and is never ignored. */
+    SSH,
     /** It takes an API key in place of a user and a password. */
     API_KEYS,
     /** It shows the plan of a read. */

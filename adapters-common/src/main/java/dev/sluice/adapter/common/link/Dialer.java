@@ -1,10 +1,12 @@
 package dev.sluice.adapter.common.link;
 
+import dev.sluice.application.port.out.Deadline;
 import dev.sluice.application.port.out.Password;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +51,17 @@ public final class Dialer {
         }
     }
 
+    /** Opens the tunnel, if there is one, for a caller that dials on its own thread and must keep to its deadline. */
+    public void awaitTunnel(Deadline deadline) {
+        Route route = routes.getFirst();
+        Optional.ofNullable(route.tunnel()).ifPresent(tunnel -> tunnel.open(route, deadline));
+    }
+
+    /** Ends the tunnel, if there is one. */
+    public void close() {
+        Optional.ofNullable(routes.getFirst().tunnel()).ifPresent(Tunnel::close);
+    }
+
     /** Null until a route has worked, and for a dialer that goes {@link #inOrder}. */
     public @Nullable Route lastGood() {
         return lastGood;
@@ -64,7 +77,8 @@ public final class Dialer {
         while (!left.isEmpty()) {
             Route route = left.removeFirst();
             try {
-                T link = attempt.over(route);
+                Tunnel tunnel = route.tunnel();
+                T link = tunnel == null ? attempt.over(route) : tunnel.carry(route, attempt);
                 lastGood = remembers ? route : null;
                 return link;
             } catch (ConnectFailure failure) {

@@ -1,11 +1,13 @@
 package dev.sluice.adapter.common.link;
 
+import dev.sluice.adapter.common.ssh.LoopbackRelay;
 import dev.sluice.adapter.common.tls.TlsMaterial;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.Tls;
 import java.io.IOException;
 import java.net.Socket;
+import java.nio.file.Path;
 import java.util.List;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
@@ -17,8 +19,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param host the name that TLS checks, or the path of a Unix socket
  * @param hostaddr the address to connect to in its place
+ * @param tunnel what carries the link, in which case the address is as the SSH host sees it
  */
-public record Route(String host, int port, @Nullable String hostaddr, Tls tls, int timeoutMs) {
+public record Route(
+        String host,
+        int port,
+        @Nullable String hostaddr,
+        Tls tls,
+        int timeoutMs,
+        @Nullable Tunnel tunnel) {
     /** {@code hostaddr} stands only for a host of the URL, and not for another member that a cluster names. */
     public static Route to(ConnectionSpec connection, Endpoint.Host host, int standardPort) {
         Endpoint endpoint = connection.endpoint();
@@ -29,7 +38,8 @@ public record Route(String host, int port, @Nullable String hostaddr, Tls tls, i
                 host.portOr(standardPort),
                 inUrl ? endpoint.hostaddr() : null,
                 new Tls(connection.tlsModeFor(host), tls.rootCert(), tls.cert(), tls.key()),
-                connection.limits().connectTimeoutMs());
+                connection.limits().connectTimeoutMs(),
+                endpoint.ssh() == null ? null : new Tunnel(endpoint.ssh()));
     }
 
     /** The modes to try in turn with a server that cannot negotiate TLS, so that each is plainly on or off. */
@@ -52,7 +62,7 @@ public record Route(String host, int port, @Nullable String hostaddr, Tls tls, i
     }
 
     private Route in(Tls.Mode mode, @Nullable String rootCert) {
-        return new Route(host, port, hostaddr, new Tls(mode, rootCert, tls.cert(), tls.key()), timeoutMs);
+        return new Route(host, port, hostaddr, new Tls(mode, rootCert, tls.cert(), tls.key()), timeoutMs, tunnel);
     }
 
     public boolean isUnixSocket() {
@@ -63,8 +73,29 @@ public record Route(String host, int port, @Nullable String hostaddr, Tls tls, i
         return tls.mode() != Tls.Mode.DISABLE;
     }
 
+    /** The Unix socket to dial, if there is one: the server's, or the tunnel's, which no other user can open. */
+    public @Nullable Path socketFile() {
+        if (tunnel != null) {
+            return tunnel.socket();
+        }
+        return isUnixSocket() ? Path.of(host) : null;
+    }
+
+    /** What to dial, with {@link #dialledPort}, where there is no {@link #socketFile} or a driver cannot use it. */
     public String address() {
+        if (tunnel != null) {
+            return LoopbackRelay.ADDRESS;
+        }
         return hostaddr == null ? host : hostaddr;
+    }
+
+    public int dialledPort() {
+        return tunnel == null ? port : tunnel.port();
+    }
+
+    /** Whether its tunnel has ended, and every link with it. */
+    public boolean isCutOff() {
+        return tunnel != null && !tunnel.isOpen();
     }
 
     /** Layers TLS over the socket. The handshake is left to the caller. */

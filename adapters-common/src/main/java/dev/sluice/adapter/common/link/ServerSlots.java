@@ -41,7 +41,7 @@ public final class ServerSlots {
         String address = hosts.stream()
                 .map(host -> nameOf(endpoint, host) + ":" + host.portOr(standardPort))
                 .sorted()
-                .collect(Collectors.joining(","));
+                .collect(Collectors.joining(",", "", endpoint.via()));
         // A file has no slots to run out of.
         return hosts.isEmpty() ? new ServerSlots() : BY_ADDRESS.computeIfAbsent(address, _ -> new ServerSlots());
     }

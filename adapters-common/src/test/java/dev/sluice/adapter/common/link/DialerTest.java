@@ -27,8 +27,8 @@ class DialerTest {
     private final List<String> tried = new ArrayList<>();
     private final Map<String, RuntimeException> failures = new HashMap<>();
     private final List<Route> routes = Stream.of("a", "b")
-            .flatMap(host ->
-                    new Route(host, 1, null, new Tls(Tls.Mode.PREFER, "ca.pem", null, null), 1).onAndOff().stream())
+            .flatMap(host -> new Route(host, 1, null, new Tls(Tls.Mode.PREFER, "ca.pem", null, null), 1, null)
+                    .onAndOff().stream())
             .toList();
 
     @Test

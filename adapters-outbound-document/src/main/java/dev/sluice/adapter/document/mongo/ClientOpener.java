@@ -48,6 +48,7 @@ final class ClientOpener {
     /** A client, with its TLS context if it has one. */
     record Dialed(
             MongoClient client,
+            Route route,
             MongoClientSettings settings,
             @Nullable SSLContext tls) {
         boolean answersWithin(int millis) {
@@ -90,10 +91,14 @@ final class ClientOpener {
         return dialer.dial(this::logIn);
     }
 
+    void close() {
+        dialer.close();
+    }
+
     private Dialed logIn(Route route) throws InterruptedException {
         SSLContext tls = route.isEncrypted() ? new TlsMaterial(route.tls()).context() : null;
         CountDownLatch settled = new CountDownLatch(1);
-        MongoClientSettings settings = settings(tls, new ClusterListener() {
+        MongoClientSettings settings = settings(route, tls, new ClusterListener() {
             @Override
             public void clusterDescriptionChanged(ClusterDescriptionChangedEvent event) {
                 if (isSettled(event.getNewDescription())) {
@@ -109,7 +114,10 @@ final class ClientOpener {
             if (cluster.getServerDescriptions().stream().noneMatch(ServerDescription::isOk)) {
                 throw MongoErrors.unreachable(cluster);
             }
-            Dialed dialed = new Dialed(client, settings, tls);
+            if (route.tunnel() != null) {
+                requireOneServer(cluster.getServerDescriptions().getFirst());
+            }
+            Dialed dialed = new Dialed(client, route, settings, tls);
             dialed.ping(client.getDatabase("admin"));
             return dialed;
         } catch (MongoSecurityException rejected) {
@@ -121,6 +129,15 @@ final class ClientOpener {
         }
     }
 
+    /** After a failover the one member in reach would be a secondary, with old data. So a person has to choose that. */
+    private void requireOneServer(ServerDescription server) {
+        if (server.isReplicaSetMember()
+                && !"true".equalsIgnoreCase(MongoUrlOptions.get(endpoint, "directConnection"))) {
+            throw Code.UNAVAILABLE.refusal("An SSH tunnel leads to one address, and this server is one of a replica"
+                    + " set. To use this member alone, with no failover, add directConnection=true to the URL.");
+        }
+    }
+
     private static boolean isSettled(ClusterDescription cluster) {
         List<ServerDescription> servers = cluster.getServerDescriptions();
         return cluster.getSrvResolutionException() != null
@@ -128,7 +145,7 @@ final class ClientOpener {
                 || (!servers.isEmpty() && servers.stream().allMatch(server -> server.getException() != null));
     }
 
-    private MongoClientSettings settings(@Nullable SSLContext tls, ClusterListener listener) {
+    private MongoClientSettings settings(Route route, @Nullable SSLContext tls, ClusterListener listener) {
         MongoClientSettings.Builder builder = MongoClientSettings.builder()
                 .applicationName("sluice")
                 .applyConnectionString(connectionString())
@@ -150,12 +167,12 @@ final class ClientOpener {
             builder.applyToSslSettings(ssl ->
                     ssl.context(tls).invalidHostNameAllowed(endpoint.tls().mode() != Tls.Mode.VERIFY_FULL));
         }
-        String hostaddr = endpoint.hostaddr();
-        if (hostaddr != null) {
+        if (route.hostaddr() != null || route.tunnel() != null) {
             // The other members' addresses lie beyond the tunnel.
-            builder.applyToClusterSettings(cluster -> cluster.mode(ClusterConnectionMode.SINGLE))
+            builder.applyToClusterSettings(cluster -> cluster.mode(ClusterConnectionMode.SINGLE)
+                            .hosts(List.of(new ServerAddress(route.host(), route.dialledPort()))))
                     .inetAddressResolver(host -> List.of(InetAddress.getByAddress(
-                            host, InetAddress.getByName(hostaddr).getAddress())));
+                            host, InetAddress.getByName(route.address()).getAddress())));
         }
         return builder.build();
     }

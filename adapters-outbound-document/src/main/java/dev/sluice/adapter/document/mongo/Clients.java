@@ -86,7 +86,8 @@ final class Clients implements ServerSlots.Pool {
         Loan loan = currentOrNew();
         boolean usable = false;
         try {
-            usable = loan.idleTimer.isStillThere(deadline, loan.dialed::answersWithin);
+            usable = !loan.dialed.route().isCutOff()
+                    && loan.idleTimer.isStillThere(deadline, loan.dialed::answersWithin);
         } finally {
             if (!usable) {
                 loan.retire();
@@ -139,5 +140,6 @@ final class Clients implements ServerSlots.Pool {
         for (Thread closer : closing) {
             var _ = closer.join(patience);
         }
+        opener.close();
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.adapter.document.mongo;
 
 import static dev.sluice.domain.connection.Capability.PLANS;
+import static dev.sluice.domain.connection.Capability.SSH;
 import static dev.sluice.domain.connection.Capability.TABLES;
 import static dev.sluice.domain.connection.Capability.WRITES;
 import static dev.sluice.domain.connection.Capability.WRITES_TO_TARGET;
@@ -30,7 +31,7 @@ public final class MongoEngine implements EnginePlugin {
                     "mongodb://, mongodb+srv://",
                     Scheme.plain("mongodb"),
                     new Scheme("mongodb+srv", Tls.Mode.VERIFY_FULL, true)),
-            Set.of(TABLES, PLANS, WRITES, WRITES_TO_TARGET),
+            Set.of(TABLES, PLANS, WRITES, WRITES_TO_TARGET, SSH),
             Engine.Schemas.NAMED,
             new Engine.Wording(
                     "collection",

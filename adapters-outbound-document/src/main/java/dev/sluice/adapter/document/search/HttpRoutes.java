@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.adapter.common.link.Dialer;
 import dev.sluice.adapter.common.link.Route;
+import dev.sluice.adapter.common.tls.NamedPeerContext;
 import dev.sluice.adapter.common.tls.TlsMaterial;
 import dev.sluice.application.port.out.Password;
 import dev.sluice.domain.connection.ConnectionSpec;
@@ -25,7 +26,8 @@ final class HttpRoutes implements AutoCloseable {
     private static final int STANDARD_PORT = 9200;
 
     static {
-        // Through hostaddr, a proxy still routes by the host's name. The client reads this once, as it loads.
+        // Through hostaddr or a tunnel, a proxy still routes by the host's name. The client reads this once, as it
+        // loads.
         System.setProperty("jdk.httpclient.allowRestrictedHeaders", "host");
     }
 
@@ -46,7 +48,10 @@ final class HttpRoutes implements AutoCloseable {
                 .filter(segment -> !segment.isEmpty())
                 .map(segment -> "/" + encode(segment))
                 .collect(Collectors.joining());
-        SSLContext tls = new TlsMaterial(endpoint.tls()).context();
+        SSLContext direct = new TlsMaterial(endpoint.tls()).context();
+        SSLContext tls = isRedirected(endpoint)
+                ? NamedPeerContext.of(direct, endpoint.hosts().getFirst().name())
+                : direct;
         clients = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .followRedirects(HttpClient.Redirect.NEVER)
@@ -68,8 +73,8 @@ final class HttpRoutes implements AutoCloseable {
 
     HttpRequest.Builder request(Route route, String path) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create((route.isEncrypted() ? "https://" : "http://")
-                + Route.inUrl(route.address()) + ":" + route.port() + prefix + path));
-        return route.hostaddr() == null
+                + Route.inUrl(route.address()) + ":" + route.dialledPort() + prefix + path));
+        return route.hostaddr() == null && route.tunnel() == null
                 ? request
                 : request.header("Host", Route.inUrl(route.host()) + ":" + route.port());
     }
@@ -89,13 +94,18 @@ final class HttpRoutes implements AutoCloseable {
     @Override
     public void close() {
         client.shutdownNow();
+        dialer.close();
     }
 
-    /** To an address, JSSE checks the certificate against the name sent as SNI. */
+    private static boolean isRedirected(Endpoint endpoint) {
+        return endpoint.hostaddr() != null || endpoint.ssh() != null;
+    }
+
+    /** To an address, the client sends no name as SNI by itself. */
     private static SSLParameters parameters(Endpoint endpoint, SSLContext tls) {
         SSLParameters parameters = tls.getDefaultSSLParameters();
         String host = endpoint.hosts().getFirst().name();
-        if (endpoint.hostaddr() != null && !host.contains(":")) {
+        if (isRedirected(endpoint) && !host.contains(":")) {
             parameters.setServerNames(List.of(new SNIHostName(host)));
         }
         return parameters;

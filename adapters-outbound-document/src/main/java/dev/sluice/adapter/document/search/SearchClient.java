@@ -103,6 +103,7 @@ final class SearchClient implements AutoCloseable {
         Waiting.until(connections::tryAcquire, deadline);
         try {
             deadline.check();
+            routes().dialer.awaitTunnel(deadline);
             dropVanishedLinks(deadline);
             T result = read(firstAnswer(call, deadline), deadline, reader);
             idleTimer.restart();

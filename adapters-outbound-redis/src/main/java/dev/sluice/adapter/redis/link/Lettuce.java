@@ -36,6 +36,7 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.UnixDomainSocketAddress;
 import java.net.UnknownHostException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionException;
@@ -89,7 +90,7 @@ final class Lettuce extends RedisClient {
         }
         Bootstrap bootstrap = new Bootstrap()
                 .disableResolver()
-                .channelFactory(route.isUnixSocket() ? NioDomainSocketChannel::new : NioSocketChannel::new)
+                .channelFactory(route.socketFile() != null ? NioDomainSocketChannel::new : NioSocketChannel::new)
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, route.timeoutMs())
                 .attr(AHEAD, tls == null ? List.of(limiter) : List.of(limiter, tls));
         // Lettuce insists on a URI. With no host in it, none can turn up in an error.
@@ -112,8 +113,9 @@ final class Lettuce extends RedisClient {
     }
 
     private static SocketAddress resolve(Route route) throws UnknownHostException {
-        return route.isUnixSocket()
-                ? UnixDomainSocketAddress.of(route.host())
+        Path file = route.socketFile();
+        return file != null
+                ? UnixDomainSocketAddress.of(file)
                 : new InetSocketAddress(InetAddress.getByName(route.address()), route.port());
     }
 

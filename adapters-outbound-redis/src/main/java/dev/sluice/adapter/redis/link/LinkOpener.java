@@ -54,6 +54,10 @@ final class LinkOpener {
         }
     }
 
+    void close() {
+        dialers.values().forEach(Dialer::close);
+    }
+
     /** Looking up a name or a password cannot be interrupted, so it happens on a thread that can be left behind. */
     private static Link inTime(Supplier<Link> dialling, Deadline deadline) {
         CompletableFuture<Link> link = CompletableFuture.supplyAsync(dialling, Thread::startVirtualThread);
@@ -120,6 +124,9 @@ final class LinkOpener {
             List<Reply> replies = handshake(link, commands, route);
             checkLogin(replies.getFirst(), hello > 0);
             link.greeting = new Greeting(byName(replies.get(hello)), link.tlsProtocol());
+            if (route.tunnel() != null && link.greeting.mode().matches("cluster|sentinel")) {
+                throw Code.UNAVAILABLE.refusal(Servers.BEYOND_A_TUNNEL);
+            }
             if (database != 0) {
                 checkSelected(link, replies.getLast());
             }

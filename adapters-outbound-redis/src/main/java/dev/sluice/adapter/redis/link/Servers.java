@@ -24,6 +24,9 @@ public final class Servers {
     /** The URL option that makes its hosts Sentinels. */
     public static final String SENTINEL_MASTER = "sentinel_master";
 
+    public static final String BEYOND_A_TUNNEL = "An SSH tunnel leads to one address, and a Redis cluster or Sentinel"
+            + " sends its clients on to others. Name a single server, or use a VPN in place of ssh.";
+
     private static final int REDIS_PORT = 6379;
     private static final int SENTINEL_PORT = 26379;
 
@@ -61,6 +64,7 @@ public final class Servers {
 
     public void close() {
         pools.values().forEach(LinkPool::close);
+        opener.close();
     }
 
     /**

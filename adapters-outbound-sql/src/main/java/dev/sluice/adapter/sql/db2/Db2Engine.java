@@ -3,6 +3,7 @@ package dev.sluice.adapter.sql.db2;
 import static dev.sluice.domain.connection.Capability.PLANS;
 import static dev.sluice.domain.connection.Capability.SCRIPTS;
 import static dev.sluice.domain.connection.Capability.SQL;
+import static dev.sluice.domain.connection.Capability.SSH;
 import static dev.sluice.domain.connection.Capability.TABLES;
 import static dev.sluice.domain.connection.Capability.WRITES;
 
@@ -22,7 +23,7 @@ public final class Db2Engine implements SqlEngine {
             "Db2",
             40,
             new UrlSyntax("db2://", Scheme.preferringTls("db2")).with(UrlSyntax.Habit.PROPERTIES_AFTER_PATH),
-            Set.of(SQL, TABLES, PLANS, WRITES, SCRIPTS),
+            Set.of(SQL, TABLES, PLANS, WRITES, SCRIPTS, SSH),
             Engine.Schemas.NAMED,
             Engine.Wording.SQL);
 

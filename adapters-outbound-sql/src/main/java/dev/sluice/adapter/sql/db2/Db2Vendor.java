@@ -61,8 +61,9 @@ public final class Db2Vendor implements Vendor {
         if (endpoint.tls().cert() != null) {
             mistakes.add("The URL option sslcert cannot be applied: Db2 LUW takes no client certificate. Remove it.");
         }
-        if (endpoint.hostaddr() != null && endpoint.tls().mode() == Tls.Mode.VERIFY_FULL) {
-            mistakes.add("With hostaddr, Db2's driver cannot check the host's name. Use sslmode=verify-ca.");
+        if ((endpoint.hostaddr() != null || endpoint.ssh() != null)
+                && endpoint.tls().mode() == Tls.Mode.VERIFY_FULL) {
+            mistakes.add("With hostaddr or ssh, Db2's driver cannot check the host's name. Use sslmode=verify-ca.");
         }
         return mistakes;
     }
@@ -79,7 +80,7 @@ public final class Db2Vendor implements Vendor {
         DB2SimpleDataSource source = new DB2SimpleDataSource();
         source.setDriverType(TYPE_4);
         source.setServerName(route.address());
-        source.setPortNumber(route.port());
+        source.setPortNumber(route.dialledPort());
         source.setDatabaseName(login.endpoint().database());
         source.setLoginTimeout(Math.ceilDiv(route.timeoutMs(), 1000));
         source.setBlockingReadConnectionTimeout(Math.toIntExact(Math.ceilDiv(login.serverTimeoutMs(), 1000)));

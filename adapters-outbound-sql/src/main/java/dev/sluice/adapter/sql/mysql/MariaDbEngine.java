@@ -4,6 +4,7 @@ import static dev.sluice.domain.connection.Capability.PLANS;
 import static dev.sluice.domain.connection.Capability.READ_ONLY_MODE;
 import static dev.sluice.domain.connection.Capability.SCRIPTS;
 import static dev.sluice.domain.connection.Capability.SQL;
+import static dev.sluice.domain.connection.Capability.SSH;
 import static dev.sluice.domain.connection.Capability.TABLES;
 import static dev.sluice.domain.connection.Capability.WRITES;
 
@@ -23,7 +24,7 @@ public final class MariaDbEngine implements SqlEngine {
             "MariaDB",
             30,
             new UrlSyntax("mariadb://", Scheme.preferringTls("mariadb")),
-            Set.of(SQL, TABLES, PLANS, WRITES, SCRIPTS, READ_ONLY_MODE),
+            Set.of(SQL, TABLES, PLANS, WRITES, SCRIPTS, READ_ONLY_MODE, SSH),
             Engine.Schemas.NAMED,
             Engine.Wording.SQL);
 

@@ -4,6 +4,7 @@ import static dev.sluice.domain.connection.Capability.PLANS;
 import static dev.sluice.domain.connection.Capability.READ_ONLY_MODE;
 import static dev.sluice.domain.connection.Capability.SCRIPTS;
 import static dev.sluice.domain.connection.Capability.SQL;
+import static dev.sluice.domain.connection.Capability.SSH;
 import static dev.sluice.domain.connection.Capability.TABLES;
 import static dev.sluice.domain.connection.Capability.WRITES;
 
@@ -24,7 +25,7 @@ public final class MySqlEngine implements SqlEngine {
             20,
             new UrlSyntax("mysql://", Scheme.preferringTls("mysql"), Scheme.preferringTls("mysql2"))
                     .with(UrlSyntax.Habit.USE_SSL_DOES_NOT_VERIFY),
-            Set.of(SQL, TABLES, PLANS, WRITES, SCRIPTS, READ_ONLY_MODE),
+            Set.of(SQL, TABLES, PLANS, WRITES, SCRIPTS, READ_ONLY_MODE, SSH),
             Engine.Schemas.NAMED,
             Engine.Wording.SQL);
 

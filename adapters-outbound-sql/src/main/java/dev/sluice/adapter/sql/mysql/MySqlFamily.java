@@ -129,6 +129,13 @@ abstract sealed class MySqlFamily implements Vendor permits MySqlVendor, MariaDb
             default -> Fault.ofState(failure.getSQLState());
         };
         String message = DRIVER_PREFIX.matcher(Diagnosis.messageOf(failure)).replaceFirst("");
+        if (failure.getErrorCode() <= 0 && message.contains("mysql_clear_password")) {
+            // The drivers' own words advise options that Sluice does not have.
+            return new Diagnosis(
+                    Fault.OTHER,
+                    "The account wants its password as clear text, which is sent only over TLS."
+                            + " Turn TLS on, and add sslmode=verify-full to the URL.");
+        }
         // SIGNAL has these numbers unless it sets another, and the server itself never uses the class 45.
         boolean signalled = failure.getErrorCode() == 1643
                 || failure.getErrorCode() == 1644

@@ -1,5 +1,6 @@
 package dev.sluice.adapter.sql.mysql;
 
+import dev.sluice.adapter.sql.session.Fault;
 import dev.sluice.adapter.sql.session.Login;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -35,8 +36,19 @@ record ServerThread(long id, String server, String client) {
         }
     }
 
-    /** Ends the session, over a second connection that is seen to have reached it. */
+    /** Ends the session, over a second connection that is seen to have reached it. That may need a fresh token. */
     void kill(MySqlFamily vendor, Login login) throws SQLException {
+        try {
+            findAndKill(vendor, login);
+        } catch (SQLException e) {
+            if (vendor.diagnose(e).fault() != Fault.LOGIN || !login.source().rejected()) {
+                throw e;
+            }
+            findAndKill(vendor, login);
+        }
+    }
+
+    private void findAndKill(MySqlFamily vendor, Login login) throws SQLException {
         for (int dial = 0; dial < MOST_DIALS; dial++) {
             Login second = login.again();
             try (Connection killer = second.wire().dial(() -> vendor.open(second));

@@ -18,10 +18,11 @@ final class Sockets {
     /** Each socket is announced before it connects, so that connecting can be cut short too. */
     static Socket connect(Route route, ReplyMeter meter, StreamFilter filter, Consumer<Socket> announce)
             throws IOException {
-        if (route.isUnixSocket()) {
+        Path file = route.socketFile();
+        if (file != null) {
             UnixSocket socket = new UnixSocket(meter, filter);
             announce.accept(socket);
-            socket.connect(Path.of(route.host()));
+            socket.connect(file);
             return socket;
         }
         IOException failure = new ConnectException();
