@@ -20,10 +20,14 @@ const database = new DatabaseSync(join(scratch, "shop.db"));
 database.exec(`CREATE TABLE stock AS SELECT '${marker}' AS place`);
 database.close();
 
+// `shell` is a call of the client's shell tool, with options under which only a rule stops a command.
 const clients = {
   "claude-code": {
-    start: (model) => ({ words: ["claude", "-p", "Go."], env: { ANTHROPIC_BASE_URL: model, ANTHROPIC_API_KEY: "stub" } }),
-    shell: (command) => [/^Bash$/, { command }],
+    start: (model) => ({
+      words: ["claude", "-p", "Go."],
+      env: { ANTHROPIC_BASE_URL: model, ANTHROPIC_API_KEY: "stub", ENABLE_TOOL_SEARCH: "false" },
+    }),
+    shell: (command) => [/^Bash$/, { command }, ["--allowedTools", "Bash"]],
     denial: /has been denied/,
     addUrl: (url, token) => ["claude", "mcp", "add", "--transport", "http", "--scope", "user", "sluice", url, "--header", `Authorization: Bearer ${token}`],
     allowingReads: ["--allowedTools", "mcp__sluice__db_query"],
@@ -41,7 +45,6 @@ const clients = {
   },
   gemini: {
     files: { ".gemini/settings.json": '// Mine.\n{"security": {"auth": {"selectedType": "gemini-api-key"}}}' },
-    // Its shell is offered only where no person is needed to approve, so the denial is tried with all else allowed.
     start: (model) => ({
       words: ["gemini", "--model", "gemini-2.5-flash", "-p", "Go."],
       env: { GOOGLE_GEMINI_BASE_URL: model, GEMINI_API_KEY: "stub", GEMINI_CLI_TRUST_WORKSPACE: "true", METADATA_SERVER_DETECTION: "none" },
