@@ -16,15 +16,15 @@ public enum Client {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    public List<Step> steps(Installation sluice, AgentRules rules, ClientFolders folders) {
-        ClientSteps steps = new ClientSteps(sluice, rules, folders);
+    public List<ClientStep> steps(Installation sluice, AgentRules rules, ClientFolders folders) {
+        ClientFormats formats = new ClientFormats(sluice, rules, folders);
         return switch (this) {
-            case CLAUDE_CODE -> steps.claudeCode();
-            case CLAUDE_DESKTOP -> steps.claudeDesktop();
-            case CURSOR -> steps.cursor();
-            case VSCODE -> steps.vsCode();
-            case CODEX -> steps.codex();
-            case GEMINI -> steps.gemini();
+            case CLAUDE_CODE -> formats.claudeCode();
+            case CLAUDE_DESKTOP -> formats.claudeDesktop();
+            case CURSOR -> formats.cursor();
+            case VSCODE -> formats.vsCode();
+            case CODEX -> formats.codex();
+            case GEMINI -> formats.gemini();
         };
     }
 }

@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A client's steps, printed for a person to take, or taken for them. */
-public record Registration(List<Step> steps, Terminal terminal) {
+public record Registration(List<ClientStep> steps, Terminal terminal) {
     public int print() {
         print(steps);
         return Exit.OK;
@@ -22,7 +22,7 @@ public record Registration(List<Step> steps, Terminal terminal) {
     public int write() throws IOException {
         List<FileEdit.Plan> plans = new ArrayList<>();
         try {
-            for (Step step : steps) {
+            for (ClientStep step : steps) {
                 FileEdit edit = step.edit();
                 if (edit != null) {
                     plans.add(edit.plan());
@@ -54,9 +54,9 @@ public record Registration(List<Step> steps, Terminal terminal) {
         return Exit.OK;
     }
 
-    private void print(List<Step> some) {
+    private void print(List<ClientStep> some) {
         int number = 0;
-        for (Step step : some) {
+        for (ClientStep step : some) {
             // Only prose is broken into sentences, since a path may hold a full stop and a space.
             String instruction = step.edit() == null ? step.instruction().replace(". ", ".\n   ") : step.instruction();
             terminal.out().println(terminal.styled(Terminal.Style.BOLD, ++number + ". " + instruction) + "\n");

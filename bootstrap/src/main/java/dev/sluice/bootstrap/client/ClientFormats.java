@@ -17,14 +17,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The same registration and rules, in each client's own format. */
-record ClientSteps(Installation sluice, AgentRules rules, ClientFolders folders) {
+record ClientFormats(Installation sluice, AgentRules rules, ClientFolders folders) {
     private static final String REASON =
             "Use the sluice MCP tools. Only a person runs this command, or uses these files.";
 
     /** Tunnels need it, and its value changes with each login. Codex and Gemini CLI pass it on only when told to. */
     private static final String SSH_AGENT = "SSH_AUTH_SOCK";
 
-    List<Step> claudeCode() {
+    List<ClientStep> claudeCode() {
         // --env takes any number of values, so the server's name must come before it.
         List<String> add =
                 new ArrayList<>(List.of("claude", "mcp", "add", "--transport", "stdio", "--scope", "user", "sluice"));
@@ -49,34 +49,34 @@ record ClientSteps(Installation sluice, AgentRules rules, ClientFolders folders)
                 "ask", list(rules.askingTools().stream().map(tool -> "mcp__sluice__" + tool)),
                 "deny", list(deny.stream()));
         return List.of(
-                new Step(
+                new ClientStep(
                         "Register the server:",
                         add.stream().map(Quote::forShell).collect(Collectors.joining(" ")),
                         new FileEdit(
                                 folders.named("CLAUDE_CONFIG_DIR", "").resolve(".claude.json"),
                                 JSON,
                                 server("mcpServers", true))),
-                Step.inFile(
+                ClientStep.inFile(
                         folders.named("CLAUDE_CONFIG_DIR", ".claude").resolve("settings.json"),
                         JSON,
                         object("permissions", permissions)));
     }
 
-    List<Step> claudeDesktop() {
+    List<ClientStep> claudeDesktop() {
         Path config = folders.applications().resolve("Claude/claude_desktop_config.json");
         return List.of(
-                Step.inFile(config, JSON, server("mcpServers", false)),
-                Step.byHand(
+                ClientStep.inFile(config, JSON, server("mcpServers", false)),
+                ClientStep.byHand(
                         "Restart the app. It keeps tool permissions in its settings screen, not in a file. "
                                 + rules.inWords("Always allow"),
                         ""),
-                Step.byHand(
+                ClientStep.byHand(
                         "Its chat has no shell. If another server gives it a shell or files, keep that one from the"
                                 + " sluice command and these paths:",
                         String.join("\n", sluice.unwritableGlobs())));
     }
 
-    List<Step> cursor() {
+    List<ClientStep> cursor() {
         Path folder = folders.home().resolve(".cursor");
         List<String> deny = new ArrayList<>();
         sluice.commandNames().forEach(name -> deny.add("Shell(" + name + ")"));
@@ -86,25 +86,25 @@ record ClientSteps(Installation sluice, AgentRules rules, ClientFolders folders)
                 "allow", list(rules.allowedTools().stream().map(tool -> "Mcp(sluice:" + tool + ")")),
                 "deny", list(deny.stream()));
         return List.of(
-                Step.inFile(folder.resolve("mcp.json"), JSON, server("mcpServers", true)),
-                Step.inFile(
+                ClientStep.inFile(folder.resolve("mcp.json"), JSON, server("mcpServers", true)),
+                ClientStep.inFile(
                         folder.resolve("permissions.json"),
                         JSON,
                         object(
                                 "mcpAllowlist",
                                 list(rules.allowedTools().stream().map(tool -> "sluice:" + tool)))),
-                Step.inFile(folder.resolve("cli-config.json"), JSON, object("permissions", permissions)),
-                Step.byHand(
+                ClientStep.inFile(folder.resolve("cli-config.json"), JSON, object("permissions", permissions)),
+                ClientStep.byHand(
                         "permissions.json replaces the MCP allowlist in the editor's settings. The editor has no deny"
                                 + " rules, so keep sluice off its terminal allowlist, and decline it when it asks.",
                         ""));
     }
 
-    List<Step> vsCode() {
+    List<ClientStep> vsCode() {
         Path folder = folders.applications().resolve("Code/User");
         Stream<String> commands = Stream.concat(
                         Stream.of(rules.commandPattern()),
-                        sluice.guardedTails().stream().map(ClientSteps::literal))
+                        sluice.guardedTails().stream().map(ClientFormats::literal))
                 .map(pattern -> "/" + pattern + "/");
         // Here VS Code looks a tool up by its bare name, without its server's.
         String settings = object(
@@ -112,16 +112,16 @@ record ClientSteps(Installation sluice, AgentRules rules, ClientFolders folders)
                 "chat.tools.terminal.autoApprove", object(commands, _ -> "false"),
                 "chat.tools.edits.autoApprove", object(sluice.unwritableGlobs().stream(), _ -> "false"));
         return List.of(
-                Step.inFile(folder.resolve("mcp.json"), JSON, server("servers", true)),
-                Step.inFile(folder.resolve("settings.json"), JSON, settings),
-                Step.byHand(
+                ClientStep.inFile(folder.resolve("mcp.json"), JSON, server("servers", true)),
+                ClientStep.inFile(folder.resolve("settings.json"), JSON, settings),
+                ClientStep.byHand(
                         "VS Code cannot deny, so these rules make it ask every time. Decline the sluice command, and any"
                                 + " use of the config. Then run \"Chat: Manage Tool Approval\". "
                                 + rules.inWords("Approve"),
                         ""));
     }
 
-    List<Step> codex() {
+    List<ClientStep> codex() {
         Path folder = folders.named("CODEX_HOME", ".codex");
         List<String> config = new ArrayList<>(List.of(
                 "[mcp_servers.sluice]",
@@ -130,9 +130,9 @@ record ClientSteps(Installation sluice, AgentRules rules, ClientFolders folders)
                 "env_vars = " + Quote.forJson(List.of(SSH_AGENT)),
                 "default_tools_approval_mode = \"prompt\""));
         sluice.environment().forEach((name, value) -> config.add("env." + name + " = " + Quote.forJson(value)));
-        for (String tool : rules.allowedTools()) {
-            config.add("\n[mcp_servers.sluice.tools." + tool + "]\napproval_mode = \"approve\"");
-        }
+        rules.allowedTools().forEach(tool -> config.add(codexTool(tool, "approve")));
+        // Named too, in case a saved query that now writes was approved while it only read.
+        rules.askingTools().forEach(tool -> config.add(codexTool(tool, "prompt")));
         String forbidden =
                 """
                 prefix_rule(
@@ -141,18 +141,18 @@ record ClientSteps(Installation sluice, AgentRules rules, ClientFolders folders)
                     justification = "%s",
                 )""".formatted(Quote.forJson(sluice.commandNames()), Quote.forJson(rules.guardedCommands()), REASON);
         return List.of(
-                Step.inFile(folder.resolve("config.toml"), TOML, String.join("\n", config)),
-                Step.inFile(folder.resolve("rules/sluice.rules"), OWN, forbidden),
-                Step.byHand(
+                ClientStep.inFile(folder.resolve("config.toml"), TOML, String.join("\n", config)),
+                ClientStep.inFile(folder.resolve("rules/sluice.rules"), OWN, forbidden),
+                ClientStep.byHand(
                         "These rules match commands, not files. Keep the sandbox on, and these paths outside its writable"
                                 + " roots. It may still read them, so keep passwords in the keyring or behind password_command:",
                         String.join("\n", sluice.unwritableGlobs())));
     }
 
     /** Its patterns are tried on a call's arguments as JSON, with a NUL between one argument and the next. */
-    List<Step> gemini() {
+    List<ClientStep> gemini() {
         Path folder = folders.named("GEMINI_CLI_HOME", "").resolve(".gemini");
-        String tails = sluice.guardedTails().stream().map(ClientSteps::literal).collect(Collectors.joining("|"));
+        String tails = sluice.guardedTails().stream().map(ClientFormats::literal).collect(Collectors.joining("|"));
         String policy = Stream.of(
                         geminiTools(rules.allowedTools(), "allow", 200),
                         geminiTools(List.of("*"), "ask_user", 199),
@@ -161,9 +161,13 @@ record ClientSteps(Installation sluice, AgentRules rules, ClientFolders folders)
                         geminiDenial(List.of("write_file", "replace"), "file_path", literal(sluice.audit() + "/")))
                 .collect(Collectors.joining("\n\n"));
         return List.of(
-                Step.inFile(folder.resolve("settings.json"), JSON, server("mcpServers", false, SSH_AGENT)),
-                Step.inFile(folder.resolve("policies/sluice.toml"), OWN, policy),
-                Step.byHand("Gemini CLI starts the server only in a folder that you have told it to trust.", ""));
+                ClientStep.inFile(folder.resolve("settings.json"), JSON, server("mcpServers", false, SSH_AGENT)),
+                ClientStep.inFile(folder.resolve("policies/sluice.toml"), OWN, policy),
+                ClientStep.byHand("Gemini CLI starts the server only in a folder that you have told it to trust.", ""));
+    }
+
+    private static String codexTool(String tool, String mode) {
+        return "\n[mcp_servers.sluice.tools." + tool + "]\napproval_mode = \"" + mode + "\"";
     }
 
     private static String geminiTools(List<String> tools, String decision, int priority) {

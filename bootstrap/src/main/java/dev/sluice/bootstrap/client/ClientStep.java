@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
  * @param text what to paste; empty if there is none
  * @param edit how {@code --write} takes the step; null if only a person can
  */
-public record Step(
+public record ClientStep(
         String instruction, String text, @Nullable FileEdit edit) {
-    static Step inFile(Path file, FileEdit.Format format, String text) {
+    static ClientStep inFile(Path file, FileEdit.Format format, String text) {
         String verb = format == FileEdit.Format.OWN ? "Save this as " : "Merge this into ";
-        return new Step(verb + file + ":", text, new FileEdit(file, format, text));
+        return new ClientStep(verb + file + ":", text, new FileEdit(file, format, text));
     }
 
-    static Step byHand(String instruction, String text) {
-        return new Step(instruction, text, null);
+    static ClientStep byHand(String instruction, String text) {
+        return new ClientStep(instruction, text, null);
     }
 }

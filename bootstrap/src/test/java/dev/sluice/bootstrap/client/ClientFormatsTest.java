@@ -18,7 +18,7 @@ import org.tomlj.Toml;
 import org.tomlj.TomlTable;
 import tools.jackson.databind.JsonNode;
 
-class ClientStepsTest {
+class ClientFormatsTest {
     private static final String COMMAND = "/opt/my \"db\" tools/it's/bin/sluice";
 
     private final ConfigSource source = new ConfigSource(
@@ -90,6 +90,7 @@ class ClientStepsTest {
         assertThat(codex.getString("command")).isEqualTo(COMMAND);
         assertThat(codex.getTable("env").toMap()).isEqualTo(Map.of("XDG_STATE_HOME", "/my state"));
         assertThat(codex.getTable("tools").keySet())
+                .filteredOn(tool -> "approve".equals(codex.getString("tools." + tool + ".approval_mode")))
                 .containsExactlyInAnyOrder("db_list", "db_schema", "db_health", "db_query");
     }
 
@@ -131,7 +132,7 @@ class ClientStepsTest {
         return steps(client).get(step).text();
     }
 
-    private List<Step> steps(Client client) {
+    private List<ClientStep> steps(Client client) {
         return client.steps(installation, rules, new ClientFolders(source));
     }
 
