@@ -152,7 +152,8 @@ record ClientFormats(Installation sluice, AgentRules rules, ClientFolders folder
     /** Its patterns are tried on a call's arguments as JSON, with a NUL between one argument and the next. */
     List<ClientStep> gemini() {
         Path folder = folders.named("GEMINI_CLI_HOME", "").resolve(".gemini");
-        String tails = sluice.guardedTails().stream().map(ClientFormats::literal).collect(Collectors.joining("|"));
+        String tails =
+                sluice.guardedTails().stream().map(ClientFormats::literal).collect(Collectors.joining("|"));
         String policy = Stream.of(
                         geminiTools(rules.allowedTools(), "allow", 200),
                         geminiTools(List.of("*"), "ask_user", 199),

@@ -3,9 +3,9 @@ package dev.sluice.bootstrap.command;
 import dev.sluice.bootstrap.client.AgentRules;
 import dev.sluice.bootstrap.client.Client;
 import dev.sluice.bootstrap.client.ClientFolders;
+import dev.sluice.bootstrap.client.ClientStep;
 import dev.sluice.bootstrap.client.Installation;
 import dev.sluice.bootstrap.client.InstalledFiles;
-import dev.sluice.bootstrap.client.ClientStep;
 import dev.sluice.bootstrap.client.merge.FileEdit;
 import dev.sluice.bootstrap.config.ConfigException;
 import dev.sluice.bootstrap.config.ConfigLoader;
@@ -92,7 +92,8 @@ final class UninstallCommand implements Callable<Integer> {
 
         Installation sluice = Installation.of(install.command().toString(), source, List.of(), source.stateFolder());
         for (Client client : Client.values()) {
-            for (ClientStep step : client.steps(sluice, AgentRules.of(List.of(), List.of()), new ClientFolders(source))) {
+            for (ClientStep step :
+                    client.steps(sluice, AgentRules.of(List.of(), List.of()), new ClientFolders(source))) {
                 FileEdit edit = step.edit();
                 if (edit != null && edit.mentions("sluice")) {
                     files.put(edit.file(), "a registration or rules for " + client.label());
