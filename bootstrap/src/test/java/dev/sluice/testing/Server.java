@@ -46,8 +46,8 @@ public final class Server implements AutoCloseable {
     }
 
     /** A local MySQL 5.7 of the caller's own. It is no {@link Backend}, as it lacks much of the SQL that tests share. */
-    public static Server mysql57(String... arguments) {
-        return local(MySqlRecipe.MYSQL_5_7, List.of(arguments));
+    public static Server mysql57() {
+        return local(MySqlRecipe.MYSQL_5_7, List.of());
     }
 
     public String host() {
