@@ -5,6 +5,7 @@ import dev.sluice.domain.value.Truncation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class FollowedConfig {
     private final ConfigSource source;
     private final Log log;
+    private final Consumer<Config> check;
 
     private volatile InForce inForce;
     private volatile Look lastLook;
@@ -43,8 +45,9 @@ public final class FollowedConfig {
         }
     }
 
-    /** Starts from the file as it is, or throws its mistakes. */
-    public FollowedConfig(ConfigSource source, Log log) {
+    /** Starts from the file as it is, or throws its mistakes. The check may throw more, of any config that would take over. */
+    public FollowedConfig(ConfigSource source, Log log, Consumer<Config> check) {
+        this.check = check;
         this.source = source;
         this.log = log;
         // Each before what it vouches for, so that a change in between is seen next time.
@@ -54,6 +57,7 @@ public final class FollowedConfig {
         ConfigFiles files = ConfigFiles.readIfThere(source);
         accepted = new ConfigLoader(files, null);
         inForce = new InForce(accepted.loadToStart(), 0, null);
+        check.accept(inForce.config());
         lastLook = new Look(stamp, stamp.isSettledAt(now), files.texts());
     }
 
@@ -114,7 +118,9 @@ public final class FollowedConfig {
 
     private void takeOver(ConfigFiles files) {
         ConfigLoader loader = new ConfigLoader(files, null);
-        inForce = inForce.followedBy(loader.load());
+        Config next = loader.load();
+        check.accept(next);
+        inForce = inForce.followedBy(next);
         accepted = loader;
     }
 

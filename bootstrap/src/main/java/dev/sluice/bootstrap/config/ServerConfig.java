@@ -5,6 +5,8 @@ import dev.sluice.domain.identity.People;
 import dev.sluice.domain.secret.Secret;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,18 @@ public record ServerConfig(
 
     static final ServerConfig STANDARD =
             new ServerConfig("127.0.0.1", 8750, null, null, null, People.NOBODY, null, null, 1_200, 32, 1_024);
+
+    /** Throws unless a server that started with these settings can take on the next ones as it runs. */
+    public void requireNoRestartFor(ServerConfig next) {
+        if (!fixedAtStart().equals(next.fixedAtStart())) {
+            throw new ConfigException(List.of("[server]: only auditors, notify_url and the certificate can change while"
+                    + " the server runs. Restart it for the rest."));
+        }
+    }
+
+    private List<@Nullable Object> fixedAtStart() {
+        return Arrays.asList(host, port, publicUrl, tlsCert == null, oidc, requestsPerMinute, maxOpenCalls, maxRequestKilobytes);
+    }
 
     /** Where people reach the server, once it listens on this port. */
     public URI origin(int boundPort) {

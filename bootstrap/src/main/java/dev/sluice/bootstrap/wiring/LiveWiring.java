@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +41,18 @@ public final class LiveWiring implements ToolCalls, AutoCloseable {
 
     /** Loads the config, or throws its mistakes. It connects to nothing. */
     public LiveWiring(ConfigSource source, Log log) {
-        followed = new FollowedConfig(source, log);
-        current = new Wiring(followed.inForce().config(), source, log);
+        this(new FollowedConfig(source, log, _ -> {}), config -> new Wiring(config, source, log));
+    }
+
+    private LiveWiring(FollowedConfig followed, Function<Config, Wiring> first) {
+        this.followed = followed;
+        current = first.apply(followed.inForce().config());
         holders.put(current, 1);
+    }
+
+    /** The same for a shared server. No config comes into force that the check throws mistakes for. */
+    public static LiveWiring forTeam(ConfigSource source, Log log, Consumer<Config> check) {
+        return new LiveWiring(new FollowedConfig(source, log, check), config -> Wiring.forTeam(config, log));
     }
 
     /** Has the file take over whole, or throws its mistakes and keeps the last good config. */

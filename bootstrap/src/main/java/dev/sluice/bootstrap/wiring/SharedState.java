@@ -22,11 +22,13 @@ import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.secret.Redactor;
 import java.nio.file.Files;
 import java.time.InstantSource;
+import org.jspecify.annotations.Nullable;
 
 /** The state store that a configuration names, and what it holds. Making one opens nothing. */
 public final class SharedState implements AutoCloseable {
     private final Config.State config;
     private final StateStore store;
+    private @Nullable IssuedTokens tokens;
 
     public SharedState(Config.State config) {
         this.config = config;
@@ -54,9 +56,10 @@ public final class SharedState implements AutoCloseable {
         return new StoredTickets(store);
     }
 
-    /** Each of these reads the store for itself, so a server keeps one. */
-    public IssuedTokens tokens() {
-        return new StoredTokens(store);
+    /** Always the same, since it keeps what it has just read. */
+    public synchronized IssuedTokens tokens() {
+        tokens = tokens == null ? new StoredTokens(store) : tokens;
+        return tokens;
     }
 
     public Budgets budgets() {

@@ -61,6 +61,11 @@ public final class ServerMetrics {
             public Connections connections() {
                 return pipeline.connections();
             }
+
+            @Override
+            public void catchUp() {
+                pipeline.catchUp();
+            }
         };
     }
 
