@@ -40,7 +40,8 @@ public record ServerConfig(
     }
 
     private List<@Nullable Object> fixedAtStart() {
-        return Arrays.asList(host, port, publicUrl, tlsCert == null, oidc, requestsPerMinute, maxOpenCalls, maxRequestKilobytes);
+        return Arrays.asList(
+                host, port, publicUrl, tlsCert == null, oidc, requestsPerMinute, maxOpenCalls, maxRequestKilobytes);
     }
 
     /** Where people reach the server, once it listens on this port. */

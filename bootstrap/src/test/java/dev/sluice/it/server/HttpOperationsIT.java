@@ -59,22 +59,19 @@ class HttpOperationsIT {
 
     @Test
     @Order(1)
-    void theSdksClientCallsAndItsNameIsAudited() {
+    void theSdksClientCallsAndTheTrailNamesItsPerson() {
         var transport = HttpClientStreamableHttpTransport.builder(server.origin())
                 .clientBuilder(HttpClient.newBuilder().sslContext(Certificates.trust()))
                 .httpRequestCustomizer((request, _, _, _, _) -> request.header("Authorization", "Bearer " + ANA))
                 .build();
-        try (McpSyncClient client = McpClient.sync(transport)
-                .clientInfo(
-                        McpSchema.Implementation.builder("Ana's édition", "1").build())
-                .build()) {
+        try (McpSyncClient client = McpClient.sync(transport).build()) {
             client.initialize();
             var result = client.callTool(McpSchema.CallToolRequest.builder("db_query")
                     .arguments(Map.of("query", "SELECT 41 + 1"))
                     .build());
             assertThat(result.content().toString()).contains("[[42]]");
         }
-        assertThat(SLUICE.run("audit", "--json").orFail().out()).contains("\"ana\"", "Ana's édition");
+        assertThat(SLUICE.run("audit", "--json").orFail().out()).contains("\"ana\"");
     }
 
     @Test

@@ -70,7 +70,7 @@ final class ProtocolHeaders {
     }
 
     /**
-     * A session's id holds all that the server wants to know of it: the client's name, for the audit trail. So none is
+     * A session's id holds all that the server wants to know of it: the client's name, which rules are told. So none is
      * stored, any replica can serve it, and it outlives a restart. It proves nothing.
      */
     static String newSession(Message initialize) {

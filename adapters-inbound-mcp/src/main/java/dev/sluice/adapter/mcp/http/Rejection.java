@@ -1,6 +1,5 @@
 package dev.sluice.adapter.mcp.http;
 
-import org.eclipse.jetty.server.ResponseUtils;
 import dev.sluice.adapter.mcp.OutgoingMessages;
 import dev.sluice.domain.value.Value;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
@@ -36,8 +35,11 @@ final class Rejection extends RuntimeException {
 
     void send(Response response, Callback callback) {
         response.getHeaders().add(headers);
-        // Jetty closes a connection whose body was not read. Unless the client is told, it loses its next request there.
-        ResponseUtils.ensureConsumeAvailableOrNotPersistent(response.getRequest(), response);
+        // Jetty closes a connection whose body was not read. Unless the client is told, it loses its next request
+        // there.
+        if (!response.getRequest().consumeAvailable()) {
+            response.getHeaders().put(HttpFields.CONNECTION_CLOSE);
+        }
         JsonBody.send(status, error, response, callback);
     }
 }
