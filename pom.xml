@@ -21,6 +21,7 @@
     <module>application</module>
     <module>adapters-common</module>
     <module>adapters-inbound-mcp</module>
+    <module>adapters-inbound-web</module>
     <module>adapters-outbound-sql</module>
     <module>adapters-outbound-redis</module>
     <module>adapters-outbound-document</module>

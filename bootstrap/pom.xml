@@ -19,6 +19,11 @@
     </dependency>
     <dependency>
       <groupId>dev.sluice</groupId>
+      <artifactId>sluice-adapters-inbound-web</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
       <artifactId>sluice-adapters-outbound-sql</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -7,7 +7,9 @@ module dev.sluice.bootstrap {
     requires dev.sluice.adapter.redis;
     requires dev.sluice.adapter.sql;
     requires dev.sluice.adapter.state;
+    requires dev.sluice.adapter.web;
     requires info.picocli;
+    requires java.net.http;
     requires org.tomlj;
 
     uses dev.sluice.application.spi.EnginePlugin;

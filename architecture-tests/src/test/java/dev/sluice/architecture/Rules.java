@@ -44,6 +44,8 @@ enum Rules {
     private static final String APPLICATION = "dev.sluice.application..";
     private static final String COMMON = "dev.sluice.adapter.common..";
     private static final String MCP = "dev.sluice.adapter.mcp..";
+    private static final String WEB = "dev.sluice.adapter.web..";
+    private static final String SIGN_IN = "dev.sluice.adapter.web.signin";
     private static final String SQL = "dev.sluice.adapter.sql..";
     private static final String REDIS = "dev.sluice.adapter.redis..";
     private static final String DOCUMENT = "dev.sluice.adapter.document..";
@@ -87,6 +89,7 @@ enum Rules {
                                 BOOTSTRAP,
                                 "dev.sluice.adapter.common.secret",
                                 "dev.sluice.adapter.common.notice",
+                                SIGN_IN,
                                 SQL,
                                 REDIS,
                                 DOCUMENT)
@@ -123,6 +126,8 @@ enum Rules {
                 .definedBy(COMMON)
                 .layer("mcp")
                 .definedBy(MCP)
+                .layer("web")
+                .definedBy(WEB)
                 .layer("sql")
                 .definedBy(SQL)
                 .layer("redis")
@@ -142,6 +147,8 @@ enum Rules {
                 .whereLayer("common")
                 .mayOnlyAccessLayers("domain", "application")
                 .whereLayer("mcp")
+                .mayOnlyBeAccessedByLayers("bootstrap")
+                .whereLayer("web")
                 .mayOnlyBeAccessedByLayers("bootstrap")
                 .whereLayer("sql")
                 .mayOnlyBeAccessedByLayers("bootstrap")
@@ -189,7 +196,8 @@ enum Rules {
                 new Library("org.postgresql.. com.mysql.. org.mariadb.. com.ibm..", SQL),
                 new Library("io.lettuce.. io.netty..", "dev.sluice.adapter.redis.link"),
                 new Library("com.mongodb.. org.bson..", "dev.sluice.adapter.document.mongo.."),
-                new Library("java.net.http..", "dev.sluice.adapter.document.search.."),
+                new Library(
+                        "java.net.http..", SIGN_IN + " dev.sluice.adapter.document.search.. dev.sluice.bootstrap.demo"),
                 new Library("io.modelcontextprotocol.. tools.jackson.databind.. com.fasterxml..", MCP),
                 // Only code that reads or writes a stream of JSON. All other code takes the Json port.
                 new Library(
@@ -202,6 +210,7 @@ enum Rules {
                 new Library("org.eclipse.jetty..", "dev.sluice.adapter.mcp.http dev.sluice.adapter.web.. " + BOOTSTRAP),
                 new Library("io.micrometer..", "dev.sluice.adapter.mcp.http"),
                 new Library("com.nimbusds..", "dev.sluice.adapter.common.oidc"),
+                new Library("com.samskivert..", "dev.sluice.adapter.web.page"),
                 new Library("picocli..", "dev.sluice.bootstrap.command.."),
                 new Library("org.tomlj..", "dev.sluice.bootstrap.config.. " + CLIENT_FILES));
         // A new library has no home until it is given one above.

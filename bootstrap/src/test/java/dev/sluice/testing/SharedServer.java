@@ -27,6 +27,7 @@ public final class SharedServer implements AutoCloseable {
     private final Sluice sluice;
     private final RawSession running;
     private final String origin;
+    private final String address;
 
     public SharedServer(Sluice sluice) {
         this.sluice = sluice;
@@ -34,6 +35,8 @@ public final class SharedServer implements AutoCloseable {
         String line = running.receiveLine();
         assertThat(line).as(running::stderr).startsWith("Serving ");
         origin = line.substring("Serving ".length(), line.indexOf("/mcp"));
+        String listening = line.substring(line.lastIndexOf(' ') + 1);
+        address = origin.endsWith(listening.substring(listening.lastIndexOf(':'))) ? origin : "http://" + listening;
     }
 
     /** Runs {@code sluice token add} with these arguments, and returns the token. */
@@ -48,9 +51,14 @@ public final class SharedServer implements AutoCloseable {
         return origin;
     }
 
+    /** Where requests go: its origin, unless that is a proxy's. */
+    public String address() {
+        return address;
+    }
+
     public HttpRequest.Builder request(String path, @Nullable String token) {
         HttpRequest.Builder request =
-                HttpRequest.newBuilder(URI.create(origin + path)).timeout(RawSession.PATIENCE);
+                HttpRequest.newBuilder(URI.create(address + path)).timeout(RawSession.PATIENCE);
         return token == null ? request : request.header("Authorization", "Bearer " + token);
     }
 

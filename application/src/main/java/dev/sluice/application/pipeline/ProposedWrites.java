@@ -34,6 +34,7 @@ public final class ProposedWrites {
                                         ? EffectWording.phrases(preview.effects())
                                         : List.of(SessionPrompt.effect(ending))))
                 .put("rows", new Value.Arr(report.sample()))
+                .put("whole_rows", !call.connection().engine().speaksSql())
                 .put("undoable", preview.isUndoable())
                 .put("undoing", Visible.line(ApprovalPrompt.undoing(call, preview)))
                 .put("cautions", lines(cautions.toList()))
@@ -61,7 +62,10 @@ public final class ProposedWrites {
                 Trees.texts(parts, "effects"),
                 Trees.items(parts, "rows").stream()
                         .map(row -> new ProposedWrite.Row(
-                                Visible.line(text(row, "table")), side(row, "before"), side(row, "after")))
+                                Visible.line(text(row, "table")),
+                                side(row, "before"),
+                                side(row, "after"),
+                                text(parts, "whole_rows").equals("true")))
                         .toList(),
                 text(parts, "undoable").equals("true"),
                 text(parts, "undoing"),

@@ -1,10 +1,10 @@
 package dev.sluice.bootstrap.command;
 
-import dev.sluice.application.port.out.Log;
 import dev.sluice.bootstrap.config.ConfigLoader;
 import dev.sluice.bootstrap.config.ConfigSource;
 import dev.sluice.bootstrap.demo.PipedClient;
 import dev.sluice.bootstrap.demo.SampleShop;
+import dev.sluice.bootstrap.demo.TeamDemo;
 import dev.sluice.bootstrap.demo.Tour;
 import dev.sluice.bootstrap.terminal.Exit;
 import dev.sluice.bootstrap.terminal.Terminal;
@@ -13,10 +13,14 @@ import dev.sluice.bootstrap.wiring.Wiring;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(name = "demo", description = "Tour a real server on a sample SQLite shop.")
 final class DemoCommand implements Callable<Integer> {
     private final Terminal terminal;
+
+    @Option(names = "--team", description = "Serve the shop to two people, with a write that waits in the console.")
+    private boolean team;
 
     DemoCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -24,7 +28,10 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Log log = new TextLog(TextLog.Level.WARN, terminal.err(), null);
+        TextLog log = new TextLog(TextLog.Level.WARN, terminal.err(), null);
+        if (team) {
+            return TeamDemo.run(terminal, log);
+        }
         ConfigSource source = SampleShop.create(terminal.environment(), false, log);
         try (Wiring wiring = new Wiring(ConfigLoader.load(source), source, log);
                 PipedClient client = new PipedClient(wiring)) {

@@ -13,6 +13,7 @@ final class HelpText {
               doctor      Check the config, the connections and their accounts.
               verify      Show which layer refuses a write that gets past the guard.
               approve     Show production writes that wait for a person, and ask.
+              console     Open approvals, history and connections in a browser.
               undo        List recent writes, or take one back.
               audit       Show the audit trail.
               token       Add, list or remove the tokens of a team's server.

@@ -81,6 +81,7 @@ public final class SluiceCommand {
         byName.put("doctor", new CheckCommand.DoctorCommand(terminal));
         byName.put("verify", new CheckCommand.VerifyCommand(terminal));
         byName.put("approve", new ApproveCommand(terminal));
+        byName.put("console", new ConsoleCommand(terminal));
         byName.put("undo", new UndoCommand(terminal));
         byName.put("audit", new AuditCommand(terminal));
         byName.put("token", new TokenCommand(terminal));

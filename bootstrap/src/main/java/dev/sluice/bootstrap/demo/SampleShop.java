@@ -24,11 +24,16 @@ public final class SampleShop {
     private SampleShop() {}
 
     public static ConfigSource create(Map<String, String> environment, boolean readOnly, Log log) throws IOException {
+        return create("shop.toml", environment, readOnly, log);
+    }
+
+    static ConfigSource create(String configName, Map<String, String> environment, boolean readOnly, Log log)
+            throws IOException {
         Path folder = Files.createTempDirectory("sluice-demo-");
         Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(folder, log)));
         Path config = folder.resolve("config.toml");
         PrivateFiles.create(config);
-        Files.writeString(config, resource("shop.toml"));
+        Files.writeString(config, resource(configName));
         // An empty file is an empty SQLite database.
         Files.createFile(folder.resolve("shop.db"));
         ConfigSource setUp = new ConfigSource(config, null, environment, false);

@@ -9,7 +9,6 @@ import dev.sluice.adapter.mcp.http.McpRoute;
 import dev.sluice.adapter.mcp.http.PersonLimits;
 import dev.sluice.adapter.mcp.http.Routes;
 import dev.sluice.adapter.mcp.http.ServerMetrics;
-import dev.sluice.application.port.out.IssuedTokens;
 import dev.sluice.bootstrap.config.Config;
 import dev.sluice.bootstrap.config.ConfigException;
 import dev.sluice.bootstrap.config.ConfigSource;
@@ -17,7 +16,6 @@ import dev.sluice.bootstrap.config.ServerConfig;
 import dev.sluice.bootstrap.config.SharedServerCheck;
 import dev.sluice.bootstrap.terminal.Exit;
 import dev.sluice.bootstrap.terminal.Terminal;
-import dev.sluice.bootstrap.wiring.LiveTokens;
 import dev.sluice.bootstrap.wiring.LiveWiring;
 import dev.sluice.bootstrap.wiring.TextLog;
 import dev.sluice.bootstrap.wiring.Wiring;
@@ -32,6 +30,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.eclipse.jetty.server.Handler;
@@ -65,6 +64,11 @@ public final class HttpServing {
 
     /** Returns the exit status. */
     public int run() {
+        return run(_ -> {});
+    }
+
+    /** The same, and hands over the console once it serves. */
+    public int run(Consumer<TeamConsole> onceServing) {
         ServerConfig server = live.config().server();
         HttpListener listener;
         try {
@@ -75,11 +79,9 @@ public final class HttpServing {
                     + Objects.requireNonNullElse(e.getCause(), e).getMessage() + ". Change listen under [server].");
         }
         URI origin = server.origin(listener.port());
-        var _ = live.with(wiring -> {
-            wiring.servedAt(origin);
-            return origin;
-        });
-        listener.start(routes(server, origin));
+        live.lend(wiring -> wiring.servedAt(origin));
+        TeamConsole console = TeamConsole.of(live, origin);
+        listener.start(routes(server, origin, console));
 
         CompletableFuture<Boolean> told = new CompletableFuture<>();
         Signals.on("TERM", () -> told.complete(true));
@@ -87,6 +89,7 @@ public final class HttpServing {
         Signals.on("HUP", () -> reload(listener));
         warnOfUnreachable();
         terminal.out().println("Serving " + origin + McpRoute.PATH + " on " + server.host() + ":" + listener.port());
+        onceServing.accept(console);
         told.join();
 
         listener.drain(TO_FINISH_CALLS);
@@ -97,9 +100,8 @@ public final class HttpServing {
         return Exit.OK;
     }
 
-    private Routes routes(ServerConfig server, URI origin) {
+    private Routes routes(ServerConfig server, URI origin, TeamConsole console) {
         OidcProvider provider = server.oidc() == null ? null : new OidcProvider(server.oidc());
-        IssuedTokens tokens = new LiveTokens(live);
         ServerMetrics metrics = new ServerMetrics();
         McpRoute mcp = new McpRoute(
                 new ToolEndpoint(metrics.measured(live, live.time()), live.time(), Wiring.version()),
@@ -110,8 +112,8 @@ public final class HttpServing {
                         live.time()::nanos));
         Supplier<People> auditors =
                 () -> live.with(wiring -> wiring.config().server().auditors());
-        List<Handler> pages = List.of();
-        return new Routes(origin, new Bearers(tokens, provider, origin), mcp, metrics, auditors, pages, log);
+        List<Handler> pages = List.of(console.handler(provider));
+        return new Routes(origin, new Bearers(console.tokens(), provider, origin), mcp, metrics, auditors, pages, log);
     }
 
     private synchronized void reload(HttpListener listener) {

@@ -75,6 +75,14 @@ public final class LiveWiring implements ToolCalls, AutoCloseable {
         }
     }
 
+    /** The same, for work that has no result. */
+    public void lend(Consumer<Wiring> work) {
+        var _ = with(wiring -> {
+            work.accept(wiring);
+            return true;
+        });
+    }
+
     /** The config in force. */
     public Config config() {
         return current.config();

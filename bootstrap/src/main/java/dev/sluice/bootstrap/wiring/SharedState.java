@@ -6,6 +6,7 @@ import dev.sluice.adapter.state.backend.StateBackend;
 import dev.sluice.adapter.state.store.StateStore;
 import dev.sluice.adapter.state.store.StoredBudgets;
 import dev.sluice.adapter.state.store.StoredJournal;
+import dev.sluice.adapter.state.store.StoredSignIns;
 import dev.sluice.adapter.state.store.StoredTickets;
 import dev.sluice.adapter.state.store.StoredTokens;
 import dev.sluice.adapter.state.store.StoredTrail;
@@ -16,6 +17,7 @@ import dev.sluice.application.port.out.Budgets;
 import dev.sluice.application.port.out.IssuedTokens;
 import dev.sluice.application.port.out.Journal;
 import dev.sluice.application.port.out.Log;
+import dev.sluice.application.port.out.SignIns;
 import dev.sluice.bootstrap.config.Config;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Refusal;
@@ -60,6 +62,10 @@ public final class SharedState implements AutoCloseable {
     public synchronized IssuedTokens tokens() {
         tokens = tokens == null ? new StoredTokens(store) : tokens;
         return tokens;
+    }
+
+    public SignIns signIns() {
+        return new StoredSignIns(store, Wiring.JSON);
     }
 
     public Budgets budgets() {

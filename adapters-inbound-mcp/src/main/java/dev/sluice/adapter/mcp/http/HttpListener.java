@@ -6,6 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLContext;
 import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
@@ -57,7 +58,7 @@ public final class HttpListener {
         return connector.getLocalPort();
     }
 
-    public void start(Routes routes) {
+    public void start(Handler routes) {
         draining.setHandler(routes);
         server.setHandler(draining);
         server.setErrorHandler((_, response, callback) -> {
@@ -81,8 +82,8 @@ public final class HttpListener {
     /** Answers 503 to new requests, lets open calls finish, and stops those that outlast the patience. */
     public void drain(Duration patience) {
         CompletableFuture<Boolean> idle = draining.shutdown().thenApply(_ -> true);
-        if (!await(idle, patience)) {
-            ((Routes) draining.getHandler()).stopCalls();
+        if (!await(idle, patience) && draining.getHandler() instanceof Routes routes) {
+            routes.stopCalls();
             await(idle, TO_STOP_CALLS);
         }
     }

@@ -98,10 +98,17 @@ public record Migrations(List<String> steps) {
                 outcome TEXT NOT NULL,
                 needed_approval BOOLEAN NOT NULL,
                 line_count INTEGER NOT NULL,
-                PRIMARY KEY (ts, person, connection_name, tool, outcome, needed_approval))"""));
+                PRIMARY KEY (ts, person, connection_name, tool, outcome, needed_approval))""", """
+            CREATE TABLE sign_ins (
+                id TEXT PRIMARY KEY,
+                name TEXT NOT NULL,
+                group_names TEXT NOT NULL,
+                source TEXT NOT NULL,
+                token TEXT,
+                expires BIGINT NOT NULL)"""));
 
     /** The tables whose rows are removed once their {@code expires} has passed. */
-    static final List<String> EXPIRING = List.of("tickets", "spending", "journal");
+    static final List<String> EXPIRING = List.of("tickets", "spending", "journal", "sign_ins");
 
     /** Takes the steps that are missing, all or none. Any number of processes may try at once. */
     public void apply(StateLink link) throws SQLException {

@@ -45,8 +45,9 @@ public record ProposedWrite(
      * One row, document or key. Both sides are mostly objects by column, but a key's may be any value.
      *
      * @param before null for a new row
-     * @param after only what the write sets; null for a row that goes, and where reading cannot tell
+     * @param after null for a row that goes, and where reading cannot tell
+     * @param whole whether what {@code after} lacks is gone. Otherwise it has only the columns that the write sets.
      */
     public record Row(
-            String table, @Nullable Value before, @Nullable Value after) {}
+            String table, @Nullable Value before, @Nullable Value after, boolean whole) {}
 }
