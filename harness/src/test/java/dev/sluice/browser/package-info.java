@@ -1,0 +1,5 @@
+/** The console in a real browser, with a real provider. */
+@NullMarked
+package dev.sluice.browser;
+
+import org.jspecify.annotations.NullMarked;
