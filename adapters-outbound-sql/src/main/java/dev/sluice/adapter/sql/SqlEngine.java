@@ -39,7 +39,11 @@ public interface SqlEngine extends EnginePlugin {
     }
 
     /** Connections for Sluice's own state store, made as any other is: with the same URLs, TLS and passwords. */
-    default Supplier<Connection> stateConnections(ConnectionSpec server, Password password, Json json) {
-        return new SessionOpener(server, vendor(), password, json)::openForStateStore;
+    default StateConnections stateConnections(ConnectionSpec server, Password password, Json json) {
+        SessionOpener opener = new SessionOpener(server, vendor(), password, json);
+        return new StateConnections(opener::openForStateStore, opener::close);
     }
+
+    /** @param closer ends the tunnel that they go through, if there is one */
+    record StateConnections(Supplier<Connection> opener, Runnable closer) {}
 }

@@ -30,22 +30,27 @@ import org.jspecify.annotations.Nullable;
 public final class SharedState implements AutoCloseable {
     private final Config.State config;
     private final StateStore store;
+    private final SqlEngine.@Nullable StateConnections connections;
+    private final StateBackend backend;
     private @Nullable IssuedTokens tokens;
 
     public SharedState(Config.State config) {
         this.config = config;
-        this.store = new StateStore(backend(config), InstantSource.system());
-    }
-
-    public static StateBackend backend(Config.State config) {
         Config.Entry server = config.server();
         if (server == null) {
-            return StateBackend.inFolder(config.dir());
+            connections = null;
+            backend = StateBackend.inFolder(config.dir());
+        } else {
+            Redactor redactor = new Redactor(server.spec().endpoint());
+            connections = ((SqlEngine) server.plugin())
+                    .stateConnections(server.spec(), new HiddenPassword(server.password(), redactor), Wiring.JSON);
+            backend = StateBackend.onServer(connections.opener(), redactor);
         }
-        Redactor redactor = new Redactor(server.spec().endpoint());
-        var connections = ((SqlEngine) server.plugin())
-                .stateConnections(server.spec(), new HiddenPassword(server.password(), redactor), Wiring.JSON);
-        return StateBackend.onServer(connections, redactor);
+        store = new StateStore(backend, InstantSource.system());
+    }
+
+    public StateBackend backend() {
+        return backend;
     }
 
     /** Whether it has a budget, approvals or a journal. */
@@ -105,5 +110,8 @@ public final class SharedState implements AutoCloseable {
     @Override
     public void close() {
         store.close();
+        if (connections != null) {
+            connections.closer().run();
+        }
     }
 }

@@ -249,6 +249,28 @@ class SshTunnelIT {
     }
 
     @Test
+    void aChangedConfigLeavesNoTunnelBehind() {
+        Database db = DATABASES.get(Backend.POSTGRESQL);
+        String config = "[state]\nurl = \"%s\"\npassword = \"${%s}\"\n"
+                        .formatted(Backend.POSTGRESQL.newDatabase().url(), Sluice.PASSWORD_VARIABLE)
+                + Bastion.keys("direct", hosts)
+                + through("direct", "shop", db, "")
+                + "budget = { queries = 100 }\n";
+        Sluice sluice = Sluice.with(config);
+        try (Session served = sluice.serve()) {
+            served.call("db_query", "query", "SELECT 1").json();
+            List<ProcessHandle> old = served.process().children().toList();
+            assertThat(old).hasSize(2);
+
+            sluice.write(".config/sluice/config.toml", config + "deny_tables = [\"secrets\"]\n");
+            served.call("db_query", "query", "SELECT 1").json();
+
+            Await.until(
+                    "the old tunnels to end", () -> served.process().children().count() == 2);
+        }
+    }
+
+    @Test
     void initWritesATunnelThatServes() {
         Database db = DATABASES.get(Backend.POSTGRESQL);
         Sluice sluice = Sluice.withoutConfig();

@@ -24,7 +24,7 @@ final class Racer {
         for (String file : configs) {
             Config.State config = ConfigLoader.state(StorePlace.source(Path.of(file)));
             // Loads the driver, and makes no table.
-            SharedState.backend(config).open().close();
+            new SharedState(config).backend().open().close();
             stores.add(new SharedState(config));
         }
         IO.println(0);

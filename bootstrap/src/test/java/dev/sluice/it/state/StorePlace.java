@@ -49,7 +49,7 @@ record StorePlace(String table, StateBackend backend) {
 
     private static StorePlace of(String table) {
         Path config = Sluice.withoutConfig().write("config.toml", table);
-        return new StorePlace(table, SharedState.backend(ConfigLoader.state(source(config))));
+        return new StorePlace(table, new SharedState(ConfigLoader.state(source(config))).backend());
     }
 
     void execute(String... statements) {

@@ -2,6 +2,7 @@ package dev.sluice.adapter.common.link;
 
 import dev.sluice.application.port.out.Deadline;
 import dev.sluice.application.port.out.Password;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -41,20 +42,20 @@ public final class Dialer {
     }
 
     public <T, X extends Exception> T dial(Attempt<T, X> attempt) throws X {
+        // Each step has its own timeout.
+        return dial(attempt, new FixedDeadline("The database", Duration.ofDays(1)));
+    }
+
+    /** For a call that dials on its own thread, and so may wait for a tunnel only until its deadline. */
+    public <T, X extends Exception> T dial(Attempt<T, X> attempt, Deadline deadline) throws X {
         try {
-            return firstThatWorks(attempt);
+            return firstThatWorks(attempt, deadline);
         } catch (ConnectFailure failure) {
             if (failure.is(ConnectFailure.Kind.LOGIN) && password.rejected()) {
-                return firstThatWorks(attempt);
+                return firstThatWorks(attempt, deadline);
             }
             throw failure;
         }
-    }
-
-    /** Opens the tunnel, if there is one, for a caller that dials on its own thread and must keep to its deadline. */
-    public void awaitTunnel(Deadline deadline) {
-        Route route = routes.getFirst();
-        Optional.ofNullable(route.tunnel()).ifPresent(tunnel -> tunnel.open(route, deadline));
     }
 
     /** Ends the tunnel, if there is one. */
@@ -67,7 +68,7 @@ public final class Dialer {
         return lastGood;
     }
 
-    private <T, X extends Exception> T firstThatWorks(Attempt<T, X> attempt) throws X {
+    private <T, X extends Exception> T firstThatWorks(Attempt<T, X> attempt, Deadline deadline) throws X {
         Route favourite = lastGood;
         Deque<Route> left = new ArrayDeque<>(routes);
         if (favourite != null && left.remove(favourite)) {
@@ -78,7 +79,7 @@ public final class Dialer {
             Route route = left.removeFirst();
             try {
                 Tunnel tunnel = route.tunnel();
-                T link = tunnel == null ? attempt.over(route) : tunnel.carry(route, attempt);
+                T link = tunnel == null ? attempt.over(route) : tunnel.carry(route, attempt, deadline);
                 lastGood = remembers ? route : null;
                 return link;
             } catch (ConnectFailure failure) {

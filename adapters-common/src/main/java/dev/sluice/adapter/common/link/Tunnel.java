@@ -8,10 +8,10 @@ import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,11 +32,12 @@ public final class Tunnel {
     }
 
     /** Makes the attempt with the tunnel open. If it fails, ssh may know better why than the driver does. */
-    <T, X extends Exception> T carry(Route route, Dialer.Attempt<T, X> attempt) throws X {
+    <T, X extends Exception> T carry(Route route, Dialer.Attempt<T, X> attempt, Deadline deadline) throws X {
         for (boolean first = true; ; first = false) {
-            // Opening ends at the route's own timeout, in better words than this deadline has.
-            SshProcess process = open(route, new FixedDeadline("ssh", Duration.ofMillis(2L * route.timeoutMs())));
+            boolean wasOpen = isOpen();
+            SshProcess process = open(route, deadline);
             long mark = process.mark();
+            long start = System.nanoTime();
             try {
                 return attempt.over(route);
             } catch (ConnectFailure failure) {
@@ -47,7 +48,10 @@ public final class Tunnel {
                 if (refused.isPresent()) {
                     throw refused.get();
                 }
-                if (!process.endsWithin(DYING_MILLIS)) {
+                // Silence from an old tunnel may be its own, as after a laptop's sleep. If so, ssh is about to end.
+                long waited = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+                long left = wasOpen && waited >= route.timeoutMs() ? SshProcess.GIVE_UP_MILLIS - waited : 0;
+                if (!process.endsWithin(Math.min(Math.max(DYING_MILLIS, left), deadline.remainingMillis()))) {
                     throw failure.withAdvice("The SSH tunnel itself opened.");
                 }
                 if (!first) {
@@ -58,7 +62,7 @@ public final class Tunnel {
     }
 
     /** Overlapping calls share one login, and its failure. */
-    SshProcess open(Route route, Deadline deadline) {
+    private SshProcess open(Route route, Deadline deadline) {
         CompletableFuture<SshProcess> process = currentOrNew(route);
         Waiting.untilDone(process, deadline);
         if (process.isCompletedExceptionally() && process.exceptionNow() instanceof Refusal refusal) {

@@ -1,6 +1,7 @@
 package dev.sluice.adapter.common.ssh;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.net.UnixDomainSocketAddress;
@@ -31,7 +32,7 @@ public final class LoopbackRelay implements AutoCloseable {
     /** @param socket where the tunnel is at the moment */
     public LoopbackRelay(Supplier<Path> socket) throws IOException {
         this.socket = socket;
-        listener = ServerSocketChannel.open().bind(new InetSocketAddress(ADDRESS, 0));
+        listener = ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.ofLiteral(ADDRESS), 0));
         port = listener.socket().getLocalPort();
         isOwnPort = SocketOwners.sameAsListener(port);
         Thread.startVirtualThread(this::acceptAll);

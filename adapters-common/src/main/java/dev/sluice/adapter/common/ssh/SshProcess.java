@@ -43,10 +43,13 @@ public final class SshProcess implements AutoCloseable {
             ForkAfterAuthentication no
             ControlMaster no
             ControlPersist no
-            ServerAliveInterval 3
+            ServerAliveInterval 2
             ServerAliveCountMax 3
             LogLevel INFO
             """;
+
+    /** How long after the last reply those settings give up a link that has vanished, and a little more. */
+    public static final int GIVE_UP_MILLIS = 8_500;
 
     private static final int POLL_MILLIS = 5;
     private static final int LOG_TAIL_BYTES = 8192;
@@ -104,7 +107,7 @@ public final class SshProcess implements AutoCloseable {
     }
 
     /** A dying ssh drops its links a moment before its end can be seen. */
-    public boolean endsWithin(int millis) {
+    public boolean endsWithin(long millis) {
         return process.onExit()
                 .completeOnTimeout(process, millis, MILLISECONDS)
                 .thenApply(ended -> !ended.isAlive())

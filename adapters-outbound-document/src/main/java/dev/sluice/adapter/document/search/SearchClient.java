@@ -103,7 +103,6 @@ final class SearchClient implements AutoCloseable {
         Waiting.until(connections::tryAcquire, deadline);
         try {
             deadline.check();
-            routes().dialer.awaitTunnel(deadline);
             dropVanishedLinks(deadline);
             T result = read(firstAnswer(call, deadline), deadline, reader);
             idleTimer.restart();
@@ -171,7 +170,7 @@ final class SearchClient implements AutoCloseable {
     private HttpResponse<InputStream> firstAnswer(Call call, Deadline deadline) throws InterruptedException {
         Dialer dialer = routes().dialer;
         try {
-            return dialer.dial(route -> answer(route, call, deadline));
+            return dialer.dial(route -> answer(route, call, deadline), deadline);
         } catch (ConnectFailure failure) {
             if (!failure.is(ConnectFailure.Kind.HUNG_UP)) {
                 throw failure;
