@@ -208,6 +208,22 @@ class MaskingIT {
     }
 
     @Test
+    void theNewestOfEachDeviceIsFoundByJumpingThroughTheIndex() {
+        Mongo.generate(one, "readings", 600, "device: {$mod: ['$n', 3]}, at: '$n'");
+        one.execute(
+                "{createIndexes: 'readings', indexes: [{name: 'newest', key: {device: 1, at: -1}}]}", "{profile: 2}");
+        String newest = "[{'$sort':{'device':1,'at':-1}},{'$group':{'_id':'$device','at':{'$first':'$at'}}}]";
+        assertThat(Mongo.call(session, "db_query", "plain", "readings", newest).json("documents"))
+                .isEqualTo("[{'_id':0,'at':597},{'_id':1,'at':598},{'_id':2,'at':599}]".replace('\'', '"'));
+        one.execute("{profile: 0}");
+        JsonNode profiled = Answer.parse(
+                        one.execute("{find: 'system.profile', filter: {'command.aggregate': 'readings'}}"))
+                .at("/cursor/firstBatch/0");
+        assertThat(profiled.get("planSummary").asString()).startsWith("DISTINCT_SCAN");
+        assertThat(profiled.get("keysExamined").asInt()).isEqualTo(3);
+    }
+
+    @Test
     void theSchemaMarksMaskedFieldsAndKeepsOutOfThem() {
         String described = session.call("db_schema", "connection", "custom", "target", "staff")
                 .text();

@@ -42,14 +42,28 @@ final class Stages {
     Value.Arr read(@Nullable Value pipeline) {
         List<Value> read = new ArrayList<>();
         Set<String> checkedFields = Set.of();
+        Value.Obj sortBefore = Trees.EMPTY;
+        boolean sortWasChecked = false;
         for (Value item : MongoTrees.asList(pipeline, "pipeline")) {
             Value.Field stage = only(item);
             Value body = stage.name().equals("$sort") ? sort(stage.value(), checkedFields) : stage(stage);
             List<Value> checks = walk.takeChecks();
-            if (!checks.isEmpty()) {
-                read.add(Trees.object("$match", Trees.object("$and", new Value.Arr(checks))));
+            Optional<GroupLeaders> leaders = stage.name().equals("$group")
+                    ? GroupLeaders.of(sortBefore, (Value.Obj) stage.value(), walk)
+                    : Optional.empty();
+            if (leaders.isPresent()) {
+                if (sortWasChecked) {
+                    read.remove(read.size() - 2);
+                }
+                read.addAll(leaders.get().stages(walk.tripwires));
+            } else {
+                if (!checks.isEmpty()) {
+                    read.add(Trees.object("$match", Trees.object("$and", new Value.Arr(checks))));
+                }
+                read.add(Trees.object(stage.name(), body));
             }
-            read.add(Trees.object(stage.name(), body));
+            sortBefore = stage.name().equals("$sort") ? (Value.Obj) body : Trees.EMPTY;
+            sortWasChecked = stage.name().equals("$sort") && !checks.isEmpty();
             walk.reshaped |= !StoredPlaces.SELECTING.contains(stage.name());
             walk.pseudonyms = walk.pseudonyms.at(walk.pseudonyms.places().after(stage.name(), stage.value()));
             if (STATISTICS.contains(stage.name())) {
