@@ -8,9 +8,13 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -37,6 +41,8 @@ public final class FaultProxy implements AutoCloseable {
     private final AtomicInteger accepted = new AtomicInteger();
     private final AtomicReference<@Nullable Trap> trap = new AtomicReference<>();
     private volatile Mode mode = Mode.FORWARD;
+    private volatile Duration delay = Duration.ZERO;
+    private volatile @Nullable List<StringBuffer> trips;
 
     public FaultProxy(Server server) {
         this(server.host(), server.port());
@@ -69,6 +75,21 @@ public final class FaultProxy implements AutoCloseable {
     /** How many are open now. */
     public int open() {
         return links.size();
+    }
+
+    /** Makes each round trip take that much longer, as to a far server. */
+    public FaultProxy delay(Duration roundTrip) {
+        delay = roundTrip;
+        return this;
+    }
+
+    /** What clients send during the action, as one text for each round trip. A character is a byte. */
+    public List<String> roundTripsOf(Runnable action) {
+        List<StringBuffer> seen = new CopyOnWriteArrayList<>();
+        trips = seen;
+        action.run();
+        trips = null;
+        return seen.stream().map(StringBuffer::toString).toList();
     }
 
     /** Holds back all bytes, both ways, on old and new connections. */
@@ -146,6 +167,11 @@ public final class FaultProxy implements AutoCloseable {
         private final Socket server = new Socket();
         private volatile boolean cutAtReply;
         private volatile boolean vanished;
+        private final ExecutorService inTransit =
+                Executors.newSingleThreadExecutor(Thread.ofVirtual().factory());
+
+        /** What the client has sent since the server last spoke. */
+        private volatile @Nullable StringBuffer trip;
 
         Link(Socket client) {
             this.client = client;
@@ -183,13 +209,45 @@ public final class FaultProxy implements AutoCloseable {
                         }
                     }
                 }
-                server.getOutputStream().write(buffer, 0, count);
+                note(buffer, count);
+                forward(Arrays.copyOf(buffer, count));
             }
+        }
+
+        private void note(byte[] buffer, int count) {
+            List<StringBuffer> seen = trips;
+            if (seen != null) {
+                StringBuffer request = trip;
+                if (request == null) {
+                    request = new StringBuffer();
+                    trip = request;
+                    seen.add(request);
+                }
+                request.append(new String(buffer, 0, count, ISO_8859_1));
+            }
+        }
+
+        /** Bytes that are sent together arrive together, however late. */
+        private void forward(byte[] bytes) throws IOException {
+            if (delay.isZero()) {
+                server.getOutputStream().write(bytes);
+                return;
+            }
+            long due = System.nanoTime() + delay.toNanos();
+            inTransit.execute(() -> {
+                try {
+                    Thread.sleep(Duration.ofNanos(due - System.nanoTime()));
+                    server.getOutputStream().write(bytes);
+                } catch (IOException | InterruptedException _) {
+                    close();
+                }
+            });
         }
 
         private void carryReplies() throws IOException, InterruptedException {
             byte[] buffer = new byte[65536];
             for (int count = read(server, buffer); count > 0 && !cutAtReply; count = read(server, buffer)) {
+                trip = null;
                 int sent = 0;
                 for (; sent < count && mode == Mode.DRIP; sent++) {
                     client.getOutputStream().write(buffer[sent]);
@@ -219,6 +277,7 @@ public final class FaultProxy implements AutoCloseable {
 
         void close() {
             links.remove(this);
+            inTransit.shutdown();
             Unchecked.run(client::close);
             Unchecked.run(server::close);
         }

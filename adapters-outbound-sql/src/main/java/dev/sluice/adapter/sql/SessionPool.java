@@ -28,6 +28,7 @@ final class SessionPool implements ServerSlots.Pool {
     /** The least that HikariCP takes. A call goes on waiting after it, unless the timeout came with a cause. */
     private static final int CONNECTION_TIMEOUT_MS = 250;
 
+    private static final int TIDYING_MS = 2_000;
     private static final Duration IDLE_READER = Duration.ofSeconds(60);
     private static final Duration IDLE_WRITER = Duration.ofSeconds(10);
 
@@ -69,10 +70,21 @@ final class SessionPool implements ServerSlots.Pool {
         }
         long ticket = source.ticket();
         turns.take(deadline);
+        Loan loan;
         try {
-            return use(borrow(schema, ticket, deadline), deadline, work);
-        } finally {
+            loan = borrow(schema, ticket, deadline);
+        } catch (RuntimeException | Error failure) {
             turns.giveBack();
+            throw failure;
+        }
+        try {
+            return use(loan.session(), deadline, work);
+        } finally {
+            if (loan.session().isSpent() || !loan.session().isUntidy()) {
+                endTurn(loan);
+            } else {
+                Thread.startVirtualThread(() -> tidyAndEndTurn(loan));
+            }
         }
     }
 
@@ -91,8 +103,7 @@ final class SessionPool implements ServerSlots.Pool {
         pool().getHikariPoolMXBean().softEvictConnections();
     }
 
-    private <T> T use(Loan loan, Deadline deadline, Work<T> work) {
-        Session session = loan.session();
+    private <T> T use(Session session, Deadline deadline, Work<T> work) {
         lent.add(session);
         try (var _ = deadline.onOver(session::stop)) {
             try {
@@ -114,7 +125,22 @@ final class SessionPool implements ServerSlots.Pool {
             if (deadline.isOver()) {
                 session.retire();
             }
+        }
+    }
+
+    private void tidyAndEndTurn(Loan loan) {
+        try {
+            loan.session().tidyWithin(TIDYING_MS);
+        } finally {
+            endTurn(loan);
+        }
+    }
+
+    private void endTurn(Loan loan) {
+        try {
             giveBack(loan);
+        } finally {
+            turns.giveBack();
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.sluice.adapter.sql;
 
-import dev.sluice.adapter.sql.catalog.Queries;
-import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.session.BatchTooLarge;
 import dev.sluice.adapter.sql.session.Diagnosis;
 import dev.sluice.adapter.sql.session.Read;
@@ -17,16 +15,14 @@ import dev.sluice.application.port.out.AccountReport;
 import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.ConnectionLost;
 import dev.sluice.application.port.out.Deadline;
+import dev.sluice.application.port.out.KeptReplies;
 import dev.sluice.application.port.out.Sink;
-import dev.sluice.application.port.out.StampedFacts;
 import dev.sluice.application.port.out.WriteProbe;
 import dev.sluice.domain.advice.IndexAdvice;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
-import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.SessionModes;
-import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.SqlOperation;
 import dev.sluice.domain.sql.SqlStatement;
 import dev.sluice.domain.sql.SqlText;
@@ -34,12 +30,9 @@ import dev.sluice.domain.sql.StoredSql;
 import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.value.Value;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -73,18 +66,15 @@ final class SqlStore implements Store {
     }
 
     @Override
-    public StampedFacts stampedFacts(
-            ConnectionSpec connection, @Nullable String schema, Deadline deadline, Set<TableName> names) {
-        List<List<Row>> replies = new ArrayList<>();
-        Queries recorded = (sql, params, consumer) -> {
-            List<Row> reply = new ArrayList<>();
-            replies.add(reply);
-            queries(schema, deadline).each(sql, params, consumer.andThen(reply::add));
-        };
-        CatalogFacts facts = vendor.catalog(connection, connection.tables().schemas(), recorded)
-                .facts(names);
-        return new StampedFacts(
-                facts, replies.size() == 1 ? vendor.stamps(List.copyOf(names), replies.getFirst()) : Map.of());
+    public <T> T withKeptFacts(
+            ConnectionSpec connection,
+            @Nullable String schema,
+            Deadline deadline,
+            KeptReplies kept,
+            Function<Catalog, T> use) {
+        CatalogQueries fresh = queries(schema, deadline);
+        return use.apply(vendor.catalog(
+                connection, connection.tables().schemas(), vendor.confirmsKeptFacts() ? fresh.after(kept) : fresh));
     }
 
     @Override
@@ -96,11 +86,7 @@ final class SqlStore implements Store {
         SqlStatement statement = statements.getFirst();
         ListParameters.refuseInsideIn(statement.text());
         if (request.exports()) {
-            read(
-                    Read.forExport(statement.text(), request.schema(), statement.lookups()),
-                    request,
-                    request.deadline(),
-                    new PageRows(sink));
+            read(Read.forExport(statement.text(), request.schema(), statement.lookups()), request, new PageRows(sink));
             return;
         }
         boolean ordered = statement.is(SqlStatement.Trait.ORDERED) || statement.kind() == SqlStatement.Kind.EXPLAIN;
@@ -132,7 +118,6 @@ final class SqlStore implements Store {
                             statement.lookups(),
                             false),
                     request,
-                    request.deadline(),
                     page);
         } catch (Refusal refusal) {
             if (refusal.code() != Code.TOO_LARGE || skipped + page.taken() <= offset) {
@@ -247,30 +232,23 @@ final class SqlStore implements Store {
         return vendor.catalog(connection, connection.tables().schemas(), queries(schema, deadline));
     }
 
-    /** Sluice's own queries come of no operation. */
-    private void read(Read read, @Nullable Approved judged, Deadline deadline, Rows rows) {
+    private void read(Read read, Approved request, Rows rows) {
         try {
-            readers.lend(read.schema(), deadline, session -> {
-                if (judged != null) {
-                    session.serve(judged);
-                }
+            readers.lend(read.schema(), request.deadline(), session -> {
+                session.serve(request);
                 session.read(read, rows);
                 // On MySQL an interrupted function can return as if it had finished.
-                deadline.check();
+                request.deadline().check();
                 rows.end(session.remarks());
                 return rows;
             });
         } catch (BatchTooLarge _) {
-            read(read.slowly(), judged, deadline, rows);
+            read(read.slowly(), request, rows);
         }
     }
 
-    private Queries queries(@Nullable String schema, Deadline deadline) {
-        return (sql, params, consumer) -> read(
-                Read.whole(SqlText.of(sql, params), schema),
-                null,
-                deadline,
-                Rows.asNamedText((cells, names) -> consumer.accept(new Row(cells, names))));
+    private CatalogQueries queries(@Nullable String schema, Deadline deadline) {
+        return new CatalogQueries(readers, schema, deadline);
     }
 
     private WriteProbe probe(Session session, WriteAttempt attempt) throws SQLException {

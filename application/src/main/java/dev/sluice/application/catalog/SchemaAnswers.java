@@ -29,7 +29,11 @@ public final class SchemaAnswers {
         SchemaPage page = new SchemaPage(sink, offset, connection.limits(), connection.masking());
         String target = request.target();
         String search = request.search();
-        TargetResolver.Found targets = target == null ? null : new TargetResolver(visible).resolve(target, sink::note);
+        TargetResolver resolver = new TargetResolver(visible);
+        if (target != null && search == null) {
+            resolver.expectToDescribe(target);
+        }
+        TargetResolver.Found targets = target == null ? null : resolver.resolve(target, sink::note);
         if (targets != null) {
             permit.accept(
                     targets.tables().stream().map(CatalogFacts.Table::name).toList());

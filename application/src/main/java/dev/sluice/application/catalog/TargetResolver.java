@@ -50,6 +50,14 @@ final class TargetResolver {
         return found;
     }
 
+    /** Lets the catalog fetch a single table's description along with what finds it. */
+    void expectToDescribe(String target) {
+        List<String> texts = split(target, ',');
+        if (visible.speaksSql() && texts.size() == 1 && !texts.getFirst().isEmpty()) {
+            visible.expectToDescribe(readings(texts.getFirst()));
+        }
+    }
+
     Found find(String target) {
         if (visible.holdsKeys()) {
             return new Found(List.of(key(target)), List.of(), Map.of());

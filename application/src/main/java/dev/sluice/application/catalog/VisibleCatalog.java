@@ -69,6 +69,18 @@ final class VisibleCatalog {
         return known;
     }
 
+    /** Guesses at the table's schema, so that all can be fetched at once. A wrong guess costs only time. */
+    void expectToDescribe(List<TableName> readings) {
+        TableName name = readings.getFirst();
+        String home = Objects.requireNonNullElseGet(
+                rules().schemaFor(callSchema),
+                () -> catalog.usualSchema().orElse(connection.endpoint().database()));
+        TableName likeliest = name.schema() == null ? new TableName(home, name.name()) : name;
+        if (rules().permits(likeliest)) {
+            catalog.expectToDescribe(Set.copyOf(readings), likeliest);
+        }
+    }
+
     /** The name with its schema, on an engine whose names have one. */
     TableName placed(TableName name) {
         boolean inSchemas = speaksSql() || connection.engine().schemas() == Engine.Schemas.NAMED;

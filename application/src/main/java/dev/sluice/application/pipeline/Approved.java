@@ -1,6 +1,7 @@
 package dev.sluice.application.pipeline;
 
 import dev.sluice.application.port.out.ApprovedRows;
+import dev.sluice.application.port.out.CatalogReply;
 import dev.sluice.application.port.out.Deadline;
 import dev.sluice.application.port.out.Effect;
 import dev.sluice.application.port.out.Sink;
@@ -14,7 +15,6 @@ import dev.sluice.domain.identity.Identity;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.TableName;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -59,9 +59,9 @@ public final class Approved {
         return call.facts();
     }
 
-    /** Stamps that {@link Store#read} must confirm before it runs anything, or else throw {@code FactsOutdated}. */
-    public Map<TableName, List<String>> unconfirmed() {
-        return call.call().unconfirmed;
+    /** What {@link Store#read} must confirm before it runs anything, or else throw {@code FactsOutdated}. */
+    public List<CatalogReply> unconfirmed() {
+        return List.copyOf(call.call().unconfirmed);
     }
 
     /** The call's schema, else the connection's first; null for the database's default. */

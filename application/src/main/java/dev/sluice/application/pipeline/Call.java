@@ -1,16 +1,14 @@
 package dev.sluice.application.pipeline;
 
 import dev.sluice.application.port.in.Caller;
+import dev.sluice.application.port.out.CatalogReply;
 import dev.sluice.domain.guard.Access;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.RequiredAccess;
 import dev.sluice.domain.guard.SessionModes;
-import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Value;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -30,8 +28,8 @@ final class Call {
     @Nullable
     SessionModes modes;
 
-    /** The stamps of the kept facts that it was permitted on; none if they were fresh. */
-    Map<TableName, List<String>> unconfirmed = Map.of();
+    /** The kept replies that it is judged on; none if its facts are fresh. */
+    final Set<CatalogReply> unconfirmed = new LinkedHashSet<>();
 
     /** Set once kept facts have turned out to be outdated. */
     boolean wantsFreshFacts;

@@ -25,7 +25,7 @@ final class FunctionFacts {
             return Map.of();
         }
         Map<String, FunctionHazard> byName = new TreeMap<>();
-        call.withCatalog(catalog -> catalog.hazards(called)).forEach((function, hazard) -> {
+        KeptFacts.ask(call, catalog -> catalog.hazards(called)).forEach((function, hazard) -> {
             if (mayWrite || hazard != FunctionHazard.CHANGES_DATA) {
                 byName.merge(function.lowerCaseName(), hazard, FunctionHazard::orWorse);
             }

@@ -111,8 +111,10 @@ public final class Pipeline implements ToolCalls {
 
     private Answer runStatement(Admitted admitted) {
         String undo = admitted.request().undo();
-        Judged judged = undo == null ? paging.orderByKey(Judgement.judge(admitted)) : undos.judge(admitted, undo);
-        Permitted call = rules.permit(judged);
+        Permitted call = KeptFacts.refusingOnlyOnFresh(
+                admitted.call(),
+                () -> rules.permit(
+                        undo == null ? paging.orderByKey(Judgement.judge(admitted)) : undos.judge(admitted, undo)));
         Judgement.confirmFirstGuess(call);
         if (call.request().export() != null) {
             return export(call);
@@ -134,7 +136,7 @@ public final class Pipeline implements ToolCalls {
         } catch (UndoPromiseBroken broken) {
             // What they approved could be undone, so this is another question.
             call.call().writeSent = false;
-            Permitted again = rules.permit(withNewDeadline(judged));
+            Permitted again = rules.permit(withNewDeadline(call.judged()));
             return executeAsShown(again, askPerson(again, broken.why()));
         }
     }

@@ -3,19 +3,16 @@ package dev.sluice.application.pipeline;
 import dev.sluice.application.port.out.AccountReport;
 import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.Deadline;
+import dev.sluice.application.port.out.KeptReplies;
 import dev.sluice.application.port.out.Sink;
-import dev.sluice.application.port.out.StampedFacts;
 import dev.sluice.application.port.out.WriteProbe;
 import dev.sluice.domain.advice.IndexAdvice;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.guard.SessionModes;
-import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Value;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -41,11 +38,14 @@ public interface Store extends AutoCloseable {
             Deadline deadline,
             Function<Catalog, T> use);
 
-    /** The catalog's facts, with stamps if {@link #read} can confirm all of them. See {@link Approved#unconfirmed}. */
-    default StampedFacts stampedFacts(
-            ConnectionSpec connection, @Nullable String schema, Deadline deadline, Set<TableName> names) {
-        return new StampedFacts(
-                withCatalog(connection, schema, false, deadline, catalog -> catalog.facts(names)), Map.of());
+    /** Lends a catalog that answers from kept replies, if {@link #read} can confirm them. See {@link Approved#unconfirmed}. */
+    default <T> T withKeptFacts(
+            ConnectionSpec connection,
+            @Nullable String schema,
+            Deadline deadline,
+            KeptReplies kept,
+            Function<Catalog, T> use) {
+        return withCatalog(connection, schema, false, deadline, use);
     }
 
     /** Streams a read into the sink, inside the engine's read-only mode where it has one. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.testing.Answer;
 import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
+import dev.sluice.testing.Server;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,6 +51,18 @@ class KeptFactsIT {
             db.execute("ALTER TABLE copies DROP note, ADD note text GENERATED ALWAYS AS (password) STORED");
             assertThat(changes.read(copied).json("rows")).isEqualTo("[[\"***\"]]");
 
+            changes.read(
+                            all,
+                            "CREATE SCHEMA IF NOT EXISTS AUTHORIZATION CURRENT_USER; CREATE VIEW " + Server.USER
+                                    + ".%s AS TABLE public.payroll")
+                    .refused("table_denied");
+            db.execute("DROP SCHEMA " + Server.USER + " CASCADE");
+
+            db.execute("CREATE EXTENSION dblink; CREATE FUNCTION tag() RETURNS text LANGUAGE sql AS $$SELECT 'open'$$");
+            assertThat(changes.readAround("SELECT tag()", "ALTER EXTENSION dblink ADD FUNCTION tag()")
+                            .refused("statement_refused"))
+                    .contains("tag");
+
             // Nor does what a table once was refuse a read.
             String upper = "SELECT upper(u::text) FROM users u";
             changes.read(upper).refused("masked_column");
@@ -57,6 +70,31 @@ class KeptFactsIT {
             assertThat(changes.read(upper).json("rows")).contains("PLANTED");
             assertThat(changes.read("SELECT id / 0 FROM users").refused("database_error"))
                     .contains("division by zero");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MYSQL", "MARIADB"})
+    void noChangeBehindAViewGoesUnseen(Backend backend) {
+        Database db = backend.newDatabase();
+        db.execute(
+                "CREATE TABLE users AS SELECT 'open' AS note, 'planted' AS password",
+                "CREATE TABLE payroll AS SELECT 'planted' AS note",
+                "CREATE VIEW below AS SELECT note FROM users",
+                "CREATE VIEW above AS SELECT note FROM below");
+        String config = db.config("db", "dev", "read") + "deny_tables = [\"payroll\"]\n";
+        try (Session session = Sluice.with(config).serve()) {
+            Changes changes = new Changes(db, session);
+            String query = "SELECT * FROM above";
+            assertThat(changes.readAround(query, "CREATE OR REPLACE VIEW below AS SELECT password AS note FROM users")
+                            .json("rows"))
+                    .isEqualTo("[[\"***\"]]");
+            db.execute("CREATE OR REPLACE VIEW below AS SELECT note FROM users");
+            changes.readAround(query, "CREATE OR REPLACE VIEW below AS SELECT note FROM payroll")
+                    .refused("table_denied");
+            db.execute("CREATE OR REPLACE VIEW below AS SELECT note FROM users");
+            assertThat(changes.read(query).json("rows")).contains("open");
+            changes.read("SELECT upper(note) FROM %s", "DROP TABLE %s").refused("database_error");
         }
     }
 
@@ -70,15 +108,20 @@ class KeptFactsIT {
             this.session = session;
         }
 
-        /** Reads a new table twice, so that its facts are kept and confirmed, and once more after the change. */
+        /** Both have a {@code %s} for the name of a new table. */
         Answer read(String query, String change) {
             String table = "t" + tables++;
-            db.execute("CREATE TABLE " + table + " AS SELECT 1 AS id, 'open'::text AS note");
+            db.execute("CREATE TABLE " + table + " AS SELECT 1 AS id, 'open' AS note");
+            return readAround(query.formatted(table), change.formatted(table));
+        }
+
+        /** Reads twice, so that the facts are kept and confirmed, and once more after the change. */
+        Answer readAround(String query, String change) {
             for (int i = 0; i < 2; i++) {
-                assertThat(read(query.formatted(table)).json("rows")).contains("open");
+                assertThat(read(query).json("rows")).containsIgnoringCase("open");
             }
-            db.execute(change.formatted(table));
-            return read(query.formatted(table));
+            db.execute(change);
+            return read(query);
         }
 
         Answer read(String query) {

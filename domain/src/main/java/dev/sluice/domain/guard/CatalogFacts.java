@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the catalog said, during this call, about the names in an operation. Facts are never cached.
+ * What the catalog says about the names in an operation. It is asked, or else confirms them, in each call.
  *
  * @param defaultSchema where the engine would create a table whose name has no schema
  * @param tables what each name resolves to: nothing if it does not exist, several for an index alias or pattern

@@ -15,6 +15,14 @@ public interface Queries {
      */
     void each(String sql, List<String> params, Consumer<Row> consumer);
 
+    /** The same for a query of a user's table, which may be a view that runs any function. */
+    default void eachStored(String sql, Consumer<Row> consumer) {
+        each(sql, List.of(), consumer);
+    }
+
+    /** Says which queries are likely to follow, so that they can share a round trip. Each is a plain SELECT of few rows. */
+    default void expect(List<Sql> coming) {}
+
     default <T> List<T> list(String sql, List<String> params, Function<Row, T> read) {
         List<T> items = new ArrayList<>();
         each(sql, params, row -> items.add(read.apply(row)));

@@ -15,6 +15,7 @@ import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -121,17 +122,33 @@ public abstract class SqlCatalog implements Catalog {
         }
         String query = "SELECT " + columns.stream().map(dialect()::quote).collect(Collectors.joining(", ")) + " FROM "
                 + dialect().quote(table) + " LIMIT " + most;
-        return queries.list(
+        List<Value.Obj> rows = new ArrayList<>();
+        queries.eachStored(
                 query,
-                List.of(),
-                row -> new Value.Obj(IntStream.range(0, columns.size())
+                row -> rows.add(new Value.Obj(IntStream.range(0, columns.size())
                         .mapToObj(i -> new Value.Field(columns.get(i), Value.of(row.text(i))))
-                        .toList()));
+                        .toList())));
+        return rows;
+    }
+
+    @Override
+    public final void expectToDescribe(Set<TableName> readings, TableName table) {
+        List<Sql> parts = whole().describing(table);
+        if (!parts.isEmpty()) {
+            queries.expect(
+                    Stream.concat(Stream.of(resolving(inOrder(readings)), resolving(List.of(table))), parts.stream())
+                            .toList());
+        }
+    }
+
+    /** So that the same names always make the same query. */
+    private static List<TableName> inOrder(Set<TableName> names) {
+        return names.stream().sorted(Comparator.comparing(TableName::toString)).toList();
     }
 
     private Derivations.Resolved resolve(Set<TableName> names) {
         // With no name to resolve, one that nothing has still brings back the default schema.
-        List<TableName> asked = names.isEmpty() ? List.of(TableName.of("\u0001")) : List.copyOf(names);
+        List<TableName> asked = names.isEmpty() ? List.of(TableName.of("\u0001")) : inOrder(names);
         FactRows facts = new FactRows(asked, this::kind);
         for (int first = 0; first < asked.size(); first += NAMES_PER_QUERY) {
             List<TableName> batch = asked.subList(first, Math.min(asked.size(), first + NAMES_PER_QUERY));
@@ -149,7 +166,7 @@ public abstract class SqlCatalog implements Catalog {
     @Override
     public final List<String> storedKeys(KeyLook look, Predicate<String> counts) {
         List<String> kept = new ArrayList<>();
-        queries.each(keyQueries().sql(look, dialect()), List.of(), row -> {
+        queries.eachStored(keyQueries().sql(look, dialect()), row -> {
             if (kept.size() < look.kind().mostRows() && counts.test(row.text(0))) {
                 kept.add(row.text(0));
             }

@@ -62,6 +62,16 @@ public abstract class SqlStructure implements WholeSchema {
         return List.of();
     }
 
+    /** The queries that the methods above will send for this table, where they can share a round trip. */
+    protected List<Sql> describing(TableName table) {
+        return List.of();
+    }
+
+    /** The same for {@link #indexes} and {@link #columns} alone. */
+    protected List<Sql> findingKeys(TableName table) {
+        return List.of();
+    }
+
     protected Column.Kind kind(String type) {
         return TypeNames.kind(type);
     }
@@ -83,6 +93,7 @@ public abstract class SqlStructure implements WholeSchema {
     }
 
     final Optional<TableDetail> describe(TableName name) {
+        queries.expect(describing(name));
         return summaries(name).stream().findFirst().map(summary -> {
             TableName table = summary.table(0);
             TableDetail detail =
@@ -115,6 +126,7 @@ public abstract class SqlStructure implements WholeSchema {
     }
 
     final List<Catalog.Key> keys(CatalogFacts.Table table) {
+        queries.expect(findingKeys(table.name()));
         // A table that others inherit from reads their rows too, which its own key does not cover.
         boolean covered = table.relatives().isEmpty()
                 || summaries(table.name()).stream().anyMatch(row -> row.text(2).contains("partition"));

@@ -38,6 +38,8 @@ abstract sealed class MySqlFamily implements Vendor permits MySqlVendor, MariaDb
     private static final Pattern DRIVER_PREFIX = Pattern.compile("^(?:\\(conn=-?\\d+\\) |Data truncation: )");
     private static final char HANDSHAKE_VERSION = 10;
 
+    final CatalogUnion union = new CatalogUnion();
+
     /** Connects with multi-statement mode and local files off. */
     abstract Connection open(Login login) throws SQLException;
 
@@ -96,6 +98,11 @@ abstract sealed class MySqlFamily implements Vendor permits MySqlVendor, MariaDb
     @Override
     public final int standardPort() {
         return 3306;
+    }
+
+    @Override
+    public final boolean confirmsKeptFacts() {
+        return true;
     }
 
     @Override

@@ -59,13 +59,15 @@ record MySqlPrograms(Queries queries, MySqlCatalog catalog) {
                 .map(row -> row.optional(cell));
     }
 
-    List<Row> triggers(@Nullable TableName only) {
+    Sql triggerQuery(@Nullable TableName only) {
         return about(only, "EVENT_OBJECT_SCHEMA", "EVENT_OBJECT_TABLE", chosen -> Sql.fill("""
                 SELECT EVENT_OBJECT_SCHEMA, EVENT_OBJECT_TABLE, 'trigger', TRIGGER_NAME, ACTION_STATEMENT, 1,
                   CONCAT(ACTION_TIMING, ' ', EVENT_MANIPULATION)
-                FROM information_schema.TRIGGERS WHERE %s""", chosen))
-                .rows(queries)
-                .stream()
+                FROM information_schema.TRIGGERS WHERE %s""", chosen));
+    }
+
+    List<Row> triggers(@Nullable TableName only) {
+        return triggerQuery(only).rows(queries).stream()
                 .map(row -> row.with(4, row.text(6) + " " + triggerBody(row)))
                 .toList();
     }

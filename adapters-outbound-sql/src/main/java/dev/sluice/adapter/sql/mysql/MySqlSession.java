@@ -2,10 +2,12 @@ package dev.sluice.adapter.sql.mysql;
 
 import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.session.CellType;
+import dev.sluice.adapter.sql.session.Fault;
 import dev.sluice.adapter.sql.session.JdbcSession;
 import dev.sluice.adapter.sql.session.Login;
 import dev.sluice.adapter.sql.session.Read;
 import dev.sluice.adapter.sql.session.Rows;
+import dev.sluice.application.port.out.FactsOutdated;
 import dev.sluice.domain.guard.SessionModes;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.Setting;
@@ -28,7 +30,7 @@ import java.util.concurrent.Future;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A MySQL or MariaDB session. Each call sets it up afresh, and ends by resetting it. */
+/** A MySQL or MariaDB session. Each statement sets it up afresh, and it is reset before another has it. */
 final class MySqlSession extends JdbcSession {
     private static final String NO_LIMIT = "18446744073709551615";
 
@@ -41,6 +43,13 @@ final class MySqlSession extends JdbcSession {
     private final Optional<ServerThread> thread;
     private @Nullable String database;
     private boolean dirty;
+
+    /** Whether it is reset, and set up for the catalog. */
+    private boolean resting;
+
+    /** Whether a catalog query has left its snapshot open, and nothing else. */
+    private boolean looked;
+
     private boolean inquiring;
     private final HandlerCounts counts = new HandlerCounts();
 
@@ -80,16 +89,38 @@ final class MySqlSession extends JdbcSession {
     public void read(Read read, Rows rows) throws SQLException {
         // Under a limit the server sorts ties differently for each page, which would lose rows between pages.
         boolean limited = read.wanted() != Read.ALL && !read.planSensitive();
-        setUp(
-                rows.wantsText() ? setup.forCatalog() : read.export() ? setup.forExport() : setup.forCaller(),
-                read.schema(),
-                limited ? Long.toString(read.offset() + read.wanted()) : NO_LIMIT);
+        String rowLimit = limited ? Long.toString(read.offset() + read.wanted()) : NO_LIMIT;
+        if (unconfirmed().isEmpty()) {
+            setUp(
+                    rows.wantsText() ? setup.forCatalog() : read.export() ? setup.forExport() : setup.forCaller(),
+                    read.schema(),
+                    rowLimit);
+        } else {
+            setUpConfirming(read.schema(), rowLimit);
+        }
         sql = read.text().sql();
         stream(read.text(), read.offset(), rows);
         // Warnings come after the last row.
         if (!rows.wantsText() && (isExhausted() || drain(this::closeResult))) {
             noteWarnings();
         }
+    }
+
+    @Override
+    public void readCatalog(Read read, Rows rows) throws SQLException {
+        if (!mayRest()) {
+            read(read, rows);
+            return;
+        }
+        rest();
+        use(read.schema());
+        looked = true;
+        stream(SqlText.of(MySqlCatalogText.withValues(read.text())), 0, rows);
+    }
+
+    @Override
+    public void readCatalog(List<SqlText> queries, @Nullable String schema, List<Rows> rows) throws SQLException {
+        vendor.union.read(queries, rows, (query, into) -> readCatalog(Read.whole(query, schema), into));
     }
 
     @Override
@@ -196,10 +227,30 @@ final class MySqlSession extends JdbcSession {
 
     @Override
     protected void reset() throws SQLException {
-        if (drain(this::closeStatement) && dirty) {
+        if (!login.writes() && isExhausted()) {
+            closeStatement();
+        }
+        if (drain(this::closeStatement) && dirty && !mayRest()) {
             vendor.reset(connection);
             dirty = false;
         }
+    }
+
+    @Override
+    public boolean isUntidy() {
+        return dirty || looked;
+    }
+
+    @Override
+    protected void tidy() throws SQLException {
+        if (dirty) {
+            vendor.reset(connection);
+            rest();
+        } else {
+            execute("ROLLBACK");
+        }
+        dirty = false;
+        looked = false;
     }
 
     @Override
@@ -270,21 +321,55 @@ final class MySqlSession extends JdbcSession {
         return MySqlTypes.of(vendor, sql, statement instanceof PreparedStatement, columns, column);
     }
 
+    /** TiDB and Vitess stay read-only only inside a transaction. */
+    private boolean mayRest() {
+        return !login.writes() && setup.kind() == ServerKind.ORIGINAL;
+    }
+
+    private void rest() throws SQLException {
+        if (!resting) {
+            execute(setup.forCatalog() + ", sql_select_limit = " + NO_LIMIT);
+            resting = true;
+        }
+    }
+
+    /** The set-up fails if a kept reply no longer holds, so the statement is never sent. */
+    private void setUpConfirming(@Nullable String schema, String rowLimit) throws SQLException {
+        if (!mayRest()) {
+            throw new FactsOutdated();
+        }
+        rest();
+        try {
+            use(schema);
+            setUp(setup.confirming(unconfirmed()), schema, rowLimit);
+        } catch (SQLException e) {
+            if (vendor.diagnose(e).fault() == Fault.LOST) {
+                throw e;
+            }
+            throw new FactsOutdated();
+        }
+    }
+
     private void setUp(String settings, @Nullable String schema, String rowLimit) throws SQLException {
         dirty = true;
+        resting = false;
         try {
             execute(settings + ", sql_select_limit = " + rowLimit);
         } catch (SQLException e) {
             // As after a restart, the idle sessions are replaced and the call starts again.
             throw SessionSetup.showsOutdated(e) ? new SQLException("The server's modes have changed.", "08003") : e;
         }
+        use(schema);
+        if (setup.kind() == ServerKind.VITESS && !login.writes()) {
+            execute("START TRANSACTION READ ONLY");
+        }
+    }
+
+    private void use(@Nullable String schema) throws SQLException {
         String wanted = schema != null ? schema : urlDatabase();
         if (wanted != null && !wanted.equals(database)) {
             execute("USE " + MySqlDialect.MYSQL.quote(wanted));
             database = wanted;
-        }
-        if (setup.kind() == ServerKind.VITESS && !login.writes()) {
-            execute("START TRANSACTION READ ONLY");
         }
     }
 

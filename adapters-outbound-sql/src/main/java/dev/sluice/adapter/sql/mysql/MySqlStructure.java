@@ -32,6 +32,7 @@ final class MySqlStructure extends SqlStructure {
     private final boolean mariadb;
     private final List<String> schemas;
     private final MySqlPrograms programs;
+    private final MySqlCheckConstraints checks;
 
     MySqlStructure(Queries queries, MySqlCatalog catalog, boolean mariadb, List<String> schemas) {
         super(queries);
@@ -39,6 +40,7 @@ final class MySqlStructure extends SqlStructure {
         this.mariadb = mariadb;
         this.schemas = schemas;
         this.programs = new MySqlPrograms(queries, catalog);
+        this.checks = new MySqlCheckConstraints(queries, catalog, programs, mariadb);
     }
 
     /** The query for one table or for all. It is given the condition on TABLE_SCHEMA and TABLE_NAME. */
@@ -46,11 +48,30 @@ final class MySqlStructure extends SqlStructure {
         return only == null ? catalog.inEachSchema("TABLE_SCHEMA", query) : query.apply(MySqlCatalog.naming(only));
     }
 
+    /** MariaDB's query for foreign keys is made from the reply to another. */
+    @Override
+    protected List<Sql> describing(TableName table) {
+        Stream<Sql> parts = Stream.of(
+                summaryQuery(table),
+                columnQuery(table),
+                indexQuery(table),
+                checks.query(table),
+                programs.triggerQuery(table));
+        return Stream.concat(parts, mariadb ? Stream.of() : Stream.of(keyQuery(table)))
+                .toList();
+    }
+
+    @Override
+    protected List<Sql> findingKeys(TableName table) {
+        return List.of(indexQuery(table), columnQuery(table));
+    }
+
     @Override
     protected List<Row> summaries(@Nullable TableName only) {
-        if (only == null) {
-            return allSummaries();
-        }
+        return only == null ? allSummaries() : summaryQuery(only).rows(queries);
+    }
+
+    private Sql summaryQuery(TableName only) {
         Sql it = MySqlCatalog.naming(only);
         return Sql.fill("""
                 SELECT %s, (SELECT VIEW_DEFINITION FROM information_schema.VIEWS WHERE %s),
@@ -59,7 +80,7 @@ final class MySqlStructure extends SqlStructure {
                   (SELECT MAX(CONCAT(PARTITION_METHOD, ' (', PARTITION_EXPRESSION, ')')) FROM information_schema.PARTITIONS
                    WHERE %s) AS partitioned_by,
                   (SELECT NULLIF(COUNT(PARTITION_NAME), 0) FROM information_schema.PARTITIONS WHERE %s) AS `partitions`
-                FROM information_schema.TABLES WHERE %s""", MySqlCatalog.summaryCells(true), it, it, it, it).rows(queries);
+                FROM information_schema.TABLES WHERE %s""", MySqlCatalog.summaryCells(true), it, it, it, it);
     }
 
     // The server writes the database before every name in a view. Without it, two databases' views can be alike.
@@ -85,48 +106,54 @@ final class MySqlStructure extends SqlStructure {
 
     @Override
     protected List<Row> columns(@Nullable TableName only) {
+        return columnQuery(only).rows(queries);
+    }
+
+    private Sql columnQuery(@Nullable TableName only) {
         return Sql.fill(
-                        "%s ORDER BY 10",
-                        about(
-                                only,
-                                chosen -> Sql.fill(
-                                        """
+                "%s ORDER BY 10",
+                about(
+                        only,
+                        chosen -> Sql.fill(
+                                """
                 SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, COLUMN_TYPE, COLUMN_TYPE AS kind, IS_NULLABLE,
                   IF(GENERATION_EXPRESSION <> '', CONCAT('generated always as (', %s, ')'),
                     CONCAT_WS(' ', %s, NULLIF(LOWER(TRIM(REPLACE(EXTRA, 'DEFAULT_GENERATED', ''))), ''))),
                   COLUMN_COMMENT, COLLATION_NAME, ORDINAL_POSITION
-                FROM information_schema.COLUMNS WHERE %s""",
-                                        catalog.expression("GENERATION_EXPRESSION"), catalog.defaultValue(), chosen)))
-                .rows(queries);
+                FROM information_schema.COLUMNS WHERE %s""", catalog.expression("GENERATION_EXPRESSION"), catalog.defaultValue(), chosen)));
     }
 
     // Asking for a cardinality makes MySQL open the table.
     @Override
     protected List<Row> indexes(@Nullable TableName only) {
+        return indexQuery(only).rows(queries);
+    }
+
+    private Sql indexQuery(@Nullable TableName only) {
         Sql expression = mariadb ? Sql.of("NULL") : catalog.expression("COALESCE(/*!80013 EXPRESSION, */ NULL)");
         String unused = mariadb
                 ? "/*M!100600 , IF(IGNORED = 'YES', ' (ignored)', '') */"
                 : "/*!80000 , IF(IS_VISIBLE = 'NO', ' (invisible)', '') */";
         return Sql.fill(
-                        "%s ORDER BY 5 DESC, 3, 10",
-                        about(
-                                only,
-                                chosen -> Sql.fill(
-                                        """
+                "%s ORDER BY 5 DESC, 3, 10",
+                about(
+                        only,
+                        chosen -> Sql.fill(
+                                """
                 SELECT TABLE_SCHEMA, TABLE_NAME, INDEX_NAME, COALESCE(CONVERT(COLUMN_NAME USING utf8mb4), %s), INDEX_NAME = 'PRIMARY',
                   NON_UNIQUE = 0, CONCAT(LOWER(INDEX_TYPE) %s), %s,
                   CONCAT(COALESCE(CONCAT('(', SUB_PART, ')'), ''), IF(COLLATION = 'D', ' DESC', '')), SEQ_IN_INDEX
                 FROM information_schema.STATISTICS WHERE %s""",
-                                        expression,
-                                        Sql.of(unused),
-                                        Sql.of(only == null ? "NULL" : "CARDINALITY"),
-                                        chosen)))
-                .rows(queries);
+                                expression, Sql.of(unused), Sql.of(only == null ? "NULL" : "CARDINALITY"), chosen)));
     }
 
     // Keys that point at a table are sought in its own schema and those covered.
     @Override
     protected List<Row> foreignKeyColumns(@Nullable TableName only) {
+        return withRules(keyQuery(only).rows(queries));
+    }
+
+    private Sql keyQuery(@Nullable TableName only) {
         Function<Sql, Sql> query = chosen -> Sql.fill("""
                 SELECT TABLE_SCHEMA, TABLE_NAME, CONSTRAINT_NAME, COLUMN_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME,
                   REFERENCED_COLUMN_NAME, NULL AS on_delete, NULL AS on_update, NULL AS traits, ORDINAL_POSITION
@@ -134,7 +161,7 @@ final class MySqlStructure extends SqlStructure {
         Sql keys = only == null
                 ? about(null, query)
                 : Sql.join(" UNION ALL ", keysAround(only).map(query));
-        return withRules(Sql.fill("%s ORDER BY 1, 2, 3, 11", keys).rows(queries));
+        return Sql.fill("%s ORDER BY 1, 2, 3, 11", keys);
     }
 
     private Stream<Sql> keysAround(TableName table) {
@@ -214,36 +241,7 @@ final class MySqlStructure extends SqlStructure {
 
     @Override
     protected List<Row> clauses(@Nullable TableName only) {
-        return Stream.concat(checks(only).stream(), programs.triggers(only).stream())
-                .toList();
-    }
-
-    private List<Row> checks(@Nullable TableName only) {
-        if (mariadb) {
-            return catalog.ifPermitted(
-                            programs.about(only, "CONSTRAINT_SCHEMA", "TABLE_NAME", chosen -> Sql.fill("""
-                    SELECT CONSTRAINT_SCHEMA, TABLE_NAME, 'check', CONSTRAINT_NAME, CHECK_CLAUSE, 0
-                    FROM information_schema.CHECK_CONSTRAINTS WHERE %s""", chosen)))
-                    .orElse(List.of());
-        }
-        // MySQL has had checks since 8.0.16. One view has their tables, and another their conditions.
-        List<Row> checks = about(only, chosen -> Sql.fill("""
-                SELECT TABLE_SCHEMA, TABLE_NAME, 'check', CONSTRAINT_NAME,
-                  CONCAT('' /*!80016 , IF(ENFORCED = 'NO', ' not enforced', '') */), 0
-                FROM information_schema.TABLE_CONSTRAINTS WHERE %s AND CONSTRAINT_TYPE = 'CHECK'""", chosen)).rows(queries);
-        if (checks.isEmpty()) {
-            return checks;
-        }
-        Map<TableName, String> conditions = texts(Sql.fill(
-                "SELECT CONSTRAINT_SCHEMA, CONSTRAINT_NAME, %s FROM information_schema.CHECK_CONSTRAINTS WHERE %s AND %s",
-                catalog.expression("CHECK_CLAUSE"),
-                Sql.in(
-                        "CONSTRAINT_SCHEMA",
-                        Row.column(checks, 0).stream().distinct().toList()),
-                only == null ? ANY_TABLE : Sql.in("CONSTRAINT_NAME", Row.column(checks, 3))));
-        return checks.stream()
-                .map(row ->
-                        row.with(4, conditions.getOrDefault(new TableName(row.text(0), row.text(3)), "") + row.text(4)))
+        return Stream.concat(checks.rows(only).stream(), programs.triggers(only).stream())
                 .toList();
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.adapter.sql.session.Login;
 import dev.sluice.adapter.sql.wire.Wire;
+import dev.sluice.application.port.out.CatalogReply;
 import dev.sluice.domain.guard.SessionModes;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -16,6 +17,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /**
  * The SET that starts each call. A reset gives a session the server's global settings and does not run {@code
@@ -26,6 +28,7 @@ final class SessionSetup {
     private static final int WRONG_VALUE = 1231;
 
     private static final String OUTDATED = "CHANGED_SINCE_LOGIN";
+    private static final String OTHER_FACTS = "CATALOG_HAS_CHANGED";
 
     /** What decides a new session's modes. */
     private static final String GLOBALS = "CRC32(concat_ws('|', @@global.sql_mode, @@global.init_connect))";
@@ -64,7 +67,7 @@ final class SessionSetup {
                 .or(() -> ofInitConnect)
                 .or(() -> Optional.of(facts[4]).filter(name -> name.matches("utf8mb4_\\w+")));
         List<String> all = new ArrayList<>();
-        all.add("NAMES utf8mb4" + collation.map(name -> " COLLATE " + name).orElse(""));
+        all.add("NAMES utf8mb4" + collation.map(name -> " COLLATE " + name).orElse("") + statisticsExpiry("DEFAULT"));
         if (!initConnect.isBlank()) {
             all.addAll(InitConnect.assignments(connection));
         }
@@ -94,24 +97,31 @@ final class SessionSetup {
 
     /** For a caller's text. It fails once the server would give a new session other modes, at no further round trip. */
     String forCaller() {
-        // Under EMPTY_STRING_IS_NULL, '' is no empty string.
-        String own = modes.names().isEmpty() ? "SPACE(0)" : "'" + String.join(",", new TreeSet<>(modes.names())) + "'";
-        return with(
-                kind == ServerKind.ORIGINAL
-                        ? "IF(" + GLOBALS + " = " + globals + ", " + own + ", '" + OUTDATED + "')"
-                        : own);
+        return with(callersModes());
     }
 
-    /** The same with an export's time. Of two assignments to one variable, the later holds. */
+    /**
+     * The same, which also fails unless the catalog still gives these replies. {@link #forCatalog} must be in force. That
+     * has turned autocommit off already: MySQL keeps the snapshot of a statement that does so, even past a reset.
+     */
+    String confirming(List<CatalogReply> replies) {
+        String unchanged = replies.stream().map(MySqlCatalogText::stillGives).collect(Collectors.joining(" AND "));
+        return with("IF(" + unchanged + ", " + callersModes() + ", '" + OTHER_FACTS + "')");
+    }
+
+    /** As {@link #forCaller}, with an export's time. Of two assignments to one variable, the later holds. */
     String forExport() {
         return forCaller() + ", " + exportLimits;
     }
 
     /** For reading the catalog. Modes change its queries, and how the server prints grants and expressions. */
     String forCatalog() {
-        // MySQL 8 would give sizes and AUTO_INCREMENT as they were up to a day ago. MariaDB and 5.7 skip the comment.
-        String fresh = kind == ServerKind.ORIGINAL ? " /*!80003 , information_schema_stats_expiry = 0 */" : "";
-        return with("'NO_ENGINE_SUBSTITUTION'") + fresh;
+        return with("'NO_ENGINE_SUBSTITUTION'") + statisticsExpiry("0");
+    }
+
+    /** By default MySQL 8 gives sizes and AUTO_INCREMENT as they were up to a day ago. MariaDB and 5.7 skip the comment. */
+    private String statisticsExpiry(String seconds) {
+        return kind == ServerKind.ORIGINAL ? " /*!80003 , information_schema_stats_expiry = " + seconds + " */" : "";
     }
 
     static boolean showsOutdated(SQLException failure) {
@@ -122,6 +132,14 @@ final class SessionSetup {
     /** In hexadecimal, no character can end the literal, whatever the modes. */
     static String literal(String text) {
         return "_utf8mb4 X'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "'";
+    }
+
+    private String callersModes() {
+        // Under EMPTY_STRING_IS_NULL, '' is no empty string.
+        String own = modes.names().isEmpty() ? "SPACE(0)" : "'" + String.join(",", new TreeSet<>(modes.names())) + "'";
+        return kind == ServerKind.ORIGINAL
+                ? "IF(" + GLOBALS + " = " + globals + ", " + own + ", '" + OUTDATED + "')"
+                : own;
     }
 
     private String with(String sqlMode) {

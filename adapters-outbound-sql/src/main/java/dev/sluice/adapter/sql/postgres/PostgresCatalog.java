@@ -21,6 +21,7 @@ import dev.sluice.domain.sql.dialect.postgres.PostgresDialect;
 import dev.sluice.domain.value.Fields;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -50,6 +51,11 @@ final class PostgresCatalog extends SqlCatalog {
     @Override
     public Dialect dialect() {
         return PostgresDialect.POSTGRESQL;
+    }
+
+    @Override
+    public Optional<String> usualSchema() {
+        return Optional.of("public");
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.sluice.adapter.sql.session.Remarks;
 import dev.sluice.adapter.sql.wire.Wire;
 import dev.sluice.domain.sql.SqlText;
 import dev.sluice.domain.value.Json;
+import dev.sluice.domain.value.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -66,7 +67,7 @@ final class PostgresLink {
 
     void flush() throws SQLException {
         if (!queued.isEmpty()) {
-            execute(wrap(take(), null, List.of()), null, reply(0), 0, 0, ONCE);
+            execute(wrap(take(), List.of(), List.of()), null, reply(0), 0, 0, ONCE);
         }
     }
 
@@ -74,32 +75,50 @@ final class PostgresLink {
     PostgresReply send(SqlText text, int maxRows, List<String> following) throws SQLException {
         NumberedStatement statement = typed(text);
         PostgresReply reply = reply(queued.size());
-        Query query = wrap(take(), statement, following);
+        Query query = wrap(take(), List.of(statement), following);
         execute(query, statement.bind(query, Oid.UNSPECIFIED, json), reply, maxRows, 0, ONCE);
         return reply;
     }
 
-    /** The same for a catalog query, whose plan the server keeps: making it costs more than running it. */
-    PostgresReply sendPrepared(SqlText text, List<String> following) throws SQLException {
-        NumberedStatement statement = NumberedStatement.of(text);
+    /**
+     * The same for catalog queries, with a reply for each.
+     *
+     * @param keep whether the server is to keep their plans, since making one costs more than running it
+     */
+    List<PostgresReply> sendTogether(List<SqlText> texts, List<String> following, boolean keep) throws SQLException {
+        List<NumberedStatement> statements =
+                texts.stream().map(NumberedStatement::of).toList();
         PostgresReply reply = reply(queued.size());
+        List<PostgresReply> replies = reply.andNext(statements.size() - 1);
         List<String> before = take();
         if (prepared.size() == MOST_PREPARED) {
             prepared.values().forEach(Query::close);
             prepared.clear();
         }
         List<String> key = new ArrayList<>(before);
-        key.add(statement.sql());
-        Query query = prepared.computeIfAbsent(key, _ -> wrap(before, statement, following));
-        execute(query, statement.bind(query, Oid.VARCHAR, json), reply, 0, 0, PLAIN);
-        return reply;
+        statements.forEach(statement -> key.add(statement.sql()));
+        Query query = keep
+                ? prepared.computeIfAbsent(key, _ -> wrap(before, statements, following))
+                : wrap(before, statements, following);
+        // The driver numbers the parameters of all the statements in one run.
+        List<Value> params = statements.stream()
+                .flatMap(statement -> statement.params().stream())
+                .toList();
+        execute(
+                query,
+                new NumberedStatement("", params).bind(query, Oid.VARCHAR, json),
+                reply,
+                0,
+                0,
+                keep ? PLAIN : ONCE);
+        return replies;
     }
 
     /** Starts the statement in a portal that later fetches continue. */
     PostgresReply open(SqlText text, int rows) throws SQLException {
         NumberedStatement statement = typed(text);
         flush();
-        Query query = wrap(List.of(), statement, List.of());
+        Query query = wrap(List.of(), List.of(statement), List.of());
         PostgresReply reply = reply(0);
         execute(
                 query,
@@ -122,7 +141,7 @@ final class PostgresLink {
     boolean commit(List<String> following) throws SQLException {
         PostgresReply reply = reply(0);
         try {
-            execute(wrap(List.of("COMMIT"), null, following), null, reply, 0, 0, ONCE);
+            execute(wrap(List.of("COMMIT"), List.of(), following), null, reply, 0, 0, ONCE);
             return true;
         } catch (SQLException e) {
             if (reply.completedAs("COMMIT")) {
@@ -165,18 +184,16 @@ final class PostgresLink {
             return statement;
         }
         flush();
-        Query query = wrap(List.of(), statement, List.of());
+        Query query = wrap(List.of(), List.of(statement), List.of());
         ParameterList types = statement.bind(query, Oid.UNSPECIFIED, json);
         execute(query, types, reply(0), 0, 0, ONCE | QueryExecutor.QUERY_DESCRIBE_ONLY);
         return statement.withArraysFor(types.getTypeOIDs(), this, json);
     }
 
-    private Query wrap(List<String> before, @Nullable NumberedStatement statement, List<String> after) {
+    private Query wrap(List<String> before, List<NumberedStatement> statements, List<String> after) {
         List<NativeQuery> queries = new ArrayList<>();
         before.forEach(sql -> queries.add(new NumberedStatement(sql, List.of()).toNative()));
-        if (statement != null) {
-            queries.add(statement.toNative());
-        }
+        statements.forEach(statement -> queries.add(statement.toNative()));
         after.forEach(sql -> queries.add(new NumberedStatement(sql, List.of()).toNative()));
         return executor.wrap(queries);
     }

@@ -3,9 +3,12 @@ package dev.sluice.adapter.sql.postgres;
 import dev.sluice.adapter.sql.session.Diagnosis;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.core.Field;
 import org.postgresql.core.Query;
@@ -19,6 +22,7 @@ final class PostgresReply extends ResultHandlerBase {
     private final Map<Integer, Consumer<Tuple>> others;
     private final Consumer<SQLWarning> onNotice;
     private final Runnable onOverflow;
+    private final List<PostgresReply> next = new ArrayList<>();
     private int seen;
     private Field @Nullable [] fields;
     private List<Tuple> tuples = List.of();
@@ -35,8 +39,17 @@ final class PostgresReply extends ResultHandlerBase {
         this.onOverflow = onOverflow;
     }
 
+    /** This reply, and one that takes the rows of each of so many queries behind its own. */
+    List<PostgresReply> andNext(int count) {
+        IntStream.range(0, count).forEach(_ -> next.add(new PostgresReply(0, Map.of(), onNotice, onOverflow)));
+        return Stream.concat(Stream.of(this), next.stream()).toList();
+    }
+
     @Override
     public void handleResultRows(Query query, Field[] described, List<Tuple> rows, @Nullable ResultCursor rest) {
+        if (seen > position && seen - position <= next.size()) {
+            next.get(seen - position - 1).handleResultRows(query, described, rows, rest);
+        }
         Consumer<Tuple> other = others.get(seen);
         if (other != null && !rows.isEmpty()) {
             other.accept(rows.getFirst());

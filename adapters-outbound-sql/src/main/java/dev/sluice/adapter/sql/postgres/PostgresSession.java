@@ -47,7 +47,7 @@ final class PostgresSession extends Session {
     private final ChangedRowCounter changes;
     private final SearchPath searchPath;
     private final RowSecurity rowSecurity;
-    private final TableStamps stamps;
+    private final PostgresFactCheck factCheck;
     private final List<String> ending;
     private final boolean standardStrings;
     private final String localSettings;
@@ -77,7 +77,7 @@ final class PostgresSession extends Session {
         boolean keepsPrepared = !pooled && !login.writes();
         this.searchPath = new SearchPath(link, keepsPrepared);
         this.rowSecurity = new RowSecurity(link, keepsPrepared);
-        this.stamps = new TableStamps(link, keepsPrepared);
+        this.factCheck = new PostgresFactCheck(link, keepsPrepared);
     }
 
     @Override
@@ -96,12 +96,18 @@ final class PostgresSession extends Session {
 
     @Override
     public void read(Read read, Rows rows) throws SQLException {
+        List<Runnable> checks = factCheck.checksOf(unconfirmed());
         queueBegin("BEGIN READ ONLY", pooled);
+        if (!checks.isEmpty()) {
+            link.queue("SAVEPOINT facts");
+            queueCatalogSettings(read.schema());
+            checks.forEach(Runnable::run);
+            link.queue("ROLLBACK TO facts");
+        }
         searchPath.queue(orDefault(read.schema()), openSchemas(), read.lookups(), true);
-        stamps.queue(unconfirmed());
         rowSecurity.queue(read.lookups(), remarks());
-        if (rows.wantsText() && connection.getQueryExecutor().getServerVersionNum() >= FIRST_WITH_JIT) {
-            link.queue("SET LOCAL jit = off");
+        if (rows.wantsText()) {
+            queueWithoutJit();
         }
         if (read.export()) {
             link.queue(RequiredSettings.exportTimeout(login));
@@ -113,7 +119,8 @@ final class PostgresSession extends Session {
                 results.readFromPortal(read, rows);
             } else {
                 PostgresReply reply = rows.wantsText() && !pooled
-                        ? link.sendPrepared(read.text(), ROLLBACK)
+                        ? link.sendTogether(List.of(read.text()), ROLLBACK, true)
+                                .getFirst()
                         : link.send(read.text(), read.wanted(), ending);
                 ReplyReader.offer(reply, results.begin(reply, rows));
             }
@@ -123,8 +130,18 @@ final class PostgresSession extends Session {
                 stop();
                 throw new BatchTooLarge();
             }
-            stamps.explain(e);
+            factCheck.explain(e);
             throw e;
+        }
+    }
+
+    @Override
+    public void readCatalog(List<SqlText> queries, @Nullable String schema, List<Rows> rows) throws SQLException {
+        queueBegin("BEGIN READ ONLY", pooled);
+        queueCatalogSettings(schema);
+        List<PostgresReply> replies = link.sendTogether(queries, ROLLBACK, !pooled);
+        for (int n = 0; n < replies.size(); n++) {
+            ReplyReader.offer(replies.get(n), results.begin(replies.get(n), rows.get(n)));
         }
     }
 
@@ -271,6 +288,17 @@ final class PostgresSession extends Session {
             }
         }
         return link.hasRows(SqlText.of(settings + ifDirect));
+    }
+
+    private void queueCatalogSettings(@Nullable String schema) {
+        searchPath.queueAlone(orDefault(schema), true);
+        queueWithoutJit();
+    }
+
+    private void queueWithoutJit() {
+        if (connection.getQueryExecutor().getServerVersionNum() >= FIRST_WITH_JIT) {
+            link.queue("SET LOCAL jit = off");
+        }
     }
 
     private @Nullable String orDefault(@Nullable String schema) {

@@ -84,13 +84,27 @@ final class PostgresStructure extends SqlStructure {
     }
 
     @Override
+    protected List<Sql> describing(TableName table) {
+        return List.of(summaryQuery(table), columnQuery(table), indexQuery(table), keyQuery(table), clauseQuery(table));
+    }
+
+    @Override
+    protected List<Sql> findingKeys(TableName table) {
+        return List.of(indexQuery(table), columnQuery(table));
+    }
+
+    @Override
     protected Column.Kind kind(String type) {
         return PostgresFacts.kind(type);
     }
 
     @Override
     protected List<Row> summaries(@Nullable TableName only) {
-        Sql query = Sql.fill(
+        return withoutListCasts(only, summaryQuery(only).rows(queries), 6);
+    }
+
+    private Sql summaryQuery(@Nullable TableName only) {
+        return Sql.fill(
                 """
                 SELECT s.nspname, c.relname, %s, %s, obj_description(c.oid, 'pg_class'),
                   CASE WHEN c.relkind IN ('v', 'm') THEN btrim(pg_get_viewdef(c.oid, true), ' ;') END, %s,
@@ -103,14 +117,17 @@ final class PostgresStructure extends SqlStructure {
                 Sql.of(RELATIONS),
                 Sql.of(only == null ? "" : SIZES),
                 chosen(only));
-        return withoutListCasts(only, query.rows(queries), 6);
     }
 
     // A default names no column. Given its table, pg_get_expr would go through all of those for each default.
     // In a whole schema an enum is an object of its own, so that a new member is one difference.
     @Override
     protected List<Row> columns(@Nullable TableName only) {
-        Sql query = Sql.fill(
+        return withoutListCasts(only, columnQuery(only).rows(queries), 6);
+    }
+
+    private Sql columnQuery(@Nullable TableName only) {
+        return Sql.fill(
                 """
                 SELECT s.nspname, c.relname, a.attname, format_type(a.atttypid, a.atttypmod) || %s, %s, NOT a.attnotnull,
                   CASE WHEN a.attidentity = 'a' THEN 'generated always as identity'
@@ -127,13 +144,16 @@ final class PostgresStructure extends SqlStructure {
                 Sql.of(only == null ? "'X'" : TYPE_CLASS),
                 Sql.of(RELATIONS),
                 chosen(only));
-        return withoutListCasts(only, query.rows(queries), 6);
     }
 
     // Only key columns have an operator class: INCLUDE columns have none. In indoption, 1 is DESC and 2 NULLS FIRST.
     @Override
     protected List<Row> indexes(@Nullable TableName only) {
-        Sql query = Sql.fill(
+        return withoutListCasts(only, indexQuery(only).rows(queries), 6);
+    }
+
+    private Sql indexQuery(@Nullable TableName only) {
+        return Sql.fill(
                 """
                 SELECT s.nspname, c.relname, x.relname, COALESCE(a.attname::text, pg_get_indexdef(x.oid, k::int, true)),
                   i.indisprimary, i.indisunique,
@@ -150,12 +170,15 @@ final class PostgresStructure extends SqlStructure {
                 Sql.of(only == null ? "NULL" : CARDINALITY),
                 Sql.of(RELATIONS),
                 chosen(only));
-        return withoutListCasts(only, query.rows(queries), 6);
     }
 
     // A key on a partitioned table is copied for each partition at either end. Only a table's own copy is wanted.
     @Override
     protected List<Row> foreignKeyColumns(@Nullable TableName only) {
+        return keyQuery(only).rows(queries);
+    }
+
+    private Sql keyQuery(@Nullable TableName only) {
         Sql wanted =
                 only == null ? Sql.fill("k.conparentid = 0 AND %s", chosen(null)) : Sql.fill("""
                 (k.conrelid = %s AND (k.conparentid = 0 OR NOT t.relispartition)
@@ -169,8 +192,7 @@ final class PostgresStructure extends SqlStructure {
                 JOIN pg_catalog.pg_class t ON t.oid = k.confrelid JOIN pg_catalog.pg_namespace ts ON ts.oid = t.relnamespace
                 JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum = own
                 JOIN pg_catalog.pg_attribute ta ON ta.attrelid = t.oid AND ta.attnum = other
-                WHERE k.contype = 'f' AND %s ORDER BY 1, 2, 3, n""", action("k.confdeltype"), action("k.confupdtype"), Sql.of(RELATIONS), wanted)
-                .rows(queries);
+                WHERE k.contype = 'f' AND %s ORDER BY 1, 2, 3, n""", action("k.confdeltype"), action("k.confupdtype"), Sql.of(RELATIONS), wanted);
     }
 
     private static Sql action(String letter) {
@@ -182,7 +204,11 @@ final class PostgresStructure extends SqlStructure {
     // Each definition loses the start that only repeats its kind and name.
     @Override
     protected List<Row> clauses(@Nullable TableName only) {
-        Sql query = Sql.fill("""
+        return withoutListCasts(only, clauseQuery(only).rows(queries), 4);
+    }
+
+    private Sql clauseQuery(@Nullable TableName only) {
+        return Sql.fill("""
                 SELECT s.nspname, c.relname, part.* FROM %s, LATERAL (
                   SELECT 'check', conname, CASE contype WHEN 'x' THEN pg_get_constraintdef(oid, true)
                     ELSE pg_get_expr(conbin, conrelid, true) || CASE WHEN convalidated THEN '' ELSE ' not valid' END END, false
@@ -202,7 +228,6 @@ final class PostgresStructure extends SqlStructure {
                     'with check (' || pg_get_expr(polwithcheck, polrelid, true) || ')'), false
                   FROM pg_catalog.pg_policy WHERE polrelid = c.oid) part
                 WHERE %s""", Sql.of(RELATIONS), chosen(only));
-        return withoutListCasts(only, query.rows(queries), 4);
     }
 
     @Override

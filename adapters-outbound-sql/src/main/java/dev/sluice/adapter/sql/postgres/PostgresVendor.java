@@ -1,7 +1,6 @@
 package dev.sluice.adapter.sql.postgres;
 
 import dev.sluice.adapter.sql.catalog.Queries;
-import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.session.ChangeCatalog;
 import dev.sluice.adapter.sql.session.DdlCatalog;
 import dev.sluice.adapter.sql.session.Diagnosis;
@@ -21,12 +20,10 @@ import dev.sluice.application.port.out.AccountReport;
 import dev.sluice.application.port.out.Catalog;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Tls;
-import dev.sluice.domain.name.TableName;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
@@ -86,8 +83,8 @@ public final class PostgresVendor implements Vendor {
     }
 
     @Override
-    public Map<TableName, List<String>> stamps(List<TableName> names, List<Row> resolved) {
-        return TableStamps.of(names, resolved);
+    public boolean confirmsKeptFacts() {
+        return true;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.sluice.adapter.sql.postgres;
 
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * it is prepared where the session keeps what it prepares.
  */
 final class SideQuery {
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\d)");
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\d+)");
 
     private final PostgresLink link;
     private final String name;
@@ -38,6 +39,16 @@ final class SideQuery {
         try {
             link.flush();
             usable = true;
+        } catch (SQLException _) {
+            // If the connection is at fault, the next statement says so.
+        }
+    }
+
+    /** Prepares it without running it. If that fails, so does each use. */
+    void prepareForTexts(int count) {
+        link.queue("PREPARE " + name + "(" + String.join(", ", Collections.nCopies(count, "varchar")) + ") AS " + sql);
+        try {
+            link.flush();
         } catch (SQLException _) {
             // If the connection is at fault, the next statement says so.
         }

@@ -147,6 +147,7 @@ public abstract class JdbcSession extends Session {
         login.wire().renew();
         Statement statement = isPrepared(text) ? prepare(text.sql()) : connection.createStatement();
         running = statement;
+        exhausted = false;
         statement.setFetchSize(streamingFetchSize());
         return statement;
     }

@@ -1,10 +1,10 @@
 package dev.sluice.adapter.sql.session;
 
 import dev.sluice.application.pipeline.Approved;
+import dev.sluice.application.port.out.CatalogReply;
 import dev.sluice.application.port.out.ModesDiffer;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.SessionModes;
-import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.Setting;
 import dev.sluice.domain.sql.SqlOperation;
 import dev.sluice.domain.sql.SqlStatement;
@@ -14,7 +14,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Future;
@@ -36,7 +35,7 @@ public abstract class Session {
     private List<String> openSchemas = List.of();
     private @Nullable String user;
     private boolean namesViews;
-    private Map<TableName, List<String>> unconfirmed = Map.of();
+    private List<CatalogReply> unconfirmed = List.of();
     private volatile boolean spent;
     private volatile boolean stopped;
 
@@ -99,6 +98,18 @@ public abstract class Session {
 
     /** Runs one statement in the engine's read-only mode, until the rows want no more. */
     public abstract void read(Read read, Rows rows) throws SQLException;
+
+    /** The same for a query of the engine's own catalog, which leaves nothing in the session. */
+    public void readCatalog(Read read, Rows rows) throws SQLException {
+        read(read, rows);
+    }
+
+    /** Runs several of those, each into its own rows, in one round trip if it can. */
+    public void readCatalog(List<SqlText> queries, @Nullable String schema, List<Rows> rows) throws SQLException {
+        for (int n = 0; n < queries.size(); n++) {
+            readCatalog(Read.whole(queries.get(n), schema), rows.get(n));
+        }
+    }
 
     /**
      * Opens a transaction, and so shows that the server is still there. On a read session it is read-only, and serves
@@ -177,6 +188,14 @@ public abstract class Session {
     /** Rolls back what is open, stops what still runs, and clears what the call left in the session. */
     protected abstract void reset() throws SQLException;
 
+    /** Whether {@link #reset} has left work for {@link #tidy}. */
+    public boolean isUntidy() {
+        return false;
+    }
+
+    /** The part of a read's clean-up that its answer need not wait for. No other call has the session until it is done. */
+    protected void tidy() throws SQLException {}
+
     /** Asks the server to stop the running statement. It is called from another thread, and may block. */
     protected abstract void cancel() throws SQLException;
 
@@ -206,7 +225,20 @@ public abstract class Session {
         }
         remarks.clear();
         user = null;
-        unconfirmed = Map.of();
+        unconfirmed = List.of();
+    }
+
+    public final void tidyWithin(int millis) {
+        Future<?> alarm = login.wire().cutAfter(millis);
+        try {
+            tidy();
+        } catch (SQLException _) {
+            retire();
+        } finally {
+            if (!alarm.cancel(false) || isUntidy()) {
+                retire();
+            }
+        }
     }
 
     /** Stops the server's work and ends the session, within half a second. Any thread may call it, and waits. */
@@ -277,8 +309,8 @@ public abstract class Session {
         return namesViews;
     }
 
-    /** The stamps that a read must confirm, where the vendor's catalog gives any. */
-    protected final Map<TableName, List<String>> unconfirmed() {
+    /** The kept replies that a read must confirm before its statement runs. */
+    protected final List<CatalogReply> unconfirmed() {
         return unconfirmed;
     }
 

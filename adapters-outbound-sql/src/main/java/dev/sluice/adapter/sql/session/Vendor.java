@@ -2,16 +2,13 @@ package dev.sluice.adapter.sql.session;
 
 import dev.sluice.adapter.common.link.Route;
 import dev.sluice.adapter.sql.catalog.Queries;
-import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.application.port.out.AccountReport;
 import dev.sluice.application.port.out.Catalog;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.Tls;
-import dev.sluice.domain.name.TableName;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** What differs between SQL engines before there is a session. It loads no driver until asked to connect. */
@@ -51,9 +48,9 @@ public interface Vendor {
         return false;
     }
 
-    /** From the rows of a catalog's one query for facts: a stamp for every name, or none. Its sessions must confirm them. */
-    default Map<TableName, List<String>> stamps(List<TableName> names, List<Row> resolved) {
-        return Map.of();
+    /** Whether its sessions confirm kept replies of the catalog, at no round trip of their own. */
+    default boolean confirmsKeptFacts() {
+        return false;
     }
 
     Session connect(Login login) throws SQLException;

@@ -109,6 +109,14 @@ public interface Catalog {
         return List.of();
     }
 
+    /** The schema that most databases keep their tables in, unless that has the database's own name. */
+    default Optional<String> usualSchema() {
+        return Optional.empty();
+    }
+
+    /** Says that the facts of these readings of a name will be wanted, and then probably this table's description. */
+    default void expectToDescribe(Set<TableName> readings, TableName table) {}
+
     /** The table of exactly this name. An unqualified name resolves as in a query. */
     Optional<TableDetail> describe(TableName name);
 

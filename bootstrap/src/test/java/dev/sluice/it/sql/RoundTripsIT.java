@@ -1,0 +1,100 @@
+package dev.sluice.it.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.testing.Backend;
+import dev.sluice.testing.Database;
+import dev.sluice.testing.FaultProxy;
+import dev.sluice.testing.Session;
+import dev.sluice.testing.Sluice;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** How often an answer waits for a far server. */
+class RoundTripsIT {
+    private static final String MYSQL_RESET = "\1\0\0\0\u001f";
+
+    /** A check of a link that has rested, on either protocol, and MySQL's clean-up. */
+    private static final Pattern ASIDE = Pattern.compile("(?s)\1\0\0\0\u000e|P\0\0\0\b\0\0\0\0.*|.*" + MYSQL_RESET
+            + "|.{5,7}ROLLBACK|.*_expiry = 0 \\*/, sql_select_limit = \\d+");
+
+    private static final String JOIN = """
+            SELECT c.name, count(*) FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY c.name""";
+
+    @ParameterizedTest
+    @CsvSource({
+        // a read, one with params, a description, a later page
+        "POSTGRESQL, 1, 1, 1, 2",
+        "MYSQL,      2, 3, 2, 4",
+        "MARIADB,    2, 3, 4, 4"
+    })
+    void anAnswerWaitsForFew(Backend backend, int read, int withParams, int description, int page) {
+        Database db = backend.newDatabase();
+        db.execute(
+                "CREATE TABLE customers (id int PRIMARY KEY, name varchar(9), password varchar(9))",
+                "CREATE TABLE orders (id int PRIMARY KEY, customer_id int, FOREIGN KEY (customer_id) REFERENCES customers (id))",
+                "CREATE VIEW named AS SELECT id, name, 'a \"b\", (é)' AS remark FROM customers",
+                "INSERT INTO customers VALUES (1, 'Kim', 'planted'), (2, 'Lee', 'planted'), (3, 'Max', 'planted')",
+                "INSERT INTO orders VALUES (1, 1)");
+        try (FaultProxy proxy = new FaultProxy(db.server())) {
+            Database far = db.via(proxy);
+            String config = far.config("db", "dev", "read").replace(far.url(), far.url() + "?sslmode=disable")
+                    + "limits = { max_connections = 1 }\n";
+            try (Session session = Sluice.with(config).serve()) {
+                Counter counter = new Counter(proxy, session);
+                counter.expect(read, "\"Kim\",\"***\"", "db_query", "query", "SELECT * FROM customers WHERE id = 1");
+                counter.expect(read, "\"Kim\",1", "db_query", "query", JOIN);
+                counter.expect(read, "Lee", "db_query", "query", "SELECT * FROM named WHERE id = 2");
+                counter.expect(
+                        withParams,
+                        "Max",
+                        "db_query",
+                        "query",
+                        "SELECT name FROM customers WHERE id = ?",
+                        "params",
+                        List.of(3));
+                counter.expect(description, "customer_id", "db_schema", "target", "orders");
+
+                String cursor = session.call("db_query", "target", "customers", "limit", 2)
+                        .json()
+                        .get("next_cursor")
+                        .asString();
+                counter.expect(page, "Max", "db_query", "target", "customers", "cursor", cursor);
+
+                if (backend != Backend.POSTGRESQL) {
+                    answersBeforeItCleansUp(proxy, session);
+                }
+            }
+        }
+    }
+
+    private static void answersBeforeItCleansUp(FaultProxy proxy, Session session) {
+        // With one connection, this waits for the last clean-up, and needs none itself.
+        session.call("db_schema").json();
+        int connections = proxy.accepted();
+        CompletableFuture<String> answered = new CompletableFuture<>();
+        proxy.before(MYSQL_RESET, answered::join);
+        answered.complete(session.call("db_query", "query", "SELECT 1").json("rows"));
+        assertThat(session.call("db_query", "query", "SELECT 2").json("rows")).isEqualTo("[[2]]");
+        assertThat(proxy.armed()).isFalse();
+        assertThat(proxy.accepted()).isEqualTo(connections);
+    }
+
+    private record Counter(FaultProxy proxy, Session session) {
+        /** Counts a third call. The first learns the facts, and the second prepares their check. */
+        void expect(int trips, String inAnswer, String tool, Object... arguments) {
+            Runnable call = () ->
+                    assertThat(session.call(tool, arguments).json().toString()).contains(inAnswer);
+            call.run();
+            call.run();
+            assertThat(proxy.roundTripsOf(call))
+                    .filteredOn(ASIDE.asMatchPredicate().negate())
+                    .as(Arrays.toString(arguments))
+                    .hasSize(trips);
+        }
+    }
+}
