@@ -66,7 +66,7 @@ final class HandshakeHandler implements ProtocolHandler {
         request.sender().introduce(message);
         request.succeed(new Fields()
                 .put("protocolVersion", known.contains(wanted) ? wanted : known.getLast())
-                .put("capabilities", ToolList.CAPABILITIES)
+                .put("capabilities", ToolList.capabilities(request.sender()))
                 .put(
                         "serverInfo",
                         new Fields()

@@ -114,7 +114,6 @@ final class SdkMapper implements McpJsonMapper {
     private static Value.Obj discovery(McpSchema.DiscoverResult result) {
         return uncached()
                 .put("supportedVersions", Value.texts(result.supportedVersions()))
-                .put("capabilities", ToolList.CAPABILITIES)
                 .put("instructions", result.instructions())
                 .build();
     }

@@ -1,5 +1,6 @@
 package dev.sluice.adapter.mcp;
 
+import dev.sluice.domain.value.Trees;
 import dev.sluice.application.port.in.Person;
 import dev.sluice.application.port.out.Proposal;
 import dev.sluice.application.port.out.Timekeeper;
@@ -53,7 +54,11 @@ final class StatelessHandler implements ProtocolHandler, McpFeature {
                 };
         JsonRpc.JSONRPCResponse.JSONRPCError error = response.error();
         if (error == null) {
-            request.succeed(SdkMapper.fromSdk(response.result()));
+            Value result = SdkMapper.fromSdk(response.result());
+            request.succeed(
+                    request.method().equals("server/discover")
+                            ? Trees.with(result, "capabilities", ToolList.capabilities(request.sender()))
+                            : result);
         } else {
             request.fail(error.code(), error.message(), error.data() == null ? null : SdkMapper.fromSdk(error.data()));
         }

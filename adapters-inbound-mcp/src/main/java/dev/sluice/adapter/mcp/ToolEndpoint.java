@@ -29,6 +29,7 @@ public final class ToolEndpoint {
     private final String version;
     private final Sender local = Sender.local();
     private final ConnectionQueues queues = new ConnectionQueues();
+    private final ToolListWatch toolWatch;
     private final OpenForms forms = new OpenForms();
     private final Map<Object, ToolCall> running = new ConcurrentHashMap<>();
 
@@ -42,6 +43,8 @@ public final class ToolEndpoint {
         this.pipeline = pipeline;
         this.time = time;
         this.version = version;
+        this.toolWatch = new ToolListWatch(pipeline::connections);
+        pipeline.onChange(toolWatch::configChanged);
     }
 
     /** Takes a message from the one client that started this process. */
@@ -70,13 +73,18 @@ public final class ToolEndpoint {
                     ErrorCodes.INVALID_REQUEST,
                     "A request is one object with a method, and a string or number as its id."));
         } else if (id == null) {
-            notice(method, message, sender);
+            notice(method, message, sender, client);
         } else if (running.containsKey(sender.keyOf(id))) {
             client.accept(OutgoingMessages.error(
                     null, ErrorCodes.INVALID_REQUEST, "A request with this id is still running."));
         } else if (message.isToolCall()) {
             return start(id, message, sender, client);
+        } else if (method.equals(ToolListWatch.LISTEN) && sender.identity().isLocal()) {
+            toolWatch.listen(id, message, client);
         } else {
+            if (method.equals("tools/list")) {
+                pipeline.catchUp();
+            }
             answer(handlerOf(message), new IncomingRequest(id, message, sender, seenBy(sender), null, client));
         }
         return DONE;
@@ -105,16 +113,25 @@ public final class ToolEndpoint {
         return pipeline.connections().seenBy(sender.identity());
     }
 
-    private void notice(String method, Message notification, Sender sender) {
+    private void notice(String method, Message notification, Sender sender, Consumer<Value> client) {
         Value cancelled = method.equals("notifications/cancelled") ? notification.at("params", "requestId") : null;
         if (cancelled != null) {
             withdraw(sender, cancelled);
+            toolWatch.cancel(cancelled);
+        }
+        if (method.equals("notifications/initialized") && sender.identity().isLocal()) {
+            toolWatch.afterHandshake(client);
         }
     }
 
     private CompletableFuture<?> start(Value id, Message message, Sender sender, Consumer<Value> client) {
+        String name = Objects.requireNonNullElse(message.text("params", "name"), "");
+        if (NamedTool.find(name, seenBy(sender)).isEmpty()) {
+            // It may be a saved query that was accepted a moment ago.
+            pipeline.catchUp();
+        }
         Connections seen = seenBy(sender);
-        Optional<NamedTool> tool = NamedTool.find(Objects.requireNonNullElse(message.text("params", "name"), ""), seen);
+        Optional<NamedTool> tool = NamedTool.find(name, seen);
         if (tool.isEmpty()) {
             client.accept(
                     OutgoingMessages.error(id, ErrorCodes.INVALID_PARAMS, "Unknown tool. tools/list gives the names."));

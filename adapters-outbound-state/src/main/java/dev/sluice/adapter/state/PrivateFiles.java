@@ -41,6 +41,9 @@ public final class PrivateFiles {
     public static void replace(Path file, String text) throws IOException {
         boolean exists = Files.exists(file);
         Path target = exists ? file.toRealPath() : file;
+        if (exists && !Files.isRegularFile(target)) {
+            throw new IOException(file + " is not an ordinary file");
+        }
         Path draft = target.resolveSibling("." + target.getFileName() + "." + UUID.randomUUID());
         try {
             create(draft);

@@ -1,5 +1,7 @@
 package dev.sluice.bootstrap.command;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import dev.sluice.adapter.state.PrivateFiles;
 import dev.sluice.application.doctor.Doctor;
 import dev.sluice.application.doctor.Report;
@@ -56,7 +58,10 @@ abstract class CheckCommand implements Callable<Integer> {
             List<ConnectionSpec> chosen = all.stream()
                     .filter(each -> connection == null || each.name().equals(connection))
                     .toList();
-            if (chosen.isEmpty()) {
+            Map<String, String> closed = new LinkedHashMap<>(config.closed());
+            closed.keySet().removeIf(name -> connection != null && !name.equals(connection));
+            closed.forEach((name, why) -> report.fail(name + " is closed: " + why));
+            if (chosen.isEmpty() && closed.isEmpty()) {
                 return terminal.reject("There is no connection " + connection + ". Use one of: "
                         + all.stream().map(ConnectionSpec::name).collect(Collectors.joining(", ")) + ".");
             }
@@ -80,7 +85,7 @@ abstract class CheckCommand implements Callable<Integer> {
             report.heading(
                     "Configuration",
                     Files.exists(source.config()) ? source.config().toString() : "SLUICE_URL");
-            report.ok(Report.count(config.connections().size(), "connection") + ", and no mistakes.");
+            report.ok(Report.count(config.connections().size(), "connection") + (config.closed().isEmpty() ? ", and no mistakes." : " can be used."));
             for (Config.Entry entry : config.connections()) {
                 entry.setAside().forEach(line -> report.note(entry.spec().name() + ": " + line));
             }

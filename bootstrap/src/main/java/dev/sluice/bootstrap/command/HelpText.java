@@ -1,5 +1,7 @@
 package dev.sluice.bootstrap.command;
 
+
+
 /** What {@code sluice --help} prints. */
 final class HelpText {
     static final String HELP = """
@@ -8,6 +10,10 @@ final class HelpText {
 
               demo        Tour a real server on a sample SQLite shop.
               init        Try a connection and write a first config.
+              add         Try another connection and add it to the config.
+              remove      Take a connection out, with its stored password.
+              list        List the connections.
+              reload      Show the config, and have running servers take it over whole.
               register    Print a client's registration and permission rules, or --write them.
               serve       Serve MCP over stdio, or a team with --http. This is the default.
               doctor      Check the config, the connections and their accounts.

@@ -74,7 +74,11 @@ public final class SluiceCommand {
         Map<String, Object> byName = new LinkedHashMap<>();
         byName.put("serve", new ServeCommand(terminal));
         byName.put("demo", new DemoCommand(terminal));
-        byName.put("init", new InitCommand(terminal));
+        byName.put("init", new SetupCommand.InitCommand(terminal));
+        byName.put("add", new SetupCommand.AddCommand(terminal));
+        byName.put("remove", new RemoveCommand(terminal));
+        byName.put("list", new ListCommand(terminal));
+        byName.put("reload", new ReloadCommand(terminal));
         byName.put(
                 "register",
                 new RegisterCommand(terminal, () -> subcommands(terminal).keySet()));

@@ -1,5 +1,6 @@
 package dev.sluice.bootstrap.config;
 
+import java.nio.file.LinkOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,12 +16,18 @@ public final class ConfigFiles {
     private final @Nullable SettingsFile config;
 
     private ConfigFiles(ConfigSource source, @Nullable SettingsFile config) {
-        // A folder named .env is a Python environment.
-        boolean present =
-                source.envFile() != null || (Files.exists(source.dotEnv()) && !Files.isDirectory(source.dotEnv()));
+        this(source, config, source.envFile() != null || hasDotEnv(source) ? new SettingsFile(source.dotEnv()) : null);
+    }
+
+    private ConfigFiles(ConfigSource source, @Nullable SettingsFile config, @Nullable SettingsFile dotEnv) {
         this.source = source;
-        this.dotEnv = present ? new SettingsFile(source.dotEnv()) : null;
         this.config = config;
+        this.dotEnv = dotEnv;
+    }
+
+    /** A folder named .env is a Python environment. */
+    private static boolean hasDotEnv(ConfigSource source) {
+        return Files.exists(source.dotEnv()) && !Files.isDirectory(source.dotEnv());
     }
 
     /** Throws a {@link ConfigException} if the config file is not there, or either cannot be read. */
@@ -29,8 +36,31 @@ public final class ConfigFiles {
     }
 
     /** The same, but only a config file that a person has named has to be there. */
-    static ConfigFiles readIfThere(ConfigSource source) {
+    public static ConfigFiles readIfThere(ConfigSource source) {
         return source.namesConfig() || !Files.notExists(source.config()) ? read(source) : new ConfigFiles(source, null);
+    }
+
+    /** The files as they are now. A {@code .env} that is a pipe can be read only once, and stays as it was. */
+    ConfigFiles readAgain() {
+        return hasDotEnv(source) && !Files.isRegularFile(source.dotEnv())
+                ? new ConfigFiles(source, new SettingsFile(source.config()), dotEnv)
+                : read(source);
+    }
+
+    /** For a command that makes either file if it is not there. */
+    public static ConfigFiles readToEdit(ConfigSource source) {
+        return new ConfigFiles(
+                source,
+                Files.notExists(source.config(), LinkOption.NOFOLLOW_LINKS) ? null : new SettingsFile(source.config()),
+                hasDotEnv(source) ? new SettingsFile(source.dotEnv()) : null);
+    }
+
+    /** The files as they would be with these texts. A {@code .env} that changes becomes private. */
+    public ConfigFiles with(String configText, String dotEnvText) {
+        return new ConfigFiles(
+                source,
+                config == null ? new SettingsFile(source.config(), configText) : config.with(configText),
+                dotEnvText.equals(dotEnvText()) ? dotEnv : new SettingsFile(source.dotEnv(), dotEnvText));
     }
 
     static ConfigFiles withDraft(String text, ConfigSource source) {
@@ -46,9 +76,17 @@ public final class ConfigFiles {
         return config == null ? "" : config.text();
     }
 
+    public String dotEnvText() {
+        return dotEnv == null ? "" : dotEnv.text();
+    }
+
     /** The text of both. */
-    List<String> texts() {
-        return List.of(text(), dotEnv == null ? "" : dotEnv.text());
+    public List<String> texts() {
+        return List.of(text(), dotEnvText());
+    }
+
+    public boolean hasConfig() {
+        return config != null;
     }
 
     @Nullable

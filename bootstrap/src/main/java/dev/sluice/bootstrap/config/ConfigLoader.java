@@ -49,6 +49,9 @@ public final class ConfigLoader {
             "queries",
             "connections");
 
+    private static final String NO_CONNECTION =
+            "there is no connection. Add a [connections.NAME] table with url, env and access.";
+
     private static final int KEEP_DAYS = 90;
 
     private final ConfigSource source;
@@ -94,6 +97,9 @@ public final class ConfigLoader {
     Config loadToStart() {
         Config config = load();
         if (config.connections().isEmpty()) {
+            if (config.closed().isEmpty()) {
+                mistakes.add(new Mistakes.Place(source.config().toString(), 0), NO_CONNECTION);
+            }
             throw mistakes.exception();
         }
         return config;
@@ -101,7 +107,7 @@ public final class ConfigLoader {
 
     Config load() {
         SettingsFile file = files.config();
-        return file == null ? fromUrl() : fromFile(file);
+        return file == null ? new UrlConfig(source, variables, mistakes).read() : fromFile(file);
     }
 
     private Plugins plugins() {
@@ -194,9 +200,9 @@ public final class ConfigLoader {
 
     private List<Config.Entry> connections(Section root, EndpointReader endpoints) {
         Section all = root.section("connections");
-        if (all.keys().isEmpty()) {
-            root.mistake(
-                    "connections", "there is no connection. Add a [connections.NAME] table with url, env and access.");
+        // A bare [connections] says that there are none. An empty file is more likely one that is being written.
+        if (!root.has("connections")) {
+            root.mistake("connections", NO_CONNECTION);
         }
         ConnectionReader reader = new ConnectionReader(endpoints, variables, root);
         List<Config.Entry> connections = new ArrayList<>();
@@ -235,12 +241,11 @@ public final class ConfigLoader {
         }
         return withAFolder(new Config.Audit(
                 auditFolder(source, audit),
-                audit.number("keep_days", 0, 1_000_000, KEEP_DAYS),
-                enabled,
-                isTrailInStore(root)));
+                audit.number("keep_days", 0, 1_000_000, KEEP_DAYS), enabled,
+                isTrailInStore(root)), mistakes);
     }
 
-    private Config.Audit withAFolder(Config.Audit audit) {
+    static Config.Audit withAFolder(Config.Audit audit, Mistakes mistakes) {
         if (audit.enabled() && !audit.inStore() && ConfigSource.isInMissingHome(audit.dir())) {
             mistakes.add(
                     new Mistakes.Place("HOME", 0),
@@ -258,72 +263,7 @@ public final class ConfigLoader {
         return audit.folder("dir", source, standardAudit(source).dir());
     }
 
-    private static Config.Audit standardAudit(ConfigSource source) {
+    static Config.Audit standardAudit(ConfigSource source) {
         return new Config.Audit(source.stateFolder().resolve("audit"), KEEP_DAYS, true, false);
-    }
-
-    private Config fromUrl() {
-        Variables.Text text = variables.get("SLUICE_URL");
-        if (text == null || text.value().isBlank()) {
-            mistakes.throwIfAny();
-            throw new ConfigException(List.of(source.config() + ": does not exist, and SLUICE_URL is not set. Run"
-                    + " `sluice init` to write a config, or try the sample database with `sluice serve --demo`."));
-        }
-        EndpointReader endpoints = new EndpointReader(source, builtInEngines(), mistakes);
-        ConnectionUrl url = endpoints.read(text.value(), variables.placeOf("SLUICE_URL"));
-        String label = variables.word("SLUICE_ENV");
-        if (!label.isEmpty() && ConfigWords.env(label).isEmpty()) {
-            mistakes.add(
-                    variables.placeOf("SLUICE_ENV"),
-                    "env " + Section.shown(label) + " is not known. Use " + ConfigWords.ENVS + ".");
-        }
-        if (url == null) {
-            throw mistakes.exception();
-        }
-        if (url.password() != null) {
-            variables.holdsPassword(text);
-        }
-        Password password = Stream.of(PasswordReader.variableFor("default"), "SLUICE_PASSWORD")
-                .map(name -> new PasswordReader(endpoints, variables).fixed(variables.get(name), false))
-                .filter(found -> found.get() != null)
-                .findFirst()
-                .orElse(new FixedPassword(url.password(), false));
-        // A loopback port may be a tunnel to production.
-        Env env = ConfigWords.env(label).orElse(url.endpoint().engine().has(Capability.FILE) ? Env.LOCAL : Env.PROD);
-        ConnectionSpec spec = withDefaults("default", url.endpoint(), env);
-        Config.Audit audit = withAFolder(standardAudit(source));
-        Config.State state = StateReader.standard(source);
-        StateReader.keepApart(state, spec, variables.placeOf("SLUICE_URL"), mistakes);
-        mistakes.throwIfAny();
-        return new Config(
-                List.of(new Config.Entry(spec, endpoints.engines().pluginOf(spec.engine()), password, url.setAside())),
-                null,
-                audit,
-                state,
-                ExportsReader.standard(source),
-                ServerConfig.STANDARD,
-                List.of(),
-                List.of(),
-                Map.of());
-    }
-
-    /** A connection that only reads, with nothing set. */
-    static ConnectionSpec withDefaults(String name, Endpoint endpoint, Env env) {
-        return new ConnectionSpec(
-                name,
-                endpoint,
-                env,
-                Set.of(Permission.READ),
-                null,
-                Map.of(),
-                ConnectionSpec.OptIn.NOT_REQUIRED,
-                TableRules.NONE,
-                Masking.BUILT_IN,
-                Limits.DEFAULT,
-                env == Env.PROD ? Budget.PRODUCTION : null,
-                new WritePolicy(
-                        env.defaultMaxAffectedRows(), WritePolicy.Approval.SLUICE, false, env.defaultUndoDays()),
-                false,
-                Audience.NOBODY);
     }
 }

@@ -163,14 +163,7 @@ final class ConnectionReader {
     private static TableRules tables(Section section, @Nullable Engine engine, TableAccess access) {
         boolean numbered = engine != null && engine.schemas() == Engine.Schemas.NUMBERED;
         List<String> schemas = section.names("schemas", numbered);
-        if (engine != null && numbered && !schemas.stream().allMatch(number -> number.matches("0|[1-9][0-9]{0,8}"))) {
-            section.mistake(
-                    "schemas", "on " + engine.title() + ", schemas lists database numbers, as in schemas = [0, 2].");
-        } else if (engine != null && engine.schemas() == Engine.Schemas.NONE && !schemas.isEmpty()) {
-            section.mistake("schemas", engine.title() + " has no schemas. Limit its indices with allow_tables.");
-        } else if (schemas.stream().anyMatch(schema -> schema.contains("*"))) {
-            section.mistake("schemas", "schemas takes exact names. Leave it out to allow every schema.");
-        }
+        mistakeInSchemas(schemas, engine).ifPresent(mistake -> section.mistake("schemas", mistake));
         return new TableRules(
                 schemas,
                 Glob.all(section.names("allow_tables", false)),
@@ -178,6 +171,20 @@ final class ConnectionReader {
                 Glob.all(section.names("trusted_views", false)),
                 engine != null && engine.speaksSql(),
                 access);
+    }
+
+    static Optional<String> mistakeInSchemas(List<String> schemas, @Nullable Engine engine) {
+        if (engine != null
+                && engine.schemas() == Engine.Schemas.NUMBERED
+                && !schemas.stream().allMatch(number -> number.matches("0|[1-9][0-9]{0,8}"))) {
+            return Optional.of("on " + engine.title() + ", schemas lists database numbers, as in schemas = [0, 2].");
+        }
+        if (engine != null && engine.schemas() == Engine.Schemas.NONE && !schemas.isEmpty()) {
+            return Optional.of(engine.title() + " has no schemas. Limit its indices with allow_tables.");
+        }
+        return schemas.stream().anyMatch(schema -> schema.contains("*"))
+                ? Optional.of("schemas takes exact names. Leave it out to allow every schema.")
+                : Optional.empty();
     }
 
     private static WritePolicy writes(Section section, Env env, @Nullable Engine engine, TableRules tables) {

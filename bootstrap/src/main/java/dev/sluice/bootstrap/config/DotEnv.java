@@ -11,7 +11,7 @@ final class DotEnv {
     private static final Pattern COMMENT = Pattern.compile("\\h#");
 
     /** The template is the value with its references to variables, escaped as the config escapes them. */
-    record Entry(String name, String template, int line) {
+    record Entry(String name, String template, int line, int lastLine) {
         @Override
         public String toString() {
             return name;
@@ -36,7 +36,7 @@ final class DotEnv {
             int start = line;
             Matcher assignment = ASSIGNMENT.matcher(text);
             if (assignment.matches()) {
-                entries.add(new Entry(assignment.group(1), value(assignment.group(2)), start));
+                entries.add(new Entry(assignment.group(1), value(assignment.group(2)), start, line));
             } else if (!isBlankOrComment(text)) {
                 mistakes.add(file.at(start), "this line is not NAME=value. Correct it, or start it with # .");
             }

@@ -1,5 +1,6 @@
 package dev.sluice.bootstrap.config;
 
+import java.util.Objects;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +18,9 @@ record FileStamp(Map<String, Object> attributes) {
 
     static FileStamp of(Path file) {
         try {
-            return new FileStamp(Files.readAttributes(file, "unix:dev,ino,size,ctime,lastModifiedTime"));
+            Map<String, Object> all = Files.readAttributes(file, "unix:isRegularFile,dev,ino,size,ctime,lastModifiedTime");
+            // A pipe, as in --config <(...), can be read only once.
+            return new FileStamp(Objects.equals(all.get("isRegularFile"), true) ? all : Map.of());
         } catch (IOException missing) {
             return new FileStamp(Map.of());
         }

@@ -16,6 +16,7 @@ public final class FollowedConfig {
     private final ConfigSource source;
     private final Log log;
     private final Consumer<Config> check;
+    private final ConfigFiles first;
 
     private volatile InForce inForce;
     private volatile Look lastLook;
@@ -54,11 +55,11 @@ public final class FollowedConfig {
         Instant now = Instant.now();
         FileStamp stamp = FileStamp.of(source.config());
         acceptanceSeen = Acceptance.last(source).id();
-        ConfigFiles files = ConfigFiles.readIfThere(source);
-        accepted = new ConfigLoader(files, null);
+        first = ConfigFiles.readIfThere(source);
+        accepted = new ConfigLoader(first, null);
         inForce = new InForce(accepted.loadToStart(), 0, null);
         check.accept(inForce.config());
-        lastLook = new Look(stamp, stamp.isSettledAt(now), files.texts());
+        lastLook = new Look(stamp, stamp.isSettledAt(now), first.texts());
     }
 
     /** As of the last look. */
@@ -84,7 +85,7 @@ public final class FollowedConfig {
     /** Has the file take over whole, as a restart would, or throws its mistakes. */
     public synchronized void takeOver() {
         look();
-        takeOver(ConfigFiles.readIfThere(source));
+        takeOver(first.hasConfig() ? first.readAgain() : ConfigFiles.readIfThere(source));
     }
 
     private synchronized void look() {
@@ -98,7 +99,7 @@ public final class FollowedConfig {
         acceptanceSeen = acceptance.id();
         List<String> texts = List.of();
         try {
-            ConfigFiles files = ConfigFiles.read(source);
+            ConfigFiles files = first.readAgain();
             texts = files.texts();
             if (isNew && acceptance.covers(files)) {
                 takeOver(files);

@@ -23,9 +23,13 @@ final class SettingsFile {
 
     /** Text that is about to become a file of mode 600. */
     SettingsFile(Path path, String text) {
+        this(path, text, Set.of());
+    }
+
+    private SettingsFile(Path path, String text, Set<PosixFilePermission> mode) {
         this.path = path;
         this.text = text;
-        this.mode = Set.of();
+        this.mode = mode;
     }
 
     /** Throws if the file cannot be read, since whatever else is wrong may follow from that. */
@@ -62,6 +66,10 @@ final class SettingsFile {
         if (mode.contains(PosixFilePermission.GROUP_WRITE) || mode.contains(PosixFilePermission.OTHERS_WRITE)) {
             mistakes.add(at(0), "others can write this file, and so widen what an agent may do. " + chmod());
         }
+    }
+
+    SettingsFile with(String other) {
+        return new SettingsFile(path, other, mode);
     }
 
     String text() {

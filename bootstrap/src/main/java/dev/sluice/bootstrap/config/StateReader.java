@@ -1,5 +1,8 @@
 package dev.sluice.bootstrap.config;
 
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.connection.TableRules;
+import java.util.Set;
 import dev.sluice.adapter.state.backend.StateBackend;
 import dev.sluice.application.port.out.Password;
 import dev.sluice.bootstrap.config.url.ConnectionUrl;
@@ -85,7 +88,7 @@ final class StateReader {
         // The password may be written in a private config, as a development database's may. The link is held to
         // production's TLS.
         Password password = new PasswordReader(endpoints, variables).read(NAME, state, url, Env.DEV, Limits.DEFAULT);
-        ConnectionSpec spec = ConfigLoader.withDefaults(NAME, url.endpoint(), Env.PROD);
+        ConnectionSpec spec = UrlConfig.withDefaults(NAME, url.endpoint(), Env.PROD, Set.of(Permission.READ), TableRules.NONE);
         return Optional.of(
                 new Config.Entry(spec, endpoints.engines().pluginOf(spec.engine()), password, url.setAside()));
     }

@@ -17,7 +17,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A first config, with one connection. Its text holds no password. */
+/** A new connection. Its text holds no password. */
 public record ConfigDraft(
         String name,
         ConnectionUrl url,
@@ -38,9 +38,6 @@ public record ConfigDraft(
 
     String toToml() {
         List<String> lines = new ArrayList<>(List.of(
-                "# Sluice's configuration. Add a [connections.NAME] table for each database,",
-                "# and check your changes with `sluice doctor`.",
-                "",
                 "[connections." + (name.contains(".") ? Quote.forJson(name) : name) + "]",
                 "url = " + literal(url.withoutPassword())));
         SshHost ssh = url.endpoint().ssh();

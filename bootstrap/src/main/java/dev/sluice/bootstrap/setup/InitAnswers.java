@@ -1,5 +1,7 @@
 package dev.sluice.bootstrap.setup;
 
+import dev.sluice.bootstrap.config.PasswordReader;
+import dev.sluice.domain.value.Visible;
 import dev.sluice.application.spi.Engines;
 import dev.sluice.bootstrap.config.ConfigLoader;
 import dev.sluice.bootstrap.config.ConfigSource;
@@ -53,7 +55,13 @@ public final class InitAnswers {
                 : endpoint.engine().label();
     }
 
-    public static String name(String typed) {
+    public static String name(String typed, Set<String> taken) {
+        for (String other : taken) {
+            if (PasswordReader.variableFor(other).equals(PasswordReader.variableFor(typed.strip()))) {
+                throw new Questions.BadAnswer("The config already has a connection " + Visible.line(other)
+                        + ". Choose another name (--name), or remove that one first.");
+            }
+        }
         if (!ConfigLoader.isConnectionName(typed.strip())) {
             throw new Questions.BadAnswer("A name has up to 64 letters, digits, dots, hyphens and underscores.");
         }

@@ -1,5 +1,7 @@
 package dev.sluice.bootstrap.setup;
 
+import dev.sluice.bootstrap.config.ConfigFiles;
+import dev.sluice.bootstrap.config.ConfigText;
 import dev.sluice.adapter.common.secret.FixedPassword;
 import dev.sluice.adapter.common.secret.Keyring;
 import dev.sluice.adapter.common.secret.SecretPrograms;
@@ -30,6 +32,11 @@ import java.util.Map;
 
 /** Tries a draft, and saves it. Nothing is written before {@link #save}. */
 public record Setup(ConfigSource source, Terminal terminal) {
+    private static final String FIRST_LINES = """
+            # Sluice's configuration. `sluice add` adds a database. After an edit, check it
+            # with `sluice doctor`, and have running servers take it over with `sluice reload`.
+            """;
+
     private static final Duration KEYRING_PATIENCE = Duration.ofMinutes(2);
 
     /** Loads the draft as start-up would, and throws its mistakes. */
@@ -81,32 +88,37 @@ public record Setup(ConfigSource source, Terminal terminal) {
     }
 
     /**
-     * Stores the password and writes the config.
+     * Stores the password, and adds the connection to the config as that is now. If there is none, it makes one.
      *
      * @throws Refusal if the keyring does not take the password, and then nothing is written
      */
     public void save(ConfigDraft draft) throws IOException {
+        ConfigFiles before = ConfigFiles.readToEdit(source);
+        String dotEnv = draft.credential() instanceof Credential.InDotEnv(Secret password)
+                ? ConfigText.appended(before.dotEnvText(), draft.variable() + "=" + Quote.forDotEnv(password.reveal()) + "\n")
+                : before.dotEnvText();
+        String text = ConfigText.appended(before.hasConfig() ? before.text() : FIRST_LINES, "\n" + draft.toToml());
+        ConfigEdit edit = new ConfigEdit(before, before.with(text, dotEnv)).checked();
         if (draft.credential() instanceof Credential.InKeyring(Secret password)) {
             storeInKeyring(draft.name(), password);
         }
-        if (!PrivateFiles.create(source.config())) {
-            throw new FileAlreadyExistsException(source.config().toString());
+        edit.write();
+        if (edit.changesDotEnv()) {
+            terminal.out().println("Stored the password in " + Visible.line(source.dotEnv().toString()) + " (mode 600).");
         }
-        try {
-            Files.writeString(source.config(), draft.toToml());
-            if (draft.credential() instanceof Credential.InDotEnv(Secret password)) {
-                storeInDotEnv(draft.variable(), password);
-            }
-        } catch (IOException e) {
-            // Half a config would stand in the way of the next attempt.
-            Files.delete(source.config());
-            throw e;
-        }
-        terminal.out().println("Wrote " + Visible.line(source.config().toString()) + ".");
+        terminal.out()
+                .println((before.hasConfig() ? "Added " + draft.name() + " to " : "Wrote ")
+                        + Visible.line(source.config().toString()) + ".");
+        new ConfigReview(terminal).after(edit);
+    }
+
+    /** One that waits for a person to unlock it. */
+    public static Keyring keyring(ConfigSource source) {
+        return Keyring.of(new SecretPrograms(source.environment(), source.folder(), KEYRING_PATIENCE));
     }
 
     private void storeInKeyring(String name, Secret password) {
-        Keyring keyring = Keyring.of(new SecretPrograms(source.environment(), source.folder(), KEYRING_PATIENCE));
+        Keyring keyring = keyring(source);
         if (keyring.find(name)
                 .filter(other -> !other.reveal().equals(password.reveal()))
                 .isPresent()) {
@@ -120,18 +132,5 @@ public record Setup(ConfigSource source, Terminal terminal) {
             throw Code.UNAVAILABLE.refusal("The keyring did not keep the password. It may be locked, or not running.");
         }
         terminal.out().println("Stored the password in the keyring.");
-    }
-
-    private void storeInDotEnv(String variable, Secret password) throws IOException {
-        Path file = source.dotEnv();
-        boolean fresh = PrivateFiles.create(file);
-        if (Files.isRegularFile(file)) {
-            Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
-        }
-        Files.writeString(
-                file,
-                (fresh ? "" : "\n") + variable + "=" + Quote.forDotEnv(password.reveal()) + "\n",
-                StandardOpenOption.APPEND);
-        terminal.out().println("Stored the password in " + Visible.line(file.toString()) + " (mode 600).");
     }
 }

@@ -35,6 +35,15 @@ public sealed interface Keyring {
     /** What a person types to store the password. It prompts for it. */
     String storeCommand(String connection);
 
+    List<String> removeCommand(String connection);
+
+    SecretPrograms programs();
+
+    /** Returns whether there was an entry, which is now gone. */
+    default boolean remove(String connection) {
+        return programs().run("The keyring's program", removeCommand(connection), "").status() == 0;
+    }
+
     default Secret require(String connection) {
         return find(connection)
                 .orElseThrow(() -> Code.UNAVAILABLE.refusal("The keyring is locked, out of reach, or has no password"
@@ -61,6 +70,11 @@ public sealed interface Keyring {
         @Override
         public String storeCommand(String connection) {
             return "secret-tool store --label=sluice/" + connection + " service sluice account " + connection;
+        }
+
+        @Override
+        public List<String> removeCommand(String connection) {
+            return List.of("secret-tool", "clear", "service", "sluice", "account", connection);
         }
     }
 
@@ -95,6 +109,11 @@ public sealed interface Keyring {
         @Override
         public String storeCommand(String connection) {
             return "security add-generic-password -U -s sluice -a " + connection + " -w";
+        }
+
+        @Override
+        public List<String> removeCommand(String connection) {
+            return List.of("security", "delete-generic-password", "-s", "sluice", "-a", connection);
         }
     }
 }

@@ -1,5 +1,8 @@
 package dev.sluice.bootstrap.command;
 
+import dev.sluice.bootstrap.config.ConfigFiles;
+import dev.sluice.bootstrap.config.ConfigLoader;
+import dev.sluice.bootstrap.config.ConfigText;
 import dev.sluice.bootstrap.config.Config;
 import dev.sluice.bootstrap.config.ConfigSource;
 import dev.sluice.bootstrap.config.ConfigWords;
@@ -30,12 +33,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(
-        name = "init",
-        sortOptions = false,
-        description = "Try a connection and write a first config. It asks what the options leave open.",
-        footer = "%nExample: sluice init --url postgres://app@localhost/shop --env dev")
-final class InitCommand implements Callable<Integer> {
+/** What {@code init} and {@code add} share: the options, the questions and the trial of a new connection. */
+abstract class SetupCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Option(names = "--url", paramLabel = "URL", description = "The database, best without its password.")
@@ -72,9 +71,14 @@ final class InitCommand implements Callable<Integer> {
     @Mixin
     private final ConfigOptions options = new ConfigOptions();
 
-    InitCommand(Terminal terminal) {
+    private Set<String> taken = Set.of();
+
+    private SetupCommand(Terminal terminal) {
         this.terminal = terminal;
     }
+
+    /** Whether it may add to a config that is there. */
+    abstract boolean adds();
 
     @Override
     public Integer call() throws IOException {
@@ -82,9 +86,16 @@ final class InitCommand implements Callable<Integer> {
         if (ConfigSource.isInMissingHome(source.config())) {
             return terminal.reject("There is no home folder for the config. Set HOME to a full path, or use --config.");
         }
-        if (Files.exists(source.config(), LinkOption.NOFOLLOW_LINKS)) {
+        boolean first = !Files.exists(source.config(), LinkOption.NOFOLLOW_LINKS);
+        if (!first && !adds()) {
             return terminal.reject(source.config() + " already exists, and init never overwrites a config."
-                    + " Add a [connections.NAME] table to it, or name another file with --config.");
+                    + " Add a database to it with `sluice add`, or name another file with --config.");
+        }
+        if (!first) {
+            // Its mistakes would otherwise come only after all the questions.
+            ConfigFiles files = ConfigFiles.readToEdit(source);
+            ConfigLoader.check(files);
+            taken = new ConfigText(files).connections();
         }
         try {
             return run(new Setup(source, terminal), new Questions(terminal));
@@ -98,7 +109,7 @@ final class InitCommand implements Callable<Integer> {
         while (!works(setup, draft)) {
             if (!questions.confirm("Try again?", questions.canAsk())) {
                 terminal.err()
-                        .println("Nothing was written. With --no-check, init saves a connection that it cannot reach.");
+                        .println("Nothing was written. With --no-check, a connection that cannot be reached is saved.");
                 return Exit.FAILED;
             }
             draft = draft(draft, setup.source(), questions);
@@ -109,7 +120,7 @@ final class InitCommand implements Callable<Integer> {
             terminal.err().println(keyring.getMessage());
             if (!(draft.credential() instanceof Credential.InKeyring(Secret password))
                     || !questions.confirm("Keep it in a private .env file instead?", questions.canAsk())) {
-                terminal.err().println("Nothing was written. Without --keyring, init uses a private .env file.");
+                terminal.err().println("Nothing was written. Without --keyring, the password goes in a private .env file.");
                 return Exit.FAILED;
             }
             setup.save(new ConfigDraft(
@@ -142,7 +153,7 @@ final class InitCommand implements Callable<Integer> {
         String standardEnv = parsed.endpoint().engine().has(Capability.FILE) ? Env.LOCAL.label() : "";
         Env chosenEnv =
                 questions.ask(env, "What is it used for? (" + ConfigWords.ENVS + ")", standardEnv, InitAnswers::env);
-        String chosenName = questions.ask(name, "Name", InitAnswers.nameFor(parsed.endpoint()), InitAnswers::name);
+        String chosenName = questions.ask(name, "Name", InitAnswers.nameFor(parsed.endpoint()), typed -> InitAnswers.name(typed, taken));
         Set<Permission> chosenAccess = questions.ask(
                 access, "What may the agent do? (any of " + ConfigWords.PERMISSIONS + ")", "read", InitAnswers::access);
         // Where nobody can be asked, the config only mentions it.
@@ -182,11 +193,48 @@ final class InitCommand implements Callable<Integer> {
                 + (source.envFile() == null
                         ? ""
                         : " --env-file " + Quote.forShell(source.dotEnv().toString()));
+        if (!taken.isEmpty()) {
+            terminal.out().println("To see what the account may do, and what is masked:");
+            terminal.out().println("  sluice doctor " + draft.name() + Visible.line(flags));
+            return;
+        }
         terminal.out()
                 .println("\nNext, connect a client (" + String.join(", ", new RegisterCommand.ClientNames()) + "):");
         terminal.out().println("  sluice register claude-code" + Visible.line(flags));
         terminal.out().println("To see what the account may do, and what is masked:");
         terminal.out().println("  sluice doctor" + Visible.line(flags));
+    }
+
+@Command(
+        name = "init",
+        sortOptions = false,
+        description = "Try a connection and write a first config. It asks what the options leave open.",
+        footer = "%nExample: sluice init --url postgres://app@localhost/shop --env dev")
+static final class InitCommand extends SetupCommand {
+        InitCommand(Terminal terminal) {
+            super(terminal);
+        }
+
+        @Override
+        boolean adds() {
+            return false;
+        }
+    }
+
+    @Command(
+            name = "add",
+            sortOptions = false,
+            description = "Try a connection and add it to the config. It asks what the options leave open.",
+            footer = "%nExample: sluice add --url redis://localhost --env dev --name cache")
+    static final class AddCommand extends SetupCommand {
+        AddCommand(Terminal terminal) {
+            super(terminal);
+        }
+
+        @Override
+        boolean adds() {
+            return true;
+        }
     }
 
     /** For the help text, since an annotation takes only constants. */
