@@ -260,7 +260,7 @@ class FollowedConfigTest {
 
     private FollowedConfig follow(String config) {
         home.config(config);
-        return new FollowedConfig(source, new TextLog(TextLog.Level.WARN, new PrintStream(logged, true, UTF_8), null));
+        return new FollowedConfig(source, new TextLog(TextLog.Level.WARN, new PrintStream(logged, true, UTF_8), null), _ -> {});
     }
 
     private void save(FollowedConfig followed, String config) {

@@ -58,8 +58,8 @@ class NarrowingTest {
             timeout_ms = 1000
             connect_timeout_ms = 1000
             max_connections = 1
-            export_rows = 5
-            export_megabytes = 5
+            max_export_rows = 5
+            max_export_mb = 5
             export_timeout_ms = 2000
             """;
 
