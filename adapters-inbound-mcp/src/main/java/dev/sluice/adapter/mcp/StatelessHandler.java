@@ -1,9 +1,9 @@
 package dev.sluice.adapter.mcp;
 
-import dev.sluice.domain.value.Trees;
 import dev.sluice.application.port.in.Person;
 import dev.sluice.application.port.out.Proposal;
 import dev.sluice.application.port.out.Timekeeper;
+import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.McpSchema;

@@ -4,11 +4,11 @@ import dev.sluice.application.port.in.Connections;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
+import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
 
 /**
  * Tells the client that started this process when its tools change. After a handshake that needs no asking. Revision

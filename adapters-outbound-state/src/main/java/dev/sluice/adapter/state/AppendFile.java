@@ -20,6 +20,9 @@ final class AppendFile implements Closeable {
     private static final long LOCK_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long LOCK_RETRY_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
 
+    /** A file lock belongs to the whole process, which has a file open twice while its config changes. */
+    private static final Object IN_THIS_PROCESS = new Object();
+
     private final Path path;
     private final FileOutputStream appender;
     private final FileChannel reader;
@@ -39,6 +42,12 @@ final class AppendFile implements Closeable {
 
     /** Returns false, having written nothing, if the file has been removed or replaced: a line in it would be lost. */
     boolean append(byte[] line) throws IOException {
+        synchronized (IN_THIS_PROCESS) {
+            return appendLocked(line);
+        }
+    }
+
+    private boolean appendLocked(byte[] line) throws IOException {
         try (var _ = lock()) {
             BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
             if (!identity.equals(now.fileKey())) {

@@ -1,7 +1,5 @@
 package dev.sluice.bootstrap.command;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
 import dev.sluice.adapter.state.PrivateFiles;
 import dev.sluice.application.doctor.Doctor;
 import dev.sluice.application.doctor.Report;
@@ -17,7 +15,9 @@ import dev.sluice.bootstrap.wiring.Wiring;
 import dev.sluice.domain.connection.ConnectionSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -85,7 +85,8 @@ abstract class CheckCommand implements Callable<Integer> {
             report.heading(
                     "Configuration",
                     Files.exists(source.config()) ? source.config().toString() : "SLUICE_URL");
-            report.ok(Report.count(config.connections().size(), "connection") + (config.closed().isEmpty() ? ", and no mistakes." : " can be used."));
+            report.ok(Report.count(config.connections().size(), "connection")
+                    + (config.closed().isEmpty() ? ", and no mistakes." : " can be used."));
             for (Config.Entry entry : config.connections()) {
                 entry.setAside().forEach(line -> report.note(entry.spec().name() + ": " + line));
             }

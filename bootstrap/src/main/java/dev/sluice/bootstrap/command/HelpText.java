@@ -1,7 +1,5 @@
 package dev.sluice.bootstrap.command;
 
-
-
 /** What {@code sluice --help} prints. */
 final class HelpText {
     static final String HELP = """

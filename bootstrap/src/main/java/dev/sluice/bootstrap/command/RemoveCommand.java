@@ -12,11 +12,11 @@ import dev.sluice.bootstrap.terminal.Terminal;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.value.Visible;
 import java.io.IOException;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import java.util.TreeSet;
 
 @Command(name = "remove", description = "Take a connection out of the config, and remove its stored password.")
 final class RemoveCommand implements Callable<Integer> {
@@ -39,15 +39,18 @@ final class RemoveCommand implements Callable<Integer> {
         ConfigText text = new ConfigText(before);
         if (!text.connections().contains(name)) {
             return terminal.reject("There is no connection " + name + ". The config has "
-                    + (text.connections().isEmpty() ? "none" : String.join(", ", new TreeSet<>(text.connections()))) + ".");
+                    + (text.connections().isEmpty() ? "none" : String.join(", ", new TreeSet<>(text.connections())))
+                    + ".");
         }
         if (!text.queriesOn(name).isEmpty()) {
             return terminal.reject("Nothing was removed, since saved queries use " + name + ": "
-                    + String.join(", ", text.queriesOn(name)) + ". Take them out of the config, or give them another connection.");
+                    + String.join(", ", text.queriesOn(name))
+                    + ". Take them out of the config, or give them another connection.");
         }
         ConfigEdit edit = new ConfigEdit(before, text.without(name)).checked();
         edit.write();
-        say("Removed " + name + " from " + source.config() + (text.isDefault(name) ? ", with default_connection." : "."));
+        say("Removed " + name + " from " + source.config()
+                + (text.isDefault(name) ? ", with default_connection." : "."));
         if (edit.changesDotEnv()) {
             say("Removed its password from " + source.dotEnv() + ".");
         }

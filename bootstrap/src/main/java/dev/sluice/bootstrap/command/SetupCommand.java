@@ -1,10 +1,10 @@
 package dev.sluice.bootstrap.command;
 
+import dev.sluice.bootstrap.config.Config;
 import dev.sluice.bootstrap.config.ConfigFiles;
 import dev.sluice.bootstrap.config.ConfigLoader;
-import dev.sluice.bootstrap.config.ConfigText;
-import dev.sluice.bootstrap.config.Config;
 import dev.sluice.bootstrap.config.ConfigSource;
+import dev.sluice.bootstrap.config.ConfigText;
 import dev.sluice.bootstrap.config.ConfigWords;
 import dev.sluice.bootstrap.config.Quote;
 import dev.sluice.bootstrap.config.url.ConnectionUrl;
@@ -120,7 +120,8 @@ abstract class SetupCommand implements Callable<Integer> {
             terminal.err().println(keyring.getMessage());
             if (!(draft.credential() instanceof Credential.InKeyring(Secret password))
                     || !questions.confirm("Keep it in a private .env file instead?", questions.canAsk())) {
-                terminal.err().println("Nothing was written. Without --keyring, the password goes in a private .env file.");
+                terminal.err()
+                        .println("Nothing was written. Without --keyring, the password goes in a private .env file.");
                 return Exit.FAILED;
             }
             setup.save(new ConfigDraft(
@@ -153,7 +154,8 @@ abstract class SetupCommand implements Callable<Integer> {
         String standardEnv = parsed.endpoint().engine().has(Capability.FILE) ? Env.LOCAL.label() : "";
         Env chosenEnv =
                 questions.ask(env, "What is it used for? (" + ConfigWords.ENVS + ")", standardEnv, InitAnswers::env);
-        String chosenName = questions.ask(name, "Name", InitAnswers.nameFor(parsed.endpoint()), typed -> InitAnswers.name(typed, taken));
+        String chosenName = questions.ask(
+                name, "Name", InitAnswers.nameFor(parsed.endpoint()), typed -> InitAnswers.name(typed, taken));
         Set<Permission> chosenAccess = questions.ask(
                 access, "What may the agent do? (any of " + ConfigWords.PERMISSIONS + ")", "read", InitAnswers::access);
         // Where nobody can be asked, the config only mentions it.
@@ -205,12 +207,12 @@ abstract class SetupCommand implements Callable<Integer> {
         terminal.out().println("  sluice doctor" + Visible.line(flags));
     }
 
-@Command(
-        name = "init",
-        sortOptions = false,
-        description = "Try a connection and write a first config. It asks what the options leave open.",
-        footer = "%nExample: sluice init --url postgres://app@localhost/shop --env dev")
-static final class InitCommand extends SetupCommand {
+    @Command(
+            name = "init",
+            sortOptions = false,
+            description = "Try a connection and write a first config. It asks what the options leave open.",
+            footer = "%nExample: sluice init --url postgres://app@localhost/shop --env dev")
+    static final class InitCommand extends SetupCommand {
         InitCommand(Terminal terminal) {
             super(terminal);
         }

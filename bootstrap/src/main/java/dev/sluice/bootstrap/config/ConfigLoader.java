@@ -1,22 +1,8 @@
 package dev.sluice.bootstrap.config;
 
-import dev.sluice.adapter.common.secret.FixedPassword;
-import dev.sluice.application.port.out.Password;
 import dev.sluice.application.spi.EnginePlugin;
 import dev.sluice.application.spi.Engines;
-import dev.sluice.bootstrap.config.url.ConnectionUrl;
-import dev.sluice.domain.connection.Budget;
-import dev.sluice.domain.connection.Capability;
-import dev.sluice.domain.connection.ConnectionSpec;
-import dev.sluice.domain.connection.Endpoint;
-import dev.sluice.domain.connection.Env;
-import dev.sluice.domain.connection.Limits;
-import dev.sluice.domain.connection.Permission;
-import dev.sluice.domain.connection.TableRules;
-import dev.sluice.domain.connection.WritePolicy;
 import dev.sluice.domain.guard.SavedQuery;
-import dev.sluice.domain.identity.Audience;
-import dev.sluice.domain.mask.Masking;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,9 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.ServiceLoader;
-import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tomlj.TomlTable;
 
@@ -239,10 +223,13 @@ public final class ConfigLoader {
                                 + " can write. Remove enabled = false, or set its access to [\"read\"].");
             }
         }
-        return withAFolder(new Config.Audit(
-                auditFolder(source, audit),
-                audit.number("keep_days", 0, 1_000_000, KEEP_DAYS), enabled,
-                isTrailInStore(root)), mistakes);
+        return withAFolder(
+                new Config.Audit(
+                        auditFolder(source, audit),
+                        audit.number("keep_days", 0, 1_000_000, KEEP_DAYS),
+                        enabled,
+                        isTrailInStore(root)),
+                mistakes);
     }
 
     static Config.Audit withAFolder(Config.Audit audit, Mistakes mistakes) {

@@ -118,7 +118,8 @@ public final class ConfigText {
      * What stays of the comments and blank lines between two statements. A comment belongs to the statement just below it,
      * else to the one just above it. One that touches neither, or starts the file, stays.
      */
-    private static String keptOfGap(List<String> gap, boolean atStart, boolean lastGoes, boolean nextGoes, boolean atEnd) {
+    private static String keptOfGap(
+            List<String> gap, boolean atStart, boolean lastGoes, boolean nextGoes, boolean atEnd) {
         int from = 0;
         int to = gap.size();
         int attached = to;

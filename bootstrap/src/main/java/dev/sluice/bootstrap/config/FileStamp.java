@@ -1,6 +1,5 @@
 package dev.sluice.bootstrap.config;
 
-import java.util.Objects;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,6 +7,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Objects;
 
 /** What one {@code stat} says of a file, through any symbolic link. A write, a rename, a chmod and a touch all change it. */
 record FileStamp(Map<String, Object> attributes) {
@@ -18,7 +18,8 @@ record FileStamp(Map<String, Object> attributes) {
 
     static FileStamp of(Path file) {
         try {
-            Map<String, Object> all = Files.readAttributes(file, "unix:isRegularFile,dev,ino,size,ctime,lastModifiedTime");
+            Map<String, Object> all =
+                    Files.readAttributes(file, "unix:isRegularFile,dev,ino,size,ctime,lastModifiedTime");
             // A pipe, as in --config <(...), can be read only once.
             return new FileStamp(Objects.equals(all.get("isRegularFile"), true) ? all : Map.of());
         } catch (IOException missing) {

@@ -4,7 +4,9 @@ import dev.sluice.application.port.out.Log;
 import dev.sluice.domain.value.Truncation;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,7 @@ public final class FollowedConfig {
     private volatile InForce inForce;
     private volatile Look lastLook;
     private ConfigLoader accepted;
-    private String acceptanceSeen;
+    private final Set<String> acceptancesSeen = new HashSet<>();
 
     /**
      * A config, and how it stands to the file.
@@ -54,7 +56,7 @@ public final class FollowedConfig {
         // Each before what it vouches for, so that a change in between is seen next time.
         Instant now = Instant.now();
         FileStamp stamp = FileStamp.of(source.config());
-        acceptanceSeen = Acceptance.last(source).id();
+        acceptancesSeen.add(Acceptance.last(source).id());
         first = ConfigFiles.readIfThere(source);
         accepted = new ConfigLoader(first, null);
         inForce = new InForce(accepted.loadToStart(), 0, null);
@@ -95,8 +97,7 @@ public final class FollowedConfig {
             return;
         }
         Acceptance acceptance = Acceptance.last(source);
-        boolean isNew = !acceptance.id().equals(acceptanceSeen);
-        acceptanceSeen = acceptance.id();
+        boolean isNew = acceptancesSeen.add(acceptance.id());
         List<String> texts = List.of();
         try {
             ConfigFiles files = first.readAgain();
@@ -107,14 +108,23 @@ public final class FollowedConfig {
                 narrow(new ConfigLoader(files, accepted).load());
             }
         } catch (ConfigException mistakes) {
-            String note = "The saved config has a mistake, so the last good one is in force. Tell the person: "
-                    + Truncation.cut(mistakes.first(), 300);
-            if (!note.equals(inForce.note())) {
-                log.warn("The last good config stays in force. " + mistakes.getMessage());
-            }
-            inForce = inForce.noting(note);
+            keepLastGood(mistakes.first(), String.valueOf(mistakes.getMessage()));
+        } catch (RuntimeException | StackOverflowError fault) {
+            // Its message may quote the file.
+            String what = "reading it failed with " + fault.getClass().getSimpleName() + ".";
+            keepLastGood(what, what);
         }
-        lastLook = new Look(stamp, stamp.isSettledAt(now), texts);
+        // What could not be read is tried again, since the cause may pass without a change to this file.
+        lastLook = new Look(stamp, stamp.isSettledAt(now) && !texts.isEmpty(), texts);
+    }
+
+    private void keepLastGood(String firstMistake, String all) {
+        String note = "The saved config has a mistake, so the last good one is in force. Tell the person: "
+                + Truncation.cut(firstMistake, 300);
+        if (!note.equals(inForce.note())) {
+            log.warn("The last good config stays in force. " + all);
+        }
+        inForce = inForce.noting(note);
     }
 
     private void takeOver(ConfigFiles files) {

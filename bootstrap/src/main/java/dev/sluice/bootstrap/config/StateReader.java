@@ -1,8 +1,5 @@
 package dev.sluice.bootstrap.config;
 
-import dev.sluice.domain.connection.Permission;
-import dev.sluice.domain.connection.TableRules;
-import java.util.Set;
 import dev.sluice.adapter.state.backend.StateBackend;
 import dev.sluice.application.port.out.Password;
 import dev.sluice.bootstrap.config.url.ConnectionUrl;
@@ -11,12 +8,15 @@ import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.Env;
 import dev.sluice.domain.connection.Limits;
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.connection.TableRules;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Reads {@code [state]}. */
 final class StateReader {
@@ -88,7 +88,8 @@ final class StateReader {
         // The password may be written in a private config, as a development database's may. The link is held to
         // production's TLS.
         Password password = new PasswordReader(endpoints, variables).read(NAME, state, url, Env.DEV, Limits.DEFAULT);
-        ConnectionSpec spec = UrlConfig.withDefaults(NAME, url.endpoint(), Env.PROD, Set.of(Permission.READ), TableRules.NONE);
+        ConnectionSpec spec =
+                UrlConfig.withDefaults(NAME, url.endpoint(), Env.PROD, Set.of(Permission.READ), TableRules.NONE);
         return Optional.of(
                 new Config.Entry(spec, endpoints.engines().pluginOf(spec.engine()), password, url.setAside()));
     }

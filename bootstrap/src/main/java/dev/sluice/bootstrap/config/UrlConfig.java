@@ -109,7 +109,8 @@ record UrlConfig(ConfigSource source, Variables variables, Mistakes mistakes) {
     }
 
     /** A connection with nothing else set. */
-    static ConnectionSpec withDefaults(String name, Endpoint endpoint, Env env, Set<Permission> access, TableRules tables) {
+    static ConnectionSpec withDefaults(
+            String name, Endpoint endpoint, Env env, Set<Permission> access, TableRules tables) {
         return new ConnectionSpec(
                 name,
                 endpoint,

@@ -35,7 +35,8 @@ public record ConfigReview(Terminal terminal) {
         // Only now, since this runs the code of the plug-ins that it lists.
         ConfigLoader.check(files)
                 .closed()
-                .forEach((name, why) -> terminal.out().println(Visible.line("Here, " + name + " would be closed: " + why)));
+                .forEach((name, why) ->
+                        terminal.out().println(Visible.line("Here, " + name + " would be closed: " + why)));
         return accept(files);
     }
 

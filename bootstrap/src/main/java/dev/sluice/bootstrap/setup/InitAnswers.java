@@ -1,17 +1,17 @@
 package dev.sluice.bootstrap.setup;
 
-import dev.sluice.bootstrap.config.PasswordReader;
-import dev.sluice.domain.value.Visible;
 import dev.sluice.application.spi.Engines;
 import dev.sluice.bootstrap.config.ConfigLoader;
 import dev.sluice.bootstrap.config.ConfigSource;
 import dev.sluice.bootstrap.config.ConfigWords;
+import dev.sluice.bootstrap.config.PasswordReader;
 import dev.sluice.bootstrap.config.url.BadUrl;
 import dev.sluice.bootstrap.config.url.ConnectionUrl;
 import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.Env;
 import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.value.Visible;
 import java.nio.file.Files;
 import java.util.EnumSet;
 import java.util.Set;

@@ -1,15 +1,14 @@
 package dev.sluice.bootstrap.setup;
 
-import dev.sluice.bootstrap.config.ConfigFiles;
-import dev.sluice.bootstrap.config.ConfigText;
 import dev.sluice.adapter.common.secret.FixedPassword;
 import dev.sluice.adapter.common.secret.Keyring;
 import dev.sluice.adapter.common.secret.SecretPrograms;
-import dev.sluice.adapter.state.PrivateFiles;
 import dev.sluice.application.port.out.Password;
 import dev.sluice.bootstrap.config.Config;
+import dev.sluice.bootstrap.config.ConfigFiles;
 import dev.sluice.bootstrap.config.ConfigLoader;
 import dev.sluice.bootstrap.config.ConfigSource;
+import dev.sluice.bootstrap.config.ConfigText;
 import dev.sluice.bootstrap.config.Quote;
 import dev.sluice.bootstrap.terminal.Terminal;
 import dev.sluice.bootstrap.wiring.TextLog;
@@ -20,11 +19,8 @@ import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.secret.Secret;
 import dev.sluice.domain.value.Visible;
 import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -95,7 +91,8 @@ public record Setup(ConfigSource source, Terminal terminal) {
     public void save(ConfigDraft draft) throws IOException {
         ConfigFiles before = ConfigFiles.readToEdit(source);
         String dotEnv = draft.credential() instanceof Credential.InDotEnv(Secret password)
-                ? ConfigText.appended(before.dotEnvText(), draft.variable() + "=" + Quote.forDotEnv(password.reveal()) + "\n")
+                ? ConfigText.appended(
+                        before.dotEnvText(), draft.variable() + "=" + Quote.forDotEnv(password.reveal()) + "\n")
                 : before.dotEnvText();
         String text = ConfigText.appended(before.hasConfig() ? before.text() : FIRST_LINES, "\n" + draft.toToml());
         ConfigEdit edit = new ConfigEdit(before, before.with(text, dotEnv)).checked();
@@ -104,7 +101,9 @@ public record Setup(ConfigSource source, Terminal terminal) {
         }
         edit.write();
         if (edit.changesDotEnv()) {
-            terminal.out().println("Stored the password in " + Visible.line(source.dotEnv().toString()) + " (mode 600).");
+            terminal.out()
+                    .println("Stored the password in "
+                            + Visible.line(source.dotEnv().toString()) + " (mode 600).");
         }
         terminal.out()
                 .println((before.hasConfig() ? "Added " + draft.name() + " to " : "Wrote ")

@@ -1,10 +1,11 @@
 package dev.sluice.bootstrap.config;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class ConfigTextTest {
     private final Home home;
@@ -67,13 +68,16 @@ class ConfigTextTest {
 
     @Test
     void dottedKeysAndInlineTablesGoToo() {
-        assertThat(without("b", "[connections]\na.env = 'dev'\nb.env = 'dev'\n").text()).isEqualTo("[connections]\na.env = 'dev'\n");
-        assertThat(without("b", "[connections]\nb = { env = 'dev' }\na = {}").text()).isEqualTo("[connections]\na = {}");
+        assertThat(without("b", "[connections]\na.env = 'dev'\nb.env = 'dev'\n").text())
+                .isEqualTo("[connections]\na.env = 'dev'\n");
+        assertThat(without("b", "[connections]\nb = { env = 'dev' }\na = {}").text())
+                .isEqualTo("[connections]\na = {}");
     }
 
     @Test
     void aLineThatHoldsOtherConnectionsTooIsLeftToThePerson() {
-        assertThatThrownBy(() -> without("b", "connections = { a = {}, b = {} }")).hasMessageContaining("by hand");
+        assertThatThrownBy(() -> without("b", "connections = { a = {}, b = {} }"))
+                .hasMessageContaining("by hand");
     }
 
     @Test
@@ -90,7 +94,8 @@ class ConfigTextTest {
         home.dotEnv(dotEnv);
 
         assertThat(without("shop", Home.SHOP).dotEnvText()).isEqualTo("# Mine\nA=1\nB=2\n");
-        assertThat(without("shop", Home.SHOP + "[connections.b]\npassword = '${SLUICE_PASSWORD_SHOP}'").dotEnvText())
+        assertThat(without("shop", Home.SHOP + "[connections.b]\npassword = '${SLUICE_PASSWORD_SHOP}'")
+                        .dotEnvText())
                 .isEqualTo(dotEnv);
     }
 
@@ -101,6 +106,7 @@ class ConfigTextTest {
 
     private ConfigFiles without(String connection, String config) {
         home.config(config);
-        return new ConfigText(ConfigFiles.read(new ConfigSource(null, null, home.environment(), false))).without(connection);
+        return new ConfigText(ConfigFiles.read(new ConfigSource(null, null, home.environment(), false)))
+                .without(connection);
     }
 }

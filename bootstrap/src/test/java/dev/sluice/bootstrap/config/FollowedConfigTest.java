@@ -1,21 +1,22 @@
 package dev.sluice.bootstrap.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.sluice.bootstrap.wiring.TextLog;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.guard.SavedQuery;
 import dev.sluice.domain.guard.Tool;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
 
 class FollowedConfigTest {
     private static final String MASKED = Home.SHOP + "mask = [\"salary\"]\n";
@@ -90,8 +91,8 @@ class FollowedConfigTest {
     @Test
     void anAcceptanceCoversOnlyTheTextsThatWereRead() throws IOException {
         FollowedConfig followed = follow(Home.SHOP);
-        for (Runnable meanwhile : List.<Runnable>of(
-                () -> home.config(WRITABLE + OTHER), () -> home.dotEnv("SLUICE_OPT_IN=all\n"))) {
+        for (Runnable meanwhile :
+                List.<Runnable>of(() -> home.config(WRITABLE + OTHER), () -> home.dotEnv("SLUICE_OPT_IN=all\n"))) {
             home.config(WRITABLE);
             ConfigFiles shown = ConfigFiles.read(source);
             meanwhile.run();
@@ -155,7 +156,9 @@ class FollowedConfigTest {
 
         save(followed, "plugins = ['no-such.jar']\n" + MASKED + "[[rules]]\nname = 'window'\n");
 
-        assertThat(followed.inForce().config().rules()).extracting(Config.NamedRule::name).containsExactly("window");
+        assertThat(followed.inForce().config().rules())
+                .extracting(Config.NamedRule::name)
+                .containsExactly("window");
         assertThat(shop(followed).masking().mask()).hasToString("[salary]");
     }
 
@@ -163,12 +166,15 @@ class FollowedConfigTest {
     void anEditCannotHaveAVariableShown() {
         home.env("SHOP_PASSWORD", "hunter2");
         String config = Home.SHOP + "password = '${SHOP_PASSWORD}'\n";
-        for (String edited : List.of(config + "schemas = ['${SHOP_PASSWORD}']", config.replace("dev", "${SHOP_PASSWORD}"))) {
+        for (String edited :
+                List.of(config + "schemas = ['${SHOP_PASSWORD}']", config.replace("dev", "${SHOP_PASSWORD}"))) {
             FollowedConfig followed = follow(config);
 
             save(followed, edited);
 
-            assertThat(followed.inForce().toString()).contains("this use of SHOP_PASSWORD is new").doesNotContain("hunter2");
+            assertThat(followed.inForce().toString())
+                    .contains("this use of SHOP_PASSWORD is new")
+                    .doesNotContain("hunter2");
         }
     }
 
@@ -182,7 +188,9 @@ class FollowedConfigTest {
                 .inForce()
                 .config();
 
-        assertThat(config.connections()).extracting(entry -> entry.spec().name()).containsExactly("shop");
+        assertThat(config.connections())
+                .extracting(entry -> entry.spec().name())
+                .containsExactly("shop");
         assertThat(config.closed()).containsOnlyKeys("other", "file", "a", "b");
         assertThat(config.closed().get("other")).startsWith("config.toml:9: the variable UNSET is not set.");
     }
@@ -260,7 +268,8 @@ class FollowedConfigTest {
 
     private FollowedConfig follow(String config) {
         home.config(config);
-        return new FollowedConfig(source, new TextLog(TextLog.Level.WARN, new PrintStream(logged, true, UTF_8), null), _ -> {});
+        return new FollowedConfig(
+                source, new TextLog(TextLog.Level.WARN, new PrintStream(logged, true, UTF_8), null), _ -> {});
     }
 
     private void save(FollowedConfig followed, String config) {

@@ -1,5 +1,7 @@
 package dev.sluice.bootstrap.config;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.identity.Audience;
@@ -12,7 +14,6 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What holds when a call must satisfy two configs. */
 class NarrowingTest {
@@ -106,7 +107,9 @@ class NarrowingTest {
 
     @Test
     void theDefaultSchemaStays() {
-        assertThat(both("schemas = ['a', 'b', 'c']", "schemas = ['b', 'a']").tables().schemas())
+        assertThat(both("schemas = ['a', 'b', 'c']", "schemas = ['b', 'a']")
+                        .tables()
+                        .schemas())
                 .containsExactly("a", "b");
     }
 
@@ -126,15 +129,20 @@ class NarrowingTest {
                 ConnectionSpec both = one.and(other).orElseThrow();
                 for (String name : List.of("sales.orders", "hr.orders", "hr.order_log", "sales.users", "hr.pay")) {
                     TableName table = table(name);
-                    assertThat(both.accessOn(table)).isSubsetOf(one.accessOn(table)).isSubsetOf(other.accessOn(table));
+                    assertThat(both.accessOn(table))
+                            .isSubsetOf(one.accessOn(table))
+                            .isSubsetOf(other.accessOn(table));
                     if (both.tables().permits(table)) {
-                        assertThat(List.of(one, other)).allMatch(spec -> spec.tables().permits(table));
+                        assertThat(List.of(one, other))
+                                .allMatch(spec -> spec.tables().permits(table));
                     }
                 }
             }
         }
-        assertThat(both(policies.get(1), policies.get(2)).tables().permits(table("hr.orders"))).isTrue();
-        assertThat(both(policies.get(4), policies.get(6)).accessOn(table("hr.orders"))).contains(Permission.UPDATE);
+        assertThat(both(policies.get(1), policies.get(2)).tables().permits(table("hr.orders")))
+                .isTrue();
+        assertThat(both(policies.get(4), policies.get(6)).accessOn(table("hr.orders")))
+                .contains(Permission.UPDATE);
     }
 
     @Test
@@ -142,7 +150,8 @@ class NarrowingTest {
         Identity ana = new Identity("ana", Set.of(), Identity.Source.TOKEN);
         Identity ben = new Identity("ben", Set.of(), Identity.Source.TOKEN);
 
-        Audience both = both("who = ['ana']", "who = ['ana']\napprovers = ['ben']").audience();
+        Audience both =
+                both("who = ['ana']", "who = ['ana']\napprovers = ['ben']").audience();
 
         assertThat(both.admits(ana)).isTrue();
         assertThat(List.of(ana, ben)).noneMatch(person -> both.letsDecide(person, ana.id()));
@@ -153,14 +162,16 @@ class NarrowingTest {
     }
 
     private ConnectionSpec spec(String keys) {
-        return home.config(Home.SHOP.replace("\"read\"", "'read', 'insert', 'update'") + keys).spec();
+        return home.config(Home.SHOP.replace("\"read\"", "'read', 'insert', 'update'") + keys)
+                .spec();
     }
 
     private static TableName table(String dotted) {
         return new TableName(dotted.substring(0, dotted.indexOf('.')), dotted.substring(dotted.indexOf('.') + 1));
     }
 
-    private static void assertDifferEverywhere(String path, Object one, Object other) throws ReflectiveOperationException {
+    private static void assertDifferEverywhere(String path, Object one, Object other)
+            throws ReflectiveOperationException {
         assertThat(one).as(path).isNotEqualTo(other);
         if (one instanceof Record) {
             for (RecordComponent field : one.getClass().getRecordComponents()) {

@@ -1,12 +1,13 @@
 package dev.sluice.bootstrap.config;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Permission;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class UrlConfigTest {
     private final Home home;
@@ -23,7 +24,8 @@ class UrlConfigTest {
 
         assertThat(spec.access()).containsExactly(Permission.READ, Permission.INSERT, Permission.UPDATE);
         assertThat(spec.tables().schemas()).containsExactly("Sales Data", "hr");
-        assertThat(Home.load(new ConfigSource(null, null, home.environment(), true)).connections())
+        assertThat(Home.load(new ConfigSource(null, null, home.environment(), true))
+                        .connections())
                 .noneMatch(entry -> entry.spec().canWrite());
     }
 
@@ -31,7 +33,8 @@ class UrlConfigTest {
     void emptyOnesChangeNothing() {
         ConnectionSpec plain = home.spec();
 
-        assertThat(home.env("SLUICE_ACCESS", "").env("SLUICE_SCHEMAS", " ").spec()).isEqualTo(plain);
+        assertThat(home.env("SLUICE_ACCESS", "").env("SLUICE_SCHEMAS", " ").spec())
+                .isEqualTo(plain);
     }
 
     @Test

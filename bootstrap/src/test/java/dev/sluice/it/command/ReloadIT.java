@@ -1,5 +1,8 @@
 package dev.sluice.it.command;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.adapter.state.PrivateFiles;
 import dev.sluice.bootstrap.config.Acceptance;
 import dev.sluice.bootstrap.config.ConfigFiles;
@@ -14,11 +17,16 @@ import dev.sluice.testing.RawSession;
 import dev.sluice.testing.Server;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
+import io.modelcontextprotocol.spec.McpSchema.ElicitResult;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -30,14 +38,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.io.PrintStream;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.util.Iterator;
 import tools.jackson.databind.JsonNode;
-import io.modelcontextprotocol.spec.McpSchema.ElicitResult;
 
 /** A running server, while people and editors change its config. */
 class ReloadIT {
@@ -63,7 +64,9 @@ class ReloadIT {
             assertThat(session.call("db_query", "query", PAY).json("rows")).isEqualTo("[[70]]");
 
             sluice.write(CONFIG, database.config("shop", "dev", "read") + "mask = [\"salary\"]\n");
-            assertThat(session.call("db_query", "query", PAY).text()).contains("***").doesNotContain("reload");
+            assertThat(session.call("db_query", "query", PAY).text())
+                    .contains("***")
+                    .doesNotContain("reload");
             session.call("db_write", "query", RAISE).refused("wrong_tool");
 
             sluice.write(CONFIG, open + "maks = 1\n");
@@ -71,15 +74,19 @@ class ReloadIT {
 
             sluice.write(CONFIG, open);
             assertThat(sluice.run("reload").err()).contains("needs a terminal");
-            assertThat(session.call("db_write", "query", RAISE).refused("wrong_tool")).contains("sluice reload");
+            assertThat(session.call("db_write", "query", RAISE).refused("wrong_tool"))
+                    .contains("sluice reload");
 
             String screen = atTerminal(sluice, () -> sluice.write(CONFIG, open + "unmask = [\"*\"]\n"), "reload");
             assertThat(screen).contains("\"update\"", "changed while you read").doesNotContain("unmask");
             assertThat(session.call("db_query", "query", PAY).text()).contains("***", "sluice reload");
 
             assertThat(atTerminal(sluice, () -> {}, "reload")).contains("+ unmask", "Reloaded.");
-            assertThat(session.call("db_write", "query", RAISE).json("affected")).isEqualTo("1");
-            assertThat(session.call("db_query", "query", PAY).text()).contains("[[71]]").doesNotContain("reload");
+            assertThat(session.call("db_write", "query", RAISE).json("affected"))
+                    .isEqualTo("1");
+            assertThat(session.call("db_query", "query", PAY).text())
+                    .contains("[[71]]")
+                    .doesNotContain("reload");
         }
     }
 
@@ -90,23 +97,32 @@ class ReloadIT {
         Path config = sluice.home().resolve(CONFIG);
         Database redis = Backend.REDIS.newDatabase();
         redis.execute("SET greeting hello");
-        String url = redis.url().replace("@", ":" + Server.PASSWORD + "@");
+        String url = redis.url().replace("//", "//:" + Server.PASSWORD + "@");
         try (Session session = sluice.serve()) {
-            assertThat(sluice.run("add", "--url", url, "--env", "dev", "--name", "SHOP").err()).contains("already has");
-            assertThat(sluice.run("add", "--url", url.replace(Server.PASSWORD, "wrong"), "--env", "dev").status()).isEqualTo(1);
+            assertThat(sluice.run("add", "--url", url, "--env", "dev", "--name", "SHOP")
+                            .err())
+                    .contains("already has");
+            assertThat(sluice.run("add", "--url", url.replace(Server.PASSWORD, "wrong"), "--env", "dev")
+                            .status())
+                    .isEqualTo(1);
             assertThat(config).hasContent(mine);
             assertThat(config.resolveSibling(".env")).doesNotExist();
 
-            String screen = atTerminal(sluice, () -> {}, "add", "--url", url, "--env=dev", "--name=cache", "--access=read");
+            String screen =
+                    atTerminal(sluice, () -> {}, "add", "--url", url, "--env=dev", "--name=cache", "--access=read");
             assertThat(screen).contains("Added cache", "# Mine", "Reloaded.").doesNotContain(Server.PASSWORD);
             assertThat(Files.readString(config)).startsWith(mine + "\r\n[connections.cache]\r\n");
-            assertThat(session.call("db_query", "connection", "cache", "query", "GET greeting").text()).contains("hello");
-            assertThat(sluice.run("list").out()).containsSubsequence("shop", "dev", "read", database.name(), "cache", "redis://");
+            assertThat(session.call("db_query", "connection", "cache", "query", "GET greeting")
+                            .text())
+                    .contains("hello");
+            assertThat(sluice.run("list").out())
+                    .containsSubsequence("shop", "dev", "read", database.name(), "cache", "redis://");
 
             assertThat(sluice.run("remove", "cache").orFail().out()).contains("Removed its password");
             assertThat(Files.readString(config)).isEqualTo(mine);
             assertThat(config.resolveSibling(".env")).isEmptyFile();
-            assertThat(session.call("db_query", "connection", "cache", "query", "GET greeting").refused("unavailable"))
+            assertThat(session.call("db_query", "connection", "cache", "query", "GET greeting")
+                            .refused("unavailable"))
                     .contains("taken out of the config");
         }
     }
@@ -115,13 +131,15 @@ class ReloadIT {
     void anApprovalThatWaitsIsJudgedAgain() {
         String open = database.config("live", "prod", "read", "update");
         Sluice sluice = Sluice.with(open);
-        Iterator<String> meanwhile = List.of(open + "mask = [\"phone\"]\n", open + "deny_tables = [\"staff\"]\n").iterator();
+        Iterator<String> meanwhile = List.of(open + "mask = [\"phone\"]\n", open + "deny_tables = [\"staff\"]\n")
+                .iterator();
         sluice.onElicitation(_ -> {
             sluice.write(CONFIG, meanwhile.next());
             return YES;
         });
         try (Session session = sluice.serve()) {
-            assertThat(session.call("db_write_prod", "query", RAISE).json("affected")).isEqualTo("1");
+            assertThat(session.call("db_write_prod", "query", RAISE).json("affected"))
+                    .isEqualTo("1");
             session.call("db_write_prod", "query", RAISE).refused("table_denied");
         }
         assertThat(database.execute(PAY)).isEqualTo("71");
@@ -132,23 +150,30 @@ class ReloadIT {
         Sluice sluice = Sluice.with(database.config("shop", "dev", "read", "update"));
         try (RawSession server = sluice.serveRaw();
                 Connection other = database.connect()) {
-            assertThat(server.initialize().at("/result/capabilities/tools/listChanged").asBoolean()).isTrue();
+            assertThat(server.initialize()
+                            .at("/result/capabilities/tools/listChanged")
+                            .asBoolean())
+                    .isTrue();
             server.send("""
                     {"jsonrpc":"2.0","id":"s","method":"subscriptions/listen","params":{"notifications":\
                     {"toolsListChanged":true},"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28"}}}""");
-            assertThat(server.receive().at("/params/notifications/toolsListChanged").asBoolean()).isTrue();
+            assertThat(server.receive()
+                            .at("/params/notifications/toolsListChanged")
+                            .asBoolean())
+                    .isTrue();
             other.setAutoCommit(false);
             other.createStatement().execute("LOCK TABLE staff");
             server.send("""
-                    {"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"db_query","arguments":{"query":"%s"}}}"""
-                    .formatted(PAY));
+                    {"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"db_query","arguments":{"query":"%s"}}}""".formatted(PAY));
             Await.until("the read to wait", () -> sessions("wait_event_type = 'Lock'") == 1);
 
             sluice.write(CONFIG, "[connections]\n");
 
             List<JsonNode> told = List.of(server.receive(), server.receive());
-            assertThat(told).allMatch(message -> message.get("method").asString().equals("notifications/tools/list_changed"));
-            assertThat(told).extracting(message -> message.get("params").toString())
+            assertThat(told)
+                    .allMatch(message -> message.get("method").asString().equals("notifications/tools/list_changed"));
+            assertThat(told)
+                    .extracting(message -> message.get("params").toString())
                     .containsExactlyInAnyOrder("{}", "{\"_meta\":{\"io.modelcontextprotocol/subscriptionId\":\"s\"}}");
             other.commit();
             assertThat(server.receive().toString()).contains("[[70]]");
@@ -162,7 +187,8 @@ class ReloadIT {
         int reloads = Integer.getInteger("reloads", 100);
         String open = database.config("shop", "dev", "read", "insert");
         Sluice sluice = Sluice.with(open);
-        ConfigSource source = new ConfigSource(null, null, Map.of("HOME", sluice.home().toString()), false);
+        ConfigSource source =
+                new ConfigSource(null, null, Map.of("HOME", sluice.home().toString()), false);
         AtomicBoolean done = new AtomicBoolean();
         AtomicInteger ids = new AtomicInteger(1);
         try (Session session = sluice.serve();
@@ -172,7 +198,8 @@ class ReloadIT {
                 running.add(callers.submit(() -> {
                     while (!done.get()) {
                         String insert = "INSERT INTO staff VALUES (" + ids.incrementAndGet() + ", 0)";
-                        assertThat(session.call("db_write", "query", insert).json("affected")).isEqualTo("1");
+                        assertThat(session.call("db_write", "query", insert).json("affected"))
+                                .isEqualTo("1");
                     }
                 }));
             }
@@ -183,7 +210,8 @@ class ReloadIT {
                     if (!masks) {
                         Acceptance.give(ConfigFiles.read(source));
                     }
-                    assertThat(session.call("db_query", "query", PAY + " WHERE id = 1").json("rows"))
+                    assertThat(session.call("db_query", "query", PAY + " WHERE id = 1")
+                                    .json("rows"))
                             .isEqualTo(masks ? "[[\"***\"]]" : "[[70]]");
                 }
             } finally {
@@ -197,7 +225,9 @@ class ReloadIT {
             Await.until("old pools to close", () -> sessions("true") <= Limits.DEFAULT.maxConnections());
             Path process = Path.of("/proc/" + session.process().pid());
             if (Files.exists(process)) {
-                Await.until("old files and threads to go", () -> count(process.resolve("fd")) < 120 && count(process.resolve("task")) < 60);
+                Await.until(
+                        "old files and threads to go",
+                        () -> count(process.resolve("fd")) < 120 && count(process.resolve("task")) < 60);
             }
         }
     }
@@ -209,8 +239,9 @@ class ReloadIT {
     }
 
     private int sessions(String condition) {
-        return Integer.parseInt(database.execute("SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
-                + " AND backend_type = 'client backend' AND pid <> pg_backend_pid() AND " + condition));
+        return Integer.parseInt(
+                database.execute("SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
+                        + " AND backend_type = 'client backend' AND pid <> pg_backend_pid() AND " + condition));
     }
 
     /** Runs a command on a terminal, answers yes once it has asked, and returns the screen. */

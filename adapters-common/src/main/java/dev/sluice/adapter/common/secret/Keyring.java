@@ -41,7 +41,10 @@ public sealed interface Keyring {
 
     /** Returns whether there was an entry, which is now gone. */
     default boolean remove(String connection) {
-        return programs().run("The keyring's program", removeCommand(connection), "").status() == 0;
+        return programs()
+                        .run("The keyring's program", removeCommand(connection), "")
+                        .status()
+                == 0;
     }
 
     default Secret require(String connection) {
