@@ -197,7 +197,9 @@ enum Rules {
                 new Library("io.lettuce.. io.netty..", "dev.sluice.adapter.redis.link"),
                 new Library("com.mongodb.. org.bson..", "dev.sluice.adapter.document.mongo.."),
                 new Library(
-                        "java.net.http..", SIGN_IN + " dev.sluice.adapter.document.search.. dev.sluice.bootstrap.demo"),
+                        "java.net.http..",
+                        SIGN_IN
+                                + " dev.sluice.adapter.document.search.. dev.sluice.bootstrap.demo dev.sluice.adapter.common.notice"),
                 new Library("io.modelcontextprotocol.. tools.jackson.databind.. com.fasterxml..", MCP),
                 // Only code that reads or writes a stream of JSON. All other code takes the Json port.
                 new Library(

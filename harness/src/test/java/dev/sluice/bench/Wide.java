@@ -19,7 +19,8 @@ public final class Wide {
             "opensearch",
             "advice",
             "guard",
-            "commands");
+            "commands",
+            "history");
 
     private Wide() {}
 
@@ -45,6 +46,7 @@ public final class Wide {
     private static void run(Path cache, String part) throws Exception {
         switch (part) {
             case "advice" -> AdviceGains.print();
+            case "history" -> HistoryTimes.print();
             case "guard" -> GuardTimes.print();
             case "commands" -> CommandTimes.print(cache);
             default -> {

@@ -54,8 +54,13 @@ public final class BudgetLedger {
         }
 
         private void hold(Spending spending) {
-            amend.accept(spending.minus(held));
-            held = spending;
+            try {
+                amend.accept(spending.minus(held));
+                held = spending;
+            } catch (Refusal storeFailed) {
+                // A write may have been committed, which its caller must hear. The call stays charged with what it
+                // held.
+            }
         }
     }
 

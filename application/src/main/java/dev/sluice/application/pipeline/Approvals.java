@@ -3,8 +3,8 @@ package dev.sluice.application.pipeline;
 import dev.sluice.application.pipeline.ApprovalRecord.Channel;
 import dev.sluice.application.pipeline.ApprovalRecord.Decision;
 import dev.sluice.application.port.in.Person;
+import dev.sluice.application.port.out.Announcer;
 import dev.sluice.application.port.out.ApprovedRows;
-import dev.sluice.application.port.out.Notices;
 import dev.sluice.application.port.out.Proposal;
 import dev.sluice.application.port.out.TicketDecision;
 import dev.sluice.application.port.out.Tickets;
@@ -18,12 +18,12 @@ import java.util.OptionalLong;
 /** Gets a person's decision on a production write or export. Whatever goes wrong here, it does not run. */
 final class Approvals {
     private final Tickets tickets;
-    private final Notices notices;
+    private final Announcer announcer;
     private final Proposals proposals;
 
     Approvals(OutboundPorts services) {
         this.tickets = services.tickets();
-        this.notices = services.notices();
+        this.announcer = services.announcer();
         this.proposals = new Proposals(services.json());
     }
 
@@ -102,9 +102,9 @@ final class Approvals {
         Call call = permitted.call();
         Tickets.Filed ticket = issue(call, proposal);
         call.approval = new ApprovalRecord(Decision.PENDING, Channel.CONSOLE, null, null, ticket.id());
-        String link = notices.linkTo(ticket.id());
+        String link = announcer.linkTo(ticket.id());
         if (ticket.isNew()) {
-            notices.post((call.request.export() == null ? "A write" : "An export") + " by "
+            announcer.post((call.request.export() == null ? "A write" : "An export") + " by "
                     + Visible.line(call.caller.identity().id()) + " on "
                     + permitted.connection().name()
                     + " waits for approval: " + link);

@@ -1,11 +1,11 @@
 package dev.sluice.application.pipeline;
 
+import dev.sluice.application.port.out.Announcer;
 import dev.sluice.application.port.out.AuditTrail;
 import dev.sluice.application.port.out.Budgets;
 import dev.sluice.application.port.out.Exports;
 import dev.sluice.application.port.out.Journal;
 import dev.sluice.application.port.out.Log;
-import dev.sluice.application.port.out.Notices;
 import dev.sluice.application.port.out.PseudonymKey;
 import dev.sluice.application.port.out.Tickets;
 import dev.sluice.application.port.out.Timekeeper;
@@ -22,4 +22,4 @@ public record OutboundPorts(
         Log log,
         PseudonymKey pseudonymKey,
         Exports exports,
-        Notices notices) {}
+        Announcer announcer) {}

@@ -4,8 +4,8 @@ import dev.sluice.application.answer.Answer;
 import dev.sluice.application.budget.ProcessBudgets;
 import dev.sluice.application.port.in.Caller;
 import dev.sluice.application.port.in.Person;
+import dev.sluice.application.port.out.Announcer;
 import dev.sluice.application.port.out.Log;
-import dev.sluice.application.port.out.Notices;
 import dev.sluice.application.port.out.Proposal;
 import dev.sluice.application.port.out.TicketDecision;
 import dev.sluice.application.port.out.Tickets;
@@ -24,6 +24,7 @@ import dev.sluice.domain.connection.WritePolicy;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.Tool;
 import dev.sluice.domain.identity.Audience;
+import dev.sluice.domain.identity.Identity;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.rule.Rule;
 import dev.sluice.domain.secret.Redactor;
@@ -64,6 +65,7 @@ final class Rig {
     final Map<String, Proposal> tickets = new LinkedHashMap<>();
     final List<TicketDecision> verdicts = new ArrayList<>();
     final ListExports exports = new ListExports();
+    Identity identity = Identity.local("ann");
     Person person = Person.NOBODY;
     boolean diskIsFull;
 
@@ -109,7 +111,7 @@ final class Rig {
     }
 
     Caller caller() {
-        return new Caller("ann", clock.nanos(), () -> proposal -> {
+        return new Caller(identity, clock.nanos(), () -> proposal -> {
             events.add("ask");
             return person.ask(proposal);
         });
@@ -176,7 +178,7 @@ final class Rig {
         }
     }
 
-    private final class Channel implements Notices {
+    private final class Channel implements Announcer {
         @Override
         public String linkTo(String ticket) {
             return "https://sluice.example/approvals/" + ticket;

@@ -19,6 +19,7 @@ import dev.sluice.application.port.out.Proposal;
 import dev.sluice.application.port.out.Spending;
 import dev.sluice.application.port.out.Ticket;
 import dev.sluice.application.port.out.TicketDecision;
+import dev.sluice.application.port.out.Tickets;
 import dev.sluice.testing.Backend;
 import dev.sluice.testing.Scratch;
 import java.io.IOException;
@@ -30,6 +31,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -130,6 +132,23 @@ class StateContractIT {
         assertThat(tickets.decide(shown, true, "ada", "")).isFalse();
         assertThat(tickets.redeem("", "print")).isEmpty();
         assertThat(place.number("SELECT count(*) FROM tickets")).isZero();
+    }
+
+    @Test
+    void aTeamsTicketLastsAnHourAndCanBeReadForAWeekMore() {
+        String id = tickets.issue("ana", WRITE).id();
+        now = now.plus(Duration.ofMinutes(59));
+        assertThat(tickets.issue("ana", WRITE)).isEqualTo(new Tickets.Filed(id, false));
+        assertThat(tickets.of("ben", Set.of("live"))).extracting(Ticket::state).containsExactly(Ticket.State.WAITING);
+        assertThat(tickets.of("ben", Set.of("other"))).isEmpty();
+        assertThat(tickets.of("", Set.of())).isEmpty();
+        tickets.decide(tickets.find(id).orElseThrow(), true, "ben", "");
+
+        now = now.plus(Duration.ofHours(1));
+        assertThat(tickets.redeem("ana", "print")).isEmpty();
+        assertThat(tickets.of("ana", Set.of())).extracting(Ticket::state).containsExactly(Ticket.State.EXPIRED);
+        now = now.plus(Duration.ofDays(7));
+        assertThat(tickets.find(id)).isEmpty();
     }
 
     @Test
@@ -259,14 +278,15 @@ class StateContractIT {
         for (int version = 1; version < steps.size(); version++) {
             place = StorePlace.emptied(backend);
             migrate(steps.subList(0, version));
-            place.execute(
-                    "INSERT INTO tickets (id, owner, fingerprint, prompt, counted, undoable, state, decided_by, expires)"
-                            + " VALUES ('t1', 'ana', 'print', 'Go?', 1, true, 'APPROVED', 'ada', 9999999999999)");
+            place.execute("INSERT INTO spending VALUES ('ana', 'live', 1, 2, 3, 4, "
+                    + now.plusSeconds(60).toEpochMilli() + ")");
 
             StateStore store = anotherProcess();
             new StoredJournal(store, keys).keep(entry("one"), ROWS);
 
-            assertThat(new StoredTickets(store).redeem("", "print")).isPresent();
+            assertThat(new StoredBudgets(store).slots(ACCOUNT, now))
+                    .extracting(Budgets.Slot::spent)
+                    .containsExactly(new Spending(2, 3, 4));
             assertThat(place.number("SELECT version FROM schema_version")).isEqualTo(steps.size());
         }
     }

@@ -48,11 +48,13 @@ public record Identity(String name, Set<String> groups, Source source) {
     }
 
     /**
-     * Whether the one with this {@link #id} may be the same person under another source. It grants nothing, and so can be
-     * generous: {@code token:Ana} and {@code ana@example.com} are alike.
+     * Whether the one with this {@link #id} may be the same person. It grants nothing, and so can be generous with a
+     * token: {@code token:Ana} and {@code ana@example.com} are alike.
      */
     public boolean resembles(String otherId) {
-        return stem(id()).equalsIgnoreCase(stem(otherId));
+        return source == Source.TOKEN || isToken(otherId)
+                ? stem(id()).equalsIgnoreCase(stem(otherId))
+                : id().equalsIgnoreCase(otherId);
     }
 
     private static String stem(String id) {

@@ -1,7 +1,7 @@
 package dev.sluice.adapter.common.notice;
 
+import dev.sluice.application.port.out.Announcer;
 import dev.sluice.application.port.out.Log;
-import dev.sluice.application.port.out.Notices;
 import dev.sluice.domain.secret.Secret;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Json;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param url null to post nothing
  */
-public record Webhook(Supplier<URI> origin, @Nullable Secret url, Json json, Log log) implements Notices {
+public record Webhook(Supplier<URI> origin, @Nullable Secret url, Json json, Log log) implements Announcer {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     @Override

@@ -1,7 +1,7 @@
 package dev.sluice.application.port.out;
 
 /** How a team learns that a write waits. */
-public interface Notices {
+public interface Announcer {
     /** The console's page for the ticket. */
     String linkTo(String ticket);
 

@@ -1,0 +1,93 @@
+package dev.sluice.application.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.application.port.in.Person;
+import dev.sluice.application.port.out.TicketDecision;
+import dev.sluice.domain.connection.Budget;
+import dev.sluice.domain.connection.WritePolicy;
+import dev.sluice.domain.guard.Tool;
+import dev.sluice.domain.identity.Audience;
+import dev.sluice.domain.identity.Identity;
+import dev.sluice.domain.identity.People;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Where a call of a shared server's person differs from one on their own machine. */
+class SharedCallsTest {
+    private static final String READ = "SELECT id FROM orders";
+    private static final String DELETE = "DELETE FROM orders";
+
+    private final Rig rig = new Rig();
+
+    @BeforeEach
+    void openToTwo() {
+        rig.audience = new Audience(People.of(List.of("ana", "ben"), Identity.Source.TOKEN), People.NOBODY);
+        signIn("ana");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theClientsWordCountsForNothing(WritePolicy.Approval approval) {
+        rig.writes = new WritePolicy(100, approval, false, 7);
+        rig.person = _ -> Person.Decision.APPROVED;
+
+        assertThat(rig.call(Tool.DB_WRITE_PROD, DELETE)).isEqualTo("approval_required");
+        assertThat(rig.events).containsExactly("catalog", "preview", "audit refused");
+        assertThat(rig.posted)
+                .containsExactly(
+                        "A write by token:ana on live waits for approval: https://sluice.example/approvals/t1");
+    }
+
+    @Test
+    void anApprovalIsVoidForAnotherPersonAndUnderOtherApprovers() {
+        rig.call(Tool.DB_WRITE_PROD, DELETE);
+        rig.verdicts.add(new TicketDecision("t1", rig.tickets.get("t1"), true, "token:ana", ""));
+        Audience before = rig.audience;
+
+        signIn("ben");
+        assertThat(rig.call(Tool.DB_WRITE_PROD, DELETE)).isEqualTo("approval_required");
+        signIn("ana");
+        rig.audience = new Audience(before.who(), People.of(List.of("ben"), Identity.Source.TOKEN));
+        rig.restart();
+        assertThat(rig.call(Tool.DB_WRITE_PROD, DELETE)).isEqualTo("approval_required");
+        rig.audience = before;
+        rig.restart();
+        assertThat(rig.call(Tool.DB_WRITE_PROD, DELETE)).isEqualTo("ok");
+    }
+
+    @Test
+    void eachHasABudgetOfTheirOwn() {
+        rig.budget = new Budget(1, 100, 100, 60);
+
+        assertThat(rig.call(Tool.DB_QUERY_PROD, READ)).isEqualTo("ok");
+        assertThat(rig.call(Tool.DB_QUERY_PROD, READ)).isEqualTo("budget_exhausted");
+        signIn("ben");
+        assertThat(rig.call(Tool.DB_QUERY_PROD, READ)).isEqualTo("ok");
+        assertThat(rig.audited("user")).isEqualTo("'token:ben'");
+    }
+
+    @Test
+    void noProductionDataLeavesUnrecorded() {
+        rig.diskIsFull = true;
+
+        assertThat(rig.call(Tool.DB_QUERY_PROD, READ)).isEqualTo("audit_failed");
+        assertThat(rig.call(Tool.DB_QUERY, READ)).isEqualTo("ok");
+    }
+
+    @Test
+    void someoneWhoIsNotListedReachesNothing() {
+        signIn("eve");
+
+        assertThat(rig.call(Tool.DB_QUERY, READ)).isEqualTo("permission_denied");
+        assertThat(rig.events).containsExactly("audit refused");
+    }
+
+    private void signIn(String name) {
+        rig.identity = new Identity(name, Set.of(), Identity.Source.TOKEN);
+    }
+}
