@@ -4,6 +4,7 @@ COPY . /src
 RUN /src/sluice install --prefix /opt/sluice
 
 FROM ubuntu:noble
+RUN apt-get update && apt-get install -y --no-install-recommends openssh-client && rm -rf /var/lib/apt/lists
 RUN useradd --create-home --uid 10001 sluice
 # The same path as in the build stage, because the start-up cache is tied to it.
 COPY --from=build /opt/sluice /opt/sluice
