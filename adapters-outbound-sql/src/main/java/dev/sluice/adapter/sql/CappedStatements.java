@@ -85,7 +85,7 @@ final class CappedStatements {
      */
     private PreparedWrite prepare(int index, boolean alone) {
         SqlStatement statement = statements.get(index);
-        Optional<Purpose> purpose = purposeOfReading(statement, alone);
+        Optional<Purpose> purpose = purposeOfReading(index, alone);
         if (purpose.isEmpty()) {
             reading.requireCascades(index);
             return new PreparedWrite(statement, null);
@@ -123,10 +123,11 @@ final class CappedStatements {
     }
 
     /** Empty where measuring the statement, and rolling it back if need be, is enough. */
-    private Optional<Purpose> purposeOfReading(SqlStatement statement, boolean alone) {
+    private Optional<Purpose> purposeOfReading(int index, boolean alone) {
         if (request.isBound()) {
             return Optional.of(Purpose.CONFIRM);
         }
+        SqlStatement statement = statements.get(index);
         Set<Permission> permissions = statement.permissions();
         // No engine counts the rows that REPLACE deletes as deleted.
         boolean replaces = permissions.containsAll(Set.of(Permission.INSERT, Permission.DELETE));
@@ -136,7 +137,8 @@ final class CappedStatements {
             return Optional.of(Purpose.COUNT);
         }
         boolean mayCascade = permissions.contains(Permission.UPDATE) || permissions.contains(Permission.DELETE);
-        return mayCascade && !totalIsExact ? Optional.of(Purpose.SUPPLEMENT) : Optional.empty();
+        boolean mustNotCascade = request.operation(SqlOperation.class).expectsKeysOff(index);
+        return mayCascade && (!totalIsExact || mustNotCascade) ? Optional.of(Purpose.SUPPLEMENT) : Optional.empty();
     }
 
     /** The earlier statements have run by now, and must have left this one the rows that the person saw. */

@@ -12,6 +12,7 @@ import io.modelcontextprotocol.spec.McpSchema.ElicitResult;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -141,6 +142,35 @@ class MigrationsIT {
         assertThat(write(batch).json("affected")).isEqualTo("1");
         assertThat(db.execute("SELECT id FROM third")).isEqualTo("1");
         live(batch).refused("statement_refused");
+    }
+
+    @Test
+    void noForeignKeyActsWhereTheBatchHasTurnedThemOff() {
+        assumeTrue(backend != Backend.POSTGRESQL);
+        db.execute(
+                "CREATE TABLE teams (id INTEGER PRIMARY KEY, n INTEGER)",
+                "CREATE TABLE members (id INTEGER PRIMARY KEY, team INTEGER,"
+                        + " FOREIGN KEY (team) REFERENCES teams (id) ON DELETE CASCADE ON UPDATE SET NULL)",
+                "INSERT INTO teams VALUES (1, 0), (2, 0)",
+                "INSERT INTO members VALUES (1, 1)");
+        String keys = backend == Backend.SQLITE ? "PRAGMA foreign_keys = " : "SET FOREIGN_KEY_CHECKS = ";
+        for (String reload : List.of(
+                "DELETE FROM teams; INSERT INTO teams VALUES (1, 5)",
+                "REPLACE INTO teams VALUES (1, 5)",
+                "UPDATE teams SET id = 3 WHERE id = 1")) {
+            assertThat(write(keys + "0; " + reload + "; " + keys + "1").refused("statement_refused"))
+                    .contains("they stay on");
+        }
+        assertThat(db.execute("SELECT team FROM members")).isEqualTo("1");
+
+        assertThat(write(
+                                keys
+                                        + "0; UPDATE teams SET n = 1; DELETE FROM teams WHERE id = 2; INSERT INTO teams VALUES (4, 0)")
+                        .json("affected"))
+                .isEqualTo("4");
+        assertThat(write(keys + "0; " + keys + "1; DELETE FROM teams WHERE id = 1")
+                        .json("affected"))
+                .isEqualTo("2");
     }
 
     @Test

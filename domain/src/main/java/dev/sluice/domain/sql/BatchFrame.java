@@ -8,6 +8,7 @@ import dev.sluice.domain.sql.dialect.SettingRule;
 import dev.sluice.domain.sql.dialect.Words;
 import dev.sluice.domain.sql.lex.Tokens;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -40,6 +41,10 @@ final class BatchFrame {
     /** The skipped settings under which the batch now expects values to be stored. */
     private final Set<String> shaping = new LinkedHashSet<>();
 
+    /** The places of the statements that were written for foreign keys that are off. */
+    private final BitSet withoutKeys = new BitSet();
+
+    private boolean keysOff;
     private boolean open;
     private boolean outside;
     private int transactions;
@@ -72,6 +77,10 @@ final class BatchFrame {
 
     List<Setting> settingsBefore(int index) {
         return settings.getOrDefault(index, List.of());
+    }
+
+    boolean expectsKeysOff(int index) {
+        return withoutKeys.get(index);
     }
 
     List<String> notes() {
@@ -109,6 +118,7 @@ final class BatchFrame {
                     + " could store other values without it. If it would not, leave the setting out.");
         }
         outside |= !open;
+        withoutKeys.set(statements.size(), keysOff);
         statements.add(tokens);
     }
 
@@ -120,6 +130,7 @@ final class BatchFrame {
         }
         if (assignment.values().isEmpty()) {
             shaping.remove(name);
+            keysOff &= !(rule instanceof SettingRule.ForeignKeys);
             skipped.add(name);
             return;
         }
@@ -133,6 +144,10 @@ final class BatchFrame {
             case SettingRule.Switches _, SettingRule.Assumed _ -> throw refusal("This value of " + name, tokens);
             case SettingRule.ShapesValues _ -> {
                 shaping.add(name);
+                yield Optional.empty();
+            }
+            case SettingRule.ForeignKeys _ -> {
+                keysOff = !ON.contains(value);
                 yield Optional.empty();
             }
             case SettingRule.Path _ ->

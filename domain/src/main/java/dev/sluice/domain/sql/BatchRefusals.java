@@ -41,7 +41,7 @@ final class BatchRefusals {
         checkTemporaryNames(statement, parsed);
     }
 
-    /** The store sees to it that a new temporary table hides no other. These would get it a name unseen. */
+    /** The store sees to it that a new temporary table hides no other. A rename would get round that. */
     private void checkTemporaryNames(SqlStatement statement, Parsed parsed) {
         if (statement.is(Trait.CREATES_TEMPORARY)) {
             if (statement.kind() != Kind.DDL) {
@@ -55,6 +55,11 @@ final class BatchRefusals {
                         && temporary.contains(move.from().name().toLowerCase(Locale.ROOT))) {
                     throw Code.STATEMENT_REFUSED.refusal("Under another name, the temporary table " + move.from()
                             + " could hide a real one. Create it under the name that it is to have.");
+                }
+                if (step instanceof Step.Move move
+                        && temporary.contains(move.to().name().toLowerCase(Locale.ROOT))) {
+                    throw Code.STATEMENT_REFUSED.refusal("The temporary table " + move.to() + " would hide "
+                            + move.from() + " under that name. Call it something else.");
                 }
             }
         }

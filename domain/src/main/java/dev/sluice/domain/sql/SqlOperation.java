@@ -82,6 +82,11 @@ public final class SqlOperation implements Operation {
         return frame.settingsBefore(index);
     }
 
+    /** Whether the batch has turned foreign keys off for one of the statements. They stay on all the same. */
+    public boolean expectsKeysOff(int index) {
+        return frame.expectsKeysOff(index);
+    }
+
     /** What the caller should know of the parts of the text that are not run. */
     public List<String> notes() {
         return frame.notes();

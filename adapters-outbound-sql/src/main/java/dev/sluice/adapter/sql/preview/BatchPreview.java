@@ -93,6 +93,7 @@ public final class BatchPreview {
             footprint.addAnything();
         }
         addCode(index, statement, reading);
+        refuseUnexpectedCascades(index, reading.found);
         if (statement.kind() != Kind.CONTROL) {
             earlier.add(statement);
         } else {
@@ -128,6 +129,16 @@ public final class BatchPreview {
                 table,
                 kindOf(change.effects()),
                 plannable == null ? Count.UNKNOWN : reading.estimate(plannable, 0, false));
+    }
+
+    /** Who turns foreign keys off to delete and reload a parent means to keep its children. */
+    private void refuseUnexpectedCascades(int index, Found found) {
+        if (operation.expectsKeysOff(index)
+                && (found.cascaded > 0 || found.cascadesUnseen || mayCascadeIndirectly(index, false))) {
+            throw Code.STATEMENT_REFUSED.refusal("The batch turns foreign keys off, but they stay on here, so one of"
+                    + " them could delete or change rows that the batch means to keep. Update the parent rows in place,"
+                    + " or leave the setting out to let the key act.");
+        }
     }
 
     private void addCode(int index, SqlStatement statement, StatementPreview reading) {

@@ -22,6 +22,9 @@ public sealed interface SettingRule {
     /** It changes how values are stored, so it can be skipped only if no row is written under it. */
     record ShapesValues() implements SettingRule {}
 
+    /** It turns foreign keys off, and their actions with them. So it can be skipped only if none would act under it. */
+    record ForeignKeys() implements SettingRule {}
+
     /** Where bare names are looked for. Rules have judged them already, so it can only be checked. */
     record Path() implements SettingRule {}
 

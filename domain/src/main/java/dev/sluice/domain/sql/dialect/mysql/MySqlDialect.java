@@ -253,8 +253,10 @@ public final class MySqlDialect implements Dialect {
                         "sql_mode",
                         new SettingRule.ShapesValues(),
                         "collation_connection",
-                        new SettingRule.ShapesValues()),
-                "foreign_key_checks unique_checks sql_notes note_verbosity character_set_results");
+                        new SettingRule.ShapesValues(),
+                        "foreign_key_checks",
+                        new SettingRule.ForeignKeys()),
+                "unique_checks sql_notes note_verbosity character_set_results");
     }
 
     @Override

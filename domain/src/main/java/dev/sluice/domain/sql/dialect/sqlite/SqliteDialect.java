@@ -224,7 +224,8 @@ public final class SqliteDialect implements Dialect {
 
     @Override
     public Map<String, SettingRule> settings() {
-        return SettingRule.andSkipped(Map.of(), "foreign_keys defer_foreign_keys foreign_key_check");
+        return SettingRule.andSkipped(
+                Map.of("foreign_keys", new SettingRule.ForeignKeys()), "defer_foreign_keys foreign_key_check");
     }
 
     @Override
