@@ -168,7 +168,10 @@ final class SessionPool implements ServerSlots.Pool {
                 .forEach(SessionPool::await);
         HikariDataSource started = pool;
         if (started != null) {
-            await(Thread.ofPlatform().daemon().start(started::close));
+            await(Thread.ofPlatform().daemon().start(() -> {
+                started.close();
+                source.close();
+            }));
         }
     }
 

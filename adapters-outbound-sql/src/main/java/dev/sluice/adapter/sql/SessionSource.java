@@ -31,6 +31,7 @@ final class SessionSource implements DataSource {
     private final Set<Thread> waiting = new HashSet<>();
     private final AtomicLong tickets = new AtomicLong();
     private volatile @Nullable Failure failure;
+    private volatile boolean closed;
 
     record Pooled(Session session, IdleTimer idleTimer) {}
 
@@ -86,6 +87,18 @@ final class SessionSource implements DataSource {
         wake();
     }
 
+    /** HikariCP would leave open a connection that was still being made when it closed. */
+    void close() {
+        closed = true;
+        for (Connection connection : sessions.keySet()) {
+            try {
+                connection.close();
+            } catch (SQLException _) {
+                // It is gone either way.
+            }
+        }
+    }
+
     private void wake() {
         synchronized (waiting) {
             waiting.forEach(Thread::interrupt);
@@ -100,6 +113,9 @@ final class SessionSource implements DataSource {
                 sessions.values().removeIf(pooled -> pooled.session().isClosed());
                 Session session = opener.get();
                 sessions.put(session.connection(), new Pooled(session, new IdleTimer()));
+                if (closed) {
+                    close();
+                }
                 return session.connection();
             } catch (Refusal refusal) {
                 fail(refusal);

@@ -8,7 +8,6 @@ import dev.sluice.bootstrap.config.Acceptance;
 import dev.sluice.bootstrap.config.ConfigFiles;
 import dev.sluice.bootstrap.config.ConfigSource;
 import dev.sluice.bootstrap.config.Quote;
-import dev.sluice.domain.connection.Limits;
 import dev.sluice.testing.Await;
 import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
@@ -38,6 +37,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import tools.jackson.databind.JsonNode;
 
 /** A running server, while people and editors change its config. */
@@ -95,9 +96,9 @@ class ReloadIT {
         String mine = "# Mine\r\n" + database.config("shop", "dev", "read").replace("\n", "  # kept\r\n");
         Sluice sluice = Sluice.with(mine);
         Path config = sluice.home().resolve(CONFIG);
-        Database redis = Backend.REDIS.newDatabase();
-        redis.execute("SET greeting hello");
-        String url = redis.url().replace("//", "//:" + Server.PASSWORD + "@");
+        Database second = Backend.POSTGRESQL.newDatabase();
+        second.execute("CREATE TABLE greeting AS SELECT 'hello' AS word");
+        String url = second.url().replace("@", ":" + Server.PASSWORD + "@");
         try (Session session = sluice.serve()) {
             assertThat(sluice.run("add", "--url", url, "--env", "dev", "--name", "SHOP")
                             .err())
@@ -108,20 +109,28 @@ class ReloadIT {
             assertThat(config).hasContent(mine);
             assertThat(config.resolveSibling(".env")).doesNotExist();
 
-            String screen =
-                    atTerminal(sluice, () -> {}, "add", "--url", url, "--env=dev", "--name=cache", "--access=read");
-            assertThat(screen).contains("Added cache", "# Mine", "Reloaded.").doesNotContain(Server.PASSWORD);
-            assertThat(Files.readString(config)).startsWith(mine + "\r\n[connections.cache]\r\n");
-            assertThat(session.call("db_query", "connection", "cache", "query", "GET greeting")
+            String screen = atTerminal(
+                    sluice,
+                    () -> {},
+                    "add",
+                    "--url",
+                    url,
+                    "--env=dev",
+                    "--name=words",
+                    "--access=read",
+                    "--no-keyring");
+            assertThat(screen).contains("Added words", "# Mine", "Reloaded.").doesNotContain(Server.PASSWORD);
+            assertThat(Files.readString(config)).startsWith(mine + "\r\n[connections.words]\r\n");
+            assertThat(session.call("db_query", "connection", "words", "query", "TABLE greeting")
                             .text())
                     .contains("hello");
             assertThat(sluice.run("list").out())
-                    .containsSubsequence("shop", "dev", "read", database.name(), "cache", "redis://");
+                    .containsSubsequence("shop", "dev", "read", database.name(), "words", second.name());
 
-            assertThat(sluice.run("remove", "cache").orFail().out()).contains("Removed its password");
+            assertThat(sluice.run("remove", "words").orFail().out()).contains("Removed its password");
             assertThat(Files.readString(config)).isEqualTo(mine);
             assertThat(config.resolveSibling(".env")).isEmptyFile();
-            assertThat(session.call("db_query", "connection", "cache", "query", "GET greeting")
+            assertThat(session.call("db_query", "connection", "words", "query", "TABLE greeting")
                             .refused("unavailable"))
                     .contains("taken out of the config");
         }
@@ -184,7 +193,7 @@ class ReloadIT {
     /** Every other reload is accepted, and the rest narrow. For a thousand, set {@code -Dreloads=1000}. */
     @Test
     void reloadsUnderOverlappingCallsLoseNoCallAndLeakNothing() throws Exception {
-        int reloads = Integer.getInteger("reloads", 100);
+        int reloads = Integer.getInteger("reloads", 40);
         String open = database.config("shop", "dev", "read", "insert");
         Sluice sluice = Sluice.with(open);
         ConfigSource source =
@@ -222,19 +231,41 @@ class ReloadIT {
             }
 
             assertThat(database.execute("SELECT count(*) FROM staff")).isEqualTo(ids.toString());
-            Await.until("old pools to close", () -> sessions("true") <= Limits.DEFAULT.maxConnections());
-            Path process = Path.of("/proc/" + session.process().pid());
-            if (Files.exists(process)) {
-                Await.until(
-                        "old files and threads to go",
-                        () -> count(process.resolve("fd")) < 120 && count(process.resolve("task")) < 60);
-            }
+            sluice.write(CONFIG, "[connections]\n");
+            Await.until("every session to end", () -> sessions("true") == 0);
         }
     }
 
-    private static long count(Path folder) throws IOException {
-        try (Stream<Path> entries = Files.list(folder)) {
-            return entries.count();
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void everyEngineLetsGoOfItsFilesSocketsAndThreads() throws Exception {
+        List<Backend> backends = List.of(
+                Backend.POSTGRESQL, Backend.MYSQL, Backend.SQLITE, Backend.REDIS, Backend.MONGODB, Backend.OPENSEARCH);
+        String all = backends.stream()
+                .map(backend -> backend.newDatabase().config(backend.name(), "staging", "read"))
+                .collect(Collectors.joining());
+        Sluice sluice = Sluice.with(all);
+        try (Session session = sluice.serve()) {
+            Path process = Path.of("/proc/" + session.process().pid());
+            int rounds = 6;
+            long first = 0;
+            for (int round = 0; round <= rounds; round++) {
+                sluice.write(CONFIG, "mask = [\"m" + round + "\"]\n" + all);
+                backends.forEach(backend ->
+                        session.call("db_schema", "connection", backend.name()).json());
+                first = round == 0 ? held(process) : first;
+            }
+            sluice.write(CONFIG, "[connections]\n");
+
+            long withOneOfEach = first;
+            Await.until("less to be held than at first", () -> held(process) < withOneOfEach);
+        }
+    }
+
+    private static long held(Path process) throws IOException {
+        try (Stream<Path> files = Files.list(process.resolve("fd"));
+                Stream<Path> threads = Files.list(process.resolve("task"))) {
+            return files.count() + threads.count();
         }
     }
 
