@@ -52,7 +52,7 @@ public final class HttpServing {
         this.log = log;
         this.terminal = terminal;
         AtomicReference<@Nullable ServerConfig> first = new AtomicReference<>();
-        live = LiveWiring.forTeam(source, log, config -> {
+        live = new LiveWiring(source, log, config -> {
             SharedServerCheck.require(config);
             var _ = identity(config.server());
             ServerConfig running = first.compareAndExchange(null, config.server());

@@ -41,18 +41,14 @@ public final class LiveWiring implements ToolCalls, AutoCloseable {
 
     /** Loads the config, or throws its mistakes. It connects to nothing. */
     public LiveWiring(ConfigSource source, Log log) {
-        this(new FollowedConfig(source, log, _ -> {}), config -> new Wiring(config, source, log));
+        this(source, log, _ -> {});
     }
 
-    private LiveWiring(FollowedConfig followed, Function<Config, Wiring> first) {
-        this.followed = followed;
-        current = first.apply(followed.inForce().config());
+    /** The same, but no config comes into force that the check throws mistakes for. */
+    public LiveWiring(ConfigSource source, Log log, Consumer<Config> check) {
+        followed = new FollowedConfig(source, log, check);
+        current = new Wiring(followed.inForce().config(), source, log);
         holders.put(current, 1);
-    }
-
-    /** The same for a shared server. No config comes into force that the check throws mistakes for. */
-    public static LiveWiring forTeam(ConfigSource source, Log log, Consumer<Config> check) {
-        return new LiveWiring(new FollowedConfig(source, log, check), config -> Wiring.forTeam(config, log));
     }
 
     /** Has the file take over whole, or throws its mistakes and keeps the last good config. */

@@ -44,7 +44,7 @@ public final class Wiring implements AutoCloseable {
     private final Config config;
     private final Log log;
     private final Timekeeper time;
-    private final @Nullable Budgets ownBudgets;
+    private final Budgets ownBudgets;
     private final AuditTrail trail;
     private final SharedState state;
     private final Databases databases;
@@ -58,7 +58,7 @@ public final class Wiring implements AutoCloseable {
         this(config, log, new SystemTime(), new ProcessBudgets(), new AtomicReference<>(URI.create("")));
     }
 
-    private Wiring(Config config, Log log, Timekeeper time, @Nullable Budgets ownBudgets, AtomicReference<URI> origin) {
+    private Wiring(Config config, Log log, Timekeeper time, Budgets ownBudgets, AtomicReference<URI> origin) {
         this.origin = origin;
         this.config = config;
         this.log = log;
@@ -77,7 +77,7 @@ public final class Wiring implements AutoCloseable {
         services = new OutboundPorts(
                 trail,
                 state.tickets(),
-                ownBudgets == null ? state.budgets() : new FallbackBudgets(state.budgets(), ownBudgets, time, log),
+                new FallbackBudgets(state.budgets(), ownBudgets, time, log),
                 state.journal(),
                 time,
                 JSON,
@@ -86,11 +86,6 @@ public final class Wiring implements AutoCloseable {
                 exports,
                 new Webhook(origin::get, config.server().notifyUrl(), JSON, log));
         pipeline = new Pipeline(databases, Rule.standardAnd(config.rules()), services);
-    }
-
-    /** Without a budget of the process's own to fall back on, since each replica would grant a whole one. */
-    static Wiring forTeam(Config config, Log log) {
-        return new Wiring(config, log, new SystemTime(), null, new AtomicReference<>(URI.create("")));
     }
 
     public static String version() {

@@ -14,6 +14,7 @@ import com.nimbusds.jose.proc.JWSVerificationKeySelector;
 import com.nimbusds.jose.proc.SecurityContext;
 import com.nimbusds.jose.util.DefaultResourceRetriever;
 import com.nimbusds.jose.util.JSONObjectUtils;
+import com.nimbusds.jose.util.Resource;
 import com.nimbusds.jose.util.ResourceRetriever;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
@@ -25,7 +26,9 @@ import dev.sluice.domain.identity.Identity;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.URL;
 import java.text.ParseException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -40,10 +43,12 @@ import org.jspecify.annotations.Nullable;
 public final class OidcProvider {
     private static final int PATIENCE_MS = 5_000;
     private static final int MOST_BYTES = 1 << 20;
+    private static final Duration KEYS_OUTLAST_OUTAGE = Duration.ofHours(1);
 
     private final OidcSettings settings;
     private final ResourceRetriever http = new DefaultResourceRetriever(PATIENCE_MS, PATIENCE_MS, MOST_BYTES);
     private volatile @Nullable Discovered discovered;
+    private volatile boolean lastFetchFailed;
 
     private record Discovered(Map<String, Object> document, JWSKeySelector<SecurityContext> keys) {}
 
@@ -90,11 +95,11 @@ public final class OidcProvider {
             return processor.process(parsed, null);
         } catch (ParseException _) {
             throw new InvalidToken("The token is neither one of Sluice's nor a signed JWT.");
-        } catch (RateLimitReachedException _) {
-            // The keys were fetched a moment ago, and this token's was not among them.
-            throw new InvalidToken("The token is signed with a key that the provider does not list.");
-        } catch (KeySourceException _) {
-            throw unreachable("its keys could not be fetched");
+        } catch (KeySourceException e) {
+            // Nimbus fetches only twice in half a minute, however many tokens name a key that it lacks.
+            throw e instanceof RateLimitReachedException && !lastFetchFailed
+                    ? new InvalidToken("The token is signed with a key that the provider does not list.")
+                    : unreachable("its keys could not be fetched");
         } catch (BadJOSEException | JOSEException e) {
             throw new InvalidToken("The token is not valid here: " + e.getMessage() + ".");
         }
@@ -132,8 +137,9 @@ public final class OidcProvider {
                 throw unreachable("its discovery document names another issuer. The two must match to the last slash");
             }
             JWKSource<SecurityContext> keys = JWKSourceBuilder.<SecurityContext>create(
-                            endpoint(document, "jwks_uri").toURL(), http)
+                            endpoint(document, "jwks_uri").toURL(), this::fetchKeys)
                     .refreshAheadCache(false)
+                    .outageTolerant(KEYS_OUTLAST_OUTAGE.toMillis())
                     .build();
             // Only algorithms with a public key: under a shared one, whoever can check a token can also make one.
             return new Discovered(document, new JWSVerificationKeySelector<>(JWSAlgorithm.Family.SIGNATURE, keys));
@@ -141,6 +147,13 @@ public final class OidcProvider {
             throw unreachable(
                     "its discovery document could not be read (" + e.getClass().getSimpleName() + ")");
         }
+    }
+
+    private Resource fetchKeys(URL address) throws IOException {
+        lastFetchFailed = true;
+        Resource keys = http.retrieveResource(address);
+        lastFetchFailed = false;
+        return keys;
     }
 
     private URI endpoint(Map<String, Object> document, String name) {

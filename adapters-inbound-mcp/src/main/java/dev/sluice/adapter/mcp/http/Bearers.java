@@ -3,6 +3,8 @@ package dev.sluice.adapter.mcp.http;
 import dev.sluice.adapter.common.oidc.InvalidToken;
 import dev.sluice.adapter.common.oidc.OidcProvider;
 import dev.sluice.application.port.out.IssuedTokens;
+import dev.sluice.application.port.out.Log;
+import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.identity.Identity;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
@@ -28,6 +30,18 @@ public final class Bearers {
         this.tokens = tokens;
         this.provider = provider;
         this.origin = origin;
+    }
+
+    /** Asks the store and the provider now, so that the operator hears of a fault before the first person meets it. */
+    void prepare(Log log) {
+        try {
+            var _ = tokens.holderOf("");
+            if (provider != null) {
+                var _ = provider.endpoint("jwks_uri");
+            }
+        } catch (Refusal failure) {
+            log.warn(failure.getMessage());
+        }
     }
 
     /** Rejects the request unless its token holds. Refuses if the store or the provider that would know has failed. */

@@ -56,8 +56,10 @@ final class Exchange {
         } else if (streaming) {
             stream(JsonBody.event(message), true);
         } else {
+            // First, so that an error can still be sent if there is no memory for this.
+            ByteBuffer body = JsonBody.plain(message);
             end();
-            JsonBody.send(statusOf(sent), message, response, callback);
+            JsonBody.send(statusOf(sent), body, response, callback);
         }
     }
 

@@ -13,10 +13,14 @@ import tools.jackson.core.JsonGenerator;
 final class JsonBody {
     private JsonBody() {}
 
-    static void send(int status, Value body, Response response, Callback callback) {
+    static ByteBuffer plain(Value message) {
+        return between("", message, "");
+    }
+
+    static void send(int status, ByteBuffer body, Response response, Callback callback) {
         response.setStatus(status);
         response.getHeaders().put(MimeTypes.Type.APPLICATION_JSON.getContentTypeField());
-        response.write(true, between("", body, ""), callback);
+        response.write(true, body, callback);
     }
 
     /** One server-sent event. JSON escapes every line break, so no value can end it early. */

@@ -58,6 +58,7 @@ public final class McpRoute {
                                     ? limits.tooLarge()
                                     : new Rejection(HttpStatus.BAD_REQUEST_400, "The body did not arrive whole.");
                         }
+                        place.hold(body.length);
                         receive(read(body), person, place, request.getHeaders(), response, callback);
                     } catch (Rejection rejection) {
                         place.leave();

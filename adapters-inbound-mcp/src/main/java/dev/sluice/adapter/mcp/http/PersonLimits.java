@@ -13,6 +13,9 @@ public final class PersonLimits {
     /** Requests beyond {@code maxOpenCalls} that may be open if they are no calls. One may be what cancels a call. */
     private static final int SPARE = 8;
 
+    /** A body above this is large. A person's large ones may add up to two of the largest, since a tree outweighs its text. */
+    private static final int SMALL_BYTES = 16 << 10;
+
     private static final long MINUTE = TimeUnit.MINUTES.toNanos(1);
 
     private final long nanosPerRequest;
@@ -51,11 +54,20 @@ public final class PersonLimits {
     /** One open request. */
     static final class Place {
         private final Use use;
+        private int largeBytes;
         private boolean call;
         private boolean left;
 
         private Place(Use use) {
             this.use = use;
+        }
+
+        /** The body has arrived, and is about to be parsed. Rejects it if the person has too much open. */
+        synchronized void hold(int bytes) {
+            if (bytes > SMALL_BYTES) {
+                use.hold(bytes);
+                largeBytes = bytes;
+            }
         }
 
         /** The body has turned out to be a tool call. Rejects it if the person has too many. */
@@ -66,7 +78,7 @@ public final class PersonLimits {
 
         synchronized void leave() {
             if (!left) {
-                use.leave(call);
+                use.leave(call, largeBytes);
             }
             left = true;
         }
@@ -78,6 +90,7 @@ public final class PersonLimits {
 
         private int requests;
         private int calls;
+        private int largeBytes;
 
         synchronized void enter() {
             long now = clock.getAsLong();
@@ -103,7 +116,15 @@ public final class PersonLimits {
             calls++;
         }
 
-        synchronized void leave(boolean call) {
+        synchronized void hold(int bytes) {
+            if (largeBytes + bytes > 2 * maxRequestBytes()) {
+                throw tooMany("Your open requests add up to twice max_request_kb. Wait for one to end.", 1);
+            }
+            largeBytes += bytes;
+        }
+
+        synchronized void leave(boolean call, int bytes) {
+            largeBytes -= bytes;
             requests--;
             calls -= call ? 1 : 0;
         }

@@ -40,6 +40,6 @@ final class Rejection extends RuntimeException {
         if (!response.getRequest().consumeAvailable()) {
             response.getHeaders().put(HttpFields.CONNECTION_CLOSE);
         }
-        JsonBody.send(status, error, response, callback);
+        JsonBody.send(status, JsonBody.plain(error), response, callback);
     }
 }

@@ -9,6 +9,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -20,6 +21,7 @@ import org.eclipse.jetty.util.Callback;
 /** Every request passes here. What is for no route of the server's own goes on to the console's pages. */
 public final class Routes extends Handler.Sequence {
     private static final Duration HEARTBEAT = Duration.ofMillis(250);
+    private static final Duration BETWEEN_WARNINGS = Duration.ofSeconds(5);
 
     private final Set<String> origins;
     private final Bearers bearers;
@@ -27,6 +29,7 @@ public final class Routes extends Handler.Sequence {
     private final ServerMetrics metrics;
     private final Supplier<People> auditors;
     private final Log log;
+    private final AtomicLong quietUntil = new AtomicLong(System.nanoTime());
 
     public Routes(
             URI origin,
@@ -57,14 +60,14 @@ public final class Routes extends Handler.Sequence {
             rejection.send(response, callback);
         } catch (Refusal failure) {
             // Its words may name a host, and the sender has not yet proved who they are.
-            log.warn("A request could not be checked. " + failure.getMessage());
+            warn("A request could not be served. " + failure.getMessage());
             new Rejection(
                             HttpStatus.SERVICE_UNAVAILABLE_503,
                             "Sluice cannot reach its state store or its identity"
                                     + " provider, so nothing was run. Try again later. Its log has the cause.")
                     .send(response, callback);
         } catch (RuntimeException fault) {
-            log.warn("A request failed with " + fault.getClass().getName() + ".");
+            warn("A request failed with " + fault.getClass().getName() + ".");
             new Rejection(HttpStatus.INTERNAL_SERVER_ERROR_500, "The request failed in Sluice.")
                     .send(response, callback);
         }
@@ -74,6 +77,7 @@ public final class Routes extends Handler.Sequence {
     @Override
     protected void doStart() throws Exception {
         super.doStart();
+        getServer().getThreadPool().execute(() -> bearers.prepare(log));
         beat();
     }
 
@@ -94,7 +98,7 @@ public final class Routes extends Handler.Sequence {
             case McpRoute.PATH, McpRoute.PATH + "/" ->
                 mcp.handle(bearers.senderOf(request), request, response, callback);
             case Bearers.METADATA_PATH, Bearers.METADATA_PATH + McpRoute.PATH ->
-                JsonBody.send(HttpStatus.OK_200, bearers.metadata(), response, callback);
+                JsonBody.send(HttpStatus.OK_200, JsonBody.plain(bearers.metadata()), response, callback);
             case "/healthz" -> text("text/plain", "ok\n", response, callback);
             case "/metrics" -> {
                 if (!auditors.get().include(bearers.senderOf(request))) {
@@ -109,6 +113,15 @@ public final class Routes extends Handler.Sequence {
                             HttpStatus.NOT_FOUND_404, "There is nothing here. MCP is at " + McpRoute.PATH + ".");
                 }
             }
+        }
+    }
+
+    /** During an outage every request fails, and anyone can send one, so not each gets a line. */
+    private void warn(String message) {
+        long now = System.nanoTime();
+        long until = quietUntil.get();
+        if (now - until >= 0 && quietUntil.compareAndSet(until, now + BETWEEN_WARNINGS.toNanos())) {
+            log.warn(message);
         }
     }
 

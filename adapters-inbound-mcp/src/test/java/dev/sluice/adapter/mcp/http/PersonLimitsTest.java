@@ -14,7 +14,7 @@ class PersonLimitsTest {
     private static final Identity ANA = new Identity("ana", Set.of(), Identity.Source.PROVIDER);
 
     private final AtomicLong nanos = new AtomicLong(Long.MAX_VALUE - 5);
-    private final PersonLimits limits = new PersonLimits(60, 2, 16, nanos::get);
+    private final PersonLimits limits = new PersonLimits(60, 2, 100, nanos::get);
 
     @Test
     void aMinutesRequestsMayComeAtOnceAndThenAtAnEvenPace() {
@@ -48,6 +48,19 @@ class PersonLimitsTest {
     void bodiesThatAreStillArrivingAreLimitedToo() {
         IntStream.range(0, 10).forEach(_ -> limits.admit(ANA));
         assertThat(admitted(ANA)).isZero();
+    }
+
+    @Test
+    void largeBodiesAddUpAndSmallOnesStillPass() {
+        PersonLimits.Place first = limits.admit(ANA);
+        first.hold(100 << 10);
+        limits.admit(ANA).hold(100 << 10);
+
+        limits.admit(ANA).hold(200);
+        PersonLimits.Place third = limits.admit(ANA);
+        assertThatThrownBy(() -> third.hold(17 << 10)).isInstanceOf(Rejection.class);
+        first.leave();
+        third.hold(100 << 10);
     }
 
     private int admitted(Identity person) {
