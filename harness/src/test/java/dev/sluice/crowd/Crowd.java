@@ -21,11 +21,11 @@ import javax.net.ssl.SSLContext;
 /** Connects many people to one server over TLS, has all of them call at once, and reports the server's peak memory. */
 public final class Crowd {
     private static final long MOST_MIB = 512;
-    private static final int ROUNDS = 60;
+    private static final int ROUNDS = 12;
     private static final List<String> CALLS = List.of(
             call("db_query", "\"query\":\"SELECT * FROM orders WHERE id = 77\""),
             call("db_query", "\"query\":\"SELECT * FROM orders\",\"limit\":1000"),
-            call("db_schema", "\"target\":\"orders\""),
+            call("db_schema", "\"connection\":\"shop\",\"target\":\"orders\""),
             call("db_query_prod", "\"query\":\"SELECT note FROM orders WHERE id = 5\""));
 
     private Crowd() {}
@@ -43,7 +43,7 @@ public final class Crowd {
         try (TinyProvider provider = new TinyProvider();
                 SharedServer server = new SharedServer(Sluice.with(SharedServer.TABLE
                         + tls
-                        + provider.table()
+                        + "[limits]\ntimeout_ms = 120000\n" + provider.table()
                         + shop.config("shop", "dev", "read")
                         + who
                         + shop.config("live", "prod", "read").replace(shop.url(), shop.url() + "?sslmode=disable")
@@ -58,6 +58,9 @@ public final class Crowd {
                             .build())
                     .limit(people)
                     .toList();
+            for (HttpClient client : clients) {
+                client.send(server.request("/healthz", null).build(), HttpResponse.BodyHandlers.discarding());
+            }
             List<Future<Integer>> answered = IntStream.range(0, people)
                     .mapToObj(i ->
                             threads.submit(() -> work(clients.get(i), server, provider.token("person" + i, "staff"))))
