@@ -10,6 +10,7 @@ import dev.sluice.testing.Command;
 import dev.sluice.testing.Database;
 import dev.sluice.testing.Scratch;
 import dev.sluice.testing.Session;
+import dev.sluice.testing.SharedServer;
 import dev.sluice.testing.Sluice;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,6 +80,7 @@ class InstallIT {
         assertThat(versions().getFirst()).isDirectoryContaining("glob:**/libsqlitejdbc.*");
 
         assertEveryDriverRuns();
+        assertTheSharedServerRuns();
         assertADamagedCacheIsIgnored();
         assertItUninstallsItself();
     }
@@ -192,25 +195,40 @@ class InstallIT {
             names.add(backend.name().toLowerCase(Locale.ROOT));
             config.append(backend.newDatabase().config(names.getLast(), "dev", "read"));
         }
-        try (Session session = userOf(config.toString()).serve()) {
+        Path log = folder.resolve("classes.log");
+        try (Session session = userOf(config.toString())
+                .env("SLUICE_JAVA_OPTS", "-Xlog:class+load:file=" + log)
+                .serve()) {
             names.forEach(name -> assertThat(
                             session.call("db_schema", "connection", name).json())
                     .isNotEmpty());
             assertThat(session.stderr()).isEmpty();
         }
-        assertTheCacheServesEveryEngine(config.toString(), names);
+        List<String> loaded = Files.readAllLines(log);
+        assertTheCacheServesEveryEngine(loaded);
+        assertThat(loaded)
+                .as("what only the shared server needs, and the JDK's reader of a module path")
+                .noneMatch(Pattern.compile(
+                                "\\] (org.eclipse.jetty|com.nimbusds|io.micrometer.core|dev.sluice.adapter.web|jdk.internal.module.ModuleInfo )")
+                        .asPredicate());
+    }
+
+    private void assertTheSharedServerRuns() {
+        String config = Backend.SQLITE.newDatabase().config("shop", "dev", "read") + "who = ['ana']\n";
+        try (SharedServer server = new SharedServer(userOf(config + SharedServer.TABLE + "auditors = ['ana']\n"))) {
+            String token = server.token("ana");
+            assertThat(server.call(token, "db_query", "query", "SELECT 7").json("rows"))
+                    .isEqualTo("[[7]]");
+            for (String path : List.of("/metrics", "/sign-in")) {
+                assertThat(SharedServer.send(server.request(path, token)).statusCode())
+                        .as(path)
+                        .isEqualTo(200);
+            }
+        }
     }
 
     /** A driver's class comes from the recorded list, an adapter's from its jar, and the rest from training. */
-    private void assertTheCacheServesEveryEngine(String config, List<String> connections) throws IOException {
-        Path log = folder.resolve("classes.log");
-        try (Session session = userOf(config)
-                .env("SLUICE_JAVA_OPTS", "-Xlog:class+load:file=" + log)
-                .serve()) {
-            connections.forEach(
-                    name -> session.call("db_schema", "connection", name).json());
-        }
-        List<String> loaded = Files.readAllLines(log);
+    private static void assertTheCacheServesEveryEngine(List<String> loaded) {
         for (String prefix : List.of(
                 "dev.sluice.",
                 "org.postgresql.",
