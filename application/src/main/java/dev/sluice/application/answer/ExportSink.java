@@ -143,7 +143,7 @@ public final class ExportSink implements Sink, AutoCloseable {
             Value safe = masked ? item : safe(item);
             continuity.shown(digest(safe));
             write(safe);
-        } else if (isAllowed()) {
+        } else if (bounds.weighed() || isAllowed()) {
             write(masked ? item : safe(item));
         }
         return true;

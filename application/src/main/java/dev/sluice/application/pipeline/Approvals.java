@@ -70,11 +70,11 @@ final class Approvals {
     }
 
     /** The same for an export. */
-    ApprovedRows askForExport(Stage.Permitted permitted, int rows, int budgetLeft) {
+    ApprovedRows askForExport(Stage.Permitted permitted, Exporting.Outcome found, int budgetLeft) {
         return ask(
                 permitted,
-                proposals.ofExport(permitted, rows, budgetLeft),
-                "it has " + ExportPrompt.amount(rows, budgetLeft) + ", and the budget has " + budgetLeft + " left");
+                proposals.ofExport(permitted, found, budgetLeft),
+                "it has " + ExportPrompt.amount(found) + ", and the budget has " + budgetLeft + " left");
     }
 
     /** Asks through the client, and falls back on a ticket. */

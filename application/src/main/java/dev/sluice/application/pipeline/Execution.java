@@ -144,7 +144,7 @@ final class Execution {
 
     Answer.Data previewAlone(Stage.Permitted call, int rows, PreviewReport report) {
         AnswerSink sink = sink(call, rows);
-        report.writeTo(sink, call.connection().tables());
+        report.writeTo(sink, call.connection());
         sink.note("Nothing was run: this was found by reading. Whether the database accepts the write is not known.");
         return sink.finishWrite(call.call().affected, true, null);
     }
@@ -211,7 +211,7 @@ final class Execution {
     Answer.Data write(Stage.Permitted call, Approved approved, @Nullable PreviewReport report) {
         AnswerSink sink = sink(call, approved.limit());
         if (report != null) {
-            report.writeTo(sink, call.connection().tables());
+            report.writeTo(sink, call.connection());
         }
         call.call().writeSent = !approved.dryRun();
         call.call().affected = approved.journaling().around(() -> apply(call, approved, sink), sink);

@@ -25,8 +25,8 @@ final class ExportPrompt {
         return String.join("\n", lines);
     }
 
-    static String effect(int rows, int budgetLeft) {
-        return "export " + amount(rows, budgetLeft) + " to a file, where the budget has " + budgetLeft + " left";
+    static String effect(Exporting.Outcome found, int budgetLeft) {
+        return "export " + amount(found) + " to a file, where the budget has " + budgetLeft + " left";
     }
 
     /** An approval covers {@code most} rows. */
@@ -36,11 +36,11 @@ final class ExportPrompt {
                 + (most > rows ? " If rows are added meanwhile, it may have up to " + most + "." : "");
     }
 
-    /** Rows that are few enough have passed the budget by their size. */
-    static String amount(int rows, int budgetLeft) {
-        long kilobytes = (long) budgetLeft * ExportSink.CHARS_PER_BUDGET_ROW / 1_000;
-        return rows
-                + (rows == 1 ? " row" : " rows")
-                + (rows > budgetLeft ? "" : " of over " + kilobytes + " kB in all");
+    /** Large rows come with their size, since a few of them may hold a whole table. */
+    static String amount(Exporting.Outcome found) {
+        long kilobytes = (long) found.cost() * ExportSink.CHARS_PER_BUDGET_ROW / 1_000;
+        return found.rows()
+                + (found.rows() == 1 ? " row" : " rows")
+                + (found.cost() > found.rows() ? " of about " + kilobytes + " kB in all" : "");
     }
 }

@@ -163,7 +163,7 @@ public final class Pipeline implements ToolCalls {
             if (tried.answer() != null || !mayAsk) {
                 return tried.answerOr(() -> Exporting.pastBudget(charge.allowedRows()));
             }
-            agreed = approvals.askForExport(call, tried.rows(), charge.allowedRows());
+            agreed = approvals.askForExport(call, tried, charge.allowedRows());
         }
         ledger.refillReserve();
         Permitted again = rules.permit(withNewDeadline(call.judged()));

@@ -2,6 +2,7 @@ package dev.sluice.application.pipeline;
 
 import dev.sluice.application.answer.AnswerSink;
 import dev.sluice.application.port.out.Effect;
+import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.TableRules;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Fields;
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 record PreviewReport(Preview preview, List<Value> sample, List<String> masked) {
     /** Writes what the model may know: a closed table's rows are counted, and it is not named. */
-    void writeTo(AnswerSink sink, TableRules rules) {
+    void writeTo(AnswerSink sink, ConnectionSpec connection) {
+        TableRules rules = connection.tables();
         for (Preview.Remark remark : preview.remarks()) {
             sink.note(note(remark, isOpen(remark.table(), rules)));
         }
@@ -28,7 +30,8 @@ record PreviewReport(Preview preview, List<Value> sample, List<String> masked) {
         if (preview.ending != null) {
             sink.putMasked("session", preview.ending.describe(rules), List.of());
         }
-        if (!sample.isEmpty()) {
+        // A sample has whole rows, so a saved write would show what no saved read does.
+        if (!sample.isEmpty() && !connection.savedOnly()) {
             sink.putMasked("sample", new Value.Arr(sample), masked);
         }
     }

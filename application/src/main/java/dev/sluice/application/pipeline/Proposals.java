@@ -46,9 +46,10 @@ public final class Proposals {
     }
 
     /** A live table grows while they decide, so a tenth more is covered, and they are told so. */
-    Proposal ofExport(Stage call, int rows, int budgetLeft) {
+    Proposal ofExport(Stage call, Exporting.Outcome found, int budgetLeft) {
+        int rows = found.rows();
         int most = Math.min(rows + rows / 10, call.wantedRows());
-        String effect = ExportPrompt.effect(rows, budgetLeft);
+        String effect = ExportPrompt.effect(found, budgetLeft);
         String caution = ExportPrompt.caution(call, rows, most);
         return proposal(
                 call,

@@ -51,7 +51,7 @@ class ExportIT {
             if (backend == Backend.POSTGRESQL) {
                 config.append(db.config("live", "prod", "read", "update"))
                         .append("budget = { rows = 2000 }\n")
-                        .append(db.config("closed", "dev", "read"))
+                        .append(db.config("closed", "dev", "read", "update"))
                         .append("saved_only = true\n");
             }
             if (backend != Backend.SQLITE) {
@@ -67,6 +67,12 @@ class ExportIT {
                         connection = "closed"
                         description = "People from an id on."
                         query = "SELECT id, password FROM people WHERE id >= ? ORDER BY id"
+                        params = [{ name = "id", type = "integer" }]
+
+                        [queries.forgive]
+                        connection = "closed"
+                        description = "Clears a debt."
+                        query = "UPDATE people SET owed = 0 WHERE id = ?"
                         params = [{ name = "id", type = "integer" }]
 
                         [queries.settle]
@@ -216,7 +222,7 @@ class ExportIT {
                         "csv")
                 .json();
 
-        assertThat(PROMPTS.getLast()).contains("export 1 row of over");
+        assertThat(PROMPTS.getLast()).containsPattern("export 1 row of about 65\\d\\d kB in all");
     }
 
     @Test
@@ -230,6 +236,12 @@ class ExportIT {
         session.call("person", "id", 1, "query", "SELECT 1").refused("bad_argument");
         session.call("db_query", "connection", "closed", "query", "SELECT 1").refused("permission_denied");
         session.call("db_schema", "connection", "closed").refused("permission_denied");
+
+        assertThat(session.call("forgive", "id", 7, "dry_run", true).text())
+                .contains("\"affected\":1")
+                .doesNotContain("n7");
+        assertThat(session.call("settle_prod", "name", "=n7", "dry_run", true).json("sample"))
+                .contains("n7");
 
         assertThat(session.call("settle_prod", "name", "=n7").json("affected")).isEqualTo("1");
         assertThat(PROMPTS.getLast()).contains("update 1 row", "with [\"=n7\"]");

@@ -77,7 +77,11 @@ record ShellMethod(String name, Op op, List<String> parameters, Value.Obj implie
             }
         }
         Value options = arguments.size() > parameters.size() ? arguments.getLast() : Trees.EMPTY;
-        if (!(options instanceof Value.Obj(List<Value.Field> given))
+        // Older guides pass background to createIndex. The server has ignored it since 4.2.
+        List<Value.Field> given = Trees.fields(options).stream()
+                .filter(option -> op != Op.CREATE_INDEX || !option.name().equals("background"))
+                .toList();
+        if (!(options instanceof Value.Obj)
                 || !given.stream().map(Value.Field::name).allMatch(options()::contains)) {
             throw mistake.apply(usage());
         }
