@@ -25,7 +25,7 @@ final class Chromium implements AutoCloseable {
     static final String TAB = "\uE004";
     static final String ENTER = "\uE007";
 
-    private static final int MOST_TABS = 200;
+    private static final int MOST_TABS = 300;
 
     private final LocalServer driver = new LocalServer();
     private final Path photographs;

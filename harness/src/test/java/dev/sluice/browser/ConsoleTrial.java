@@ -5,14 +5,22 @@ import static dev.sluice.browser.Chromium.TAB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.testing.Answer;
+import dev.sluice.testing.Await;
 import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
 import dev.sluice.testing.Scratch;
 import dev.sluice.testing.SharedServer;
 import dev.sluice.testing.Sluice;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Random;
 import java.util.regex.Pattern;
 
 /** One person's agent asks, a second person approves in a real browser, the write runs once, and it is undone. */
@@ -57,6 +65,7 @@ public record ConsoleTrial(Database shop, Keycloak keycloak, SharedServer server
                 Chromium browser = new Chromium(PHOTOGRAPHS)) {
             ConsoleTrial trial = new ConsoleTrial(shop, keycloak, server, browser, keycloak.accessToken("author"));
             trial.emptyPages();
+            trial.addEarlierCalls();
             trial.approveAndUndo();
             trial.declineWhatHoldsMarkup();
             trial.fullPages();
@@ -117,7 +126,7 @@ public record ConsoleTrial(Database shop, Keycloak keycloak, SharedServer server
                         .asBoolean())
                 .isTrue();
         browser.photograph("ticket-delete");
-        browser.tabTo("A comment").type("Keep the orders." + TAB + ENTER);
+        browser.tabTo("tell the model why").type("Keep the orders." + TAB + ENTER);
         browser.awaitText("Declined by dba");
         browser.photograph("ticket-declined");
         assertThat(write(removal).refused("approval_required")).contains("Keep the orders.");
@@ -136,12 +145,46 @@ public record ConsoleTrial(Database shop, Keycloak keycloak, SharedServer server
         visit("Approvals", "Earlier", "approvals");
         visit("History", "Undone", "history");
         visit("Undone", "The calls that belong to", "history-related");
+        browser.tabTo("Show all calls").type(ENTER);
+        browser.awaitText("Older calls");
+        browser.tabTo("Older calls").type(ENTER);
+        Await.until(
+                "the next page",
+                () -> browser.evaluate("location.search").asString().contains("older="));
+        browser.tabTo("Outcome").type("error");
+        browser.tabTo("Filter").type(ENTER);
+        browser.awaitText("SELECT mail");
+        assertThat(browser.text()).doesNotContain("masked_column");
+        browser.tabTo("SELECT mail").type(ENTER);
+        browser.photograph("history-filtered");
         visit("Connections", "Orders and customers", "connections");
         visit("of shop", "duplicate_index", "connection");
         browser.open(server.origin() + "/approvals/none");
         browser.photograph("not-found");
         browser.tabTo("Sign out").type(ENTER);
         browser.awaitText("Console token");
+    }
+
+    /** A day of reads in the trail, so that the chart and the pager have something to show. */
+    private void addEarlierCalls() throws IOException {
+        Random random = new Random(1);
+        Files.createDirectories(server.sluice().auditFolder());
+        for (int minutes = 23 * 60; minutes > 60; minutes -= 1 + random.nextInt(minutes % 720 < 300 ? 3 : 12)) {
+            Instant time = Instant.now().minus(Duration.ofMinutes(minutes));
+            String line = """
+                    {"v":1,"id":"%016x","ts":"%s","user":"support","tool":"db_query_prod","connection":"shop","env":"prod",\
+                    "statement":"SELECT status FROM orders WHERE id = ?","rows":1,%s,"duration_ms":2}
+                    """.formatted(
+                            random.nextLong(),
+                            time,
+                            random.nextInt(9) == 0
+                                    ? "\"outcome\":\"refused\",\"code\":\"budget_exhausted\""
+                                    : "\"outcome\":\"ok\"");
+            Path day = server.sluice()
+                    .auditFolder()
+                    .resolve(LocalDate.ofInstant(time, ZoneId.of("Pacific/Auckland")) + ".jsonl");
+            Files.writeString(day, line, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        }
     }
 
     private void signIn(String user, String address, String expected) {

@@ -5,6 +5,7 @@ import dev.sluice.adapter.web.signin.BrowserSessions;
 import dev.sluice.adapter.web.signin.ProviderLogin;
 import dev.sluice.adapter.web.signin.Randoms;
 import dev.sluice.application.port.in.ConsolePorts;
+import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.value.Visible;
 import java.io.IOException;
@@ -100,6 +101,10 @@ public final class ConsoleHandler extends Handler.Abstract {
                 route.action().accept(visit);
             }
         } catch (Refusal refusal) {
+            if (visit.viewer == null && refusal.code() == Code.STATE_FAILED) {
+                // Its words may name a host, so they go to the server's log and not to a stranger.
+                throw refusal;
+            }
             int status = switch (refusal.code()) {
                 case BAD_ARGUMENT, TOO_LARGE -> HttpStatus.BAD_REQUEST_400;
                 default -> refusal.code().isDecision() ? HttpStatus.FORBIDDEN_403 : HttpStatus.SERVICE_UNAVAILABLE_503;

@@ -1,6 +1,7 @@
 package dev.sluice.bootstrap.demo;
 
 import dev.sluice.application.port.in.ApprovalDesk;
+import dev.sluice.bootstrap.config.ConfigSource;
 import dev.sluice.bootstrap.serve.HttpServing;
 import dev.sluice.bootstrap.serve.TeamConsole;
 import dev.sluice.bootstrap.terminal.Terminal;
@@ -19,6 +20,8 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A team's server on the sample shop, and a scripted agent whose writes wait for whoever opens the console. */
@@ -45,9 +48,13 @@ public final class TeamDemo {
 
     /** Serves until the process is told to end, and returns the exit status. */
     public static int run(Terminal terminal, TextLog log) throws IOException {
-        return new HttpServing(SampleShop.create("team.toml", terminal.environment(), false, log), log, terminal)
-                .run(console ->
-                        Thread.ofPlatform().name("agent").daemon().start(new TeamDemo(console, terminal)::play));
+        ConfigSource source = SampleShop.create("team.toml", terminal.environment(), false, log);
+        try (ExecutorService agent = Executors.newSingleThreadExecutor()) {
+            int status = new HttpServing(source, log, terminal)
+                    .run(console -> agent.execute(new TeamDemo(console, terminal)::play));
+            agent.shutdownNow();
+            return status;
+        }
     }
 
     private void play() {
@@ -79,7 +86,9 @@ public final class TeamDemo {
             }
             terminal.out()
                     .println("\nThe agent has finished, and the history has all that it did. Ctrl-C ends the demo.");
-        } catch (IOException | InterruptedException e) {
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        } catch (IOException e) {
             terminal.err().println("The demo's agent has stopped: " + e);
         }
     }

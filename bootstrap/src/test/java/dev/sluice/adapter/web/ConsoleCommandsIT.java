@@ -19,9 +19,9 @@ import org.junit.jupiter.api.Test;
 class ConsoleCommandsIT {
     @Test
     void onePersonApprovesWhatTheirStdioServerAsked() {
-        Database shop = Backend.SQLITE.newDatabase();
-        shop.execute("CREATE TABLE parcels (id INTEGER PRIMARY KEY)", "INSERT INTO parcels VALUES (1)");
-        Sluice sluice = Sluice.with(shop.config("shop", "prod", "read", "delete"));
+        Database shop = Backend.MONGODB.newDatabase();
+        Sluice sluice = Sluice.with(
+                shop.config("shop", "prod", "read", "update") + shop.config("setup", "dev", "read", "insert", "ddl"));
         Command.Result piped = sluice.run("console");
         assertThat(List.of(piped.status(), piped.out())).containsExactly(2, "");
         assertThat(piped.err()).contains("needs a terminal");
@@ -31,16 +31,19 @@ class ConsoleCommandsIT {
         try (RawSession terminal =
                         new RawSession(process.command("script", "-qec", "\"$SLUICE\" console", "/dev/null"));
                 Session agent = sluice.serve()) {
-            agent.call("db_write_prod", "query", "DELETE FROM parcels WHERE id = 1")
-                    .refused("approval_required");
+            agent.call("db_write", "query", "db.parcels.insertOne({_id: 1, hold: 'customs'})")
+                    .json();
+            String release = "db.parcels.updateOne({_id: 1}, {$unset: {hold: ''}})";
+            agent.call("db_write_prod", "query", release).refused("approval_required");
             URI link = linkFrom(terminal);
             PlainBrowser person = follow(link);
             assertThat(follow(link).get("/approvals").statusCode()).isEqualTo(303);
-            approveFirst(person);
-            agent.call("db_write_prod", "query", "DELETE FROM parcels WHERE id = 1")
-                    .json();
-            assertThat(shop.execute("SELECT count(*) FROM parcels").strip()).isEqualTo("0");
-            assertThat(person.get("/history").body()).contains("DELETE FROM parcels");
+            assertThat(approveFirst(person)).contains("<del>&quot;customs&quot;</del>");
+            agent.call("db_write_prod", "query", release).json();
+            assertThat(agent.call("db_query", "query", "db.parcels.find({})").text())
+                    .contains("_id")
+                    .doesNotContain("customs");
+            assertThat(person.get("/history").body()).contains("db_write_prod", ">Approval<");
             assertThat(person.post("/mcp", Map.of()).statusCode()).isEqualTo(404);
 
             terminal.send("");
@@ -64,12 +67,14 @@ class ConsoleCommandsIT {
         assertThat(demo.awaitExit()).isZero();
     }
 
-    private static void approveFirst(PlainBrowser browser) {
+    /** Returns the page that says so. */
+    private static String approveFirst(PlainBrowser browser) {
         String ticket =
                 find("href=\"(/approvals/\\w+)\"", browser.get("/approvals").body());
         assertThat(browser.post(ticket + "/approve", Map.of("csrf", browser.csrf()))
                         .statusCode())
                 .isEqualTo(303);
+        return browser.get(ticket).body();
     }
 
     private static PlainBrowser follow(URI link) {

@@ -150,6 +150,9 @@ class ConsoleIT {
         assertThat(SHOP.execute("SELECT sent FROM parcels WHERE id = 3").strip())
                 .isEqualTo("0");
         assertThat(author.get("/history").body()).contains(ticket + "\">Approval<", undo + "\">Undone<");
+        assertThat(author.get("/history?outcome=approved").body())
+                .contains("<b>dba</b>", "Decided on a request of author")
+                .doesNotContain("<b>author</b>");
         assertThat(author.get("/history?related=" + undo).body()).contains("sent &#x3D; sent + ?", "Undo " + undo);
     }
 

@@ -4,6 +4,7 @@ import dev.sluice.application.port.in.History;
 import dev.sluice.domain.value.Truncation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of the history, with the links from a write to its approval and its undo. */
@@ -24,26 +25,36 @@ record CallLine(
 
     static CallLine of(History.Entry entry) {
         History.Approval approval = entry.approval();
-        String statement = entry.statement() == null ? entry.target() : entry.statement();
+        String author = entry.user() == null ? "local" : Phrases.shown(entry.user());
+        // A decision is filed under the write's author, who must not seem to have made it.
+        String decider = entry.tool().equals("console") && approval != null ? approval.by() : null;
         return new CallLine(
                 Moment.of(entry.time()),
-                entry.user() == null ? "local" : Phrases.shown(entry.user()),
+                decider == null ? author : Phrases.shown(decider),
                 Phrases.shown(entry.connection()),
-                Phrases.shown(entry.tool()) + (entry.dryRun() ? ", dry run" : ""),
-                entry.undoOf() == null
-                        ? Truncation.cut(Phrases.shown(statement), STATEMENT_CHARS)
-                        : "Undo " + Phrases.shown(entry.undoOf()),
+                decider == null
+                        ? Phrases.shown(entry.tool()) + (entry.dryRun() ? ", dry run" : "")
+                        : "Decided on a request of " + author,
+                statement(entry),
                 outcome(entry),
                 entry.outcome().equals("ok") ? Phrases.count(entry.rows(), "row") : Phrases.shown(entry.code()),
                 links(entry),
                 Fact.known(
                         Fact.of("Time", entry.time().toString()),
-                        Fact.of("Took", Phrases.number(entry.durationMs()) + " ms"),
+                        Fact.of("Took", decider != null ? null : Phrases.number(entry.durationMs()) + " ms"),
                         Fact.of("Environment", entry.env()),
                         Fact.of("Target", entry.target()),
                         Fact.of("Approval", approval == null ? null : decision(approval)),
                         Fact.of("Undo id", entry.undo()),
                         Fact.of("Call id", entry.id())));
+    }
+
+    private static String statement(History.Entry entry) {
+        String text = entry.statement() == null ? entry.target() : entry.statement();
+        return Phrases.shown(
+                entry.undoOf() != null
+                        ? "Undo " + entry.undoOf()
+                        : Truncation.cut(Objects.toString(text, ""), STATEMENT_CHARS));
     }
 
     private static Tag outcome(History.Entry entry) {

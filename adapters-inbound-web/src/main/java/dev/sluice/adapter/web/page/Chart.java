@@ -51,6 +51,10 @@ record Chart(List<Bar> bars, int width, Moment start, String calls, String refus
                                 + Phrases.count(period.bar.toHours(), "hour"));
     }
 
+    public String unit() {
+        return calls.equals("1") ? "call" : "calls";
+    }
+
     private static long height(long count, long most) {
         return count == 0 ? 0 : Math.max(LOWEST, count * HEIGHT / most);
     }

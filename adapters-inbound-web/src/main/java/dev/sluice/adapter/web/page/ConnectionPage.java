@@ -6,7 +6,6 @@ import dev.sluice.application.port.in.ConnectionOverview.Policy;
 import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,19 +42,25 @@ public record ConnectionPage(
         return Trees.texts(report(), "passed");
     }
 
-    /** What could not be checked, so that a short list of findings is not taken for good health. */
-    public List<String> gaps() {
-        return switch (health) {
-            case Answer.Failure failure -> List.of(Phrases.shown(failure.message()));
-            case Answer.Data data ->
-                Stream.concat(
-                                data.notes().stream(),
-                                Trees.items(report(), "not_checked").stream()
-                                        .map(gap -> String.join(", ", Trees.texts(gap, "checks")) + ": "
-                                                + Trees.text(gap, "why")))
+    public @Nullable String healthProblem() {
+        return health instanceof Answer.Failure failure ? Phrases.shown(failure.message()) : null;
+    }
+
+    /** So that a short list of findings is not taken for good health. */
+    public List<Fact> notChecked() {
+        return Trees.items(report(), "not_checked").stream()
+                .map(gap -> Fact.of(String.join(", ", Trees.texts(gap, "checks")), Trees.text(gap, "why")))
+                .toList();
+    }
+
+    /** They are written for a model, and the one that points it to {@code not_checked} is of no use here. */
+    public List<String> notes() {
+        return health instanceof Answer.Data data
+                ? data.notes().stream()
+                        .filter(note -> !note.contains("not_checked"))
                         .map(Phrases::shown)
-                        .toList();
-        };
+                        .toList()
+                : List.of();
     }
 
     private Value report() {

@@ -9,11 +9,13 @@ import dev.sluice.domain.value.Value;
 import dev.sluice.domain.value.Visible;
 import java.net.URLEncoder;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Wording that several pages share. */
 final class Phrases {
     private static final Json JSON = new JacksonJson();
+    private static final int HEADLINE_EFFECTS = 3;
 
     private Phrases() {}
 
@@ -39,15 +41,15 @@ final class Phrases {
         return number(number) + " " + unit + (number == 1 ? "" : "s");
     }
 
-    /** Such as "Delete 1 row from customers, and 2 more effects". */
+    /** Such as "Delete 1 row from customers; delete 12 rows from orders by cascade". */
     static String headline(ProposedWrite write) {
         if (write.effects().isEmpty()) {
             return "A write on " + write.connection();
         }
-        String first = write.effects().getFirst();
-        int more = write.effects().size() - 1;
-        return (write.kind() == ProposedWrite.Kind.UNDO ? "Undo: " + first : capitalized(first))
-                + (more == 0 ? "" : ", and " + count(more, "more effect"));
+        int more = write.effects().size() - HEADLINE_EFFECTS;
+        String effects = write.effects().stream().limit(HEADLINE_EFFECTS).collect(Collectors.joining("; "))
+                + (more > 0 ? "; and " + count(more, "more effect") : "");
+        return write.kind() == ProposedWrite.Kind.UNDO ? "Undo: " + effects : capitalized(effects);
     }
 
     static String capitalized(String text) {

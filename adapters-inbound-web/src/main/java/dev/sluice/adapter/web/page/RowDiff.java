@@ -18,14 +18,35 @@ record RowDiff(String table, Tag fate, List<Cell> cells) {
             @Nullable String after,
             boolean changed) {}
 
+    public boolean hasBefore() {
+        return cells.stream().anyMatch(cell -> cell.before() != null);
+    }
+
+    public boolean hasAfter() {
+        return cells.stream().anyMatch(cell -> cell.after() != null);
+    }
+
     static RowDiff of(ProposedWrite.Row row, ProposedWrite write) {
-        Map<String, Value> before = columns(row.before());
-        Map<String, Value> after = columns(row.after());
+        Map<String, String> before = columns(row.before());
+        Map<String, String> after = columns(row.after());
         boolean goes = row.after() == null && onlyRemoves(write);
         boolean known = row.after() != null || goes;
+        boolean listsWhatIsSet = !row.whole() && write.kind() != ProposedWrite.Kind.UNDO;
         List<Cell> cells = Stream.concat(before.keySet().stream(), after.keySet().stream())
                 .distinct()
-                .map(column -> cell(column, before.get(column), after.get(column), known, goes || row.whole()))
+                .map(column -> {
+                    String name = Visible.line(column);
+                    String old = before.get(column);
+                    String fresh = after.get(column);
+                    if (fresh == null) {
+                        boolean removed = goes || (known && row.whole());
+                        return new Cell(name, old, known && !removed ? old : null, removed);
+                    }
+                    // Two values that are masked or cut look alike, but a column that the statement sets must stand
+                    // out.
+                    boolean hidden = fresh.contains(Value.MASK) || fresh.contains(Value.CUT);
+                    return new Cell(name, old, fresh, !fresh.equals(old) || (hidden && listsWhatIsSet));
+                })
                 .toList();
         Tag fate;
         if (row.before() == null) {
@@ -45,25 +66,12 @@ record RowDiff(String table, Tag fate, List<Cell> cells) {
                 || (needs.contains("delete") && !needs.contains("update") && !needs.contains("insert"));
     }
 
-    private static Cell cell(
-            String column, @Nullable Value before, @Nullable Value after, boolean known, boolean whole) {
-        String name = Visible.line(column);
-        String old = before == null ? null : Phrases.literal(before);
-        if (after == null) {
-            return new Cell(name, old, known && !whole ? old : null, known && whole);
-        }
-        String fresh = Phrases.literal(after);
-        // Two values that are masked or cut look alike, but a column that the statement sets must stand out.
-        boolean hidden = !whole && (fresh.contains(Value.MASK) || fresh.contains(Value.CUT));
-        return new Cell(name, old, fresh, hidden || !fresh.equals(old));
-    }
-
-    private static Map<String, Value> columns(@Nullable Value side) {
-        Map<String, Value> columns = new LinkedHashMap<>();
+    private static Map<String, String> columns(@Nullable Value side) {
+        Map<String, String> columns = new LinkedHashMap<>();
         if (side instanceof Value.Obj(List<Value.Field> fields)) {
-            fields.forEach(field -> columns.put(field.name(), field.value()));
+            fields.forEach(field -> columns.put(field.name(), Phrases.literal(field.value())));
         } else if (side != null) {
-            columns.put("value", side);
+            columns.put("value", Phrases.literal(side));
         }
         return columns;
     }

@@ -13,7 +13,7 @@ record Tag(String text, String tone) {
         return switch (standing) {
             case WAITING -> new Tag("Waiting", "warn");
             case APPROVED -> new Tag("Approved", "good");
-            case USED -> new Tag("Approved and used", "good");
+            case USED -> new Tag("Used", "good");
             case DECLINED -> new Tag("Declined", "bad");
             case EXPIRED -> new Tag("Expired", "plain");
         };
