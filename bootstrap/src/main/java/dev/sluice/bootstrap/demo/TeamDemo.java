@@ -7,6 +7,7 @@ import dev.sluice.bootstrap.serve.TeamConsole;
 import dev.sluice.bootstrap.terminal.Terminal;
 import dev.sluice.bootstrap.wiring.TextLog;
 import dev.sluice.bootstrap.wiring.Wiring;
+import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.identity.Identity;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Trees;
@@ -88,7 +89,7 @@ public final class TeamDemo {
                     .println("\nThe agent has finished, and the history has all that it did. Ctrl-C ends the demo.");
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
-        } catch (IOException e) {
+        } catch (IOException | Refusal e) {
             terminal.err().println("The demo's agent has stopped: " + e);
         }
     }
@@ -147,11 +148,13 @@ public final class TeamDemo {
                         URI.create(console.sessions().origin() + "/mcp"))
                 .header("Authorization", "Bearer " + agentToken)
                 .header("Content-Type", "application/json")
-                .header("Accept", "application/json")
+                .header("Accept", "application/json, text/event-stream")
                 .POST(HttpRequest.BodyPublishers.ofString(Wiring.JSON.write(message)))
                 .build();
         String body = http.send(request, HttpResponse.BodyHandlers.ofString()).body();
-        return Trees.items(Wiring.JSON.parse(body), "result", "content").stream()
+        // A slow answer comes as the last event of a stream.
+        String last = body.strip().lines().toList().getLast().replaceFirst("^data: ", "");
+        return Trees.items(Wiring.JSON.parse(last), "result", "content").stream()
                 .map(part -> Objects.requireNonNullElse(Trees.text(part, "text"), ""))
                 .findFirst()
                 .orElseThrow(() -> new IOException(body));
