@@ -202,7 +202,7 @@ abstract class SetupCommand implements Callable<Integer> {
         }
         terminal.out()
                 .println("\nNext, connect a client (" + String.join(", ", new RegisterCommand.ClientNames()) + "):");
-        terminal.out().println("  sluice register claude-code" + Visible.line(flags));
+        terminal.out().println("  sluice register claude-code --write" + Visible.line(flags));
         terminal.out().println("To see what the account may do, and what is masked:");
         terminal.out().println("  sluice doctor" + Visible.line(flags));
     }

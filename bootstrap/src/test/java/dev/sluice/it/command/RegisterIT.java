@@ -68,7 +68,19 @@ class RegisterIT {
         assertThat(strings(rules.get("allow"))).contains("mcp__sluice__one");
         assertThat(strings(rules.get("ask"))).contains("mcp__sluice__forget");
         assertThat(strings(rules.get("deny")))
-                .containsAll(Stream.of("approve", "call", "serve", "undo", "register", "install", "uninstall")
+                .containsAll(Stream.of(
+                                "add",
+                                "approve",
+                                "call",
+                                "console",
+                                "install",
+                                "register",
+                                "reload",
+                                "remove",
+                                "serve",
+                                "token",
+                                "undo",
+                                "uninstall")
                         .map(command -> "Bash(sluice " + command + "*)")
                         .toList());
         assertThat(sluice.run("register", "claude-code", "--write").orFail().out())
