@@ -44,7 +44,8 @@ public final class FollowedConfig {
 
     private record Look(FileStamp stamp, boolean settled, List<String> texts) {
         boolean standsFor(FileStamp now) {
-            return settled && stamp.equals(now);
+            // Not the records' own equals, whose first use would add milliseconds to the first call.
+            return settled && stamp.attributes().equals(now.attributes());
         }
     }
 

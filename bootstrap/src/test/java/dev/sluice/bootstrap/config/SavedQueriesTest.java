@@ -110,6 +110,22 @@ class SavedQueriesTest {
         }
     }
 
+    /** A call may wait in its queue, or for a person, while the config changes. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            q_prod | shop | SELECT a FROM t WHERE b = ?    | SELECT a FROM t WHERE b = ? AND open
+            q      | docs | db.t.find({b: "?"})            | db.t.find({b: "?", open: true})
+            """)
+    void aRequestIsNotOneOfTheQueryOnceThatHasChanged(String tool, String connection, String before, String after) {
+        String params = "{name=\"b\", type=\"string\"}";
+        home.config(CONNECTIONS + saved("q", connection, before, params));
+        Request request = call(tool, "{'b':'x'}");
+        assertThat(home.load().queries().getFirst().makes(request)).isTrue();
+
+        home.config(CONNECTIONS + saved("q", connection, after, params));
+        assertThat(home.load().queries().getFirst().makes(request)).isFalse();
+    }
+
     private Request call(String name, String arguments) {
         return NamedTool.find(name, new Databases(List.of(), null, home.load().queries()))
                 .orElseThrow()

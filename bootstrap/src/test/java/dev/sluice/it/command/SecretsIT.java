@@ -91,6 +91,11 @@ class SecretsIT {
                             .orFail()
                             .out())
                     .contains("[[1]]");
+
+            String config = Files.readString(sluice.home().resolve(".config/sluice/config.toml"));
+            assertThat(sluice.run("remove", "shop").orFail().out()).contains("from the keyring");
+            sluice.write(".config/sluice/config.toml", config);
+            assertThat(sluice.run("doctor").out()).contains("has no password");
         } finally {
             daemons.forEach(daemon -> daemon.destroyForcibly().onExit().join());
         }
