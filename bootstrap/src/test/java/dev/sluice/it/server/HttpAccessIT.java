@@ -6,17 +6,22 @@ import com.nimbusds.jwt.PlainJWT;
 import dev.sluice.testing.Answer;
 import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
+import dev.sluice.testing.RawSession;
 import dev.sluice.testing.SharedServer;
 import dev.sluice.testing.Sluice;
 import dev.sluice.testing.TinyProvider;
+import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
@@ -194,6 +199,21 @@ class HttpAccessIT {
         assertThat(metadata.get("resource").asString()).isEqualTo(server.origin() + "/mcp");
         assertThat(metadata.at("/authorization_servers/0").asString()).isEqualTo(PROVIDER.issuer());
         assertThat(SharedServer.send(server.request("/healthz", null)).body()).isEqualTo("ok\n");
+    }
+
+    @Test
+    void stdioLoadsNoneOfThisThoughItsConfigHasIt() throws IOException {
+        Sluice sluice = Sluice.with(SharedServer.TABLE + PROVIDER.table() + connection("live", "prod", "\"ana\""));
+        Path classes = sluice.home().resolve("classes");
+        try (RawSession stdio = sluice.env("SLUICE_JAVA_OPTS", "-Xlog:class+load:file=" + classes)
+                .serveRaw()) {
+            stdio.send(Rpc.call(1, "db_query_prod", "{\"query\":\"SELECT 1\"}"));
+            Rpc.answer(stdio.receive()).json();
+        }
+        assertThat(Files.readAllLines(classes))
+                .anyMatch(line -> line.contains("ToolEndpoint"))
+                .noneMatch(Pattern.compile("jetty|nimbusds|micrometer|prometheus|mcp\\.http|adapter\\.web")
+                        .asPredicate());
     }
 
     @Test
