@@ -227,7 +227,7 @@ abstract class SetupCommand implements Callable<Integer> {
             name = "add",
             sortOptions = false,
             description = "Try a connection and add it to the config. It asks what the options leave open.",
-            footer = "%nExample: sluice add --url redis://localhost --env dev --name cache")
+            footer = "%nExample: sluice add --url reports.db --name reports")
     static final class AddCommand extends SetupCommand {
         AddCommand(Terminal terminal) {
             super(terminal);
