@@ -102,6 +102,20 @@ class SavedQueriesTest {
     }
 
     @Test
+    void inSearchTextAValueIsNoOperator() {
+        home.config("""
+                [connections.logs]
+                url = "opensearch://localhost"
+                env = "dev"
+                access = ["read"]
+                """ + saved("q", "logs", "customer:(\"?\") AND note:\"?\"", """
+                {name="id", type="integer"}, {name="note", type="string"}""") + "target = \"orders\"\n");
+
+        assertThat(call("q", "{'id':-7,'note':'$5\\n\\\" OR \\\\'}").query())
+                .isEqualTo("customer:(\\-7) AND note:\"$5\n\\\" OR \\\\\"");
+    }
+
+    @Test
     void exportsStayApartFromTheJournalAndItsKeys() {
         for (String dir : List.of("~/.local", "~/.local/share/sluice/keys/out")) {
             assertThat(home.config("exports = { dir = \"" + dir + "\" }\n" + CONNECTIONS)

@@ -12,6 +12,8 @@ public enum Capability {
     SSH,
     /** It takes an API key in place of a user and a password. */
     API_KEYS,
+    /** A query that is no JSON object is search text, with Lucene's operators and escapes. */
+    SEARCH_TEXT,
     /** It shows the plan of a read. */
     PLANS,
     /** Reads run in a mode in which the engine itself refuses writes. Else only the account stands behind the guard. */

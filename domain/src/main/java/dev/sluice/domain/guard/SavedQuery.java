@@ -1,5 +1,6 @@
 package dev.sluice.domain.guard;
 
+import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.name.Glob;
@@ -100,16 +101,29 @@ public record SavedQuery(
             throw Code.BAD_ARGUMENT.refusal("The query has " + (pieces.length - 1) + " of " + MARK + " and params has "
                     + values.size() + ". Write " + MARK + ", with its quotes, in the place of each value.");
         }
+        boolean searchText = connection.engine().has(Capability.SEARCH_TEXT)
+                && !query.strip().startsWith("{");
         StringBuilder text = new StringBuilder(pieces[0]);
         for (int i = 0; i < values.size(); i++) {
-            if (values.get(i) instanceof Value.Text(String value) && value.startsWith("$")) {
-                throw Code.BAD_ARGUMENT.refusal(
-                        params.get(i).name() + " cannot start with $, which would name a field or an operator.");
-            }
-            // Escaped, these cannot end a string, a comment or a pattern that the mark happens to stand in.
-            text.append(json.write(values.get(i)).replace("'", "\\u0027").replace("/", "\\u002f"))
+            text.append(searchText ? asTerm(values.get(i), json) : asLiteral(params.get(i), values.get(i), json))
                     .append(pieces[i + 1]);
         }
         return text.toString();
+    }
+
+    private static String asLiteral(Param param, Value value, Json json) {
+        if (value instanceof Value.Text(String text) && text.startsWith("$")) {
+            throw Code.BAD_ARGUMENT.refusal(
+                    param.name() + " cannot start with $, which would name a field or an operator.");
+        }
+        // Escaped, these cannot end a string, a comment or a pattern that the mark happens to stand in.
+        return json.write(value).replace("'", "\\u0027").replace("/", "\\u002f");
+    }
+
+    /** Here a minus means NOT, so {@code customer:(-7)} would find every other customer. */
+    private static String asTerm(Value value, Json json) {
+        return value instanceof Value.Text(String text)
+                ? '"' + text.replaceAll("[\"/\\\\]", "\\\\$0") + '"'
+                : json.write(value).replace("-", "\\-");
     }
 }

@@ -2,6 +2,7 @@ package dev.sluice.adapter.document.search;
 
 import static dev.sluice.domain.connection.Capability.API_KEYS;
 import static dev.sluice.domain.connection.Capability.PLANS;
+import static dev.sluice.domain.connection.Capability.SEARCH_TEXT;
 import static dev.sluice.domain.connection.Capability.SSH;
 import static dev.sluice.domain.connection.Capability.TABLES;
 
@@ -34,7 +35,7 @@ public final class SearchEngine implements EnginePlugin {
                     Scheme.plain("opensearch+http"),
                     Scheme.verified("elasticsearch+https"),
                     Scheme.verified("opensearch+https")),
-            Set.of(TABLES, PLANS, API_KEYS, SSH),
+            Set.of(TABLES, PLANS, SEARCH_TEXT, API_KEYS, SSH),
             Engine.Schemas.NONE,
             new Engine.Wording("index", null, "an Elasticsearch search body or query string", null));
 

@@ -10,6 +10,8 @@ public enum MigrationForm {
     CONSTRAINT_TIMING,
     /** Altering a table by copying it, where DDL can be rolled back and no text type limits its values */
     TABLE_REBUILDS,
+    /** {@code CREATE VIRTUAL TABLE} for a full-text or spatial index, which reaches nothing outside the database */
+    INDEX_MODULES,
     /** {@code CREATE COLLATION} */
     COLLATIONS,
     /** GRANT and REVOKE on objects of the database */

@@ -3,6 +3,7 @@ package dev.sluice.domain.sql.read;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.Forbidden;
+import dev.sluice.domain.sql.dialect.MigrationForm;
 import dev.sluice.domain.sql.dialect.Quirk;
 import dev.sluice.domain.sql.dialect.Words;
 import dev.sluice.domain.sql.lex.Tokens;
@@ -24,6 +25,7 @@ final class DefinitionReader {
             "UNIQUE UNLOGGED MATERIALIZED RECURSIVE FULLTEXT SPATIAL VECTOR CONSTRAINT AGGREGATE ONLINE IGNORE");
     private static final Set<String> ROUTINES = Words.of("FUNCTION PROCEDURE TRIGGER EVENT ROUTINE");
     private static final Set<String> PARTS_OF_COLUMNS = Words.of("TYPE DOMAIN FUNCTION ROUTINE");
+    private static final Set<String> INDEX_MODULES = Words.of("FTS3 FTS4 FTS5 RTREE");
     private static final Set<String> TABLES = Words.of("TABLE TABLES");
 
     private final StatementReading reading;
@@ -55,7 +57,7 @@ final class DefinitionReader {
         }
         // After any other verb, a word such as VECTOR is a table.
         boolean unique = (defines || verb.equals("DROP") || verb.equals("REFRESH")) && modifiers();
-        if (defines && (in.peek().in(ROUTINES) || definesRoutineAs())) {
+        if (defines && (in.peek().in(ROUTINES) || definesRoutineAs() || definesIndexModule())) {
             in.seek(in.size());
             return new Statement.Script(true);
         }
@@ -85,6 +87,16 @@ final class DefinitionReader {
     private boolean definesRoutineAs() {
         return in.at("DEFINER")
                 && IntStream.range(2, 8).anyMatch(ahead -> in.peek(ahead).in(ROUTINES));
+    }
+
+    /** It counts as stored code, since a module's arguments can name any table to read, as {@code content=} does. */
+    private boolean definesIndexModule() {
+        int name = in.position() + (in.peek(3).is("NOT") ? 5 : 2);
+        return reading.takes(MigrationForm.INDEX_MODULES)
+                && in.at("VIRTUAL", "TABLE")
+                // With a schema it could be a temporary table, which would outlive the call.
+                && in.get(name + 1).is("USING")
+                && in.get(name + 2).in(INDEX_MODULES);
     }
 
     /** Returns whether UNIQUE was among them. */

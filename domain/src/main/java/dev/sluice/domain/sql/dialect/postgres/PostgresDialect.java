@@ -212,7 +212,7 @@ public final class PostgresDialect implements Dialect {
 
     @Override
     public Set<MigrationForm> migrationForms() {
-        return EnumSet.complementOf(EnumSet.of(MigrationForm.TABLE_REBUILDS));
+        return EnumSet.complementOf(EnumSet.of(MigrationForm.TABLE_REBUILDS, MigrationForm.INDEX_MODULES));
     }
 
     @Override

@@ -219,7 +219,7 @@ public final class SqliteDialect implements Dialect {
 
     @Override
     public Set<MigrationForm> migrationForms() {
-        return Set.of(MigrationForm.TEMPORARY_TABLES, MigrationForm.TABLE_REBUILDS);
+        return Set.of(MigrationForm.TEMPORARY_TABLES, MigrationForm.TABLE_REBUILDS, MigrationForm.INDEX_MODULES);
     }
 
     @Override
