@@ -35,8 +35,12 @@ public record Installation(
         // The first places the audit trail. The keyring's session bus is found through the second.
         Map<String, String> environment = new TreeMap<>(source.environment());
         environment.keySet().retainAll(Set.of("XDG_STATE_HOME", "XDG_RUNTIME_DIR"));
+        // What a person has accepted with `sluice reload` is kept in the standard folder, wherever the store is.
+        List<Path> guarded = Stream.concat(state.stream(), Stream.of(source.storeFolder()))
+                .distinct()
+                .toList();
         return new Installation(
-                command, arguments, environment, List.of(source.config(), source.dotEnv()), state, audit);
+                command, arguments, environment, List.of(source.config(), source.dotEnv()), guarded, audit);
     }
 
     /** The command's names as a shell would be given them. */

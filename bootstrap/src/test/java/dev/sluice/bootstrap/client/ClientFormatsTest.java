@@ -30,7 +30,7 @@ class ClientFormatsTest {
     private final Installation installation = Installation.of(
             COMMAND,
             source,
-            List.of(Path.of("/home/me/.local/state/sluice/store"), Path.of("/home/me/.local/share/sluice/keys")),
+            List.of(Path.of("/moved/store"), Path.of("/home/me/.local/share/sluice/keys")),
             Path.of("/my state/sluice/audit"));
     private final List<String> launch = List.of(COMMAND, "serve", "--config", "/my conf [1]/config.toml");
 
@@ -59,6 +59,7 @@ class ClientFormatsTest {
                         "Bash(sluice invented*)",
                         "Bash(*/sluice' call*)",
                         "Read(//my conf \\[1\\]/.env)",
+                        "Edit(//moved/store/**)",
                         "Edit(//home/me/.local/state/sluice/store/**)",
                         "Read(//home/me/.local/share/sluice/keys/**)")
                 .doesNotContain("Bash(sluice doctor*)");
