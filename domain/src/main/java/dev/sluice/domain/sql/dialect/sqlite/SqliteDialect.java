@@ -253,9 +253,11 @@ public final class SqliteDialect implements Dialect {
         return schema.equalsIgnoreCase("temp");
     }
 
+    /** A table called {@code pragma_table_list} would be read in place of the catalog that the rules go by. */
     @Override
     public Owner ownerOf(String table) {
-        return table.startsWith("sqlite_") && !table.equals("sqlite_sequence") ? Owner.ENGINE : Owner.USER;
+        boolean reserved = table.startsWith("sqlite_") || table.startsWith("pragma_");
+        return reserved && !table.equals("sqlite_sequence") ? Owner.ENGINE : Owner.USER;
     }
 
     @Override
