@@ -1,5 +1,6 @@
 package dev.sluice.adapter.mcp;
 
+import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -52,6 +53,13 @@ class ArgumentsTest {
             """)
     void oneThatMayBeMeantToHaveAnEffectIsRefused(Tool tool, String name, String json) {
         assertThatThrownBy(() -> read(tool, name, json)).hasMessageContaining("has no argument \"" + name + "\"");
+    }
+
+    @Test
+    void aReasonOfAnyFormIsKeptAndCut() {
+        assertThat(read(Tool.DB_WRITE_PROD, "reason", "\"Roll back the import\"").reason()).isEqualTo("Roll back the import");
+        assertThat(read(Tool.DB_WRITE_PROD, "reason", "{\"ticket\":7}").reason()).isEqualTo("{\"ticket\":7}");
+        assertThat(read(Tool.DB_WRITE_PROD, "reason", '"' + "why ".repeat(9_000) + '"').reason()).hasSizeBetween(1_900, 2_010);
     }
 
     private static Request read(Tool tool, String name, String json) {

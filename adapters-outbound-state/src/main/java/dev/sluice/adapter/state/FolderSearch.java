@@ -1,5 +1,8 @@
 package dev.sluice.adapter.state;
 
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.ConcurrentHashMap;
 import dev.sluice.application.port.out.AuditSearch;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
@@ -25,13 +28,14 @@ import java.util.stream.Collectors;
 
 /** Searches an {@link AuditFolder}. Each day's file is read once, into a {@link DayIndex}, and after that only its new lines. */
 public final class FolderSearch implements AuditSearch {
-    private static final Selection EVERYTHING = new Selection(0, Long.MAX_VALUE, null, null, null, null, null);
-
     private final Path folder;
     private final Json json;
-    private final Map<LocalDate, DayIndex> indexes = new HashMap<>();
+    private final Map<LocalDate, DayIndex> indexes = new ConcurrentHashMap<>();
     private final List<Facets> numbered = new ArrayList<>();
     private final Map<Facets, Integer> numbers = new HashMap<>();
+
+    /** It is held for one day at a time, and is fair, so that a search does not wait for all of {@link #prepare}. */
+    private final Lock turn = new ReentrantLock(true);
 
     private interface Visit {
         /** Returns whether older days are wanted too. */
@@ -46,7 +50,7 @@ public final class FolderSearch implements AuditSearch {
     /** Indexes all days, newest first, so that a later search need not. Searches go on meanwhile. */
     public void prepare() {
         try {
-            eachDay(EVERYTHING, (_, _) -> true);
+            eachDay(0, Long.MAX_VALUE, (_, _) -> true);
         } catch (Refusal _) {
             // The first search will say why.
         }
@@ -55,7 +59,7 @@ public final class FolderSearch implements AuditSearch {
     @Override
     public List<Found> before(Position position, Selection selection, int most) {
         List<Found> found = new ArrayList<>();
-        eachDay(selection, (day, index) -> {
+        eachDay(selection.fromMs(), selection.toMs(), (day, index) -> {
             long number = day.toEpochDay();
             long end = number < position.major() ? index.lines() : number == position.major() ? position.minor() : 0;
             BitSet wanted = numbersOf(selection::matches);
@@ -73,17 +77,17 @@ public final class FolderSearch implements AuditSearch {
     }
 
     @Override
-    public List<Value.Obj> mentioning(Set<String> ids) {
+    public List<Value.Obj> mentioning(Set<String> ids, long fromMs) {
         Set<Integer> hashes = ids.stream().map(String::hashCode).collect(Collectors.toSet());
         List<Value.Obj> found = new ArrayList<>();
-        eachDay(EVERYTHING, (_, index) -> {
+        eachDay(fromMs, Long.MAX_VALUE, (_, index) -> {
             for (int at : index.mayMention(hashes)) {
                 if (found.size() == MOST_MENTIONS) {
                     return false;
                 }
                 index.read(at)
                         .map(TrailLine::fields)
-                        .filter(line -> !Collections.disjoint(ids, AuditSearch.idsIn(line)))
+                        .filter(line -> index.time(at) >= fromMs && !Collections.disjoint(ids, AuditSearch.idsIn(line)))
                         .ifPresent(found::add);
             }
             return true;
@@ -94,7 +98,7 @@ public final class FolderSearch implements AuditSearch {
     @Override
     public List<Count> hours(Selection selection) {
         Map<Long, long[]> counts = new TreeMap<>();
-        eachDay(selection, (_, index) -> {
+        eachDay(selection.fromMs(), selection.toMs(), (_, index) -> {
             BitSet calls = numbersOf(facets -> facets.endsCall() && selection.matches(facets));
             BitSet refusals = numbersOf(facets -> facets.outcome().equals("refused"));
             BitSet errors = numbersOf(facets -> facets.outcome().equals("error"));
@@ -121,14 +125,12 @@ public final class FolderSearch implements AuditSearch {
     }
 
     /** Newest first. A file is named for its writer's date, in any zone. */
-    private void eachDay(Selection period, Visit visit) {
-        LocalDate first = LocalDate.ofInstant(Instant.ofEpochMilli(period.fromMs()), ZoneOffset.MIN);
-        LocalDate last = LocalDate.ofInstant(Instant.ofEpochMilli(period.toMs()), ZoneOffset.MAX);
+    private void eachDay(long fromMs, long toMs, Visit visit) {
+        LocalDate first = LocalDate.ofInstant(Instant.ofEpochMilli(fromMs), ZoneOffset.MIN);
+        LocalDate last = LocalDate.ofInstant(Instant.ofEpochMilli(toMs), ZoneOffset.MAX);
         try {
             List<LocalDate> days = Files.notExists(folder) ? List.of() : AuditFolder.days(folder);
-            synchronized (this) {
-                indexes.keySet().retainAll(Set.copyOf(days));
-            }
+            indexes.keySet().retainAll(Set.copyOf(days));
             for (LocalDate day : days.reversed()) {
                 if (!day.isBefore(first) && !day.isAfter(last) && !visit(day, visit)) {
                     return;
@@ -140,13 +142,16 @@ public final class FolderSearch implements AuditSearch {
         }
     }
 
-    private synchronized boolean visit(LocalDate day, Visit visit) throws IOException {
+    private boolean visit(LocalDate day, Visit visit) throws IOException {
         DayIndex index = indexes.computeIfAbsent(day, _ -> new DayIndex(AuditFolder.fileOf(folder, day), json));
+        turn.lock();
         try {
             index.catchUp(this::number);
             return visit.to(day, index);
         } catch (NoSuchFileException expiredMeanwhile) {
             return true;
+        } finally {
+            turn.unlock();
         }
     }
 

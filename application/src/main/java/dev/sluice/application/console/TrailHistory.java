@@ -67,7 +67,7 @@ public final class TrailHistory implements History {
 
     /** These are few, so they are numbered here, from the oldest. */
     private List<Found> related(String id, Selection selection, Position start) {
-        List<Value.Obj> lines = trail.mentioning(Set.of(id));
+        List<Value.Obj> lines = trail.mentioning(Set.of(id), selection.fromMs());
         return IntStream.range(0, lines.size())
                 .mapToObj(index -> new Found(new Position(0, lines.size() - index), lines.get(index)))
                 .filter(found -> found.position().minor() < start.minor() && isSelected(found.line(), selection))
@@ -77,9 +77,7 @@ public final class TrailHistory implements History {
     private static boolean isSelected(Value.Obj line, Selection selection) {
         Facets facets = Facets.of(line);
         String outcome = Objects.requireNonNullElse(selection.outcome(), facets.outcome());
-        long time = time(line).toEpochMilli();
-        return time >= selection.fromMs()
-                && time < selection.toMs()
+        return time(line).toEpochMilli() < selection.toMs()
                 && new Selection(
                                 0,
                                 0,
@@ -91,13 +89,14 @@ public final class TrailHistory implements History {
                         .matches(facets);
     }
 
+    /** An undo comes after its write, give or take the clocks of two replicas. */
     private Set<String> undone(List<Found> page) {
         Set<String> ids = page.stream()
                 .flatMap(found -> Trees.texts(found.line(), "undo").stream())
                 .collect(Collectors.toSet());
         return ids.isEmpty()
                 ? ids
-                : trail.mentioning(ids).stream()
+                : trail.mentioning(ids, time(page.getLast().line()).toEpochMilli() - HOUR_MS).stream()
                         .filter(line -> Facets.of(line).outcome().equals("ok") && line.get("dry_run") == null)
                         .flatMap(line -> Trees.texts(line, "undo_of").stream())
                         .collect(Collectors.toSet());

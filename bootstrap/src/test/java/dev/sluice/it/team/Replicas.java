@@ -28,6 +28,7 @@ final class Replicas implements AutoCloseable {
     final Database shop = Backend.POSTGRESQL.newDatabase();
     final Database state = Backend.POSTGRESQL.newDatabase();
     final FaultProxy toState = new FaultProxy(state.server());
+    final FaultProxy toShop = new FaultProxy(shop.server());
     final List<String> posted = new CopyOnWriteArrayList<>();
     final Sluice sluice;
     final SharedServer first;
@@ -60,7 +61,7 @@ final class Replicas implements AutoCloseable {
         String config = SharedServer.TABLE + "auditors = [\"ida\"]\nnotify_url = \"${CHAT}\"\n"
                 + "[state]\nurl = \"" + state.via(toState).url() + "?sslmode=disable\"\npassword = \"${"
                 + Sluice.PASSWORD_VARIABLE + "}\"\n"
-                + shop.config("live", "prod", "read", "insert", "update", "ddl").replace(Server.USER + "@", role + "@")
+                + shop.via(toShop).config("live", "prod", "read", "insert", "update", "ddl").replace(Server.USER + "@", role + "@")
                 + "who = [\"ana\", \"ben\"]\napprovers = [\"group:dba\"]\n"
                 + shop.config("metered", "prod", "read") + "who = [\"ben\"]\nbudget = { queries = 40 }\n"
                 + shop.config("payroll", "dev", "read", "update") + "who = [\"ben\"]\n"
@@ -101,6 +102,7 @@ final class Replicas implements AutoCloseable {
         second.close();
         third.close();
         toState.close();
+        toShop.close();
         chat.stop(0);
     }
 }

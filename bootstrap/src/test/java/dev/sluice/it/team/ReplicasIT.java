@@ -108,6 +108,12 @@ class ReplicasIT {
             assertThat(read(team.first, ana, query).json("rows")).isEqualTo("[[1],[3]]");
             assertThat(read(team.first, ben, query).json("rows")).isEqualTo("[[2]]");
         }
+        assertThat(team.toShop.roundTripsOf(() -> read(team.first, ana, query)))
+                .filteredOn(trip -> trip.contains("sluice.user"))
+                .singleElement()
+                .asString()
+                .contains("token:ana", query);
+
         Object[] write = {"connection", "live", "query", "UPDATE notes SET body = 'x'"};
         ApprovalDesk.Item approved = desk.approve(DAN, ticketIn(team.first.call(ben, "db_write_prod", write)));
         assertThat(approved.write().rows()).hasSize(1);

@@ -87,8 +87,8 @@ public interface AuditSearch {
     /** Newest first. */
     List<Found> before(Position position, Selection selection, int most);
 
-    /** The lines that have one of these among their {@link #idsIn}, newest first, up to {@link #MOST_MENTIONS}. */
-    List<Value.Obj> mentioning(Set<String> ids);
+    /** The lines from this time on that have one of these among their {@link #idsIn}, newest first, up to {@link #MOST_MENTIONS}. */
+    List<Value.Obj> mentioning(Set<String> ids, long fromMs);
 
     /** Counts the lines that end a call, oldest hour first. The selection's period is in whole hours. */
     List<Count> hours(Selection selection);
