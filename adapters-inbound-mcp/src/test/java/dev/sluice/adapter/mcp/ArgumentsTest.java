@@ -1,6 +1,5 @@
 package dev.sluice.adapter.mcp;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +7,7 @@ import dev.sluice.adapter.common.json.JacksonJson;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.Tool;
 import dev.sluice.domain.value.Fields;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -57,9 +57,14 @@ class ArgumentsTest {
 
     @Test
     void aReasonOfAnyFormIsKeptAndCut() {
-        assertThat(read(Tool.DB_WRITE_PROD, "reason", "\"Roll back the import\"").reason()).isEqualTo("Roll back the import");
-        assertThat(read(Tool.DB_WRITE_PROD, "reason", "{\"ticket\":7}").reason()).isEqualTo("{\"ticket\":7}");
-        assertThat(read(Tool.DB_WRITE_PROD, "reason", '"' + "why ".repeat(9_000) + '"').reason()).hasSizeBetween(1_900, 2_010);
+        assertThat(read(Tool.DB_WRITE_PROD, "reason", "\"Roll back the import\"")
+                        .reason())
+                .isEqualTo("Roll back the import");
+        assertThat(read(Tool.DB_WRITE_PROD, "reason", "{\"ticket\":7}").reason())
+                .isEqualTo("{\"ticket\":7}");
+        assertThat(read(Tool.DB_WRITE_PROD, "reason", '"' + "why ".repeat(9_000) + '"')
+                        .reason())
+                .hasSizeBetween(1_900, 2_010);
     }
 
     private static Request read(Tool tool, String name, String json) {

@@ -1,8 +1,5 @@
 package dev.sluice.adapter.state;
 
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.sluice.application.port.out.AuditSearch;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
@@ -23,6 +20,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 

@@ -17,6 +17,8 @@ import java.util.function.UnaryOperator;
  *
  * <p>Every charge is counted in both, and the higher total holds. A store that fails, comes back or is removed therefore
  * refills nothing for this process.
+ *
+ * <p>A person of a shared server gets no fallback, since each replica would give them a whole budget.
  */
 public final class FallbackBudgets implements Budgets {
     /** A store that fails slowly would otherwise cost every call its timeout. */
@@ -47,6 +49,9 @@ public final class FallbackBudgets implements Budgets {
 
     @Override
     public Entry charge(Account account, Instant now, UnaryOperator<Spending> share) {
+        if (!account.owner().isEmpty()) {
+            return shared.charge(account, now, share);
+        }
         // Read before the shared total, so that it holds no charge which that lacks.
         Spending mine = BudgetLedger.total(own.slots(account, now));
         Optional<Entry> inStore = ifItWorks(() -> shared.charge(account, now, all -> share.apply(all.max(mine))));

@@ -178,7 +178,7 @@ class ApprovalIT {
             try (Connection store = DriverManager.getConnection(
                             "jdbc:sqlite:" + sluice.home().resolve(".local/state/sluice/store/state.db"));
                     Statement tenMinutesPass = store.createStatement()) {
-                tenMinutesPass.execute("UPDATE tickets SET expires = expires - 600000");
+                tenMinutesPass.execute("UPDATE tickets SET valid_until = valid_until - 600000");
             }
             ticket(session, RAISE);
         }

@@ -61,7 +61,9 @@ final class Replicas implements AutoCloseable {
         String config = SharedServer.TABLE + "auditors = [\"ida\"]\nnotify_url = \"${CHAT}\"\n"
                 + "[state]\nurl = \"" + state.via(toState).url() + "?sslmode=disable\"\npassword = \"${"
                 + Sluice.PASSWORD_VARIABLE + "}\"\n"
-                + shop.via(toShop).config("live", "prod", "read", "insert", "update", "ddl").replace(Server.USER + "@", role + "@")
+                + shop.via(toShop)
+                        .config("live", "prod", "read", "insert", "update", "ddl")
+                        .replace(Server.USER + "@", role + "@")
                 + "who = [\"ana\", \"ben\"]\napprovers = [\"group:dba\"]\n"
                 + shop.config("metered", "prod", "read") + "who = [\"ben\"]\nbudget = { queries = 40 }\n"
                 + shop.config("payroll", "dev", "read", "update") + "who = [\"ben\"]\n"

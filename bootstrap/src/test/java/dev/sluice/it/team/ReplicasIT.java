@@ -108,11 +108,15 @@ class ReplicasIT {
             assertThat(read(team.first, ana, query).json("rows")).isEqualTo("[[1],[3]]");
             assertThat(read(team.first, ben, query).json("rows")).isEqualTo("[[2]]");
         }
-        assertThat(team.toShop.roundTripsOf(() -> read(team.first, ana, query)))
-                .filteredOn(trip -> trip.contains("sluice.user"))
-                .singleElement()
-                .asString()
-                .contains("token:ana", query);
+        Runnable askName = () -> assertThat(read(team.first, ana, "SELECT current_setting('sluice.user')")
+                        .json("rows"))
+                .isEqualTo("[[\"token:ana\"]]");
+        askName.run();
+        askName.run();
+        // The pool checks a connection that has been idle, with an empty statement.
+        assertThat(team.toShop.roundTripsOf(askName))
+                .filteredOn(trip -> !trip.startsWith("P\0\0\0\b"))
+                .hasSize(1);
 
         Object[] write = {"connection", "live", "query", "UPDATE notes SET body = 'x'"};
         ApprovalDesk.Item approved = desk.approve(DAN, ticketIn(team.first.call(ben, "db_write_prod", write)));

@@ -99,9 +99,10 @@ public final class StoredTrailSearch implements AuditSearch {
 
     @Override
     public List<Value.Obj> mentioning(Set<String> ids, long fromMs) {
-        String query = "SELECT ts, seq, line FROM audit JOIN (SELECT DISTINCT ts, seq FROM audit_mentions WHERE ts >= ? AND id IN "
-                + StateLink.listOf(ids) + ") AS found USING (ts, seq) ORDER BY ts DESC, seq DESC LIMIT "
-                + MOST_MENTIONS;
+        String query =
+                "SELECT ts, seq, line FROM audit JOIN (SELECT DISTINCT ts, seq FROM audit_mentions WHERE ts >= ? AND id IN "
+                        + StateLink.listOf(ids) + ") AS found USING (ts, seq) ORDER BY ts DESC, seq DESC LIMIT "
+                        + MOST_MENTIONS;
         Object[] values = Stream.<Object>concat(Stream.of(fromMs), ids.stream()).toArray();
         return store.read(link -> link.query(query, StoredTrailSearch::row, values)).stream()
                 .flatMap(row -> parse(row).stream())
