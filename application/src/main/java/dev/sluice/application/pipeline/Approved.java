@@ -101,13 +101,13 @@ public final class Approved {
         return call.deadline();
     }
 
-    /** Whether the write is to be rolled back, or not sent where it could not be. Never true on production. */
     /** The person whom a shared server runs it for, by {@code Identity.id}; null on their own machine. */
     public @Nullable String sharedUser() {
         Identity person = call.call().caller.identity();
         return person.isLocal() ? null : person.id();
     }
 
+    /** Whether the write is to be rolled back, or not sent where it could not be. Never true on production. */
     public boolean dryRun() {
         return call.request().dryRun();
     }

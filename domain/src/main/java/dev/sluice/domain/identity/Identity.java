@@ -52,7 +52,7 @@ public record Identity(String name, Set<String> groups, Source source) {
      * token: {@code token:Ana} and {@code ana@example.com} are alike.
      */
     public boolean resembles(String otherId) {
-        return source == Source.TOKEN || isToken(otherId)
+        return (source == Source.TOKEN || isToken(otherId))
                 ? stem(id()).equalsIgnoreCase(stem(otherId))
                 : id().equalsIgnoreCase(otherId);
     }
