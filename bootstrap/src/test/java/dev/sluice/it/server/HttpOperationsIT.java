@@ -135,8 +135,7 @@ class HttpOperationsIT {
                 "ALTER DATABASE " + STATE.name() + " ALLOW_CONNECTIONS false",
                 "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '" + STATE.name() + "'");
         try {
-            assertThat(server.call(ANA, "db_query_prod", "query", "SELECT 1").code())
-                    .isIn("state_failed", "audit_failed");
+            server.call(ANA, "db_query_prod", "query", "SELECT 1").refused("state_failed");
             Await.until(
                     "tokens to be refused",
                     () -> SharedServer.send(server.post(token, Rpc.request(1, "ping", "")))

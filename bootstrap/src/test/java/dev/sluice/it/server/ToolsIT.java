@@ -173,7 +173,7 @@ class ToolsIT {
         assertThat(firstGroups("(?m)^  (\\w+) ", sluice.run("--help").orFail().out()))
                 .isNotEmpty()
                 .isEqualTo(firstGroups(
-                        "function _picocli_sluice_(\\w+)",
+                        "function _picocli_sluice_([a-z]+)",
                         sluice.run("completion").orFail().out()));
         assertThat(sluice.run("help", "audit").orFail().out()).contains("--since");
     }
