@@ -4,8 +4,10 @@ import dev.sluice.testing.Database;
 import dev.sluice.testing.Server;
 import dev.sluice.testing.Sluice;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -38,15 +40,18 @@ record Contender(
     }
 
     /** Every safeguard is on. Only max_chars is raised, so that a thousand rows fit, as they do for the peers. */
-    private static Contender sluice(Path cache, Database database) {
-        String connection =
-                database.config("shop", "dev", "read").replace(database.url(), database.url() + "?sslmode=disable");
-        Sluice sluice = installed(cache, "[limits]\ndefault_rows = 1000\nmax_chars = 1000000\n" + connection);
+    static Contender sluice(Path cache, Database database) {
+        Sluice sluice =
+                installed(cache, "[limits]\ndefault_rows = 1000\nmax_chars = 1000000\n" + withoutTls(database, "shop"));
         return new Contender(
                 "Sluice",
                 sluice::process,
                 sql -> new Call("db_query", Map.of("query", sql)),
                 name -> new Call("db_schema", Map.of("search", name)));
+    }
+
+    static String withoutTls(Database database, String connection) {
+        return database.config(connection, "dev", "read").replace(database.url(), database.url() + "?sslmode=disable");
     }
 
     static Sluice installed(Path cache, String config) {
@@ -76,25 +81,28 @@ record Contender(
                 name -> new Call("search_objects", Map.of("object_type", "column", "pattern", "%" + name + "%")));
     }
 
-    private static Contender toolbox(Path cache, Database database) {
+    static Contender toolbox(Path cache, Database database) {
         String platform = System.getProperty("os.arch").equals("amd64") ? "linux-x64" : "linux-arm64";
         Path binary = cache.resolve("node_modules/@toolbox-sdk/server-" + platform + "/bin/toolbox");
+        URI url = URI.create(database.url());
+        String engine = url.getScheme().startsWith("postgres") ? "postgres" : "mysql";
+        String prefix = engine.toUpperCase(Locale.ROOT);
         return new Contender(
                 "Toolbox",
                 () -> {
                     ProcessBuilder process = new ProcessBuilder(
-                            binary.toString(), "--stdio", "--prebuilt", "postgres", "--disable-version-check");
+                            binary.toString(), "--stdio", "--prebuilt", engine, "--disable-version-check");
                     process.environment()
                             .putAll(Map.of(
-                                    "POSTGRES_HOST",
-                                    database.server().host(),
-                                    "POSTGRES_PORT",
-                                    String.valueOf(database.server().port()),
-                                    "POSTGRES_DATABASE",
+                                    prefix + "_HOST",
+                                    url.getHost(),
+                                    prefix + "_PORT",
+                                    String.valueOf(url.getPort()),
+                                    prefix + "_DATABASE",
                                     database.name(),
-                                    "POSTGRES_USER",
+                                    prefix + "_USER",
                                     Server.USER,
-                                    "POSTGRES_PASSWORD",
+                                    prefix + "_PASSWORD",
                                     Server.PASSWORD,
                                     "PGSSLMODE",
                                     "disable"));
@@ -116,7 +124,7 @@ record Contender(
         return database.url().replace("@", ":" + Server.PASSWORD + "@") + "?sslmode=disable";
     }
 
-    private static Call executeSql(String sql) {
+    static Call executeSql(String sql) {
         return new Call("execute_sql", Map.of("sql", sql));
     }
 

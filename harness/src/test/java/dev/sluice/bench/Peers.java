@@ -111,10 +111,17 @@ public final class Peers {
                 record(
                         Work.ROW_TOKENS,
                         contender,
-                        tokens(Wire.text(wire.exchange(
-                                contender.query().apply(range(500_000, 100)).on(wire)))));
+                        tokens(
+                                cache,
+                                Wire.text(wire.exchange(contender
+                                        .query()
+                                        .apply(range(500_000, 100))
+                                        .on(wire)))));
                 if (!contender.name().equals(Contender.BARE)) {
-                    record(Work.TOOL_TOKENS, contender, tokens(wire.tools().toString()));
+                    record(
+                            Work.TOOL_TOKENS,
+                            contender,
+                            tokens(cache, wire.tools().toString()));
                 }
             }
         }
@@ -160,11 +167,11 @@ public final class Peers {
                                 n == 2 ? "" : ", \"update\""))
                 .collect(Collectors.joining());
         try (Wire wire = new Wire(Contender.installed(cache, config).process())) {
-            return tokens(wire.tools().toString());
+            return tokens(cache, wire.tools().toString());
         }
     }
 
-    private double tokens(String text) {
+    static double tokens(Path cache, String text) {
         Command count =
                 Command.of(cache.resolve("node/bin/node").toString(), "src/test/node/tokens.mjs", cache.toString());
         return Double.parseDouble(count.run(text).orFail().out());
