@@ -6,9 +6,7 @@ import dev.sluice.adapter.sql.catalog.Sql;
 import dev.sluice.adapter.sql.session.BatchTooLarge;
 import dev.sluice.adapter.sql.session.Read;
 import dev.sluice.adapter.sql.session.Rows;
-import dev.sluice.application.port.out.CatalogReply;
 import dev.sluice.application.port.out.Deadline;
-import dev.sluice.application.port.out.KeptReplies;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.sql.SqlText;
@@ -33,18 +31,6 @@ final class CatalogQueries implements Queries {
         this.readers = readers;
         this.schema = schema;
         this.deadline = deadline;
-    }
-
-    /** Asks the server only what no earlier call has. */
-    Queries after(KeptReplies kept) {
-        return (sql, params, consumer) -> kept.recall(sql, params)
-                .orElseGet(() -> {
-                    CatalogReply fresh = new CatalogReply(sql, params, list(sql, params, Row::cells));
-                    kept.keep(fresh);
-                    return fresh;
-                })
-                .rows()
-                .forEach(cells -> consumer.accept(new Row(cells)));
     }
 
     @Override

@@ -23,6 +23,11 @@ public interface Queries {
     /** Says which queries are likely to follow, so that they can share a round trip. Each is a plain SELECT of few rows. */
     default void expect(List<Sql> coming) {}
 
+    /** Whether replies are kept for later reads, which then have the server confirm them. */
+    default boolean keepsReplies() {
+        return false;
+    }
+
     default <T> List<T> list(String sql, List<String> params, Function<Row, T> read) {
         List<T> items = new ArrayList<>();
         each(sql, params, row -> items.add(read.apply(row)));

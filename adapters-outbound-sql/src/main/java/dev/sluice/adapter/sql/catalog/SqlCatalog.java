@@ -52,6 +52,10 @@ public abstract class SqlCatalog implements Catalog {
      */
     protected abstract Sql resolving(List<TableName> names);
 
+    protected List<Row> resolved(List<TableName> names) {
+        return resolving(names).rows(queries);
+    }
+
     /**
      * What lies inside the columns of rows that {@link #resolving} gave, as rows of the role {@code field} that name it by
      * its dotted path from the column. Only a table that has such a column costs a query. Definitions that {@link #resolving} cannot
@@ -152,7 +156,7 @@ public abstract class SqlCatalog implements Catalog {
         FactRows facts = new FactRows(asked, this::kind);
         for (int first = 0; first < asked.size(); first += NAMES_PER_QUERY) {
             List<TableName> batch = asked.subList(first, Math.min(asked.size(), first + NAMES_PER_QUERY));
-            List<Row> rows = resolving(batch).rows(queries);
+            List<Row> rows = resolved(batch);
             facts.add(
                     first, Stream.concat(rows.stream(), fieldsIn(rows).stream()).toList());
         }

@@ -63,6 +63,14 @@ final class PostgresCatalog extends SqlCatalog {
         return PostgresFacts.resolving(names);
     }
 
+    /** A kept reply's query runs again with every read, so a cheap one is worth a round trip that may be wasted. */
+    @Override
+    protected List<Row> resolved(List<TableName> names) {
+        return queries.keepsReplies()
+                ? PostgresFacts.resolvedIfPlain(names, queries).orElseGet(() -> super.resolved(names))
+                : super.resolved(names);
+    }
+
     @Override
     protected List<Row> fieldsIn(List<Row> resolved) {
         return PostgresFacts.fieldsIn(resolved, queries);

@@ -7,6 +7,7 @@ import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.postgres.PostgresDialect;
 import java.util.List;
+import java.util.Optional;
 
 /** What the guard asks PostgreSQL: what a name resolves to, and which fields lie inside its columns or results. */
 final class PostgresFacts {
@@ -28,15 +29,18 @@ final class PostgresFacts {
               WHERE adrelid = c.oid AND adnum = a.attnum AND pg_catalog.strpos(adbin::text, '{VAR ') > 0) END""";
 
     // to_regclass is the server's own lookup: search_path, pg_catalog first, long names cut. It fails in a schema that
-    // the account may not use, where the table behind a view often is, so a qualified name is looked up by hand. Large
-    // objects and TOAST tables hold users' data, so they do not count as catalogs. An index resolves to its table,
-    // without columns, and a TOAST table is related to its table.
-    private static final String RESOLVE = """
+    // the account may not use, where the table behind a view often is, so a qualified name is looked up by hand.
+    private static final String NAMED = """
             WITH RECURSIVE named AS (
               SELECT n, COALESCE((SELECT c.oid FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace s ON s.oid = c.relnamespace
                 WHERE asked.schema <> '' AND s.nspname = asked.schema::name AND c.relname = asked.name::name), pg_catalog.to_regclass(quoted)::oid) AS id
-              FROM (VALUES %s) AS asked (n, schema, name, quoted)),
-            above AS (
+              FROM (VALUES %s) AS asked (n, schema, name, quoted))
+            """;
+
+    // Large objects and TOAST tables hold users' data, so they do not count as catalogs. An index resolves to its table,
+    // without columns, and a TOAST table is related to its table.
+    private static final String RESOLVE = NAMED + """
+            , above AS (
               SELECT n, id FROM named
               UNION SELECT n, up.id FROM above, LATERAL (
                 SELECT inhparent FROM pg_catalog.pg_inherits WHERE inhrelid = above.id
@@ -86,6 +90,30 @@ final class PostgresFacts {
             UNION ALL SELECT n, 'system', NULL, name, NULL, NULL, 0, NULL, NULL FROM (VALUES %s) AS called (n, name)
             WHERE NOT EXISTS (SELECT FROM pg_catalog.pg_proc p WHERE p.proname = called.name AND p.oid >= 16384)""";
 
+    /**
+     * What {@link #RESOLVE} gives for ordinary tables, in a third of its time. A view, a relative or an array needs more
+     * than this, and so gets a row of the role {@code more}.
+     */
+    private static final String RESOLVE_PLAIN = NAMED + """
+            SELECT n, CASE WHEN c.relkind = 'r' AND c.oid >= 16384 AND NOT c.relhassubclass AND t.typcategory <> 'A'
+                  AND s.nspname NOT IN ('pg_catalog', 'information_schema')
+                  AND NOT EXISTS (SELECT FROM pg_catalog.pg_inherits WHERE inhrelid = c.oid OFFSET 0)
+                THEN 'table' ELSE 'more' END,
+              s.nspname, c.relname, a.attname, t.typcategory::text || t.typoutput::text, a.attnum,
+            """ + GENERATED + ", a.atttypid FROM named, " + RELATIONS + """
+             LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+            LEFT JOIN LATERAL (SELECT typcategory, typoutput FROM pg_catalog.pg_type WHERE oid = a.atttypid OFFSET 0) t ON true
+            WHERE c.oid = id
+            UNION ALL SELECT 0, 'default', pg_catalog.current_schema(), NULL, NULL, NULL, NULL, NULL, NULL
+            %s ORDER BY 7""";
+
+    /** The same for {@link #RESULT_COLUMNS}, where every function of a name is the engine's and gives a single value. */
+    private static final String PLAIN_RESULTS = """
+            UNION ALL SELECT n, CASE WHEN EXISTS (SELECT FROM pg_catalog.pg_proc p WHERE p.proname = called.name
+                  AND (p.oid >= 16384 OR p.proargmodes && '{o,b,t}'
+                    OR (SELECT typcategory FROM pg_catalog.pg_type WHERE oid = p.prorettype) IN ('A', 'C')) OFFSET 0)
+                THEN 'more' ELSE 'system' END, NULL, name, NULL, NULL, 0, NULL, NULL FROM (VALUES %s) AS called (n, name)""";
+
     /** The fields of some columns' types at any depth, looking through domains. An array adds a dot to the path. */
     private static final String FIELDS = """
             WITH RECURSIVE a (n, path, atttypid, is_field) AS (
@@ -101,25 +129,26 @@ final class PostgresFacts {
 
     static Sql resolving(List<TableName> names) {
         return Sql.fill(
-                RESOLVE,
-                Sql.join(
-                        ", ",
-                        Sql.numbered(
-                                names,
-                                (n, name) -> Sql.of(
-                                        "(" + n + ", ?::text, ?::text, ?::text)",
-                                        Sql.schemaOf(name),
-                                        name.name(),
-                                        quoted(name)))),
-                resultColumns(names));
+                RESOLVE, asked(names), called(names).map(values -> Sql.fill(RESULT_COLUMNS, values, values)).orElse(Sql.of("")));
     }
 
-    private static Sql resultColumns(List<TableName> names) {
+    /** The rows of {@link #resolving}, if a far cheaper query can give them. */
+    static Optional<List<Row>> resolvedIfPlain(List<TableName> names, Queries queries) {
+        Sql functions = called(names).map(values -> Sql.fill(PLAIN_RESULTS, values)).orElse(Sql.of(""));
+        return Optional.of(Sql.fill(RESOLVE_PLAIN, asked(names), functions).rows(queries))
+                .filter(rows -> !Row.column(rows, 1).contains("more"));
+    }
+
+    private static Sql asked(List<TableName> names) {
+        return Sql.join(", ", Sql.numbered(names, (n, name) -> Sql.of(
+                "(" + n + ", ?::text, ?::text, ?::text)", Sql.schemaOf(name), name.name(), quoted(name))));
+    }
+
+    private static Optional<Sql> called(List<TableName> names) {
         List<Sql> functions = Sql.numbered(names, (n, name) -> Sql.of("(" + n + ", left(?, -2)::name)", name.name()))
                 .filter(row -> namesFunction(row.params().getFirst()))
                 .toList();
-        Sql values = Sql.join(", ", functions.stream());
-        return functions.isEmpty() ? Sql.of("") : Sql.fill(RESULT_COLUMNS, values, values);
+        return functions.isEmpty() ? Optional.empty() : Optional.of(Sql.join(", ", functions.stream()));
     }
 
     static List<Row> fieldsIn(List<Row> resolved, Queries queries) {

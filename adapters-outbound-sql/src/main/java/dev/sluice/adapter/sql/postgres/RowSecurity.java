@@ -33,14 +33,26 @@ final class RowSecurity {
                   AND NOT (SELECT rolsuper OR rolbypassrls FROM pg_catalog.pg_roles WHERE oid = reader) END
               FROM pg_catalog.pg_class t WHERE t.oid = used.id AND t.relrowsecurity)""";
 
+    /** What a function reads is not in the catalog, so any that a user wrote in SQL or a procedural language counts. */
+    private static final String FUNCTIONS = """
+            SELECT pg_catalog.string_agg(DISTINCT proname || '()', ', ') FROM pg_catalog.pg_proc p
+            WHERE proname = ANY ((SELECT $1::text[]::name[])::name[]) AND oid >= 16384
+              AND provolatile <> 'i' AND prolang NOT IN (12, 13)
+              AND NOT EXISTS (SELECT FROM pg_catalog.pg_depend WHERE classid = 1255 AND objid = p.oid AND deptype = 'e')
+            HAVING CASE WHEN pg_catalog.count(*) > 0 THEN EXISTS (
+              SELECT FROM pg_catalog.pg_class WHERE relrowsecurity AND pg_catalog.row_security_active(oid)) END""";
+
     private static final int LONGEST_NAMES = 100;
 
     private final PostgresLink link;
     private final SideQuery filtered;
+    private final SideQuery functions;
 
     RowSecurity(PostgresLink link, boolean prepared) {
         this.link = link;
         this.filtered = new SideQuery(link, "sluice_row_security", FILTERED, prepared);
+        this.functions = new SideQuery(link, "sluice_row_security_functions", FUNCTIONS, prepared);
+        functions.queuePreparing();
         filtered.tryOut("'{}'");
     }
 
@@ -52,8 +64,8 @@ final class RowSecurity {
             filtered.queue(List.of(array(lookups.tables().stream())), row -> note(row, "these tables", remarks));
         }
         if (!lookups.uncommonFunctions().isEmpty()) {
-            link.queue(
-                    filteredFunctions(SideQuery.array(lookups.uncommonFunctions())),
+            functions.queue(
+                    List.of(SideQuery.array(lookups.uncommonFunctions())),
                     row -> note(row, "these functions", remarks));
         }
     }
@@ -94,16 +106,6 @@ final class RowSecurity {
     private static String array(Stream<TableName> tables) {
         return SideQuery.array(
                 tables.map(PostgresDialect.POSTGRESQL::quote).distinct().toList());
-    }
-
-    /** What a function reads is not in the catalog, so any that a user wrote in SQL or a procedural language counts. */
-    private static String filteredFunctions(String names) {
-        return """
-            SELECT pg_catalog.string_agg(DISTINCT proname || '()', ', ') FROM pg_catalog.pg_proc p
-            WHERE proname = ANY (%s::name[]) AND oid >= 16384 AND provolatile <> 'i' AND prolang NOT IN (12, 13)
-              AND NOT EXISTS (SELECT FROM pg_catalog.pg_depend WHERE classid = 1255 AND objid = p.oid AND deptype = 'e')
-            HAVING CASE WHEN pg_catalog.count(*) > 0 THEN EXISTS (
-              SELECT FROM pg_catalog.pg_class WHERE relrowsecurity AND pg_catalog.row_security_active(oid)) END""".formatted(names);
     }
 
     /** A write's session keeps nothing prepared, and planning the look behind views would cost more than most writes

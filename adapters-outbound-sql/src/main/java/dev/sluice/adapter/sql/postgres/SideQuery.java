@@ -32,15 +32,19 @@ final class SideQuery {
 
     /** Runs it once. An account may be barred from a catalog, and a server that only speaks the protocol may lack one. */
     void tryOut(String... arguments) {
-        if (prepared) {
-            link.queue("PREPARE " + name + " AS " + sql);
-        }
+        queuePreparing();
         queue(List.of(arguments), _ -> {});
         try {
             link.flush();
             usable = true;
         } catch (SQLException _) {
             // If the connection is at fault, the next statement says so.
+        }
+    }
+
+    void queuePreparing() {
+        if (prepared) {
+            link.queue("PREPARE " + name + " AS " + sql);
         }
     }
 
