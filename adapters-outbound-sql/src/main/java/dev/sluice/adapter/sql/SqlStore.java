@@ -74,7 +74,9 @@ final class SqlStore implements Store {
             Function<Catalog, T> use) {
         CatalogQueries fresh = queries(schema, deadline);
         return use.apply(vendor.catalog(
-                connection, connection.tables().schemas(), vendor.confirmsKeptFacts() ? new KeptQueries(kept, fresh) : fresh));
+                connection,
+                connection.tables().schemas(),
+                vendor.confirmsKeptFacts() ? new KeptQueries(kept, fresh) : fresh));
     }
 
     @Override

@@ -37,9 +37,11 @@ final class PostgresFacts {
               FROM (VALUES %s) AS asked (n, schema, name, quoted))
             """;
 
-    // Large objects and TOAST tables hold users' data, so they do not count as catalogs. An index resolves to its table,
+    // Large objects and TOAST tables hold users' data, so they do not count as catalogs. An index resolves to its
+    // table,
     // without columns, and a TOAST table is related to its table.
-    private static final String RESOLVE = NAMED + """
+    private static final String RESOLVE =
+            NAMED + """
             , above AS (
               SELECT n, id FROM named
               UNION SELECT n, up.id FROM above, LATERAL (
@@ -57,7 +59,7 @@ final class PostgresFacts {
               COALESCE((SELECT t.relname FROM pg_catalog.pg_index JOIN pg_catalog.pg_class t ON t.oid = indrelid
                 WHERE c.relkind IN ('i', 'I') AND indexrelid = c.oid), c.relname), a.attname,
             """ + TYPE_CLASS + ", a.attnum, " + GENERATED + ", a.atttypid FROM named, "
-            + RELATIONS + """
+                    + RELATIONS + """
 
             LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
               AND c.relkind NOT IN ('i', 'I')
@@ -129,19 +131,31 @@ final class PostgresFacts {
 
     static Sql resolving(List<TableName> names) {
         return Sql.fill(
-                RESOLVE, asked(names), called(names).map(values -> Sql.fill(RESULT_COLUMNS, values, values)).orElse(Sql.of("")));
+                RESOLVE,
+                asked(names),
+                called(names)
+                        .map(values -> Sql.fill(RESULT_COLUMNS, values, values))
+                        .orElse(Sql.of("")));
     }
 
     /** The rows of {@link #resolving}, if a far cheaper query can give them. */
     static Optional<List<Row>> resolvedIfPlain(List<TableName> names, Queries queries) {
-        Sql functions = called(names).map(values -> Sql.fill(PLAIN_RESULTS, values)).orElse(Sql.of(""));
+        Sql functions =
+                called(names).map(values -> Sql.fill(PLAIN_RESULTS, values)).orElse(Sql.of(""));
         return Optional.of(Sql.fill(RESOLVE_PLAIN, asked(names), functions).rows(queries))
                 .filter(rows -> !Row.column(rows, 1).contains("more"));
     }
 
     private static Sql asked(List<TableName> names) {
-        return Sql.join(", ", Sql.numbered(names, (n, name) -> Sql.of(
-                "(" + n + ", ?::text, ?::text, ?::text)", Sql.schemaOf(name), name.name(), quoted(name))));
+        return Sql.join(
+                ", ",
+                Sql.numbered(
+                        names,
+                        (n, name) -> Sql.of(
+                                "(" + n + ", ?::text, ?::text, ?::text)",
+                                Sql.schemaOf(name),
+                                name.name(),
+                                quoted(name))));
     }
 
     private static Optional<Sql> called(List<TableName> names) {
