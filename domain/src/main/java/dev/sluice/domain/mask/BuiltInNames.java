@@ -23,7 +23,8 @@ public final class BuiltInNames {
             pwhash pwsalt userpw passhash passcrypt passsalt securitystamp jwt cookie cookieheader authorizationheader
             proxyauthorization httpauthorization authorizationcode authcode codeverifier totp totpseed totpkey totpcode
             totprecover twofakey accesskey authkey signingkey encryptionkey enckey encryptedkey keyencrypted hashedkey
-            hmackey masterkey stripekey connectionstring creditcard creditcardno cvc socialsecuritynumber socialsecurityno""");
+            hmackey masterkey stripekey connectionstring creditcard creditcardno cvc socialsecuritynumber socialsecurityno
+            smtppass mailpass imappass ftppass ldappass bindpass dbpass databasepass redispass authpass adminpass""");
 
     /** These count only as the whole name: {@code work_authorization} is ordinary. */
     private static final Set<String> WHOLE_NAMES = words("pw authorization");

@@ -8,8 +8,9 @@ import java.util.Set;
 
 /** Tables in which an ordinary name holds a credential: {@code api_keys.value}, {@code sessions.id}. */
 public final class CredentialTables {
-    /** The columns that hold the credential in a table of keys. */
-    public static final List<String> KEY_COLUMNS = List.of("key", "value", "hash", "digest", "key_hash", "keyhash");
+    /** The columns that hold the credential in a table of keys. A rotated token's {@code parent} is the one before it. */
+    public static final List<String> KEY_COLUMNS =
+            List.of("key", "value", "hash", "digest", "key_hash", "keyhash", "parent");
 
     /** Not {@code tokens} alone, which ledgers and parsers have too. */
     private static final List<String> KEY_TABLES = List.of(

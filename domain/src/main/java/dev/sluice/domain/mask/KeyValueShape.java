@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,9 @@ public final class KeyValueShape {
 
     /** A setting's name, and not a title such as "Forgot password". */
     private static final Pattern SETTING = Pattern.compile("[\\w./:\\[\\]$\"-]++");
+
+    /** Not a random id such as {@code k7OtpX9q}, in which a short word can occur by chance. */
+    private static final Pattern WORDS = Pattern.compile("[^_.:/]*+[_.:/].*+|[A-Za-z][a-z]*+(?:[A-Z][a-z]{2,}+){0,9}+");
 
     /** As a column {@code pass} or {@code salt} may be anything, but a setting that ends in one of these is a secret. */
     private static final Pattern SECRET_SETTING = Pattern.compile(
@@ -146,9 +150,22 @@ public final class KeyValueShape {
     static boolean isSecretIn(Value.Obj object, Value.Field field, Masking masking) {
         return namesValue(field.name())
                 && CredentialTables.mayBeText(new Column(field.name(), KeyMask.kindOf(field.value())))
-                && keysAmong(object.fields().stream().map(Value.Field::name).toList(), field.name()).stream()
-                        .anyMatch(key ->
-                                object.get(key) instanceof Value.Text(String name) && namesSecret(name, masking));
+                && keysIn(object, field.name()).anyMatch(key -> namesSecret(key, masking));
+    }
+
+    /** A document's own id can be its key too: {@code {_id: "SMTP_Password", value: …}}. */
+    private static Stream<String> keysIn(Value.Obj object, String value) {
+        List<String> fields = object.fields().stream().map(Value.Field::name).toList();
+        Stream<String> id = object.get("_id") instanceof Value.Text(String text)
+                        && value.equals("value")
+                        && WORDS.matcher(text).matches()
+                ? Stream.of(text)
+                : Stream.empty();
+        return Stream.concat(
+                keysAmong(fields, value).stream()
+                        .flatMap(key ->
+                                object.get(key) instanceof Value.Text(String name) ? Stream.of(name) : Stream.empty()),
+                id);
     }
 
     /** The segments besides {@code value}: {@code meta} of {@code metaValue}. Null if it is no value's name. */

@@ -56,6 +56,15 @@ class KeyValueShapeTest {
         assertThat(KeyValueShape.namesSecret(key, Masking.BUILT_IN)).isEqualTo(secret);
     }
 
+    @ParameterizedTest
+    @CsvSource({"SMTP_Password, ***", "apiKey, ***", "Site_Name, kept", "k7OtpX9qLm2ZtRw4b, kept"})
+    void aDocumentsIdCanBeItsKey(String id, String shown) {
+        Value.Field key = new Value.Field("_id", Value.of(id));
+
+        assertThat(keys.apply(new Value.Obj(List.of(key, new Value.Field("value", Value.of("kept"))))))
+                .isEqualTo(new Value.Obj(List.of(key, new Value.Field("value", Value.of(shown)))));
+    }
+
     @Test
     void binaryJsonThatWasCutStillHidesItsSecret() {
         // {"pwd":"abcdef"}, less its last three bytes

@@ -83,6 +83,7 @@ class MaskingTest {
     @CsvSource(delimiter = '|', textBlock = """
             api_keys        | id name key value     | key value
             authtoken_token | key user_id           | key
+            refresh_tokens  | id token parent       | token parent
             Password        | hash userId           | hash
             settings        | key value             | ''
             design_tokens   | key value             | ''
