@@ -91,6 +91,10 @@ public enum Quirk {
     POSTFIX_NOT_NULL,
     /** So does {@code ISNULL(a)}. Without this, it may be a user's function. */
     ISNULL_FUNCTION,
+    /** {@code a || b} is {@code a OR b}, or a session's modes can make it so. */
+    PIPES_AS_OR,
+    /** Any expression may stand between INTERVAL and its unit, as in {@code INTERVAL a AND b DAY}. */
+    INTERVAL_EXPRESSIONS,
     /** DISTINCT and GROUP BY give rows as they come, or sorted by the compared columns from the left; never by a hash. */
     GROUPS_WITHOUT_HASHING,
     /** {@code s.NEXTVAL} advances the sequence s. */

@@ -1,5 +1,6 @@
 package dev.sluice.domain.sql.lineage;
 
+import dev.sluice.domain.sql.dialect.Quirk;
 import dev.sluice.domain.sql.dialect.Words;
 import dev.sluice.domain.sql.lex.Token;
 import dev.sluice.domain.sql.lex.Tokens;
@@ -17,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param constants the string that is written at a token's index, or the value that is bound to it
  */
 record Conditions(Tokens tokens, IntFunction<@Nullable Value> constants) {
-    /** These bind more loosely than AND. On MySQL {@code ||} is one of them. */
-    private static final Set<String> LOOSER = Words.of("OR XOR | :=");
+    private static final Set<String> LOOSER = Words.of("OR XOR :=");
+    private static final Set<String> UNITS = Words.of("SECOND MINUTE HOUR DAY WEEK MONTH QUARTER YEAR");
 
     private static final Set<String> IN_QUERIES = Words.of("SELECT VALUES TABLE UNION INTERSECT EXCEPT ORDER LIMIT ,");
 
@@ -32,10 +33,9 @@ record Conditions(Tokens tokens, IntFunction<@Nullable Value> constants) {
         int betweens = 0;
         for (int at = start; at < whole.to(); at = tokens.after(at)) {
             Token token = tokens.get(at);
-            if (token.in(LOOSER)) {
+            if (isLooserThanAnd(token)) {
                 return List.of(whole);
-            } else if (token.is("CASE")) {
-                // A column may be called end, so all that follows a CASE stays in one part.
+            } else if (opensUnbracketed(at)) {
                 betweens = Integer.MAX_VALUE / 2;
             } else if (token.is("BETWEEN")) {
                 betweens++;
@@ -59,12 +59,30 @@ record Conditions(Tokens tokens, IntFunction<@Nullable Value> constants) {
             if (token.is("OR")) {
                 parts.add(new Span(start, at));
                 start = at + 1;
-            } else if (token.in(LOOSER) || token.is("CASE")) {
+            } else if (isLooserThanAnd(token) || opensUnbracketed(at)) {
                 return List.of(whole);
             }
         }
         parts.add(new Span(start, whole.to()));
         return parts;
+    }
+
+    private boolean isLooserThanAnd(Token token) {
+        return token.in(LOOSER) || (token.is("|") && tokens.dialect().has(Quirk.PIPES_AS_OR));
+    }
+
+    /** A column may be called end or day, so all that follows stays in one part. Only {@code INTERVAL 7 DAY} surely ends. */
+    private boolean opensUnbracketed(int at) {
+        if (!tokens.get(at).is("INTERVAL") || !tokens.dialect().has(Quirk.INTERVAL_EXPRESSIONS)) {
+            return tokens.get(at).is("CASE");
+        }
+        int amount = tokens.get(at + 1).is("-") ? at + 2 : at + 1;
+        Token first = tokens.get(amount);
+        boolean whole = first.is("(")
+                || first.is(Token.Kind.NUMBER)
+                || first.is(Token.Kind.STRING)
+                || first.is(Token.Kind.PLACEHOLDER);
+        return !whole || !tokens.get(tokens.after(amount)).in(UNITS);
     }
 
     private boolean isQuery(Span bracketed) {

@@ -28,8 +28,7 @@ public final class DefinitionText {
                         ? Value.of(tokens.get(at).text())
                         : null);
         this.fixed = new FixedKeys(conditions, new KeyTests(conditions, true));
-        this.hasSubtotals =
-                IntStream.range(0, tokens.size()).anyMatch(at -> tokens.get(at).in(KeyedValues.SUBTOTALS));
+        this.hasSubtotals = KeyedValues.hasSubtotals(tokens);
     }
 
     /** If so, a row may have NULL in place of a key, and keep its value. */

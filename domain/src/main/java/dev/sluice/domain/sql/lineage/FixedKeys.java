@@ -22,6 +22,8 @@ record FixedKeys(Conditions conditions, KeyTests tests) {
     private static final Set<String> AFTER_BRANCH = Words.of("WHEN ELSE END");
     private static final Set<String> CHOOSE_BY_FIRST = Words.of("IF IIF");
     private static final Set<String> OTHER_JOINS = Words.of("RIGHT FULL CROSS NATURAL");
+    private static final Set<String> JOIN_KINDS = Words.of("RIGHT FULL CROSS NATURAL LEFT INNER OUTER");
+    private static final Set<String> AGGREGATES = Words.of("MAX MIN SUM AVG COUNT GROUP_CONCAT");
 
     /** A comparison of a column with a constant has no more tokens than {@code m . value NOT LIKE 'a'}. */
     private static final int LONGEST_COMPARISON = 6;
@@ -58,11 +60,14 @@ record FixedKeys(Conditions conditions, KeyTests tests) {
         while (at > 0 && !tokens.get(at).in(END_JOIN)) {
             at = Math.min(at, tokens.partner(at)) - 1;
         }
-        int kind = tokens.get(at - 1).is("OUTER") ? at - 2 : at - 1;
-        return tokens.get(on).is("ON")
-                && tokens.get(at).is("JOIN")
-                && !tokens.get(kind).in(OTHER_JOINS)
-                && !(leftSide && tokens.get(kind).is("LEFT"));
+        // SQLite takes these words in any order: RIGHT LEFT JOIN is a full join.
+        for (int kind = at - 1; tokens.get(kind).in(JOIN_KINDS); kind--) {
+            if (tokens.get(kind).in(OTHER_JOINS)
+                    || (leftSide && tokens.get(kind).is("LEFT"))) {
+                return false;
+            }
+        }
+        return tokens.get(on).is("ON") && tokens.get(at).is("JOIN");
     }
 
     /**
@@ -107,7 +112,7 @@ record FixedKeys(Conditions conditions, KeyTests tests) {
     /** Finds the CASE, IF or FILTER that gives this value, and nothing made from it, only in some rows. */
     Optional<Choice> choice(Expr.Ref value) {
         Tokens tokens = conditions.tokens();
-        if (value.at() < 2) {
+        if (value.at() < 2 || (value.table() == null && mayMeanAliases(value.at()))) {
             return Optional.empty();
         }
         Span given = withCasts(new Span(value.at(), tokens.afterPath(value.at())));
@@ -132,6 +137,21 @@ record FixedKeys(Conditions conditions, KeyTests tests) {
                         && !tokens.get(open - 2).is(".")
                 ? Optional.of(under(value, new Span(open + 1, before)))
                 : Optional.empty();
+    }
+
+    /** In MySQL's HAVING, outside an aggregate, {@code SELECT 'blogname' AS option_name} takes the place of the key. */
+    private boolean mayMeanAliases(int from) {
+        Tokens tokens = conditions.tokens();
+        for (int at = from; at > 0; at = Math.min(at, tokens.partner(at)) - 1) {
+            Token token = tokens.get(at);
+            boolean aggregated = token.is("(")
+                    && tokens.get(at - 1).in(AGGREGATES)
+                    && !tokens.get(at - 2).is(".");
+            if (aggregated || token.is("SELECT") || token.is("HAVING")) {
+                return token.is("HAVING");
+            }
+        }
+        return false;
     }
 
     /** PostgreSQL prints the casts that it has added: {@code (m.value)::text}. */

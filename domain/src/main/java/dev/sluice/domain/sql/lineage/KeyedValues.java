@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,8 +28,7 @@ import org.jspecify.annotations.Nullable;
  * masked, until a filter fixes its key, a look finds no secret's key, or it reaches the result beside its key.
  */
 final class KeyedValues {
-    /** These can put NULL in place of a key, and keep its value. */
-    static final Set<String> SUBTOTALS = Words.of("ROLLUP CUBE GROUPING");
+    private static final Set<String> SUBTOTALS = Words.of("ROLLUP CUBE GROUPING");
 
     private final AnalysisContext context;
     private final Tokens tokens;
@@ -156,8 +156,10 @@ final class KeyedValues {
                     .filter(column -> isValueOf(key, column))
                     .map(ResultColumn::name)
                     .toList();
-            List<String> keys = isOnly(key, columns) ? fixed.of(alias, key.name(), values, filters) : List.of();
-            boolean linesUp = !mayBeReplaced(key.name());
+            boolean merged = mayBeMerged(key.name());
+            List<String> keys =
+                    isOnly(key, columns) && !merged ? fixed.of(alias, key.name(), values, filters) : List.of();
+            boolean linesUp = !merged && !hasSubtotals(tokens);
             int pair = context.looks().newPair();
             for (int i = 0; i < columns.size(); i++) {
                 ResultColumn column = columns.get(i);
@@ -213,31 +215,22 @@ final class KeyedValues {
                                         && areOpen(choice.texts().apply(key.name()), entry.keys()));
     }
 
-    /** Whether a row could show another key than the stored one. A merged column shows either side's spelling. */
-    private boolean mayBeReplaced(String key) {
+    /** If so, a row may have NULL in place of a key, and keep its value. */
+    static boolean hasSubtotals(Tokens tokens) {
+        return IntStream.range(0, tokens.size()).anyMatch(at -> tokens.get(at).in(SUBTOTALS));
+    }
+
+    /** A column that a join merges may be the other side's. On MySQL that can be 0, which equals every key. */
+    private boolean mayBeMerged(String key) {
         int usingEnd = 0;
         for (int at = 0; at < tokens.size(); at++) {
             Token token = tokens.get(at);
             usingEnd = token.is("USING") && tokens.get(at + 1).is("(") ? tokens.after(at + 1) : usingEnd;
-            if (token.in(SUBTOTALS)
-                    || token.is("NATURAL")
+            if (token.is("NATURAL")
                     || (at < usingEnd && ResultColumn.key(token.text()).equals(ResultColumn.key(key)))) {
                 return true;
             }
         }
         return false;
-    }
-
-    /** Refuses a result in which a value has no key to be masked by. */
-    static void requireKeys(List<ResultColumn> outputs) {
-        for (ResultColumn output : outputs) {
-            Origin origin = output.origin();
-            if (origin != null
-                    && origin.advice() != null
-                    && !origin.isRow()
-                    && outputs.stream().noneMatch(key -> key.provenance().isKeyOf(output.provenance()))) {
-                throw origin.refusal("selected without its key");
-            }
-        }
     }
 }

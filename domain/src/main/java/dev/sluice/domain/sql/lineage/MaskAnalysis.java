@@ -82,7 +82,7 @@ public final class MaskAnalysis {
             }
             columns = List.of();
         }
-        KeyedValues.requireKeys(columns);
+        RowKeys.require(columns, context.looks());
         walker.functions.refuseClosedValues();
         walker.rows.refuseOtherCalls();
         last = new ResultPlan.Expected(parsed, columns, touched, showsValues && touched);

@@ -45,6 +45,34 @@ final class RowKeys {
         }
     }
 
+    /**
+     * Refuses a result in which a value has no key to be masked by. One whose key is there but cannot be found, as in
+     * {@code SELECT * FROM a JOIN b USING (id)} with a {@code name} on each side, is masked in every row. So that takes the look.
+     */
+    static void require(List<ResultColumn> outputs, KeyLooks looks) {
+        for (ResultColumn value : outputs) {
+            Origin origin = value.origin();
+            if (origin == null || origin.advice() == null || origin.isRow()) {
+                continue;
+            }
+            List<ResultColumn> keys = outputs.stream()
+                    .filter(key -> key.provenance().isKeyOf(value.provenance()))
+                    .toList();
+            if (keys.isEmpty()
+                    || (looks.assumesAny() && !(canBeFound(value, outputs) && canBeFound(keys.getFirst(), outputs)))) {
+                throw origin.refusal("selected without its key");
+            }
+        }
+    }
+
+    private static boolean canBeFound(ResultColumn column, List<ResultColumn> outputs) {
+        return outputs.indexOf(column) < ResultColumn.placedCount(outputs)
+                || outputs.stream()
+                                .filter(other -> other.name().equalsIgnoreCase(column.name()))
+                                .count()
+                        == 1;
+    }
+
     /** Where an expected column arrived; -1 if that is in any doubt. */
     private int position(List<ResultColumn> expected, int index) {
         ResultColumn column = expected.get(index);

@@ -35,7 +35,21 @@ final class Comparisons {
         if (isCountedDistinctly(at, end)) {
             return new Test(Test.Kind.COUNTED_DISTINCTLY, -1);
         }
+        return isEmptyIfNull(at, end) ? asSide(at - 2, end + 3) : asSide(at, end);
+    }
+
+    private @Nullable Test asSide(int at, int end) {
         return ends(end) ? asRightSide(at) : starts(at) ? asLeftSide(end) : null;
+    }
+
+    /** {@code coalesce(a, '')} compares as a does, but for NULL, which shows anyway. */
+    private boolean isEmptyIfNull(int at, int end) {
+        return in.get(at - 1).is("(")
+                && in.get(at - 2).is("COALESCE")
+                && !in.get(at - 3).is(".")
+                && in.get(end).is(",")
+                && in.get(end + 2).is(")")
+                && in.source(end + 1, end + 2).equals("''");
     }
 
     private boolean isCountedDistinctly(int at, int end) {

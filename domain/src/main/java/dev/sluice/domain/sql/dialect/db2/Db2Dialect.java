@@ -143,6 +143,8 @@ public final class Db2Dialect implements Dialect {
                     FULL_TEXT_TABLES,
                     PLANS_SHOW_VALUES,
                     ISNULL_FUNCTION,
+                    PIPES_AS_OR,
+                    INTERVAL_EXPRESSIONS,
                     GROUPS_WITHOUT_HASHING,
                     DEFAULT_PLAN_IS_TRADITIONAL -> false;
         };

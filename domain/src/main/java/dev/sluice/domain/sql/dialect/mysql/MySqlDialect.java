@@ -130,6 +130,8 @@ public final class MySqlDialect implements Dialect {
                     VIEWS_BIND_LATE,
                     UPSERT_SEES_SOURCE,
                     ISNULL_FUNCTION,
+                    PIPES_AS_OR,
+                    INTERVAL_EXPRESSIONS,
                     GROUPS_WITHOUT_HASHING,
                     PLANS_SHOW_VALUES -> true;
             case ESCAPE_STRINGS,

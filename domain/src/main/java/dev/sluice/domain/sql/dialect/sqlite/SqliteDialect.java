@@ -173,6 +173,8 @@ public final class SqliteDialect implements Dialect {
                     UPSERT_SEES_SOURCE,
                     PLANS_SHOW_VALUES,
                     ISNULL_FUNCTION,
+                    PIPES_AS_OR,
+                    INTERVAL_EXPRESSIONS,
                     DEFAULT_PLAN_IS_TRADITIONAL -> false;
         };
     }
