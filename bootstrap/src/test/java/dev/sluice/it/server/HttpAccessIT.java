@@ -269,6 +269,17 @@ class HttpAccessIT {
         assertThat(response.body()).doesNotContain("\"id\"", "\"result\"");
     }
 
+    /** It takes a race to lose one, so this tries often. */
+    @Test
+    void noRequestIsLostAfterANotification() {
+        String token = PROVIDER.token("chatty");
+        String notification = "{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}";
+        for (int i = 0; i < 300; i++) {
+            assertThat(SharedServer.send(server.post(token, notification)).statusCode())
+                    .isEqualTo(202);
+        }
+    }
+
     static HttpRequest.Builder stateless(HttpRequest.Builder request, String method, String name) {
         return request.headers("MCP-Protocol-Version", "2026-07-28", "Mcp-Method", method, "Mcp-Name", name);
     }

@@ -76,7 +76,8 @@ final class Exchange {
         } else if (!ended) {
             end();
             response.setStatus(HttpStatus.ACCEPTED_202);
-            callback.succeeded();
+            // Left to end the response itself, Jetty now and then drops the connection's next request.
+            response.write(true, ByteBuffer.allocate(0), callback);
         }
     }
 
