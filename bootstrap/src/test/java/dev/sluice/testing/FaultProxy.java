@@ -2,6 +2,7 @@ package dev.sluice.testing;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -42,7 +43,7 @@ public final class FaultProxy implements AutoCloseable {
     private final AtomicReference<@Nullable Trap> trap = new AtomicReference<>();
     private volatile Mode mode = Mode.FORWARD;
     private volatile Duration delay = Duration.ZERO;
-    private volatile @Nullable List<StringBuffer> trips;
+    private volatile @Nullable List<ByteArrayOutputStream> trips;
 
     public FaultProxy(Server server) {
         this(server.host(), server.port());
@@ -85,11 +86,11 @@ public final class FaultProxy implements AutoCloseable {
 
     /** What clients send during the action, as one text for each round trip. A character is a byte. */
     public List<String> roundTripsOf(Runnable action) {
-        List<StringBuffer> seen = new CopyOnWriteArrayList<>();
+        List<ByteArrayOutputStream> seen = new CopyOnWriteArrayList<>();
         trips = seen;
         action.run();
         trips = null;
-        return seen.stream().map(StringBuffer::toString).toList();
+        return seen.stream().map(bytes -> bytes.toString(ISO_8859_1)).toList();
     }
 
     /** Holds back all bytes, both ways, on old and new connections. */
@@ -171,7 +172,7 @@ public final class FaultProxy implements AutoCloseable {
                 Executors.newSingleThreadExecutor(Thread.ofVirtual().factory());
 
         /** What the client has sent since the server last spoke. */
-        private volatile @Nullable StringBuffer trip;
+        private volatile @Nullable ByteArrayOutputStream trip;
 
         Link(Socket client) {
             this.client = client;
@@ -215,15 +216,15 @@ public final class FaultProxy implements AutoCloseable {
         }
 
         private void note(byte[] buffer, int count) {
-            List<StringBuffer> seen = trips;
+            List<ByteArrayOutputStream> seen = trips;
             if (seen != null) {
-                StringBuffer request = trip;
+                ByteArrayOutputStream request = trip;
                 if (request == null) {
-                    request = new StringBuffer();
+                    request = new ByteArrayOutputStream();
                     trip = request;
                     seen.add(request);
                 }
-                request.append(new String(buffer, 0, count, ISO_8859_1));
+                request.write(buffer, 0, count);
             }
         }
 

@@ -6,15 +6,16 @@ import dev.sluice.application.port.out.CatalogReply;
 import dev.sluice.application.port.out.KeptReplies;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Asks the server only what no earlier call has. */
 record KeptQueries(KeptReplies kept, Queries fresh) implements Queries {
     @Override
     public void each(String sql, List<String> params, Consumer<Row> consumer) {
-        kept.recall(sql, params)
-                .orElseGet(() -> ask(sql, params))
-                .rows()
-                .forEach(cells -> consumer.accept(new Row(cells)));
+        for (List<@Nullable String> cells :
+                kept.recall(sql, params).orElseGet(() -> ask(sql, params)).rows()) {
+            consumer.accept(new Row(cells));
+        }
     }
 
     @Override

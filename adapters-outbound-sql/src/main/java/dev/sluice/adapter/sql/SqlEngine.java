@@ -44,6 +44,6 @@ public interface SqlEngine extends EnginePlugin {
         return new StateConnections(opener::openForStateStore, opener::close);
     }
 
-    /** @param closer ends the tunnel that they go through, if there is one */
+    /** The closer ends the tunnel that they go through, if there is one. */
     record StateConnections(Supplier<Connection> opener, Runnable closer) {}
 }

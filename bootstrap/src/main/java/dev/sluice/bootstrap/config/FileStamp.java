@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 
 /** What one {@code stat} says of a file, through any symbolic link. A write, a rename, a chmod and a touch all change it. */
 record FileStamp(Map<String, Object> attributes) {
@@ -35,7 +36,7 @@ record FileStamp(Map<String, Object> attributes) {
     /** Whether a write at this time would change it. One just after the last can leave the same times and size. */
     boolean isSettledAt(Instant now) {
         boolean coarse = attributes.get("ctime") instanceof FileTime changed
-                && changed.toInstant().getNano() == 0;
+                && changed.to(TimeUnit.NANOSECONDS) % 1_000_000_000 == 0;
         return isOlderThan(coarse ? COARSE_STEP : FINE_STEP, now);
     }
 }

@@ -18,11 +18,11 @@ import dev.sluice.testing.SharedServer;
 import dev.sluice.testing.Sluice;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -264,7 +264,7 @@ class ReplicasIT {
     @Test
     @Order(Order.DEFAULT + 1)
     void withAReplicaKilledUnderLoadNothingIsOverspentRunTwiceOrUnrecorded() throws Exception {
-        Map<Integer, String> tickets = new ConcurrentHashMap<>();
+        Map<Integer, String> tickets = new HashMap<>();
         AtomicInteger reads = new AtomicInteger();
         AtomicInteger lost = new AtomicInteger();
         List<Callable<Object>> load = new ArrayList<>();
@@ -332,9 +332,10 @@ class ReplicasIT {
             team.state.execute("ALTER TABLE sluice_state.away RENAME TO " + table);
         }
         team.toState.refuse();
-        for (Object[] call : List.of(write, new Object[] {"query", "SELECT 'leaked' || 1"})) {
+        Object[] read = {"query", "SELECT 'leaked' || 1"};
+        for (var call : Map.of("db_write_prod", write, "db_query_prod", read).entrySet()) {
             assertThatThrownBy(() -> team.second
-                            .call(ana, call == write ? "db_write_prod" : "db_query_prod", call)
+                            .call(ana, call.getKey(), call.getValue())
                             .json())
                     .hasMessageFindingMatch("state_failed|503")
                     .hasMessageNotContaining("leaked1");

@@ -17,11 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Has the server confirm kept replies in a read's own transaction and round trip, by running their queries again. */
 final class PostgresFactCheck {
-    // A mismatch divides by zero. That ends the transaction, so the statement behind it never runs.
-    private static final String CONFIRM = """
-            SELECT 1 / (pg_catalog.array_to_string(ARRAY(
-              SELECT reply::text COLLATE "C" FROM (%s) reply ORDER BY 1), '') = $%d::text)::int""";
-
     /** The server quotes such a field of a row. */
     private static final Pattern QUOTED = Pattern.compile("^\\z|[\"\\\\(),\\s]");
 
@@ -57,10 +52,13 @@ final class PostgresFactCheck {
     private Runnable checkOf(CatalogReply reply) {
         SideQuery query = prepared.get(reply.query());
         if (query == null) {
-            String sql = CONFIRM.formatted(
-                    NumberedStatement.of(SqlText.of(reply.query(), reply.params()))
-                            .sql(),
-                    reply.params().size() + 1);
+            // A mismatch divides by zero. That ends the transaction, so the statement behind it never runs.
+            String sql = """
+                    SELECT 1 / (pg_catalog.array_to_string(ARRAY(
+                      SELECT reply::text COLLATE "C" FROM (%s) reply ORDER BY 1), '') = $%d::text)::int""".formatted(
+                            NumberedStatement.of(SqlText.of(reply.query(), reply.params()))
+                                    .sql(),
+                            reply.params().size() + 1);
             boolean keeps = keepsPrepared && prepared.size() < MOST_PREPARED;
             query = new SideQuery(link, "sluice_facts_" + prepared.size(), sql, keeps);
             if (keeps) {
@@ -75,7 +73,7 @@ final class PostgresFactCheck {
         return () -> check.queue(arguments, _ -> unconfirmed--);
     }
 
-    /** As {@link #CONFIRM} writes them: {@code (0,default,public,)(0,table,public,"my orders")}. */
+    /** As the check writes them: {@code (0,default,public,)(0,table,public,"my orders")}. */
     static String asText(List<List<@Nullable String>> rows) {
         return rows.stream()
                 .map(row -> row.stream().map(PostgresFactCheck::field).collect(Collectors.joining(",", "(", ")")))
