@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
 import dev.sluice.testing.FaultProxy;
+import dev.sluice.testing.Server;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -33,7 +35,17 @@ class RoundTripsIT {
         "MARIADB,    2, 3, 4, 4"
     })
     void anAnswerWaitsForFew(Backend backend, int read, int withParams, int description, int page) {
-        Database db = backend.newDatabase();
+        count(backend.newDatabase(), backend != Backend.POSTGRESQL, read, withParams, description, page);
+    }
+
+    @Test
+    void soItDoesOnMySql57() {
+        try (Server server = Server.mysql57()) {
+            count(server.newDatabase(), true, 2, 3, 2, 4);
+        }
+    }
+
+    private static void count(Database db, boolean resets, int read, int withParams, int description, int page) {
         db.execute(
                 "CREATE TABLE customers (id int PRIMARY KEY, name varchar(9), password varchar(9))",
                 "CREATE TABLE orders (id int PRIMARY KEY, customer_id int, FOREIGN KEY (customer_id) REFERENCES customers (id))",
@@ -57,7 +69,7 @@ class RoundTripsIT {
                         "SELECT name FROM customers WHERE id = ?",
                         "params",
                         List.of(3));
-                counter.expect(description, "customer_id", "db_schema", "target", "orders");
+                counter.expect(description, "\"columns\":[[\"id\",", "db_schema", "target", "orders");
 
                 String cursor = session.call("db_query", "target", "customers", "limit", 2)
                         .json()
@@ -65,7 +77,7 @@ class RoundTripsIT {
                         .asString();
                 counter.expect(page, "Max", "db_query", "target", "customers", "cursor", cursor);
 
-                if (backend != Backend.POSTGRESQL) {
+                if (resets) {
                     answersBeforeItCleansUp(proxy, session);
                 }
             }
