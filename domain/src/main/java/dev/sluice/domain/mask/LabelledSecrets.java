@@ -34,6 +34,9 @@ final class LabelledSecrets {
     private static final Pattern PARAMETERS = Pattern.compile("(?i)(?:digest|oauth|aws4-hmac-sha256) ");
     private static final Pattern COOKIE = Pattern.compile("[\\w.-]{1,64}+=");
 
+    private static final Pattern ELEMENT = Pattern.compile("<(?:\\w{1,16}+:)?+([\\w-]{3,64}+)>([^<]++)</");
+    private static final Pattern OPTION = Pattern.compile("--([a-z][\\w-]{2,63}+) ([^-\\s'\"][^\\s'\"]*+)");
+
     private final Predicate<String> namesSecret;
     private final Map<String, Label> labels = new HashMap<>();
 
@@ -73,6 +76,25 @@ final class LabelledSecrets {
             return null;
         }
         return serialized ? group(from(SERIALIZED, text, end)) : assigned(text, start, end, label);
+    }
+
+    /** The secret in the XML element or the command's option that starts here: {@code <password>x</…}, {@code --password x1y2z3}. */
+    @Nullable
+    Span within(CharSequence text, int at) {
+        boolean element = text.charAt(at) == '<';
+        Matcher found = from(element ? ELEMENT : OPTION, text, at);
+        if (found == null || label(found.group(1)) == Label.NONE) {
+            return null;
+        }
+        Span value = new Span(found.start(2), found.end(2));
+        String head = head(text, value);
+        // Two hyphens also start a comment in SQL: --password reset.
+        return SecretText.isMaskAt(text, value.start())
+                        || (!head.isBlank()
+                                && !Lookalikes.standsIn(found.group(1), head)
+                                && (isUnlikeWord(head) || (element && label(found.group(1)) == Label.SECRET)))
+                ? value
+                : null;
     }
 
     /** Some services take the token as the user's name. */
@@ -172,8 +194,11 @@ final class LabelledSecrets {
         }
         // So has prose: "Wrong password: try again".
         boolean ownLine = startsLine(text, nameStart) && endsLine(text, value.end());
-        boolean unlikeWord = head.length() >= 6 && head.chars().anyMatch(c -> isDigit((char) c));
-        return certain || ownLine || (unlikeWord && !Lookalikes.isExpression(head)) ? value : null;
+        return certain || ownLine || isUnlikeWord(head) ? value : null;
+    }
+
+    private static boolean isUnlikeWord(String head) {
+        return head.length() >= 6 && head.chars().anyMatch(c -> isDigit((char) c)) && !Lookalikes.isExpression(head);
     }
 
     private static String head(CharSequence text, Span value) {

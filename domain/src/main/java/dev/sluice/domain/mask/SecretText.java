@@ -96,6 +96,9 @@ public final class SecretText {
                     && SecretShapes.mayStart(chars, at)) {
                 secret = SecretShapes.at(text, at);
             }
+            if (secret == null && (c == '<' || (c == '-' && at == wordStart && has(text, at, "--")))) {
+                secret = labelled.within(text, at);
+            }
             at = secret == null ? at + 1 : secret.end();
             if (secret != null) {
                 secrets = secrets.isEmpty() ? new ArrayList<>() : secrets;

@@ -49,6 +49,8 @@ class SecretTextTest {
                 Server=db;Pwd=«open»;Database=shop
                 User(name=ann, password=«open»)
                 mysql --password=«open» shop
+                backup --user ann --password «hunter22» --api-key «#» -v
+                <db><user>ann</user><password>«two words»</password><wsse:Token>«#»</wsse:Token></db>
                 db:¶  password: «open»¶  port: 1
                 login with password: «hunter22» failed
                 {'user': 'ann', 'password': '«it\\'s open»', 'secret': [b'«x»']}
@@ -102,6 +104,8 @@ class SecretTextTest {
                 "sk-how-to-write-a-very-long-slug-for-a-blog-post and npm_config_cache",
                 "It starts with -----BEGIN PRIVATE KEY----- and goes on.",
                 "Password: too short",
+                "--password reset, and --password --verbose",
+                "<token>word</token> <password>${PW}</password> <password> </password> login <user> <password> <host>",
                 "Password: required",
                 "Set `password=${DB_PASSWORD}`. def login(passwd=None):",
                 "forgot_password: \"Forgot your password?\"",
@@ -140,7 +144,7 @@ class SecretTextTest {
     void theWorkIsLinear() {
         List<String> pieces =
                 List.of(("password token cookie Authorization = : => \" ' \\ \\\" ] ) %5D %3D \\n ;s: 9: ://"
-                                + " @ / . - $ {{ ${ ? *** a A 7 eyJ sk- SG. $2b$ Bearer Basic -----BEGIN PRIVATE KEY-----   ")
+                                + " @ / . - -- < > </ $ {{ ${ ? *** a A 7 eyJ sk- SG. $2b$ Bearer Basic -----BEGIN PRIVATE KEY-----   ")
                         .split(" ", -1));
         Random random = new Random(17);
         for (int i = 0; i < 1_000; i++) {
