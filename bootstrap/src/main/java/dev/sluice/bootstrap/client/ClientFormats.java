@@ -87,13 +87,14 @@ record ClientFormats(Installation sluice, AgentRules rules, ClientFolders folder
                 "deny", list(deny.stream()));
         return List.of(
                 ClientStep.inFile(folder.resolve("mcp.json"), JSON, server("mcpServers", true)),
-                ClientStep.inFile(
+                ClientStep.inAllowList(
                         folder.resolve("permissions.json"),
-                        JSON,
+                        "sluice:",
                         object(
                                 "mcpAllowlist",
                                 list(rules.allowedTools().stream().map(tool -> "sluice:" + tool)))),
-                ClientStep.inFile(folder.resolve("cli-config.json"), JSON, object("permissions", permissions)),
+                ClientStep.inAllowList(
+                        folder.resolve("cli-config.json"), "Mcp(sluice:", object("permissions", permissions)),
                 ClientStep.byHand(
                         "permissions.json replaces the MCP allowlist in the editor's settings. The editor has no deny"
                                 + " rules, so keep sluice off its terminal allowlist, and decline it when it asks.",
@@ -154,12 +155,17 @@ record ClientFormats(Installation sluice, AgentRules rules, ClientFolders folder
         Path folder = folders.named("GEMINI_CLI_HOME", "").resolve(".gemini");
         String tails =
                 sluice.guardedTails().stream().map(ClientFormats::literal).collect(Collectors.joining("|"));
+        String unwritable = Stream.concat(
+                        Stream.of(sluice.audit() + "/"),
+                        sluice.sshConfigs().stream().map(Path::toString))
+                .map(ClientFormats::literal)
+                .collect(Collectors.joining("|"));
         String policy = Stream.of(
                         geminiTools(rules.allowedTools(), "allow", 200),
                         geminiTools(List.of("*"), "ask_user", 199),
                         geminiDenial(List.of("run_shell_command"), "command", rules.commandPattern()),
                         geminiDenial(List.of("*"), "command|file_path|dir_path|include", tails),
-                        geminiDenial(List.of("write_file", "replace"), "file_path", literal(sluice.audit() + "/")))
+                        geminiDenial(List.of("write_file", "replace"), "file_path", unwritable))
                 .collect(Collectors.joining("\n\n"));
         return List.of(
                 ClientStep.inFile(folder.resolve("settings.json"), JSON, server("mcpServers", false, SSH_AGENT)),

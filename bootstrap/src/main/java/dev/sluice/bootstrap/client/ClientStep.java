@@ -17,6 +17,14 @@ public record ClientStep(
         return new ClientStep(verb + file + ":", text, new FileEdit(file, format, text));
     }
 
+    /** For a JSON allow list, in which no rule that starts so may stay unless the text has it. */
+    static ClientStep inAllowList(Path file, String ownRules, String text) {
+        return new ClientStep(
+                "Merge this into " + file + ", and take out what else it allows of Sluice:",
+                text,
+                new FileEdit(file, FileEdit.Format.JSON, text, ownRules));
+    }
+
     static ClientStep byHand(String instruction, String text) {
         return new ClientStep(instruction, text, null);
     }

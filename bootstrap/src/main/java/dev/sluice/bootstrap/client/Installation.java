@@ -16,6 +16,7 @@ import java.util.stream.Stream;
  * @param environment what Sluice needs of the person's environment, since clients pass on little of it
  * @param settings the files that hold rules and passwords
  * @param state the folders of the state store and its keys: whoever can write the first can approve
+ * @param sshConfigs the files that each new tunnel reads: whoever can write one chooses where it leads
  */
 public record Installation(
         String command,
@@ -23,7 +24,8 @@ public record Installation(
         Map<String, String> environment,
         List<Path> settings,
         List<Path> state,
-        Path audit) {
+        Path audit,
+        List<Path> sshConfigs) {
     public static Installation of(String command, ConfigSource source, List<Path> state, Path audit) {
         List<String> arguments = new ArrayList<>(List.of("serve"));
         if (source.namesConfig() || Files.exists(source.config())) {
@@ -40,7 +42,11 @@ public record Installation(
                 .distinct()
                 .toList();
         return new Installation(
-                command, arguments, environment, List.of(source.config(), source.dotEnv()), guarded, audit);
+                command, arguments, environment, List.of(source.config(), source.dotEnv()), guarded, audit, List.of());
+    }
+
+    public Installation withSshConfigs(List<Path> files) {
+        return new Installation(command, arguments, environment, settings, state, audit, files);
     }
 
     /** The command's names as a shell would be given them. */
@@ -64,7 +70,11 @@ public record Installation(
     }
 
     List<String> unwritableGlobs() {
-        return Stream.concat(unreadableGlobs().stream(), Stream.of(glob(audit) + "/**"))
+        return Stream.of(
+                        unreadableGlobs().stream(),
+                        Stream.of(glob(audit) + "/**"),
+                        sshConfigs.stream().map(Installation::glob))
+                .flatMap(globs -> globs)
                 .toList();
     }
 

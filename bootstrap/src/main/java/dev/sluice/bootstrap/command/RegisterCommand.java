@@ -5,13 +5,14 @@ import dev.sluice.bootstrap.client.Client;
 import dev.sluice.bootstrap.client.ClientFolders;
 import dev.sluice.bootstrap.client.Installation;
 import dev.sluice.bootstrap.client.Registration;
+import dev.sluice.bootstrap.config.Config;
 import dev.sluice.bootstrap.config.ConfigException;
 import dev.sluice.bootstrap.config.ConfigLoader;
 import dev.sluice.bootstrap.config.ConfigSource;
 import dev.sluice.bootstrap.terminal.Terminal;
-import dev.sluice.domain.guard.SavedQuery;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -77,28 +78,41 @@ final class RegisterCommand implements Callable<Integer> {
         ConfigSource source = options.source(terminal);
         Installation installation =
                 Installation.of(command, source, ConfigLoader.stateFolders(source), ConfigLoader.auditFolder(source));
+        Optional<Config> config = loaded(source);
+        List<Path> sshConfigs = config.map(RegisterCommand::sshConfigs).orElse(List.of());
         List<String> all = new ArrayList<>(commands.get());
         // The launcher's own command.
         all.add("install");
+        AgentRules rules = AgentRules.of(all, config.map(Config::queries).orElse(List.of()));
         Registration registration = new Registration(
-                client.get().steps(installation, AgentRules.of(all, savedQueries(source)), new ClientFolders(source)),
+                client.get().steps(installation.withSshConfigs(sshConfigs), rules, new ClientFolders(source)),
                 terminal);
         return write ? registration.write() : registration.print();
     }
 
-    private List<SavedQuery> savedQueries(ConfigSource source) {
+    private static List<Path> sshConfigs(Config config) {
+        return Stream.concat(
+                        config.connections().stream(),
+                        Stream.ofNullable(config.state().server()))
+                .flatMap(entry -> Stream.ofNullable(entry.spec().endpoint().ssh()))
+                .map(ssh -> Path.of(ssh.configFile()))
+                .distinct()
+                .toList();
+    }
+
+    private Optional<Config> loaded(ConfigSource source) {
         if (Files.notExists(source.config())) {
             terminal.err()
                     .println("There is no config yet. Run `sluice init`, or set SLUICE_URL in the client's entry.");
-            return List.of();
+            return Optional.empty();
         }
         try {
-            return ConfigLoader.load(source).queries();
+            return Optional.of(ConfigLoader.load(source));
         } catch (ConfigException e) {
             terminal.err()
                     .println(
-                            "The config does not load here, so any saved queries get no rules. `sluice doctor` says why.");
-            return List.of();
+                            "The config does not load here, so any saved queries and tunnels get no rules. `sluice doctor` says why.");
+            return Optional.empty();
         }
     }
 }

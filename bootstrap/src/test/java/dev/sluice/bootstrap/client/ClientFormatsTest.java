@@ -6,6 +6,8 @@ import dev.sluice.bootstrap.config.ConfigSource;
 import dev.sluice.bootstrap.config.Quote;
 import dev.sluice.testing.Answer;
 import dev.sluice.testing.Command;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -14,6 +16,9 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.tomlj.Toml;
 import org.tomlj.TomlTable;
 import tools.jackson.databind.JsonNode;
@@ -93,6 +98,30 @@ class ClientFormatsTest {
         assertThat(codex.getTable("tools").keySet())
                 .filteredOn(tool -> "approve".equals(codex.getString("tools." + tool + ".approval_mode")))
                 .containsExactlyInAnyOrder("db_list", "db_schema", "db_health", "db_query");
+    }
+
+    @Test
+    void cursorStopsAllowingWhatIsNoLongerListed(@TempDir Path home) throws IOException {
+        ClientFolders folders = new ClientFolders(new ConfigSource(null, null, Map.of("HOME", home.toString()), false));
+        AgentRules before = new AgentRules(List.of("db_list", "refund"), List.of(), List.of());
+        AgentRules after = new AgentRules(List.of("db_list"), List.of("refund"), List.of());
+        for (AgentRules now : List.of(before, after)) {
+            for (ClientStep step :
+                    Client.CURSOR.steps(installation, now, folders).subList(1, 3)) {
+                step.edit().plan().write();
+                String written = Files.readString(step.edit().file());
+                assertThat(written.contains("sluice:refund")).isEqualTo(now.equals(before));
+                assertThat(written).contains("sluice:db_list").doesNotContainPattern("\n\\s*\n");
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Client.class)
+    void theAgentIsKeptFromATunnelsConfig(Client client) {
+        Installation tunnelled = installation.withSshConfigs(List.of(Path.of("/etc/our_hosts")));
+        assertThat(client.steps(tunnelled, rules, new ClientFolders(source)))
+                .anyMatch(step -> step.text().contains("our_hosts"));
     }
 
     @Test

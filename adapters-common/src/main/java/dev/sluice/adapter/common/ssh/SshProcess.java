@@ -140,9 +140,7 @@ public final class SshProcess implements AutoCloseable {
     private Path writeConfig(SshHost ssh, int timeoutMs) throws IOException {
         // Sluice gives up first. This ends a jump that is still waiting then.
         String text = SETTINGS + "ConnectTimeout " + (timeoutMs / 1000 + 2) + "\n";
-        Path own = ssh.config() == null
-                ? Path.of(System.getProperty("user.home"), ".ssh", "config")
-                : Path.of(ssh.config());
+        Path own = Path.of(ssh.configFile());
         // Through a link, no character in the file's name can mean something to ssh.
         text += "Include " + Files.createSymbolicLink(folder.resolve("ssh_config"), own.toAbsolutePath()) + "\n";
         text += ssh.config() == null ? "Include /etc/ssh/ssh_config\n" : "";

@@ -12,10 +12,21 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** What one of a client's files must come to hold. */
-public record FileEdit(Path file, Format format, String wanted) {
+/**
+ * What one of a client's files must come to hold.
+ *
+ * @param ownRules how the items of a JSON list start that must go unless they are wanted; null if none must
+ */
+public record FileEdit(
+        Path file, Format format, String wanted, @Nullable String ownRules) {
     private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+    public FileEdit(Path file, Format format, String wanted) {
+        this(file, format, wanted, null);
+    }
 
     public enum Format {
         JSON,
@@ -55,7 +66,7 @@ public record FileEdit(Path file, Format format, String wanted) {
         String mark = old.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
         String plain = old.substring(mark.length()).replace("\r\n", "\n");
         Merged merged = switch (format) {
-            case JSON -> JsonMerge.merge(plain, wanted);
+            case JSON -> intoJson(plain);
             case TOML -> TomlMerge.merge(plain, wanted);
             case OWN ->
                 new Merged(
@@ -67,6 +78,15 @@ public record FileEdit(Path file, Format format, String wanted) {
         };
         String lineEnd = old.contains("\r\n") ? "\r\n" : "\n";
         return new Merged(mark + merged.text().replace("\n", lineEnd), merged.differences());
+    }
+
+    private Merged intoJson(String old) {
+        Merged pruned = ownRules == null ? new Merged(old, List.of()) : StaleRules.removed(old, wanted, ownRules);
+        Merged merged = JsonMerge.merge(pruned.text(), wanted);
+        return new Merged(
+                merged.text(),
+                Stream.concat(pruned.differences().stream(), merged.differences().stream())
+                        .toList());
     }
 
     /** A change that has been worked out from the text {@code old}. */

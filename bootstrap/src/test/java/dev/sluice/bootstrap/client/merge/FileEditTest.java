@@ -188,6 +188,22 @@ class FileEditTest {
         assertThat(plan.file()).hasContent("{}");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ["s:old"]                         | ["s:list"]
+            ["s:old", "s:list", "s:*"]        | ["s:list"]
+            ["x:y" /* a, b */, "s:old"]       | ["x:y",/*a,b*/"s:list"]
+            ["s:list", "s:old" /* , */ ,]     | ["s:list",/*,*/]
+            """)
+    void anAllowListLosesOnlyOurOutdatedRules(String before, String after) {
+        FileEdit edit = new FileEdit(folder, Format.JSON, "{\"allow\": [\"s:list\"], \"deny\": [\"x\"]}", "s:");
+        String rest = ",\"deny\":[\"s:write\",\"x\"]}";
+        Merged merged = edit.into("{\"allow\":" + before + rest);
+        assertThat(merged.text()).isEqualToIgnoringWhitespace("{\"allow\":" + after + rest);
+        assertThat(merged.differences()).contains(new Merged.Difference("allow", "\"s:old\"", ""));
+        assertThat(edit.into(merged.text()).differences()).isEmpty();
+    }
+
     /** Also checks that a second merge would change nothing. */
     private String merged(Format format, String old) {
         String text = edit(format).into(old).text();
