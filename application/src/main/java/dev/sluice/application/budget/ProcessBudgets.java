@@ -12,7 +12,8 @@ import java.util.function.UnaryOperator;
 
 /** Budgets in this process's memory. */
 public final class ProcessBudgets implements Budgets {
-    private final Map<Account, SortedMap<Long, Slot>> accounts = new HashMap<>();
+    /** By owner and name, so that another window does not start an account afresh. */
+    private final Map<List<String>, SortedMap<Long, Slot>> accounts = new HashMap<>();
 
     public ProcessBudgets() {}
 
@@ -34,7 +35,7 @@ public final class ProcessBudgets implements Budgets {
 
     @Override
     public synchronized void forgive(Account account) {
-        accounts.remove(account);
+        accounts.remove(key(account));
     }
 
     private synchronized void amend(SortedMap<Long, Slot> slots, long slot, Spending difference) {
@@ -43,11 +44,15 @@ public final class ProcessBudgets implements Budgets {
     }
 
     private SortedMap<Long, Slot> counting(Account account, Instant now) {
-        SortedMap<Long, Slot> slots = accounts.computeIfAbsent(account, _ -> new TreeMap<>());
+        SortedMap<Long, Slot> slots = accounts.computeIfAbsent(key(account), _ -> new TreeMap<>());
         Instant latest = account.latestExpiryAt(now);
         slots.values()
                 .removeIf(slot -> !slot.expires().isAfter(now) || slot.expires().isAfter(latest));
         return slots;
+    }
+
+    private static List<String> key(Account account) {
+        return List.of(account.owner(), account.name());
     }
 
     private static Slot joined(Slot one, Slot other) {

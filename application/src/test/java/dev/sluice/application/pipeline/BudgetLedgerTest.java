@@ -47,6 +47,16 @@ class BudgetLedgerTest {
     }
 
     @Test
+    void aLongerWindowRefillsNothingThatIsKeptInMemory() {
+        Budgets own = new ProcessBudgets();
+        Budgets.Entry spent = own.charge(
+                new Budgets.Account("", "shop", Duration.ofMinutes(60)), clock.now(), _ -> new Spending(3, 0, 0));
+        assertThat(own.slots(new Budgets.Account("", "shop", Duration.ofMinutes(61)), clock.now()))
+                .extracting(Budgets.Slot::spent)
+                .containsExactly(spent.taken());
+    }
+
+    @Test
     void overlappingCallsCannotOverspendRows() {
         BudgetLedger.Charge first = ledger.charge(70);
 

@@ -56,7 +56,8 @@ public record Config(
         }
         List<SavedQuery> kept = queries.stream()
                 .filter(query -> newer.queries.stream().anyMatch(query::asksAs))
-                .flatMap(query -> specNamed(query.connection().name(), open).map(query::on).stream())
+                .flatMap(query ->
+                        specNamed(query.connection().name(), open).filter(query::staysWithin).map(query::on).stream())
                 .toList();
         return new Config(
                 List.copyOf(open),

@@ -11,9 +11,12 @@ import java.util.regex.Pattern;
 /** A config as a person is shown it, set against the one that they last accepted. No password is shown, or stored. */
 public final class ConfigChanges {
     /** What is hidden holds no quote, so it cannot end a string and take a key with it. */
-    private static final Pattern PASSWORD =
-            Pattern.compile("(?i)(^\\h*+(?:password|api_key|client_secret)\\h*+=\\h*+[\"']"
-                    + "|[?&;:](?:password|pwd)=|://[^/:@\"']*+:(?=[^/@\"']*+@))(?:(?!\\$\\{)[^\"'@&;])++");
+    private static final Pattern PASSWORD_KEY =
+            Pattern.compile("(?i)(^\\h*+(?:password|api_key|client_secret)\\h*+=\\h*+[\"'])(?:(?!\\$\\{)[^\"'])++");
+
+    /** Nor does this hold what ends a password in a URL, or an escape that could stand for that and take a host with it. */
+    private static final Pattern PASSWORD_IN_URL = Pattern.compile(
+            "(?i)([?&;:](?:password|pwd)=|://[^/:@\"']*+:(?=[^/@\"']*+@))(?:(?!\\$\\{|\\\\[ux])[^\"'@&;])++");
 
     private final List<Line> now;
     private final List<Line> before;
@@ -75,8 +78,8 @@ public final class ConfigChanges {
         List<Line> lines = new ArrayList<>();
         String table = "";
         for (String text : files.text().lines().toList()) {
-            String shown =
-                    Visible.line(PASSWORD.matcher(text.replace('\t', ' ')).replaceAll("$1***"));
+            String bare = PASSWORD_KEY.matcher(text.replace('\t', ' ')).replaceAll("$1***");
+            String shown = Visible.line(PASSWORD_IN_URL.matcher(bare).replaceAll("$1***"));
             table = text.stripLeading().startsWith("[") ? shown : table;
             lines.add(new Line(Acceptance.digest(salt, table + "\n" + text), table, shown));
         }

@@ -179,7 +179,7 @@ public final class ConfigLoader {
 
     private static Section root(SettingsFile file, Variables variables, Mistakes mistakes) {
         file.checkMode(mistakes);
-        return new Section(file, variables, mistakes, TomlSyntax.parse(file, mistakes), 1);
+        return new Section(file, variables, mistakes, TomlSyntax.parse(file, mistakes));
     }
 
     private List<Config.Entry> connections(Section root, EndpointReader endpoints) {

@@ -30,6 +30,7 @@ record EndpointReader(ConfigSource source, Engines engines, Mistakes mistakes) {
         String text = section.string("url");
         String user = section.string("user");
         SshHost ssh = SshReader.read(section, source);
+        checkFile("ssh_config", ssh == null ? null : ssh.config(), section.at("ssh_config"));
         return text == null ? null : read(text, user, ssh, section.at("url"));
     }
 

@@ -22,13 +22,26 @@ final class Section implements RuleSettings {
     private final Variables variables;
     private final Mistakes mistakes;
     private final @Nullable TomlTable table;
+    private final String path;
     private final int line;
 
-    Section(SettingsFile file, Variables variables, Mistakes mistakes, @Nullable TomlTable table, int line) {
+    /** The whole file. */
+    Section(SettingsFile file, Variables variables, Mistakes mistakes, @Nullable TomlTable table) {
+        this(file, variables, mistakes, table, "", 1);
+    }
+
+    private Section(
+            SettingsFile file,
+            Variables variables,
+            Mistakes mistakes,
+            @Nullable TomlTable table,
+            String path,
+            int line) {
         this.file = file;
         this.variables = variables;
         this.mistakes = mistakes;
         this.table = table;
+        this.path = path;
         this.line = line;
     }
 
@@ -75,7 +88,7 @@ final class Section implements RuleSettings {
 
     Section section(String key) {
         TomlTable inner = typed(key, TomlTable.class, "a table: [name] with keys below it, or { key = value }");
-        return new Section(file, variables, mistakes, inner, lineOf(key));
+        return new Section(file, variables, mistakes, inner, pathOf(key), lineOf(key));
     }
 
     /** The tables of {@code [[key]]}. */
@@ -86,7 +99,8 @@ final class Section implements RuleSettings {
         for (int i = 0; array != null && i < array.size(); i++) {
             if (array.get(i) instanceof TomlTable inner) {
                 TomlPosition start = array.inputPositionOf(i);
-                sections.add(new Section(file, variables, mistakes, inner, start == null ? lineOf(key) : start.line()));
+                sections.add(new Section(
+                        file, variables, mistakes, inner, pathOf(key), start == null ? lineOf(key) : start.line()));
             } else {
                 mistake(key, key + " must be " + expected + ".");
             }
@@ -96,7 +110,7 @@ final class Section implements RuleSettings {
 
     Variables.@Nullable Text text(String key) {
         String template = verbatim(key);
-        return template == null ? null : variables.expand(key, template, at(key));
+        return template == null ? null : variables.expand(pathOf(key), template, at(key));
     }
 
     /** A string in which <code>${</code> is only text. */
@@ -121,7 +135,7 @@ final class Section implements RuleSettings {
         List<String> strings = new ArrayList<>();
         for (Object item : array == null ? List.of() : array.toList()) {
             if (item instanceof String || (orNumbers && item instanceof Long)) {
-                Variables.Text text = variables.expand(key, item.toString(), at(key));
+                Variables.Text text = variables.expand(pathOf(key), item.toString(), at(key));
                 if (text != null) {
                     strings.add(text.value());
                 }
@@ -195,6 +209,11 @@ final class Section implements RuleSettings {
     /** Quotes a word from the file, unless it looks like something else: a pasted URL, say. */
     static String shown(String word) {
         return word.matches("@?[\\w .*-]{0,64}") ? '"' + word + '"' : "(not shown)";
+    }
+
+    /** The length keeps a key with a dot in it apart from two keys. */
+    private String pathOf(String key) {
+        return path + "." + key.length() + ":" + key;
     }
 
     private int lineOf(String key) {

@@ -4,8 +4,6 @@ import dev.sluice.bootstrap.config.url.SshDestination;
 import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.Endpoint;
 import dev.sluice.domain.connection.SshHost;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -19,10 +17,6 @@ final class SshReader {
         String config = written == null ? null : source.locate(written);
         if (config != null && !section.has("ssh")) {
             section.mistake("ssh_config", "ssh_config needs ssh, which names the host to go through. Add it.");
-        } else if (config != null && !Files.isRegularFile(Path.of(config))) {
-            section.mistake(
-                    "ssh_config",
-                    "ssh_config " + config + " does not exist. A relative path starts from the config's folder.");
         }
         if (destination == null) {
             return null;

@@ -30,7 +30,7 @@ final class Variables {
     private final Map<String, DotEnv.Entry> entries = new HashMap<>();
     private final Map<String, Optional<Text>> expanded = new HashMap<>();
 
-    /** Each reference that was expanded, as the key that holds it and the variable's name. */
+    /** Each value that holds a variable's, with the full key that it stands under. */
     private final Set<List<String>> uses = new HashSet<>();
 
     private final @Nullable Variables accepted;
@@ -38,8 +38,9 @@ final class Variables {
     /**
      * Reads the {@code .env} file's entries.
      *
-     * @param accepted if given, only the references that it expanded are expanded. An edit that no person has seen could
-     *     otherwise put a password where an answer shows it, as in {@code schemas = ["${PASSWORD}"]}.
+     * @param accepted if given, a value with a variable in it counts only if that reading had the same value under the
+     *     same key. An edit that no person has seen could otherwise put a password where an answer shows it, as in {@code
+     *     schemas = ["${PASSWORD}"]} or {@code url = "sqlite:${PASSWORD}"}.
      */
     Variables(ConfigFiles files, Mistakes mistakes, @Nullable Variables accepted) {
         this.environment = files.source().environment();
@@ -79,7 +80,7 @@ final class Variables {
         }
         if (!expanded.containsKey(name)) {
             expanded.put(name, Optional.empty());
-            Text text = expand(name, entry.template(), placeOf(name), true, entry.line());
+            Text text = expand(entry.template(), placeOf(name), true, entry.line());
             expanded.put(name, Optional.ofNullable(text).map(found -> new Text(found.value(), entry.line())));
         } else if (expanded.get(name).isEmpty()) {
             // Every connection that uses it must be closed, and not only the first.
@@ -101,7 +102,11 @@ final class Variables {
                 : file.at(entry.line());
     }
 
-    /** Null if a reference has a mistake. */
+    /**
+     * Null if a reference has a mistake.
+     *
+     * @param key in full, with the tables that it is in
+     */
     @Nullable
     Text expand(String key, String template, Mistakes.Place place) {
         if (template.indexOf('\0') >= 0) {
@@ -112,11 +117,37 @@ final class Variables {
             mistakes.add(place, "a variable needs braces. Write ${" + template.substring(1) + "}.");
             return null;
         }
-        return template.contains("${") ? expand(key, template, place, false, Integer.MAX_VALUE) : new Text(template, 0);
+        if (!template.contains("${")) {
+            return new Text(template, 0);
+        }
+        Text text = expand(template, place, false, Integer.MAX_VALUE);
+        String variable = firstVariableIn(template);
+        if (text == null || variable == null) {
+            return text;
+        }
+        List<String> use = List.of(key, text.value());
+        if (accepted != null && !accepted.uses.contains(use)) {
+            mistakes.addMissing(
+                    place,
+                    "this use of " + variable + " is new or has changed, and is read only once a person reloads.");
+            return null;
+        }
+        uses.add(use);
+        return text;
+    }
+
+    private static @Nullable String firstVariableIn(String template) {
+        Matcher reference = REFERENCE.matcher(template);
+        while (reference.find()) {
+            if (reference.group(1) != null) {
+                return reference.group(1);
+            }
+        }
+        return null;
     }
 
     /** Within {@code .env} only earlier lines count, as in a shell, so references cannot loop. */
-    private @Nullable Text expand(String key, String template, Mistakes.Place place, boolean inDotEnv, int beforeLine) {
+    private @Nullable Text expand(String template, Mistakes.Place place, boolean inDotEnv, int beforeLine) {
         StringBuilder result = new StringBuilder();
         Matcher reference = REFERENCE.matcher(template);
         boolean whole = true;
@@ -129,14 +160,10 @@ final class Variables {
             } else if (name == null) {
                 mistakes.add(
                         place, "a ${ does not start a variable. Write ${NAME}, or $${ for the characters themselves.");
-            } else if (accepted != null && !accepted.uses.contains(List.of(key, name))) {
-                mistakes.addMissing(place, "this use of " + name + " is new, and is read only once a person reloads.");
             } else if (environment.containsKey(name)
                     || (has(name) && placeOf(name).line() < beforeLine)) {
-                uses.add(List.of(key, name));
                 text = get(name);
             } else {
-                uses.add(List.of(key, name));
                 mistakes.addMissing(
                         place,
                         "the variable " + name + " is not set. Set it in the environment, or "

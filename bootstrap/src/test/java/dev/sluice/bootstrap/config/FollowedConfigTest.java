@@ -179,10 +179,51 @@ class FollowedConfigTest {
     }
 
     @Test
+    void norByMovingItUnderAKeyOfTheSameNameOrWithinItsValue() {
+        home.env("SHOP_PASSWORD", "hunter2");
+        String keyed = Home.SHOP + "password = '${SHOP_PASSWORD}'\n";
+        FollowedConfig followed = follow(keyed);
+        save(followed, keyed + "table_access = { password = ['${SHOP_PASSWORD}'] }");
+        assertThat(followed.inForce().note()).isNotNull().doesNotContain("hunter2");
+
+        followed = follow(Home.SHOP.replace("app@", "app:${SHOP_PASSWORD}@"));
+        save(followed, Home.SHOP.replace("postgres://app@localhost/shop", "sqlite:${SHOP_PASSWORD}"));
+        assertThat(followed.inForce().config().closed().get("shop"))
+                .contains("is new")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void norCanAnEditOfDotEnv() {
+        home.env("SHOP_PASSWORD", "hunter2").dotEnv("BEFORE=postgres://app:\nAFTER=@localhost/shop\n");
+        String config = Home.SHOP.replace("postgres://app@localhost/shop", "${BEFORE}${SHOP_PASSWORD}${AFTER}");
+        FollowedConfig followed = follow(config);
+        save(followed, config + "description = '$${NO_VARIABLE}'\n");
+        assertThat(followed.inForce().edition()).isZero();
+
+        home.dotEnv("BEFORE=sqlite:\nAFTER=.db\n");
+        save(followed, config);
+        assertThat(followed.inForce().config().closed().get("shop"))
+                .contains("has changed")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void aShorterListOfSchemasLeadsNoSavedQueryPastSavedOnly() {
+        String config = Home.SHOP + "saved_only = true\nschemas = ['sales', 'hr', 'old']\n" + QUERY;
+        FollowedConfig followed = follow(config);
+        save(followed, config.replace(", 'old'", ""));
+        assertThat(followed.inForce().config().queries()).hasSize(1);
+        save(followed, config.replace("'sales', ", ""));
+        assertThat(followed.inForce().config().queries()).isEmpty();
+    }
+
+    @Test
     void whatOneConnectionMissesClosesItAlone() {
         home.dotEnv("BROKEN=${UNSET}\n");
         Config config = follow(Home.SHOP + OTHER + "password = '${UNSET}'\n"
                         + "[connections.file]\nurl = 'sqlite:gone.db'\nenv = 'local'\naccess = ['read']\n"
+                        + Home.SHOP.replace("shop", "far") + "ssh = 'bastion'\nssh_config = 'gone'\n"
                         + Home.SHOP.replace("shop", "a") + "mask = ['${BROKEN}']\n"
                         + Home.SHOP.replace("shop", "b") + "mask = ['${BROKEN}']\n")
                 .inForce()
@@ -191,7 +232,7 @@ class FollowedConfigTest {
         assertThat(config.connections())
                 .extracting(entry -> entry.spec().name())
                 .containsExactly("shop");
-        assertThat(config.closed()).containsOnlyKeys("other", "file", "a", "b");
+        assertThat(config.closed()).containsOnlyKeys("other", "file", "far", "a", "b");
         assertThat(config.closed().get("other")).startsWith("config.toml:9: the variable UNSET is not set.");
     }
 
@@ -264,6 +305,18 @@ class FollowedConfigTest {
                         "+ url = \"postgres://app:***@localhost/other\"",
                         "+ .env: A=***");
         assertThat(changes.whole() + " " + Acceptance.last(source)).doesNotContain("hunter", "\033");
+    }
+
+    @Test
+    void aPasswordIsHiddenWholeAndHidesNoHost() {
+        home.config("""
+                password = "p@ss&hunter;2"
+                url = "postgres://app:pw\\u0040prod\\u002fshop\\u003fapplication_name=@localhost/dev"
+                """);
+        assertThat(new ConfigChanges(ConfigFiles.read(source), Acceptance.last(source)).whole())
+                .satisfiesExactly(
+                        line -> assertThat(line).isEqualTo("password = \"***\""),
+                        line -> assertThat(line).contains("app:***", "prod"));
     }
 
     private FollowedConfig follow(String config) {

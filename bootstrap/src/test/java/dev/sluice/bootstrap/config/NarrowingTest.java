@@ -27,6 +27,7 @@ class NarrowingTest {
             trusted_views = ["report"]
             budget = { queries = 900, rows = 900, db_seconds = 900, window_minutes = 10 }
             max_affected_rows = 500
+            undo_days = 30
             approval = "client"
             allow_scripts = true
             who = ["ana", "ben"]
@@ -65,7 +66,7 @@ class NarrowingTest {
             """;
 
     private static final Set<String> NO_LIMITS =
-            Set.of("name", "endpoint", "description", "schemaDescriptions", "dotsQualify");
+            Set.of("name", "endpoint", "description", "schemaDescriptions", "dotsQualify", "undoDays");
 
     private final Home home;
 
@@ -94,6 +95,24 @@ class NarrowingTest {
         assertThat(both.strict()).hasToString("[email]");
         assertThat(both.mask()).hasToString("[email, phone]");
         assertThat(both.unmask()).hasToString("[api_token]");
+    }
+
+    @Test
+    void noColumnThatWasInTheClearJoinsThePseudonyms() {
+        String before = "pseudonymize = ['*email']\nunmask = ['shop_email']\n";
+        assertThat(both(before, before + "mask = ['pay']").masking().hasPseudonyms())
+                .isTrue();
+        for (String edited : List.of(before.replace("'*email'", "'*email', 'note'"), "pseudonymize = ['*email']")) {
+            Masking both = both(before, edited).masking();
+            assertThat(both.hasPseudonyms()).isFalse();
+            assertThat(both.mayMask("email")).isTrue();
+        }
+    }
+
+    @Test
+    void theDaysOfUndoStay() {
+        assertThat(both("undo_days = 0", "undo_days = 90").writes().undoDays()).isZero();
+        assertThat(both("undo_days = 90", "undo_days = 0").writes().undoDays()).isEqualTo(90);
     }
 
     @Test

@@ -12,12 +12,12 @@ public record WritePolicy(long maxAffectedRows, Approval approval, boolean allow
         CLIENT
     }
 
-    /** The more careful of each. */
+    /** The more careful of each. The days stay: fewer would lose a way back, and more would keep and restore more. */
     WritePolicy and(WritePolicy other) {
         return new WritePolicy(
                 Math.min(maxAffectedRows, other.maxAffectedRows),
                 approval == other.approval ? approval : Approval.SLUICE,
                 allowScripts && other.allowScripts,
-                Math.max(undoDays, other.undoDays));
+                undoDays);
     }
 }

@@ -54,6 +54,16 @@ public record SavedQuery(
         return new SavedQuery(name, description, other, tool.counterpartFor(other), query, target, schema, params);
     }
 
+    /**
+     * Whether it reaches nothing new under that policy. A shorter {@code schemas} can have another first entry, and so lead
+     * the same text to tables that {@code saved_only} kept closed.
+     */
+    public boolean staysWithin(ConnectionSpec other) {
+        return !connection.savedOnly()
+                || Objects.equals(
+                        connection.tables().schemaFor(schema), other.tables().schemaFor(schema));
+    }
+
     /** Whether the two run the same for the same arguments, however they are described. */
     public boolean asksAs(SavedQuery other) {
         return name.equals(other.name)

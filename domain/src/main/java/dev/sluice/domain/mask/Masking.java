@@ -36,13 +36,19 @@ public record Masking(List<Glob> mask, List<Glob> unmask, List<Glob> strict, Lis
                         lookup);
     }
 
-    /** Hides all that either hides, and as a mask where either has one. */
+    /**
+     * Hides all that either hides, and as a mask where either has one. If more would get pseudonyms than had them, all are
+     * masks: the pseudonyms of a column that was read in the clear would tell whose the others are.
+     */
     public Masking and(Masking newer) {
-        return new Masking(
+        Masking both = new Masking(
                 Glob.inEither(newer.mask, mask),
                 Glob.inBoth(newer.unmask, unmask),
                 Glob.inEither(newer.strict, strict),
                 Glob.inBoth(newer.lookup, lookup));
+        boolean spreads = !both.unmask.containsAll(unmask)
+                || !newer.mask.stream().allMatch(entry -> mask.contains(entry) || newer.strict.contains(entry));
+        return hasPseudonyms() && spreads ? both.withoutPseudonyms() : both;
     }
 
     public boolean hasPseudonyms() {
