@@ -24,7 +24,8 @@ public final class BuiltInNames {
             proxyauthorization httpauthorization authorizationcode authcode codeverifier totp totpseed totpkey totpcode
             totprecover twofakey accesskey authkey signingkey encryptionkey enckey encryptedkey keyencrypted hashedkey
             hmackey masterkey stripekey connectionstring creditcard creditcardno cvc socialsecuritynumber socialsecurityno
-            smtppass mailpass imappass ftppass ldappass bindpass dbpass databasepass redispass authpass adminpass""");
+            smtppass mailpass imappass ftppass ldappass bindpass dbpass databasepass redispass authpass adminpass
+            consumerkey accesscode invitecode invitationcode encryptedvalue""");
 
     /** These count only as the whole name: {@code work_authorization} is ordinary. */
     private static final Set<String> WHOLE_NAMES = words("pw authorization");

@@ -34,9 +34,10 @@ final class SecretShapes {
                     shapes("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", "\\w{30,}+"),
                     shapes("npm_ hf_ shpat_ shpca_ shppa_ shpua_ shpss_ dop_v1_ doo_v1_ dor_v1_", "[A-Za-z0-9]{30,}+"),
                     shapes("sk_live_ sk_test_ rk_live_ rk_test_ whsec_", "[A-Za-z0-9+/=]{20,}+"),
-                    // GitLab, Slack, Google, PyPI, Vault, SendGrid, AWS.
+                    // GitLab, Slack, Discord, Google, PyPI, Vault, SendGrid, AWS.
                     shapes("glpat- gldt- glrt- glptt- gloas- glcbt- ya29.", "[\\w.-]{20,}+"),
                     shapes("xoxb- xoxp- xoxc- xoxe- xapp- hooks.slack.com/services/", "[\\w/-]{20,}+"),
+                    shapes("discord.com/api/webhooks/ discordapp.com/api/webhooks/", "[\\w/-]{40,}+"),
                     shapes("AIza GOCSPX- pypi-AgE hvs. hvb.", "[\\w-]{24,}+"),
                     shapes("SG.", "[\\w-]{22}\\.[\\w-]{43,}+"),
                     shapes("AKIA", "[A-Z2-7]{16}(?![A-Za-z0-9])"),

@@ -33,6 +33,7 @@ class SecretTextTest {
                 use ghp_«#», or sk_live_«#» (sk-«proj-#»)
                 line\\nglpat-«#»
                 xoxb-«1-2-#» AIza«#»
+                https://discord.com/api/webhooks/«12/#»
                 AKIA«QQQQ2222QQQQ2222»
                 postgres://app:«p@ss:w0rd»@db:5432/shop
                 redis://:«open»@cache
