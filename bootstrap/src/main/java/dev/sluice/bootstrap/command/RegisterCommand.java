@@ -1,5 +1,6 @@
 package dev.sluice.bootstrap.command;
 
+import dev.sluice.adapter.common.link.Tunnel;
 import dev.sluice.bootstrap.client.AgentRules;
 import dev.sluice.bootstrap.client.Client;
 import dev.sluice.bootstrap.client.ClientFolders;
@@ -95,7 +96,7 @@ final class RegisterCommand implements Callable<Integer> {
                         config.connections().stream(),
                         Stream.ofNullable(config.state().server()))
                 .flatMap(entry -> Stream.ofNullable(entry.spec().endpoint().ssh()))
-                .map(ssh -> Path.of(ssh.configFile()))
+                .map(Tunnel::configOf)
                 .distinct()
                 .toList();
     }

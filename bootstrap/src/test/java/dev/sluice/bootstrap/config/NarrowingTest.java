@@ -45,7 +45,6 @@ class NarrowingTest {
             deny_tables = ["orders_old"]
             table_access = { orders = ["read"] }
             mask = ["salary"]
-            pseudonymize = ["email"]
             budget = { queries = 5, rows = 5, db_seconds = 5, window_minutes = 90 }
             max_affected_rows = 5
             undo_days = 30
@@ -92,7 +91,11 @@ class NarrowingTest {
                 .masking();
 
         assertThat(both.isOff()).isFalse();
-        assertThat(both.strict()).hasToString("[email]");
+        assertThat(both.strict()).hasToString("[email, phone]");
+        assertThat(both("pseudonymize = ['email', 'phone']", "mask = ['email']")
+                        .masking()
+                        .strict())
+                .hasToString("[email]");
         assertThat(both.mask()).hasToString("[email, phone]");
         assertThat(both.unmask()).hasToString("[api_token]");
     }
@@ -107,6 +110,12 @@ class NarrowingTest {
             assertThat(both.hasPseudonyms()).isFalse();
             assertThat(both.mayMask("email")).isTrue();
         }
+        ConnectionSpec masked = both(before, "mask = ['*email']");
+        assertThat(masked.and(spec("pseudonymize = ['note']"))
+                        .orElseThrow()
+                        .masking()
+                        .hasPseudonyms())
+                .isFalse();
     }
 
     @Test

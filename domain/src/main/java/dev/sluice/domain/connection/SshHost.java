@@ -16,11 +16,6 @@ public record SshHost(
         return (user == null ? "" : user + "@") + name + (host.port() == null ? "" : ":" + host.port());
     }
 
-    /** The person's own file of ssh settings. The standard one is in the account's home, whatever {@code HOME} says. */
-    public String configFile() {
-        return config == null ? System.getProperty("user.home") + "/.ssh/config" : config;
-    }
-
     @Override
     public String toString() {
         return "SSH host";

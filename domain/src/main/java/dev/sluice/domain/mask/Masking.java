@@ -38,7 +38,8 @@ public record Masking(List<Glob> mask, List<Glob> unmask, List<Glob> strict, Lis
 
     /**
      * Hides all that either hides, and as a mask where either has one. If more would get pseudonyms than had them, all are
-     * masks: the pseudonyms of a column that was read in the clear would tell whose the others are.
+     * masks: the pseudonyms of a column that was read in the clear would tell whose the others are, even those
+     * that were shown before an earlier edit.
      */
     public Masking and(Masking newer) {
         Masking both = new Masking(
@@ -48,7 +49,7 @@ public record Masking(List<Glob> mask, List<Glob> unmask, List<Glob> strict, Lis
                 Glob.inBoth(newer.lookup, lookup));
         boolean spreads = !both.unmask.containsAll(unmask)
                 || !newer.mask.stream().allMatch(entry -> mask.contains(entry) || newer.strict.contains(entry));
-        return hasPseudonyms() && spreads ? both.withoutPseudonyms() : both;
+        return spreads ? both.withoutPseudonyms() : both;
     }
 
     public boolean hasPseudonyms() {

@@ -31,6 +31,11 @@ public final class Tunnel {
         this.ssh = ssh;
     }
 
+    /** The file that each login reads anew. */
+    public static Path configOf(SshHost ssh) {
+        return SshProcess.configOf(ssh);
+    }
+
     /** Makes the attempt with the tunnel open. If it fails, ssh may know better why than the driver does. */
     <T, X extends Exception> T carry(Route route, Dialer.Attempt<T, X> attempt, Deadline deadline) throws X {
         for (boolean first = true; ; first = false) {

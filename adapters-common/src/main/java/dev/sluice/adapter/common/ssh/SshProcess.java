@@ -98,6 +98,12 @@ public final class SshProcess implements AutoCloseable {
         }
     }
 
+    /** The person's own file of settings. The standard one is in the account's home, whatever {@code HOME} says. */
+    public static Path configOf(SshHost ssh) {
+        String named = ssh.config();
+        return named == null ? Path.of(System.getProperty("user.home"), ".ssh", "config") : Path.of(named);
+    }
+
     public Path socket() {
         return folder.resolve("s");
     }
@@ -140,7 +146,7 @@ public final class SshProcess implements AutoCloseable {
     private Path writeConfig(SshHost ssh, int timeoutMs) throws IOException {
         // Sluice gives up first. This ends a jump that is still waiting then.
         String text = SETTINGS + "ConnectTimeout " + (timeoutMs / 1000 + 2) + "\n";
-        Path own = Path.of(ssh.configFile());
+        Path own = configOf(ssh);
         // Through a link, no character in the file's name can mean something to ssh.
         text += "Include " + Files.createSymbolicLink(folder.resolve("ssh_config"), own.toAbsolutePath()) + "\n";
         text += ssh.config() == null ? "Include /etc/ssh/ssh_config\n" : "";
