@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns calls into audit lines. No literal, parameter, value or message goes into one. */
 public final class Auditor {
+    /** What stands for the tool in the line of a decision. */
+    public static final String CONSOLE = "console";
+
     private static final int FORMAT_VERSION = 1;
 
     /** Enough to tell what ran, while a flood of refused megabyte statements cannot fill the disk. */
@@ -99,7 +102,7 @@ public final class Auditor {
                         HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()))
                 .put("ts", now.truncatedTo(ChronoUnit.MILLIS).toString())
                 .put("user", ticket.owner().isEmpty() ? null : ticket.owner())
-                .put("tool", "console")
+                .put("tool", CONSOLE)
                 .put("connection", ticket.proposal().page().connection())
                 .put(
                         "env",

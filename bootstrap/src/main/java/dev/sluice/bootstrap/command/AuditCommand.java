@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.adapter.state.TrailLine;
 import dev.sluice.adapter.state.TrailReader;
+import dev.sluice.application.pipeline.Auditor;
 import dev.sluice.bootstrap.config.ConfigLoader;
 import dev.sluice.bootstrap.config.ConfigSource;
 import dev.sluice.bootstrap.terminal.Exit;
@@ -24,6 +25,8 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -44,12 +47,26 @@ final class AuditCommand implements Callable<Integer> {
         OK,
         REFUSED,
         ERROR,
-        INTENT;
+        INTENT,
+        APPROVED,
+        DECLINED;
 
         /** Completion and error messages show this. */
         @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** What a line's {@code tool} can be. */
+    static final class ToolLabels implements Iterable<String> {
+        static final List<String> ALL = Stream.concat(
+                        Stream.of(Tool.values()).map(Tool::label), Stream.of(Auditor.CONSOLE))
+                .toList();
+
+        @Override
+        public Iterator<String> iterator() {
+            return ALL.iterator();
         }
     }
 
@@ -75,13 +92,20 @@ final class AuditCommand implements Callable<Integer> {
     @Option(names = "--env", paramLabel = "ENV", description = "Only this env, such as prod.")
     private @Nullable Env env;
 
-    @Option(names = "--tool", paramLabel = "TOOL", description = "Only this tool, such as db_write_prod.")
-    private @Nullable Tool tool;
+    @Option(
+            names = "--tool",
+            paramLabel = "TOOL",
+            completionCandidates = ToolLabels.class,
+            description = "Only this tool, such as db_write_prod, or console for people's decisions.")
+    private @Nullable String tool;
 
     @Option(names = "--writes", description = "Only the write tools.")
     private boolean writes;
 
-    @Option(names = "--outcome", paramLabel = "OUTCOME", description = "Only ok, refused, error or intent.")
+    @Option(
+            names = "--outcome",
+            paramLabel = "OUTCOME",
+            description = "Only ok, refused, error, intent, approved or declined.")
     private @Nullable Outcome outcome;
 
     @Option(names = "--code", paramLabel = "CODE", description = "Only this failure, such as table_denied.")
@@ -117,6 +141,9 @@ final class AuditCommand implements Callable<Integer> {
         if ((since != null && from == null) || (until != null && to == null)) {
             return terminal.reject(
                     "--since and --until take a span (2h, 7d), a date (2026-03-01) or a date and time (2026-03-01T14:30).");
+        }
+        if (tool != null && ToolLabels.ALL.stream().noneMatch(tool::equalsIgnoreCase)) {
+            return terminal.reject("--tool takes one of: " + String.join(", ", ToolLabels.ALL) + ".");
         }
         if (last != null && last < 1) {
             return terminal.reject("--last takes a number from 1 up.");
@@ -191,7 +218,7 @@ final class AuditCommand implements Callable<Integer> {
         return (connection == null || connection.equals(line.text("connection")))
                 && (user == null || user.equals(line.text("user")))
                 && is(env, line.text("env"))
-                && is(tool, line.text("tool"))
+                && (tool == null || tool.equalsIgnoreCase(line.text("tool")))
                 && is(outcome, line.text("outcome"))
                 && is(code, line.text("code"))
                 && (!writes
