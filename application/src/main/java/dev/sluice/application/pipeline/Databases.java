@@ -22,6 +22,9 @@ public final class Databases implements Connections, AutoCloseable {
     private final @Nullable String defaultName;
     private final List<SavedQuery> savedQueries;
 
+    /** A read that relies on the default must not go to whichever connection is left. */
+    private final boolean defaultIsClosed;
+
     public Databases(List<Database> databases, @Nullable String defaultName, List<SavedQuery> savedQueries) {
         this(databases, defaultName, savedQueries, Map.of());
     }
@@ -36,6 +39,16 @@ public final class Databases implements Connections, AutoCloseable {
             @Nullable String defaultName,
             List<SavedQuery> savedQueries,
             Map<String, String> closed) {
+        this(databases, defaultName, savedQueries, closed, defaultName != null && closed.containsKey(defaultName));
+    }
+
+    private Databases(
+            List<Database> databases,
+            @Nullable String defaultName,
+            List<SavedQuery> savedQueries,
+            Map<String, String> closed,
+            boolean defaultIsClosed) {
+        this.defaultIsClosed = defaultIsClosed;
         closed.forEach((name, why) -> this.closed.put(name, name + " is closed: " + why));
         databases.forEach(database -> byName.put(database.spec().name(), database));
         this.defaultName = defaultName;
@@ -55,7 +68,9 @@ public final class Databases implements Connections, AutoCloseable {
                 defaultName,
                 savedQueries.stream()
                         .filter(query -> query.connection().audience().admits(person))
-                        .toList());
+                        .toList(),
+                Map.of(),
+                defaultIsClosed);
     }
 
     @Override
@@ -75,6 +90,7 @@ public final class Databases implements Connections, AutoCloseable {
     public Optional<ConnectionSpec> impliedFor(Tool tool) {
         List<ConnectionSpec> reached = reachedBy(tool);
         return reached.stream()
+                .filter(_ -> tool.writes() || !defaultIsClosed)
                 .filter(spec ->
                         reached.size() == 1 || (!tool.writes() && spec.name().equals(defaultName)))
                 .findFirst();
@@ -110,7 +126,6 @@ public final class Databases implements Connections, AutoCloseable {
     }
 
     Database named(Tool tool, @Nullable String name) {
-        // Without this, a read that relies on the default would go to whichever connection is left.
         String why = closed.get(name == null && !tool.writes() ? defaultName : name);
         if (why != null) {
             throw Code.UNAVAILABLE.refusal(why);

@@ -135,7 +135,7 @@ final class Rig {
         return json.write(audit.getLast().get(key));
     }
 
-    private Database database(String name, Env env) {
+    Database database(String name, Env env) {
         Endpoint endpoint = new Endpoint(ENGINE, List.of(), false, name, null, Tls.OFF, null, Map.of());
         ConnectionSpec spec = new ConnectionSpec(
                 name,

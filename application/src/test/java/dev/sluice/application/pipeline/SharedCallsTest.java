@@ -1,16 +1,19 @@
 package dev.sluice.application.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.application.port.in.Person;
 import dev.sluice.application.port.out.TicketDecision;
 import dev.sluice.domain.connection.Budget;
+import dev.sluice.domain.connection.Env;
 import dev.sluice.domain.connection.WritePolicy;
 import dev.sluice.domain.guard.Tool;
 import dev.sluice.domain.identity.Audience;
 import dev.sluice.domain.identity.Identity;
 import dev.sluice.domain.identity.People;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -58,6 +61,17 @@ class SharedCallsTest {
         rig.audience = before;
         rig.restart();
         assertThat(rig.call(Tool.DB_WRITE_PROD, DELETE)).isEqualTo("ok");
+    }
+
+    @Test
+    void aReadForAClosedDefaultGoesToNoOtherConnection() {
+        Databases seen = new Databases(
+                        List.of(rig.database("copy", Env.DEV)), "main", List.of(), Map.of("main", "it has moved."))
+                .seenBy(rig.identity);
+
+        assertThatThrownBy(() -> seen.named(Tool.DB_QUERY, null))
+                .hasMessage("connection is required. db_query takes: copy.");
+        assertThat(seen.named(Tool.DB_QUERY, "copy").spec().name()).isEqualTo("copy");
     }
 
     @Test
