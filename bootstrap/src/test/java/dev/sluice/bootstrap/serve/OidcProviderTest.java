@@ -8,6 +8,7 @@ import com.nimbusds.jose.JWSHeader;
 import com.nimbusds.jose.crypto.ECDSASigner;
 import com.nimbusds.jose.jwk.Curve;
 import com.nimbusds.jose.jwk.gen.ECKeyGenerator;
+import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
 import dev.sluice.adapter.common.oidc.InvalidToken;
 import dev.sluice.adapter.common.oidc.OidcProvider;
@@ -79,6 +80,19 @@ class OidcProviderTest {
     void anIssuerThatDiffersByASlashIsNamed() {
         assertThatThrownBy(() -> check(provider(issuer.issuer() + "/", "groups"), issuer.token("ana")))
                 .hasMessageContaining("names another issuer");
+    }
+
+    @Test
+    void anAddressThatIsNotVerifiedNamesNobody() {
+        OidcProvider provider = new OidcProvider(
+                new OidcSettings(issuer.issuer(), TinyProvider.AUDIENCE, "email", "groups", List.of(), null, null));
+        JWTClaimsSet.Builder claims = issuer.claims("ana").claim("email", "ana@example.com");
+
+        assertThat(check(provider, issuer.sign(claims.claim("email_verified", true)))
+                        .name())
+                .isEqualTo("ana@example.com");
+        assertThatThrownBy(() -> check(provider, issuer.sign(claims.claim("email_verified", false))))
+                .hasMessageContaining("not verified");
     }
 
     private static Identity check(OidcProvider provider, String token) {

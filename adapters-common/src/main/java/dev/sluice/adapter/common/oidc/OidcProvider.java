@@ -77,6 +77,11 @@ public final class OidcProvider {
             throw new InvalidToken("The token has no " + settings.nameClaim() + " claim. Have the provider add it, or"
                     + " name another with name_claim under [server.oidc].");
         }
+        // At many providers, anyone can type in another's address.
+        if (settings.nameClaim().equals("email")
+                && String.valueOf(claims.getClaim("email_verified")).equals("false")) {
+            throw new InvalidToken("The provider has not verified this e-mail address. Confirm it there first.");
+        }
         return new Identity(name, groupsIn(claims.getClaims()), Identity.Source.PROVIDER);
     }
 
