@@ -10,6 +10,7 @@ module dev.sluice.adapter.common {
     exports dev.sluice.adapter.common.link;
     exports dev.sluice.adapter.common.notice;
     exports dev.sluice.adapter.common.oidc;
+    exports dev.sluice.adapter.common.rate;
     exports dev.sluice.adapter.common.secret;
     exports dev.sluice.adapter.common.tls;
 }

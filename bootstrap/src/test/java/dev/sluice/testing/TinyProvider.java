@@ -48,7 +48,9 @@ public final class TinyProvider implements AutoCloseable {
 
     private final Map<String, Grant> grants = new ConcurrentHashMap<>();
 
-    private record Grant(Map<String, String> asked, String idToken) {}
+    private final Map<String, String> refreshed = new ConcurrentHashMap<>();
+
+    private record Grant(Map<String, String> asked, String name, String idToken) {}
 
     public TinyProvider() {
         serve("/.well-known/openid-configuration", _ -> """
@@ -103,8 +105,13 @@ public final class TinyProvider implements AutoCloseable {
         String code = UUID.randomUUID().toString();
         JWTClaimsSet.Builder claims =
                 claims(name).audience(asked.get("client_id")).claim("nonce", asked.get("nonce"));
-        grants.put(code, new Grant(asked, sign(spoil.apply(claims))));
+        grants.put(code, new Grant(asked, name, sign(spoil.apply(claims))));
         return URI.create(asked.get("redirect_uri")).getPath() + "?code=" + code + "&state=" + asked.get("state");
+    }
+
+    /** Lets the console renew this person's session once, with these groups. */
+    public void allowRefresh(String name, String... groups) {
+        refreshed.put(name, sign(claims(name).audience("console").claim("groups", List.of(groups))));
     }
 
     @Override
@@ -114,6 +121,10 @@ public final class TinyProvider implements AutoCloseable {
 
     private String redeem(HttpExchange exchange) {
         Map<String, String> form = fields(new String(Unchecked.get(exchange.getRequestBody()::readAllBytes), UTF_8));
+        if (form.get("grant_type").equals("refresh_token")) {
+            String idToken = refreshed.remove(form.get("refresh_token"));
+            return idToken == null ? "{\"error\":\"invalid_grant\"}" : "{\"id_token\":\"" + idToken + "\"}";
+        }
         Grant grant = grants.remove(form.get("code"));
         Base64URL challenge = Base64URL.encode(Unchecked.get(() -> MessageDigest.getInstance("SHA-256"))
                 .digest(form.get("code_verifier").getBytes(UTF_8)));
@@ -122,7 +133,9 @@ public final class TinyProvider implements AutoCloseable {
                 && grant.asked().get("redirect_uri").equals(form.get("redirect_uri"))
                 && ("Basic " + Base64.encode("console:a%2Bb%3Ac"))
                         .equals(exchange.getRequestHeaders().getFirst("Authorization"));
-        return sound ? "{\"id_token\":\"" + grant.idToken() + "\"}" : "{\"error\":\"invalid_grant\"}";
+        return sound
+                ? "{\"id_token\":\"" + grant.idToken() + "\",\"refresh_token\":\"" + grant.name() + "\"}"
+                : "{\"error\":\"invalid_grant\"}";
     }
 
     private static Map<String, String> fields(String form) {

@@ -34,6 +34,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 
 /** Times what the console's History asks for, a page and its chart, on a million lines in files and in PostgreSQL. */
@@ -66,7 +67,10 @@ final class HistoryTimes {
         try (AuditFolder files = new AuditFolder(folder, 0, Wiring.JSON, LOG)) {
             fill(files, 1);
         }
-        time("Files", new FolderSearch(folder, Wiring.JSON));
+        long start = System.nanoTime();
+        new FolderSearch(folder, Wiring.JSON).prepare();
+        System.out.printf("They were indexed in %.0f s.%n", Wire.millisSince(start) / 1000);
+        time("Files", () -> new FolderSearch(folder, Wiring.JSON));
         Path config = Sluice.withoutConfig().write("config.toml", """
                 [state]
                 url = "%s?sslmode=disable"
@@ -76,14 +80,15 @@ final class HistoryTimes {
         ConfigSource source = new ConfigSource(config, null, Map.of("PASSWORD", Server.PASSWORD), false);
         try (SharedState state = new SharedState(ConfigLoader.state(source))) {
             fill(state.trail(0, LOG), WRITERS);
-            time("PostgreSQL", state.trailSearch());
+            time("PostgreSQL", state::trailSearch);
         }
     }
 
-    private static void time(String place, AuditSearch search) {
-        History history = new TrailHistory(search, new Roles(new Databases(List.of(), null, List.of()), People.NOBODY));
-        Markdown.header(place, "Entries", "First, ms", "Median of 11, ms", "Slowest, ms");
+    private static void time(String place, Supplier<AuditSearch> afterReload) {
+        Roles roles = new Roles(new Databases(List.of(), null, List.of()), People.NOBODY);
+        Markdown.header(place, "Entries", "First after a reload, ms", "Median of 11, ms", "Slowest, ms");
         for (Case each : CASES) {
+            History history = new TrailHistory(afterReload.get(), roles);
             double[] millis = new double[12];
             int entries = 0;
             for (int run = 0; run < millis.length; run++) {

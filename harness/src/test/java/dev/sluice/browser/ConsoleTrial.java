@@ -15,6 +15,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -30,7 +34,7 @@ public record ConsoleTrial(Database shop, Keycloak keycloak, SharedServer server
     private static final String REFUND =
             "UPDATE orders\nSET status = ?, refunded_cents = refunded_cents + total_cents\nWHERE customer_id = ?";
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, SQLException {
         int port = Scratch.port();
         Keycloak keycloak = new Keycloak(Path.of(arguments[0]), "http://127.0.0.1:" + port);
         Database shop = Backend.POSTGRESQL.newDatabase();
@@ -68,6 +72,7 @@ public record ConsoleTrial(Database shop, Keycloak keycloak, SharedServer server
             trial.addEarlierCalls();
             trial.approveAndUndo();
             trial.declineWhatHoldsMarkup();
+            trial.renewSession();
             trial.fullPages();
             assertThat(browser.complaints()).isEmpty();
         }
@@ -131,6 +136,21 @@ public record ConsoleTrial(Database shop, Keycloak keycloak, SharedServer server
         browser.photograph("ticket-declined");
         assertThat(write(removal).refused("approval_required")).contains("Keep the orders.");
         step("Markup stayed text, and the model got the comment on a decline.");
+    }
+
+    /** Ends the provider's word in the store, as five minutes would. */
+    private void renewSession() throws SQLException {
+        Path store = server.sluice().home().resolve(".local/state/sluice/store/state.db");
+        try (Connection link = DriverManager.getConnection("jdbc:sqlite:" + store);
+                Statement statement = link.createStatement()) {
+            for (int time = 0; time < 2; time++) {
+                assertThat(statement.executeUpdate("UPDATE sign_ins SET expires = 0 WHERE token IS NULL"))
+                        .isPositive();
+                browser.open(server.origin());
+                browser.awaitText("Earlier");
+            }
+        }
+        step("The session was renewed with Keycloak's refresh token, twice.");
     }
 
     private void fullPages() throws IOException {

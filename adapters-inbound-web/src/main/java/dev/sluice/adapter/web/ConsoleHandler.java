@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
@@ -29,6 +30,7 @@ public final class ConsoleHandler extends Handler.Abstract {
     private final BrowserSessions sessions;
     private final SignInRoutes signIn;
     private final Lender lender;
+    private final VisitLimits limits;
     private final InstantSource clock;
     private final List<WebRoute> routes;
 
@@ -46,10 +48,15 @@ public final class ConsoleHandler extends Handler.Abstract {
      * @param provider null if it has no single sign-on
      */
     public ConsoleHandler(
-            Lender lender, BrowserSessions sessions, @Nullable ProviderLogin provider, InstantSource clock) {
+            Lender lender,
+            BrowserSessions sessions,
+            @Nullable ProviderLogin provider,
+            int requestsPerMinute,
+            InstantSource clock) {
         this.sessions = sessions;
         this.signIn = new SignInRoutes(sessions, provider);
         this.lender = lender;
+        this.limits = new VisitLimits(requestsPerMinute, System::nanoTime);
         this.clock = clock;
         this.routes = List.of(
                 page("GET /approvals", PageRoutes::approvals),
@@ -78,7 +85,15 @@ public final class ConsoleHandler extends Handler.Abstract {
         String line = request.getMethod() + " " + visit.path();
         for (WebRoute route : routes) {
             if (route.pattern().matcher(line).matches()) {
-                serve(visit, route);
+                long wait = limits.serve(
+                        Request.getRemoteAddr(request), signIn.sessionOf(visit), () -> serve(visit, route));
+                if (wait > 0) {
+                    response.getHeaders().put(HttpHeader.RETRY_AFTER, wait);
+                    visit.refuse(
+                            HttpStatus.TOO_MANY_REQUESTS_429,
+                            "Too many requests",
+                            "Nothing was done. Try again in " + wait + " s.");
+                }
                 return true;
             }
         }
@@ -126,7 +141,10 @@ public final class ConsoleHandler extends Handler.Abstract {
             visit.viewer = viewer;
             if (viewer == null) {
                 signIn.demand(visit);
-            } else if (visit.isPost() && !Randoms.same(viewer.csrf(), visit.field("csrf"))) {
+                return;
+            }
+            limits.recognize(signIn.sessionOf(visit), viewer.person());
+            if (visit.isPost() && !Randoms.same(viewer.csrf(), visit.field("csrf"))) {
                 visit.refuse(
                         HttpStatus.FORBIDDEN_403,
                         "Nothing was done",

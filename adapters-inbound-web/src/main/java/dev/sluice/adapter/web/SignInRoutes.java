@@ -29,7 +29,14 @@ record SignInRoutes(BrowserSessions sessions, @Nullable ProviderLogin provider) 
         String cookie = visit.cookie(SESSION);
         return cookie.isEmpty()
                 ? Optional.empty()
-                : sessions.personOf(cookie).map(person -> new Viewer(person, BrowserSessions.csrfOf(cookie)));
+                : sessions.personOf(cookie)
+                        .or(() -> provider == null ? Optional.empty() : provider.renew(cookie))
+                        .map(person -> new Viewer(person, BrowserSessions.csrfOf(cookie)));
+    }
+
+    /** Tells one browser's requests from another's, without being its cookie. */
+    String sessionOf(Visit visit) {
+        return BrowserSessions.csrfOf(visit.cookie(SESSION));
     }
 
     /** Sends someone without a session to sign in, and then back. What they posted is not done. */

@@ -106,6 +106,7 @@ public final class AuditFolder implements AuditTrail, AutoCloseable {
         }
         try {
             for (LocalDate old : Retention.expired(days(folder), today, keepDays)) {
+                Files.deleteIfExists(IndexFile.of(fileOf(folder, old)).path());
                 Files.deleteIfExists(fileOf(folder, old));
             }
         } catch (IOException | UncheckedIOException e) {

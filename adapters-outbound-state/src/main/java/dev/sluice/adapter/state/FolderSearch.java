@@ -13,9 +13,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,16 +21,15 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Predicate;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 
-/** Searches an {@link AuditFolder}. Each day's file is read once, into a {@link DayIndex}, and after that only its new lines. */
+/** Searches an {@link AuditFolder}. Each line is read once, into its day's {@link DayIndex}, which outlasts the process. */
 public final class FolderSearch implements AuditSearch {
     private final Path folder;
     private final Json json;
     private final Map<LocalDate, DayIndex> indexes = new ConcurrentHashMap<>();
-    private final List<Facets> numbered = new ArrayList<>();
-    private final Map<Facets, Integer> numbers = new HashMap<>();
+    private final FacetNumbers numbers = new FacetNumbers();
 
     /** It is held for one day at a time, and is fair, so that a search does not wait for all of {@link #prepare}. */
     private final Lock turn = new ReentrantLock(true);
@@ -59,12 +56,12 @@ public final class FolderSearch implements AuditSearch {
     @Override
     public List<Found> before(Position position, Selection selection, int most) {
         List<Found> found = new ArrayList<>();
+        IntPredicate wanted = numbers.where(selection::matches);
         eachDay(selection.fromMs(), selection.toMs(), (day, index) -> {
             long number = day.toEpochDay();
             long end = number < position.major() ? index.lines() : number == position.major() ? position.minor() : 0;
-            BitSet wanted = numbersOf(selection::matches);
             for (int at = (int) Math.min(end, index.lines()) - 1; at >= 0 && found.size() < most; at--) {
-                if (wanted.get(index.facets(at)) && isWithin(index.time(at), selection)) {
+                if (wanted.test(index.facets(at)) && isWithin(index.time(at), selection)) {
                     Position place = new Position(number, at);
                     index.read(at)
                             .filter(line -> selection.matches(Facets.of(line.fields())))
@@ -98,22 +95,22 @@ public final class FolderSearch implements AuditSearch {
     @Override
     public List<Count> hours(Selection selection) {
         Map<Long, long[]> counts = new TreeMap<>();
+        IntPredicate calls = numbers.where(facets -> facets.endsCall() && selection.matches(facets));
+        IntPredicate refusals = numbers.where(facets -> facets.outcome().equals("refused"));
+        IntPredicate errors = numbers.where(facets -> facets.outcome().equals("error"));
         eachDay(selection.fromMs(), selection.toMs(), (_, index) -> {
-            BitSet calls = numbersOf(facets -> facets.endsCall() && selection.matches(facets));
-            BitSet refusals = numbersOf(facets -> facets.outcome().equals("refused"));
-            BitSet errors = numbersOf(facets -> facets.outcome().equals("error"));
             long hour = Long.MIN_VALUE;
             long[] count = {};
             for (int at = 0; at < index.lines(); at++) {
                 int facets = index.facets(at);
-                if (calls.get(facets) && isWithin(index.time(at), selection)) {
+                if (calls.test(facets) && isWithin(index.time(at), selection)) {
                     if (index.time(at) / HOUR_MS != hour) {
                         hour = index.time(at) / HOUR_MS;
                         count = counts.computeIfAbsent(hour, _ -> new long[3]);
                     }
                     count[0]++;
-                    count[1] += refusals.get(facets) ? 1 : 0;
-                    count[2] += errors.get(facets) ? 1 : 0;
+                    count[1] += refusals.test(facets) ? 1 : 0;
+                    count[2] += errors.test(facets) ? 1 : 0;
                 }
             }
             return true;
@@ -143,31 +140,17 @@ public final class FolderSearch implements AuditSearch {
     }
 
     private boolean visit(LocalDate day, Visit visit) throws IOException {
-        DayIndex index = indexes.computeIfAbsent(day, _ -> new DayIndex(AuditFolder.fileOf(folder, day), json));
+        DayIndex index =
+                indexes.computeIfAbsent(day, _ -> new DayIndex(AuditFolder.fileOf(folder, day), json, numbers));
         turn.lock();
         try {
-            index.catchUp(this::number);
+            index.catchUp();
             return visit.to(day, index);
         } catch (NoSuchFileException expiredMeanwhile) {
             return true;
         } finally {
             turn.unlock();
         }
-    }
-
-    private int number(Facets facets) {
-        return numbers.computeIfAbsent(facets, _ -> {
-            numbered.add(facets);
-            return numbered.size() - 1;
-        });
-    }
-
-    private BitSet numbersOf(Predicate<Facets> wanted) {
-        BitSet found = new BitSet();
-        for (int number = 0; number < numbered.size(); number++) {
-            found.set(number, wanted.test(numbered.get(number)));
-        }
-        return found;
     }
 
     private static boolean isWithin(long time, Selection selection) {

@@ -28,7 +28,7 @@ public record ServerConfig(
         int maxOpenCalls,
         int maxRequestKilobytes) {
 
-    static final ServerConfig STANDARD =
+    public static final ServerConfig STANDARD =
             new ServerConfig("127.0.0.1", 8750, null, null, null, People.NOBODY, null, null, 1_200, 32, 1_024);
 
     /** Throws unless a server that started with these settings can take on the next ones as it runs. */

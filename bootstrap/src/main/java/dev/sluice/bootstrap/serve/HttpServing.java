@@ -88,6 +88,7 @@ public final class HttpServing {
         Signals.on("INT", () -> told.complete(true));
         Signals.on("HUP", () -> reload(listener));
         warnOfUnreachable();
+        live.keepTrailIndexed();
         terminal.out().println("Serving " + origin + McpRoute.PATH + " on " + server.host() + ":" + listener.port());
         onceServing.accept(console);
         told.join();
@@ -112,7 +113,7 @@ public final class HttpServing {
                         live.time()::nanos));
         Supplier<People> auditors =
                 () -> live.with(wiring -> wiring.config().server().auditors());
-        List<Handler> pages = List.of(console.handler(provider));
+        List<Handler> pages = List.of(console.handler(provider, server.requestsPerMinute()));
         return new Routes(origin, new Bearers(console.tokens(), provider, origin), mcp, metrics, auditors, pages, log);
     }
 

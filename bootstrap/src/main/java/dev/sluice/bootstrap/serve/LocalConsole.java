@@ -5,6 +5,7 @@ import dev.sluice.adapter.web.ConsoleHandler;
 import dev.sluice.adapter.web.signin.BrowserSessions;
 import dev.sluice.adapter.web.signin.ProcessSignIns;
 import dev.sluice.bootstrap.config.ConfigSource;
+import dev.sluice.bootstrap.config.ServerConfig;
 import dev.sluice.bootstrap.terminal.Exit;
 import dev.sluice.bootstrap.terminal.Terminal;
 import dev.sluice.bootstrap.wiring.LiveWiring;
@@ -26,7 +27,13 @@ public record LocalConsole(ConfigSource source, TextLog log, Terminal terminal) 
             HttpListener listener = new HttpListener(LOOPBACK, port, null);
             URI origin = URI.create("http://" + LOOPBACK + (listener.port() == 80 ? "" : ":" + listener.port()));
             BrowserSessions sessions = new BrowserSessions(origin, new ProcessSignIns(), null, InstantSource.system());
-            listener.start(new ConsoleHandler(TeamConsole.portsOf(live), sessions, null, InstantSource.system()));
+            listener.start(new ConsoleHandler(
+                    TeamConsole.portsOf(live),
+                    sessions,
+                    null,
+                    ServerConfig.STANDARD.requestsPerMinute(),
+                    InstantSource.system()));
+            live.keepTrailIndexed();
             terminal.out()
                     .println("Open this link. It serves once, within ten minutes. Enter gives another; Ctrl-C ends.");
             do {

@@ -26,10 +26,10 @@ public record TeamConsole(ConsoleHandler.Lender ports, BrowserSessions sessions,
         return use -> live.lend(wiring -> use.accept(wiring.console()));
     }
 
-    ConsoleHandler handler(@Nullable OidcProvider provider) {
+    ConsoleHandler handler(@Nullable OidcProvider provider, int requestsPerMinute) {
         String clientId = provider == null ? null : provider.settings().clientId();
         ProviderLogin login =
                 provider == null || clientId == null ? null : new ProviderLogin(provider, clientId, sessions);
-        return new ConsoleHandler(ports, sessions, login, InstantSource.system());
+        return new ConsoleHandler(ports, sessions, login, requestsPerMinute, InstantSource.system());
     }
 }

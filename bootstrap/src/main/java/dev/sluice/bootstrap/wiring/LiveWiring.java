@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LiveWiring implements ToolCalls, AutoCloseable {
     private static final Duration WATCH_EVERY = Duration.ofMillis(500);
+    private static final Duration INDEX_EVERY = Duration.ofSeconds(10);
 
     private final FollowedConfig followed;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
@@ -142,6 +144,17 @@ public final class LiveWiring implements ToolCalls, AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    /** For a process that serves the console: indexes the trail as it grows, until the process ends. */
+    public void keepTrailIndexed() {
+        Thread.ofPlatform().name("index-trail").daemon().start(() -> {
+            while (true) {
+                // It uses only the folder, so it need not hold the wiring open.
+                current.indexTrail();
+                LockSupport.parkNanos(INDEX_EVERY.toNanos());
+            }
+        });
     }
 
     @Override

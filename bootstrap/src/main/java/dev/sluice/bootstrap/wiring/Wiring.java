@@ -53,6 +53,7 @@ public final class Wiring implements AutoCloseable {
     private final Pipeline pipeline;
     private final AtomicReference<URI> origin;
     private @Nullable ConsolePorts console;
+    private @Nullable AuditSearch trailSearch;
 
     public Wiring(Config config, ConfigSource source, Log log) {
         this(config, log, new SystemTime(), new ProcessBudgets(), new AtomicReference<>(URI.create("")));
@@ -124,6 +125,13 @@ public final class Wiring implements AutoCloseable {
         return console;
     }
 
+    /** Indexes the lines that are new, so that the console's next search need not. */
+    void indexTrail() {
+        if (trailSearch() instanceof FolderSearch files) {
+            files.prepare();
+        }
+    }
+
     public SharedState state() {
         return state;
     }
@@ -154,13 +162,13 @@ public final class Wiring implements AutoCloseable {
         }
     }
 
-    private AuditSearch trailSearch() {
-        if (config.audit().inStore()) {
-            return state.trailSearch();
+    private synchronized AuditSearch trailSearch() {
+        if (trailSearch == null) {
+            trailSearch = config.audit().inStore()
+                    ? state.trailSearch()
+                    : new FolderSearch(config.audit().dir(), JSON);
         }
-        FolderSearch search = new FolderSearch(config.audit().dir(), JSON);
-        Thread.ofPlatform().name("index-trail").daemon().start(search::prepare);
-        return search;
+        return trailSearch;
     }
 
     private static AuditTrail trail(Config.Audit audit, SharedState state, Log log) {

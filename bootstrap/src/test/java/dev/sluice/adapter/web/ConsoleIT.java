@@ -58,6 +58,7 @@ class ConsoleIT {
 
     private static final TinyProvider PROVIDER = new TinyProvider();
     private static final Database SHOP = Backend.SQLITE.newDatabase();
+    private static final Database STATE = Backend.POSTGRESQL.newDatabase();
     private static List<SharedServer> replicas;
     private static String agentToken;
     private static String waiting;
@@ -68,7 +69,7 @@ class ConsoleIT {
                 "CREATE TABLE parcels (id INTEGER PRIMARY KEY, label TEXT, api_key TEXT, sent INTEGER)",
                 "INSERT INTO parcels VALUES (1, 'a', 'k', 0), (2, '" + MARKUP + "', 'hunter2', 0), (3, 'c', 'k', 0)");
         String state = "[state]\nurl = \"%s?sslmode=disable\"\npassword = \"${%s}\"\n"
-                .formatted(Backend.POSTGRESQL.newDatabase().url(), Sluice.PASSWORD_VARIABLE);
+                .formatted(STATE.url(), Sluice.PASSWORD_VARIABLE);
         Sluice sluice = Sluice.with(state + SharedServer.TABLE + "public_url = \"" + ORIGIN + "\"\n"
                 + PROVIDER.table() + TinyProvider.CONSOLE_CLIENT
                 + SHOP.config("the_shop", "prod", "read", "update")
@@ -87,7 +88,7 @@ class ConsoleIT {
     static List<String> routes() {
         InstantSource clock = InstantSource.system();
         BrowserSessions sessions = new BrowserSessions(URI.create(ORIGIN), new ProcessSignIns(), null, clock);
-        return new ConsoleHandler(_ -> {}, sessions, null, clock).routes();
+        return new ConsoleHandler(_ -> {}, sessions, null, 1, clock).routes();
     }
 
     @ParameterizedTest
@@ -149,6 +150,13 @@ class ConsoleIT {
         write("author", "undo", undo).json();
         assertThat(SHOP.execute("SELECT sent FROM parcels WHERE id = 3").strip())
                 .isEqualTo("0");
+        Sluice operator = replicas.getFirst().sluice();
+        assertThat(operator.run("audit", "--tool", "console", "--outcome", "approved", "--json")
+                        .orFail()
+                        .out()
+                        .lines())
+                .hasSize(2)
+                .allMatch(line -> line.contains("\"by\":\"dba\""));
         assertThat(author.get("/history").body()).contains(ticket + "\">Approval<", undo + "\">Undone<");
         assertThat(author.get("/history?outcome=approved").body())
                 .contains("<b>dba</b>", "Decided on a request of author")
@@ -194,6 +202,21 @@ class ConsoleIT {
 
         replicas.getFirst().sluice().run("token", "remove", "keeper").orFail();
         replicas.forEach(_ -> assertThat(keeper.get("/approvals").statusCode()).isEqualTo(303));
+    }
+
+    @Test
+    void aSessionFollowsTheProvidersGroupsAndEndsWithItsLogin() {
+        PlainBrowser leaver = signedIn("leaver", "dba");
+        String fiveMinutes = "UPDATE sluice_state.sign_ins SET expires = 0 WHERE name = 'leaver' AND token IS NULL";
+        assertThat(leaver.get("/approvals/" + waiting).statusCode()).isEqualTo(200);
+
+        PROVIDER.allowRefresh("leaver", "staff");
+        STATE.execute(fiveMinutes);
+        assertKeptOut(leaver.get("/approvals/" + waiting), 404);
+        assertThat(leaver.get("/connections").body()).contains("the_shop");
+
+        STATE.execute(fiveMinutes);
+        assertKeptOut(leaver.get("/connections"), 303);
     }
 
     @Test

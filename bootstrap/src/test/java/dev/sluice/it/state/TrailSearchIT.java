@@ -36,6 +36,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -231,6 +232,30 @@ class TrailSearchIT {
         assertThat(all(history, AUDITOR, Filter.ALL)).containsExactly("second", "first");
         Files.writeString(file, text("other"));
         assertThat(all(history, AUDITOR, Filter.ALL)).containsExactly("other");
+    }
+
+    @Test
+    void anotherProcessUsesASavedIndexUnlessItOrItsDayHasChanged() throws IOException {
+        Path folder = Scratch.folder();
+        Path file = folder.resolve(LocalDate.ofInstant(START, ZoneId.systemDefault()) + ".jsonl");
+        Path index = folder.resolve("." + file.getFileName() + ".index1");
+        Filter bens = new Filter(null, null, "ben", null, null, null, null);
+        String day = text("first")
+                + text("needle").replace("ana", "ben")
+                + text("other").repeat(600);
+        Supplier<History> restarted = () -> history(new FolderSearch(folder, Wiring.JSON));
+        Files.writeString(file, day);
+        new FolderSearch(folder, Wiring.JSON).prepare();
+
+        // Only a search that read the old lines again would find the first.
+        Files.writeString(file, day.replaceFirst("ana", "ben") + text("later").replace("ana", "ben"));
+        assertThat(all(restarted.get(), AUDITOR, bens)).containsExactly("later", "needle");
+
+        Files.write(index, Arrays.copyOf(Files.readAllBytes(index), 100));
+        assertThat(all(restarted.get(), AUDITOR, bens)).containsExactly("later", "needle", "first");
+
+        Files.writeString(file, text("another").replace("ana", "ben") + day + day);
+        assertThat(all(restarted.get(), AUDITOR, bens)).containsExactly("needle", "needle", "another");
     }
 
     private static String text(String id) {

@@ -1,9 +1,9 @@
 package dev.sluice.adapter.mcp.http;
 
+import dev.sluice.adapter.common.rate.Pace;
 import dev.sluice.domain.identity.Identity;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -16,9 +16,6 @@ public final class PersonLimits {
     /** A body above this is large. A person's large ones may add up to two of the largest, since a tree outweighs its text. */
     private static final int SMALL_BYTES = 16 << 10;
 
-    private static final long MINUTE = TimeUnit.MINUTES.toNanos(1);
-
-    private final long nanosPerRequest;
     private final int requestsPerMinute;
     private final int maxOpenCalls;
     private final int maxRequestKilobytes;
@@ -27,7 +24,6 @@ public final class PersonLimits {
 
     /** The clock is a monotonic reading in nanoseconds. */
     public PersonLimits(int requestsPerMinute, int maxOpenCalls, int maxRequestKilobytes, LongSupplier clock) {
-        this.nanosPerRequest = MINUTE / requestsPerMinute;
         this.requestsPerMinute = requestsPerMinute;
         this.maxOpenCalls = maxOpenCalls;
         this.maxRequestKilobytes = maxRequestKilobytes;
@@ -85,27 +81,23 @@ public final class PersonLimits {
     }
 
     private final class Use {
-        /** When their requests so far would have been sent at an even pace. They may be up to a minute ahead of it. */
-        private long paidUntil = clock.getAsLong();
+        private final Pace pace = new Pace(requestsPerMinute, clock.getAsLong());
 
         private int requests;
         private int calls;
         private int largeBytes;
 
         synchronized void enter() {
-            long now = clock.getAsLong();
-            long ahead = Math.max(paidUntil - now, 0) + nanosPerRequest;
-            if (ahead > MINUTE) {
-                long seconds = Math.ceilDiv(ahead - MINUTE, TimeUnit.SECONDS.toNanos(1));
+            if (requests >= maxOpenCalls + SPARE) {
+                throw tooManyOpen();
+            }
+            long seconds = pace.take(clock.getAsLong());
+            if (seconds > 0) {
                 throw tooMany(
                         "You have made more than " + requestsPerMinute + " requests a minute (requests_per_minute)."
                                 + " Try again in " + seconds + " s.",
                         seconds);
             }
-            if (requests >= maxOpenCalls + SPARE) {
-                throw tooManyOpen();
-            }
-            paidUntil = now + ahead;
             requests++;
         }
 

@@ -7,6 +7,7 @@ import dev.sluice.adapter.common.oidc.InvalidToken;
 import dev.sluice.adapter.common.oidc.OidcProvider;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.identity.Identity;
 import dev.sluice.domain.secret.Secret;
 import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -78,22 +80,7 @@ public final class ProviderLogin {
 
     /** Returns the session's cookie, or throws {@link InvalidToken} if the provider does not vouch for anyone. */
     public String finish(String verifier, String code) {
-        Value answer = redeem(verifier, code);
-        String idToken = Trees.text(answer, "id_token");
-        if (idToken == null) {
-            throw new InvalidToken("The provider gave no ID token ("
-                    + Objects.requireNonNullElse(Trees.text(answer, "error"), "and no reason")
-                    + "). If that happens again, check client_id and client_secret under [server.oidc].");
-        }
-        return sessions.begin(provider.identityIn(idToken, clientId, nonce(verifier)), null);
-    }
-
-    private Value redeem(String verifier, String code) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(provider.endpoint("token_endpoint"))
-                .timeout(PATIENCE)
-                .header("Accept", "application/json")
-                .header("Content-Type", "application/x-www-form-urlencoded");
-        String body = form(Map.of(
+        Value answer = redeem(Map.of(
                 "grant_type",
                 "authorization_code",
                 "code",
@@ -102,6 +89,40 @@ public final class ProviderLogin {
                 sessions.origin() + CALLBACK,
                 "code_verifier",
                 verifier));
+        String idToken = Trees.text(answer, "id_token");
+        if (idToken == null) {
+            throw new InvalidToken("The provider gave no ID token ("
+                    + Objects.requireNonNullElse(Trees.text(answer, "error"), "and no reason")
+                    + "). If that happens again, check client_id and client_secret under [server.oidc].");
+        }
+        Identity person = provider.identityIn(idToken, clientId, nonce(verifier));
+        String refreshToken = Trees.text(answer, "refresh_token");
+        return refreshToken == null
+                ? sessions.begin(person, null)
+                : sessions.begin(new BrowserSessions.Word(person, refreshToken));
+    }
+
+    /** Asks the provider again about the person of a session that has run out. Empty if they must sign in again. */
+    public Optional<Identity> renew(String cookie) {
+        return sessions.renew(cookie, refreshToken -> {
+            Value answer = redeem(Map.of("grant_type", "refresh_token", "refresh_token", refreshToken));
+            try {
+                return Optional.ofNullable(Trees.text(answer, "id_token"))
+                        .map(idToken -> new BrowserSessions.Word(
+                                provider.identityIn(idToken, clientId, null),
+                                Objects.requireNonNullElse(Trees.text(answer, "refresh_token"), refreshToken)));
+            } catch (InvalidToken _) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    private Value redeem(Map<String, String> grant) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(provider.endpoint("token_endpoint"))
+                .timeout(PATIENCE)
+                .header("Accept", "application/json")
+                .header("Content-Type", "application/x-www-form-urlencoded");
+        String body = form(grant);
         Secret secret = provider.settings().clientSecret();
         if (secret == null) {
             body += "&client_id=" + encoded(clientId);

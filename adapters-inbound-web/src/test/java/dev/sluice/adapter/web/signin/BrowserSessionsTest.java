@@ -7,6 +7,7 @@ import dev.sluice.domain.identity.Identity;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,7 +21,7 @@ class BrowserSessionsTest {
     private final BrowserSessions sessions = at("https://one.example");
 
     @ParameterizedTest
-    @CsvSource({"PROVIDER, PT1H", "TOKEN, PT8H", "LOCAL, PT8H"})
+    @CsvSource({"PROVIDER, PT15M", "TOKEN, PT8H", "LOCAL, PT8H"})
     void aSessionEndsHoweverMuchItIsUsed(Identity.Source source, Duration lifetime) {
         Identity person = new Identity("dba", Set.of("ops"), source);
         String cookie = sessions.begin(person, null);
@@ -53,6 +54,42 @@ class BrowserSessionsTest {
         assertThat(store.find(cookie)).isEmpty();
         assertThat(store.find(BrowserSessions.csrfOf(cookie))).isEmpty();
         assertThat(sessions.personOf(BrowserSessions.csrfOf(cookie))).isEmpty();
+    }
+
+    @Test
+    void theProviderIsAskedAgainEveryFiveMinutesOfAWorkingDay() {
+        String cookie = sessions.begin(word("ana", "first", "dba"));
+
+        now = now.plus(Duration.ofMinutes(5));
+        assertThat(sessions.personOf(cookie)).isEmpty();
+        assertThat(sessions.renew(cookie, _ -> Optional.empty())).isEmpty();
+        assertThat(sessions.renew(cookie, _ -> Optional.of(word("ben", "other"))))
+                .isEmpty();
+        assertThat(sessions.renew(cookie, token -> Optional.of(word("ana", token + " rotated"))))
+                .contains(word("ana", "").person());
+
+        now = Instant.EPOCH.plus(Duration.ofHours(8)).minusSeconds(1);
+        assertThat(sessions.renew(cookie, token -> Optional.of(word("ana", "last", token))))
+                .contains(word("ana", "", "first rotated").person());
+        now = now.plusSeconds(1);
+        assertThat(sessions.personOf(cookie)).isEmpty();
+        assertThat(sessions.renew(cookie, _ -> Optional.of(word("ana", "late"))))
+                .isEmpty();
+    }
+
+    @Test
+    void signingOutEndsARenewalThatIsUnderWay() {
+        String cookie = sessions.begin(word("ana", "first"));
+
+        assertThat(sessions.renew(cookie, _ -> {
+                    sessions.end(cookie);
+                    return Optional.of(word("ana", "second"));
+                }))
+                .isEmpty();
+    }
+
+    private static BrowserSessions.Word word(String name, String refreshToken, String... groups) {
+        return new BrowserSessions.Word(new Identity(name, Set.of(groups), Identity.Source.PROVIDER), refreshToken);
     }
 
     private String code() {

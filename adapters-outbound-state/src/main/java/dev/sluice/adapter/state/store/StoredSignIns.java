@@ -25,7 +25,8 @@ public record StoredSignIns(StateStore store, Json json) implements SignIns {
                 key,
                 link -> link.update(
                         "INSERT INTO sign_ins (id, name, group_names, source, token, expires)"
-                                + " VALUES (?, ?, ?, ?, NULLIF(?, ''), ?)",
+                                + " VALUES (?, ?, ?, ?, NULLIF(?, ''), ?) ON CONFLICT (id) DO UPDATE SET"
+                                + " group_names = excluded.group_names, token = excluded.token, expires = excluded.expires",
                         key,
                         person.name(),
                         json.write(Value.texts(person.groups())),

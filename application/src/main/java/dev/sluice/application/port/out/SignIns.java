@@ -10,10 +10,12 @@ public interface SignIns {
     /**
      * One browser's session.
      *
-     * @param token the {@link IssuedTokens.Holder#id} of the token that began it, if one did
+     * @param token the {@link IssuedTokens.Holder#id} of the token that began it, if one did. In the entry by
+     *     which a provider's session is renewed, it is the refresh token, sealed.
      */
     record SignIn(Identity person, @Nullable String token, Instant expires) {}
 
+    /** Takes the place of any with this key. */
     void keep(String key, SignIn signIn);
 
     /** It may have expired. */
