@@ -223,7 +223,7 @@ final class SessionPool implements ServerSlots.Pool {
     }
 
     private boolean isStillThere(Loan loan, Deadline deadline) {
-        if (loan.idleTimer().isStillThere(deadline, loan.session()::answersWithin)) {
+        if (loan.idleTimer().isStillThere(deadline, loan.session()::demandSignOfLife)) {
             return true;
         }
         // Whatever took this one took the other idle ones too.

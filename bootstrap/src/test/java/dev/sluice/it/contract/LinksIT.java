@@ -7,6 +7,7 @@ import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
 import dev.sluice.testing.FaultProxy;
 import dev.sluice.testing.RawSession;
+import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
 import java.time.Duration;
 import java.util.Collections;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -53,6 +55,27 @@ class LinksIT {
                 assertThat(database.execute(language.dump(table))).doesNotContain("two");
             }
             server.process().toHandle().destroy();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL, pg_sleep", "MARIADB, sleep"})
+    void aSlowReadOnARestedLinkIsNotTakenForAVanishedOne(Backend backend, String sleep) throws InterruptedException {
+        Database database = backend.newDatabase();
+        database.execute("CREATE VIEW slow AS SELECT concat('done', " + sleep + "(1.3)) AS state");
+        try (FaultProxy proxy = new FaultProxy(database.server());
+                Session session = Sluice.with(database.via(proxy).config("main", "dev", "read")
+                                + "limits = { max_connections = 1 }\n")
+                        .serve()) {
+            session.call("db_query", "query", "SELECT 1 FROM slow WHERE 1 = 0").json();
+            int links = proxy.accepted();
+            Thread.sleep(Duration.ofMillis(600));
+            assertThat(session.call("db_query", "query", "SELECT state FROM slow").json("rows")).contains("done");
+            assertThat(proxy.accepted()).isEqualTo(links);
+
+            proxy.cut();
+            Thread.sleep(Duration.ofMillis(600));
+            assertThat(session.call("db_query", "query", "SELECT 1").json("rows")).isEqualTo("[[1]]");
         }
     }
 

@@ -8,6 +8,7 @@ import dev.sluice.testing.FaultProxy;
 import dev.sluice.testing.Server;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,9 +21,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RoundTripsIT {
     private static final String MYSQL_RESET = "\1\0\0\0\u001f";
 
-    /** A check of a link that has rested, on either protocol, and MySQL's clean-up. */
-    private static final Pattern ASIDE = Pattern.compile("(?s)\1\0\0\0\u000e|P\0\0\0\b\0\0\0\0.*|.*" + MYSQL_RESET
+    /** MySQL's clean-up. */
+    private static final Pattern ASIDE = Pattern.compile("(?s).*" + MYSQL_RESET
             + "|.{5,7}ROLLBACK|.*_expiry = 0 \\*/, sql_select_limit = \\d+");
+
+    /** Longer than a link is trusted for. */
+    private static final Duration REST = Duration.ofMillis(700);
 
     private static final String JOIN = """
             SELECT c.name, count(*) FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY c.name""";
@@ -34,18 +38,18 @@ class RoundTripsIT {
         "MYSQL,      2, 3, 2, 4",
         "MARIADB,    2, 3, 4, 4"
     })
-    void anAnswerWaitsForFew(Backend backend, int read, int withParams, int description, int page) {
+    void anAnswerWaitsForFew(Backend backend, int read, int withParams, int description, int page) throws InterruptedException {
         count(backend.newDatabase(), backend != Backend.POSTGRESQL, read, withParams, description, page);
     }
 
     @Test
-    void soItDoesOnMySql57() {
+    void soItDoesOnMySql57() throws InterruptedException {
         try (Server server = Server.mysql57()) {
             count(server.newDatabase(), true, 2, 3, 2, 4);
         }
     }
 
-    private static void count(Database db, boolean resets, int read, int withParams, int description, int page) {
+    private static void count(Database db, boolean resets, int read, int withParams, int description, int page) throws InterruptedException {
         db.execute(
                 "CREATE TABLE customers (id int PRIMARY KEY, name varchar(9), password varchar(9))",
                 "CREATE TABLE orders (id int PRIMARY KEY, customer_id int, FOREIGN KEY (customer_id) REFERENCES customers (id))",
@@ -59,6 +63,7 @@ class RoundTripsIT {
             try (Session session = Sluice.with(config).serve()) {
                 Counter counter = new Counter(proxy, session);
                 counter.expect(read, "\"Kim\",\"***\"", "db_query", "query", "SELECT * FROM customers WHERE id = 1");
+                counter.expectAfterRest(read, "SELECT * FROM customers WHERE id = 1");
                 counter.expect(read, "\"Kim\",1", "db_query", "query", JOIN);
                 counter.expect(read, "Lee", "db_query", "query", "SELECT * FROM named WHERE id = 2");
                 counter.expect(
@@ -103,9 +108,19 @@ class RoundTripsIT {
                     assertThat(session.call(tool, arguments).json().toString()).contains(inAnswer);
             call.run();
             call.run();
+            expect(trips, call, Arrays.toString(arguments));
+        }
+
+        /** A model's calls come seconds apart. */
+        void expectAfterRest(int trips, String query) throws InterruptedException {
+            Thread.sleep(REST);
+            expect(trips, () -> session.call("db_query", "query", query).json(), "after a rest");
+        }
+
+        private void expect(int trips, Runnable call, String what) {
             assertThat(proxy.roundTripsOf(call))
                     .filteredOn(ASIDE.asMatchPredicate().negate())
-                    .as(Arrays.toString(arguments))
+                    .as(what)
                     .hasSize(trips);
         }
     }

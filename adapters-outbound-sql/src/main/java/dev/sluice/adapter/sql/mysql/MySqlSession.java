@@ -112,6 +112,8 @@ final class MySqlSession extends JdbcSession {
             read(read, rows);
             return;
         }
+        // A query of the whole catalog may be too slow to serve as a sign of life.
+        resting &= !login.wire().isSilent();
         rest();
         use(read.schema());
         looked = true;
@@ -292,6 +294,12 @@ final class MySqlSession extends JdbcSession {
 
     private interface Closing {
         void run() throws SQLException;
+    }
+
+    /** The SET that comes first is answered at once. */
+    @Override
+    protected boolean hastenReply() {
+        return true;
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.sluice.adapter.sql.wire.Wire;
 import dev.sluice.domain.sql.SqlText;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.Value;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,6 +31,9 @@ final class PostgresLink {
     private static final int PLAIN = QueryExecutor.QUERY_SUPPRESS_BEGIN | QueryExecutor.QUERY_NO_BINARY_TRANSFER;
     private static final int ONCE = PLAIN | QueryExecutor.QUERY_ONESHOT;
     private static final int MOST_PREPARED = 32;
+
+    /** Close, for the unnamed portal, and Flush. */
+    private static final byte[] CLOSE_AND_FLUSH = {'C', 0, 0, 0, 6, 'P', 0, 'H', 0, 0, 0, 4};
 
     private final QueryExecutor executor;
     private final Wire wire;
@@ -167,6 +171,21 @@ final class PostgresLink {
 
     boolean hasRows(SqlText query) throws SQLException {
         return !send(query, 0, List.of()).tuples().isEmpty();
+    }
+
+    /**
+     * Has the server say something at once, which it otherwise does only when a statement ends. Closing a portal that is
+     * not open changes nothing, and the driver passes over the reply on its way to the next one.
+     *
+     * @return false if the link has failed
+     */
+    boolean askForEarlyReply() {
+        try {
+            wire.send(CLOSE_AND_FLUSH);
+            return true;
+        } catch (IOException _) {
+            return false;
+        }
     }
 
     boolean inTransaction() {

@@ -268,6 +268,12 @@ final class PostgresSession extends Session {
         link.flush();
     }
 
+    /** A pooler may hold a reply back until it is whole. */
+    @Override
+    protected boolean hastenReply() {
+        return !pooled && link.askForEarlyReply();
+    }
+
     @Override
     protected void cancel() throws SQLException {
         connection.getQueryExecutor().sendQueryCancel();

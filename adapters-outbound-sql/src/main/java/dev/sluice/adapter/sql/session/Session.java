@@ -36,6 +36,7 @@ public abstract class Session {
     private @Nullable String user;
     private boolean namesViews;
     private List<CatalogReply> unconfirmed = List.of();
+    private @Nullable Future<?> watch;
     private volatile boolean spent;
     private volatile boolean stopped;
 
@@ -199,6 +200,11 @@ public abstract class Session {
     /** Asks the server to stop the running statement. It is called from another thread, and may block. */
     protected abstract void cancel() throws SQLException;
 
+    /** Sees to it that the next reply starts at once, however slow its statement. Returns false if it cannot. */
+    protected boolean hastenReply() {
+        return false;
+    }
+
     /** Unblocks the calling thread, whatever the network does. */
     protected void cut() {
         login.wire().cut();
@@ -214,6 +220,7 @@ public abstract class Session {
             // Waits for the cancellation, which must not find the connection closed under it.
             stop();
         }
+        endWatch();
         try {
             if (!spent) {
                 login.wire().renew();
@@ -268,14 +275,21 @@ public abstract class Session {
         return spent;
     }
 
-    /** Asks the server for a sign of life. */
-    public final boolean answersWithin(int millis) {
+    /**
+     * Makes sure that a link that has vanished holds a call up no longer than this. A read goes ahead where its own
+     * reply can be the sign of life: without one it loses its connection, and is repeated. A write is never repeated, so
+     * it waits for a ping.
+     *
+     * @return false if the link is known to be gone
+     */
+    public final boolean demandSignOfLife(int millis) {
+        if (!login.writes() && hastenReply()) {
+            watch = login.wire().cutIfSilentFor(millis);
+            return true;
+        }
         Future<?> alarm = login.wire().cutAfter(millis);
         try {
-            // The driver's own limit serves one that opens its own sockets.
-            return connection().isValid(Math.ceilDiv(millis, 1000)) && alarm.cancel(false);
-        } catch (SQLException _) {
-            return false;
+            return answersPing(Math.ceilDiv(millis, 1000)) && alarm.cancel(false);
         } finally {
             alarm.cancel(false);
         }
@@ -323,6 +337,28 @@ public abstract class Session {
         List<String> cells = new ArrayList<>();
         run(query, Rows.asText(row -> Optional.ofNullable(row.getFirst()).ifPresent(cells::add)));
         return cells;
+    }
+
+    /** A call that sent nothing has not shown that the link is there, and the next call would trust it. */
+    private void endWatch() {
+        Future<?> alarm = watch;
+        if (alarm != null) {
+            watch = null;
+            boolean there = !spent && (!login.wire().isSilent() || answersPing(1));
+            alarm.cancel(false);
+            if (!there || login.wire().isCut()) {
+                retire();
+            }
+        }
+    }
+
+    /** The driver's own limit serves one that opens its own sockets. */
+    private boolean answersPing(int seconds) {
+        try {
+            return connection().isValid(seconds);
+        } catch (SQLException _) {
+            return false;
+        }
     }
 
     private void tryCancel() {

@@ -15,10 +15,20 @@ final class ReplyMeter {
 
     private volatile long received;
     private volatile boolean lifted;
+    private volatile boolean silent;
     private volatile String greeting = "";
 
     void renew() {
         received = 0;
+    }
+
+    /** From now until the next byte arrives, it {@link #isSilent}. */
+    void listen() {
+        silent = true;
+    }
+
+    boolean isSilent() {
+        return silent;
     }
 
     void lift() {
@@ -47,6 +57,7 @@ final class ReplyMeter {
     }
 
     private void count(byte[] buffer, int offset, int count) throws IOException {
+        silent = false;
         if (greeting.length() < GREETING_BYTES) {
             greeting = greeting.concat(new String(buffer, offset, Math.min(count, GREETING_BYTES), ISO_8859_1));
         }

@@ -5,6 +5,7 @@ import dev.sluice.adapter.common.link.Route;
 import java.io.IOException;
 import java.net.Socket;
 import java.sql.SQLException;
+import java.util.Objects;
 import java.util.concurrent.Future;
 import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
@@ -122,6 +123,27 @@ public final class Wire {
 
     public Future<?> cutAfter(int millis) {
         return Alarms.after(millis, this::cut);
+    }
+
+    /** Cuts the wire unless the driver reads something from it in that time. */
+    public Future<?> cutIfSilentFor(int millis) {
+        meter.listen();
+        return Alarms.after(millis, () -> {
+            if (isSilent()) {
+                cut();
+            }
+        });
+    }
+
+    /** Whether the driver has read nothing since {@link #cutIfSilentFor}. */
+    public boolean isSilent() {
+        return meter.isSilent();
+    }
+
+    /** Sends a message past the driver, which must be between two requests. */
+    public void send(byte[] message) throws IOException {
+        Socket secure = secured;
+        Objects.requireNonNull(secure != null ? secure : socket).getOutputStream().write(message);
     }
 
     private void closeSocket() {
