@@ -46,18 +46,23 @@ final class AffectedRowCounter {
             baseline = OptionalLong.empty();
         } else if (baseline.isEmpty() || !totalIsExact) {
             // A total that is not exact also takes in the temporary tables of the reading.
-            baseline = session.changes();
+            baseline = session.total().changes();
         }
     }
 
     void after(PreparedWrite write, long reported, boolean last) throws SQLException {
         OptionalLong before = baseline;
-        OptionalLong after = last ? session.settle() : before.isPresent() ? session.changes() : before;
+        OptionalLong after = last
+                ? session.total().settle()
+                : before.isPresent() ? session.total().changes() : before;
         baseline = before.isPresent() ? after : before;
         long measured = baseline.isPresent() ? baseline.getAsLong() - before.orElseThrow() : 0;
         measuredAny = measured > 0;
         Found found = write.found();
-        if (measured > 0 && found != null && found.cascaded() > 0 && !session.totalHoldsCascades()) {
+        if (measured > 0
+                && found != null
+                && found.cascaded() > 0
+                && !session.total().holdsCascades()) {
             measured += found.cascaded();
         }
         add(write, reported, measured);
@@ -78,8 +83,8 @@ final class AffectedRowCounter {
 
     /** Runs the triggers that earlier statements deferred, and counts their rows. It is for a batch that ends in DDL. */
     void settle() throws SQLException {
-        OptionalLong before = session.changes();
-        long deferred = session.settle().orElse(0) - before.orElse(0);
+        OptionalLong before = session.total().changes();
+        long deferred = session.total().settle().orElse(0) - before.orElse(0);
         indirect += deferred;
         rows += deferred;
     }

@@ -39,7 +39,7 @@ final class CappedStatements {
         this.session = reading.session();
         this.request = reading.request();
         this.statements = request.operation(SqlOperation.class).statements();
-        this.totalIsExact = session.totalIsExact();
+        this.totalIsExact = session.total().isExact();
         this.counter = new AffectedRowCounter(session, totalIsExact);
         this.approved = request.isBound() ? reading.confirm() : List.of();
     }

@@ -170,7 +170,9 @@ record WriteReading(Session session, Vendor vendor, Approved request, TableReade
         }
         Optional<LongSupplier> count = tables.transactionCount();
         int ownDeletions = operation().statements().get(index).permissions().contains(Permission.DELETE) ? 1 : 0;
-        if (count.isEmpty() && session.recentDeletions() > ownDeletions && tables.catalog.anyDeletionCascades()) {
+        if (count.isEmpty()
+                && session.total().recentDeletions() > ownDeletions
+                && tables.catalog.anyDeletionCascades()) {
             throw Code.STATEMENT_REFUSED.refusal(
                     "A trigger or routine that this account may not read deleted rows, and the"
                             + " account cannot count what foreign keys took along. So max_affected_rows could not hold, and"
@@ -180,7 +182,7 @@ record WriteReading(Session session, Vendor vendor, Approved request, TableReade
     }
 
     boolean hasUnreadCascades(int index, @Nullable Found found) throws SQLException {
-        return !session.totalIsExact()
+        return !session.total().isExact()
                 && ((found != null && found.cascadesUnseen())
                         || batch(request.startCount(0), Purpose.COUNT).mayCascadeIndirectly(index, false));
     }

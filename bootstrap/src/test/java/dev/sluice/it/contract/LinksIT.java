@@ -70,12 +70,15 @@ class LinksIT {
             session.call("db_query", "query", "SELECT 1 FROM slow WHERE 1 = 0").json();
             int links = proxy.accepted();
             Thread.sleep(Duration.ofMillis(600));
-            assertThat(session.call("db_query", "query", "SELECT state FROM slow").json("rows")).contains("done");
+            assertThat(session.call("db_query", "query", "SELECT state FROM slow")
+                            .json("rows"))
+                    .contains("done");
             assertThat(proxy.accepted()).isEqualTo(links);
 
             proxy.cut();
             Thread.sleep(Duration.ofMillis(600));
-            assertThat(session.call("db_query", "query", "SELECT 1").json("rows")).isEqualTo("[[1]]");
+            assertThat(session.call("db_query", "query", "SELECT 1").json("rows"))
+                    .isEqualTo("[[1]]");
         }
     }
 

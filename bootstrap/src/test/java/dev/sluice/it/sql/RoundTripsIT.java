@@ -22,8 +22,8 @@ class RoundTripsIT {
     private static final String MYSQL_RESET = "\1\0\0\0\u001f";
 
     /** MySQL's clean-up. */
-    private static final Pattern ASIDE = Pattern.compile("(?s).*" + MYSQL_RESET
-            + "|.{5,7}ROLLBACK|.*_expiry = 0 \\*/, sql_select_limit = \\d+");
+    private static final Pattern ASIDE =
+            Pattern.compile("(?s).*" + MYSQL_RESET + "|.{5,7}ROLLBACK|.*_expiry = 0 \\*/, sql_select_limit = \\d+");
 
     /** Longer than a link is trusted for. */
     private static final Duration REST = Duration.ofMillis(700);
@@ -38,7 +38,8 @@ class RoundTripsIT {
         "MYSQL,      2, 3, 2, 4",
         "MARIADB,    2, 3, 4, 4"
     })
-    void anAnswerWaitsForFew(Backend backend, int read, int withParams, int description, int page) throws InterruptedException {
+    void anAnswerWaitsForFew(Backend backend, int read, int withParams, int description, int page)
+            throws InterruptedException {
         count(backend.newDatabase(), backend != Backend.POSTGRESQL, read, withParams, description, page);
     }
 
@@ -49,7 +50,8 @@ class RoundTripsIT {
         }
     }
 
-    private static void count(Database db, boolean resets, int read, int withParams, int description, int page) throws InterruptedException {
+    private static void count(Database db, boolean resets, int read, int withParams, int description, int page)
+            throws InterruptedException {
         db.execute(
                 "CREATE TABLE customers (id int PRIMARY KEY, name varchar(9), password varchar(9))",
                 "CREATE TABLE orders (id int PRIMARY KEY, customer_id int, FOREIGN KEY (customer_id) REFERENCES customers (id))",

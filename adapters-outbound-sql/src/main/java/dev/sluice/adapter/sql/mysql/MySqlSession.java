@@ -1,19 +1,16 @@
 package dev.sluice.adapter.sql.mysql;
 
-import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.session.CellType;
-import dev.sluice.adapter.sql.session.Fault;
 import dev.sluice.adapter.sql.session.JdbcSession;
 import dev.sluice.adapter.sql.session.Login;
 import dev.sluice.adapter.sql.session.Read;
 import dev.sluice.adapter.sql.session.Rows;
-import dev.sluice.application.port.out.FactsOutdated;
+import dev.sluice.adapter.sql.session.RunningTotal;
 import dev.sluice.domain.guard.SessionModes;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.Setting;
 import dev.sluice.domain.sql.SqlStatement;
 import dev.sluice.domain.sql.SqlText;
-import dev.sluice.domain.sql.dialect.mysql.MySqlDialect;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -21,19 +18,15 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.Future;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A MySQL or MariaDB session. Each statement sets it up afresh, and it is reset before another has it. */
 final class MySqlSession extends JdbcSession {
-    private static final String NO_LIMIT = "18446744073709551615";
-
     private static final Pattern VARIABLE_ARGUMENT = Pattern.compile("[(,]\\s*@[^@]");
     private static final int DRAIN_MS = 20;
     private static final int INCOMPLETE_ROLLBACK = 1196;
@@ -41,17 +34,9 @@ final class MySqlSession extends JdbcSession {
     private final MySqlFamily vendor;
     private final SessionSetup setup;
     private final Optional<ServerThread> thread;
-    private @Nullable String database;
-    private boolean dirty;
-
-    /** Whether it is reset, and set up for the catalog. */
-    private boolean resting;
-
-    /** Whether a catalog query has left its snapshot open, and nothing else. */
-    private boolean looked;
-
+    private final SessionState state;
     private boolean inquiring;
-    private final HandlerCounts counts = new HandlerCounts();
+    private final HandlerCounts counts = new HandlerCounts(this);
 
     /** The statement whose result is being read. */
     private String sql = "";
@@ -59,8 +44,8 @@ final class MySqlSession extends JdbcSession {
     MySqlSession(MySqlFamily vendor, Login login, Connection connection) throws SQLException {
         super(login, connection);
         this.vendor = vendor;
-        this.database = urlDatabase();
         this.setup = new SessionSetup(vendor, login, connection);
+        this.state = new SessionState(vendor, login, connection, setup);
         this.thread = ServerThread.of(connection);
     }
 
@@ -75,28 +60,27 @@ final class MySqlSession extends JdbcSession {
 
     @Override
     public SessionModes currentModes() throws SQLException {
-        setUp(setup.forCaller(), null, NO_LIMIT);
+        state.setUp(setup.forCaller(), null, SessionState.NO_LIMIT);
         return modes();
     }
 
-    /** A session that has chosen a database cannot go back to having none. */
     @Override
     public boolean suits(@Nullable String schema) {
-        return schema != null || database == null || urlDatabase() != null;
+        return state.suits(schema);
     }
 
     @Override
     public void read(Read read, Rows rows) throws SQLException {
         // Under a limit the server sorts ties differently for each page, which would lose rows between pages.
         boolean limited = read.wanted() != Read.ALL && !read.planSensitive();
-        String rowLimit = limited ? Long.toString(read.offset() + read.wanted()) : NO_LIMIT;
+        String rowLimit = limited ? Long.toString(read.offset() + read.wanted()) : SessionState.NO_LIMIT;
         if (unconfirmed().isEmpty()) {
-            setUp(
+            state.setUp(
                     rows.wantsText() ? setup.forCatalog() : read.export() ? setup.forExport() : setup.forCaller(),
                     read.schema(),
                     rowLimit);
         } else {
-            setUpConfirming(read.schema(), rowLimit);
+            state.setUpConfirming(unconfirmed(), read.schema(), rowLimit);
         }
         sql = read.text().sql();
         stream(read.text(), read.offset(), rows);
@@ -108,15 +92,11 @@ final class MySqlSession extends JdbcSession {
 
     @Override
     public void readCatalog(Read read, Rows rows) throws SQLException {
-        if (!mayRest()) {
+        if (!state.mayRest()) {
             read(read, rows);
             return;
         }
-        // A query of the whole catalog may be too slow to serve as a sign of life.
-        resting &= !login.wire().isSilent();
-        rest();
-        use(read.schema());
-        looked = true;
+        state.setUpToLook(read.schema());
         stream(SqlText.of(MySqlCatalogText.withValues(read.text())), 0, rows);
     }
 
@@ -127,7 +107,7 @@ final class MySqlSession extends JdbcSession {
 
     @Override
     public void begin(@Nullable String schema, List<SqlStatement> statements) throws SQLException {
-        setUp(setup.forCaller(), schema, NO_LIMIT + writeWaits());
+        state.setUp(setup.forCaller(), schema, SessionState.NO_LIMIT + writeWaits());
         // Selecting the variable would show the value under the caller's name for it, and not under one that is masked.
         if (statements.stream().anyMatch(MySqlSession::passesVariable)) {
             remarks().note("A variable ends with the call, so an OUT value in one is not shown. Pass ? in its place.");
@@ -160,8 +140,7 @@ final class MySqlSession extends JdbcSession {
             case CALL, SCRIPT -> Optional.of("a procedure can commit by itself");
             case CHANGE, QUERY, EXPLAIN -> {
                 for (TableName table : statement.written()) {
-                    if (StorageEngines.lackTransactions(
-                            table, Objects.requireNonNullElse(database, ""), this::firstColumn)) {
+                    if (StorageEngines.lackTransactions(table, state.database(), this::firstColumn)) {
                         yield Optional.of("it writes to a table whose storage engine has no transactions");
                     }
                 }
@@ -188,29 +167,8 @@ final class MySqlSession extends JdbcSession {
     }
 
     @Override
-    public OptionalLong changes() throws SQLException {
-        List<Row> status = new ArrayList<>();
-        run(HandlerCounts.QUERY, Rows.asText(cells -> status.add(new Row(cells))));
-        return OptionalLong.of(counts.update(status));
-    }
-
-    @Override
-    public long recentDeletions() {
-        return counts.recentDeletions();
-    }
-
-    @Override
-    public boolean totalIsExact() {
-        return false;
-    }
-
-    /** Since 9.6 MySQL carries out foreign keys' actions above InnoDB, where its counters see them. They miss those
-     * of a trigger's own statements from its second run on. */
-    @Override
-    public boolean totalHoldsCascades() throws SQLException {
-        return !firstColumn(SqlText.of(
-                        "SHOW VARIABLES WHERE Variable_name = 'innodb_native_foreign_keys' AND Value = 'OFF'"))
-                .isEmpty();
+    public RunningTotal total() {
+        return counts;
     }
 
     @Override
@@ -232,27 +190,19 @@ final class MySqlSession extends JdbcSession {
         if (!login.writes() && isExhausted()) {
             closeStatement();
         }
-        if (drain(this::closeStatement) && dirty && !mayRest()) {
-            vendor.reset(connection);
-            dirty = false;
+        if (drain(this::closeStatement) && !state.mayRest()) {
+            state.tidy();
         }
     }
 
     @Override
     public boolean isUntidy() {
-        return dirty || looked;
+        return state.isUntidy();
     }
 
     @Override
     protected void tidy() throws SQLException {
-        if (dirty) {
-            vendor.reset(connection);
-            rest();
-        } else {
-            execute("ROLLBACK");
-        }
-        dirty = false;
-        looked = false;
+        state.tidy();
     }
 
     @Override
@@ -329,58 +279,6 @@ final class MySqlSession extends JdbcSession {
         return MySqlTypes.of(vendor, sql, statement instanceof PreparedStatement, columns, column);
     }
 
-    /** TiDB and Vitess stay read-only only inside a transaction. */
-    private boolean mayRest() {
-        return !login.writes() && setup.kind() == ServerKind.ORIGINAL;
-    }
-
-    private void rest() throws SQLException {
-        if (!resting) {
-            execute(setup.forCatalog() + ", sql_select_limit = " + NO_LIMIT);
-            resting = true;
-        }
-    }
-
-    /** The set-up fails if a kept reply no longer holds, so the statement is never sent. */
-    private void setUpConfirming(@Nullable String schema, String rowLimit) throws SQLException {
-        if (!mayRest()) {
-            throw new FactsOutdated();
-        }
-        rest();
-        try {
-            use(schema);
-            setUp(setup.confirming(unconfirmed()), schema, rowLimit);
-        } catch (SQLException e) {
-            if (vendor.diagnose(e).fault() == Fault.LOST) {
-                throw e;
-            }
-            throw new FactsOutdated();
-        }
-    }
-
-    private void setUp(String settings, @Nullable String schema, String rowLimit) throws SQLException {
-        dirty = true;
-        resting = false;
-        try {
-            execute(settings + ", sql_select_limit = " + rowLimit);
-        } catch (SQLException e) {
-            // As after a restart, the idle sessions are replaced and the call starts again.
-            throw SessionSetup.showsOutdated(e) ? new SQLException("The server's modes have changed.", "08003") : e;
-        }
-        use(schema);
-        if (setup.kind() == ServerKind.VITESS && !login.writes()) {
-            execute("START TRANSACTION READ ONLY");
-        }
-    }
-
-    private void use(@Nullable String schema) throws SQLException {
-        String wanted = schema != null ? schema : urlDatabase();
-        if (wanted != null && !wanted.equals(database)) {
-            execute("USE " + MySqlDialect.MYSQL.quote(wanted));
-            database = wanted;
-        }
-    }
-
     /** The server hangs up on a session that has been silent for wait_timeout, and that frees a hung Sluice's locks. */
     private String writeWaits() {
         return ", innodb_lock_wait_timeout = %1$s, lock_wait_timeout = %1$s, wait_timeout = %2$s, net_write_timeout = %2$s"
@@ -390,10 +288,5 @@ final class MySqlSession extends JdbcSession {
     private static boolean passesVariable(SqlStatement statement) {
         return statement.kind() == SqlStatement.Kind.CALL
                 && VARIABLE_ARGUMENT.matcher(statement.text().sql()).find();
-    }
-
-    private @Nullable String urlDatabase() {
-        String name = login.endpoint().database();
-        return name.isEmpty() ? null : name;
     }
 }

@@ -2,6 +2,7 @@ package dev.sluice.adapter.sql.postgres;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.sluice.adapter.sql.session.RunningTotal;
 import dev.sluice.domain.sql.SqlText;
 import java.sql.SQLException;
 import java.util.List;
@@ -13,7 +14,7 @@ import java.util.OptionalLong;
  * earlier transactions that it has yet to report. If it can be made to report them, only the tables that this
  * transaction has locked need reading. Otherwise every table's are read, and only a difference means anything.
  */
-final class ChangedRowCounter {
+final class ChangedRowCounter implements RunningTotal {
     private static final String COUNTING = "current_setting('track_counts')::boolean";
 
     private static final String TOTAL = """
@@ -56,8 +57,15 @@ final class ChangedRowCounter {
     }
 
     /** Empty if the server keeps no counts. */
-    OptionalLong total() throws SQLException {
+    @Override
+    public OptionalLong changes() throws SQLException {
         return opening.isPresent() ? opening : number(startsAtZero ? LOCKED_TABLES : EVERY_TABLE);
+    }
+
+    @Override
+    public OptionalLong settle() throws SQLException {
+        link.queue("SET CONSTRAINTS ALL IMMEDIATE");
+        return changes();
     }
 
     /** The statement that cleans up after a transaction, with what the next total needs. */

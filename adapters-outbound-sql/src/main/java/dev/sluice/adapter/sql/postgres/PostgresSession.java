@@ -5,6 +5,7 @@ import dev.sluice.adapter.sql.session.BatchTooLarge;
 import dev.sluice.adapter.sql.session.Login;
 import dev.sluice.adapter.sql.session.Read;
 import dev.sluice.adapter.sql.session.Rows;
+import dev.sluice.adapter.sql.session.RunningTotal;
 import dev.sluice.adapter.sql.session.Session;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.SessionModes;
@@ -18,7 +19,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -34,12 +34,6 @@ final class PostgresSession extends Session {
     private static final String LOCK_TIMEOUT = "lock_timeout = '" + LOCK_SECONDS + "s'";
 
     private static final int SECOND_CANCEL_MS = 50;
-    private static final int FIRST_WITH_JIT = 11_00_00;
-    private static final int FIRST_TO_WATCH_CLIENTS = 14_00_00;
-
-    /** The server then ends a statement whose client has gone, even if a cancellation was lost or never sent. */
-    private static final String WATCH_CLIENT =
-            ", pg_catalog.set_config('client_connection_check_interval', '1000', false)";
 
     private final BaseConnection connection;
     private final PostgresLink link;
@@ -49,11 +43,7 @@ final class PostgresSession extends Session {
     private final RowSecurity rowSecurity;
     private final PostgresFactCheck factCheck;
     private final List<String> ending;
-    private final boolean standardStrings;
-    private final String localSettings;
-
-    /** Whether a pooler may hand each transaction to another backend, so that nothing may be set on the session. */
-    private final boolean pooled;
+    private final BackendSettings settings;
 
     private @Nullable String writeSchema;
     private List<SqlStatement> writes = List.of();
@@ -66,15 +56,13 @@ final class PostgresSession extends Session {
         this.connection = connection;
         this.link = new PostgresLink(connection.getQueryExecutor(), login, remarks());
         this.results = new ReplyReader(link, remarks());
-        this.standardStrings = connection.getStandardConformingStrings();
-        this.localSettings = settings(true);
         link.queue(
                 "SELECT 1 FROM pg_catalog.pg_namespace WHERE nspname = '" + StateMarks.SCHEMA + "'",
                 _ -> stateStore = true);
-        this.pooled = !setUpIfDirect();
-        this.changes = new ChangedRowCounter(link, login.writes() && !pooled);
+        this.settings = new BackendSettings(login, connection, link);
+        this.changes = new ChangedRowCounter(link, login.writes() && !settings.isPooled());
         this.ending = !login.writes() && link.mayCall(UNLOCK) ? List.of("ROLLBACK", "SELECT " + UNLOCK) : ROLLBACK;
-        boolean keepsPrepared = !pooled && !login.writes();
+        boolean keepsPrepared = !settings.isPooled() && !login.writes();
         this.searchPath = new SearchPath(link, keepsPrepared);
         this.rowSecurity = new RowSecurity(link, keepsPrepared);
         this.factCheck = new PostgresFactCheck(link, keepsPrepared);
@@ -91,13 +79,13 @@ final class PostgresSession extends Session {
 
     @Override
     public SessionModes modes() {
-        return standardStrings ? SessionModes.NONE : PostgresDialect.NONSTANDARD_STRINGS;
+        return settings.standardStrings() ? SessionModes.NONE : PostgresDialect.NONSTANDARD_STRINGS;
     }
 
     @Override
     public void read(Read read, Rows rows) throws SQLException {
         List<Runnable> checks = factCheck.checksOf(unconfirmed());
-        queueBegin("BEGIN READ ONLY", pooled);
+        settings.queueBegin(user());
         if (!checks.isEmpty()) {
             link.queue("SAVEPOINT facts");
             queueCatalogSettings(read.schema());
@@ -107,7 +95,7 @@ final class PostgresSession extends Session {
         searchPath.queue(orDefault(read.schema()), openSchemas(), read.lookups(), true);
         rowSecurity.queue(read.lookups(), remarks());
         if (rows.wantsText()) {
-            queueWithoutJit();
+            settings.queueWithoutJit();
         }
         if (read.export()) {
             link.queue(RequiredSettings.exportTimeout(login));
@@ -118,7 +106,7 @@ final class PostgresSession extends Session {
             } else if (read.offset() > 0 || read.rowByRow()) {
                 results.readFromPortal(read, rows);
             } else {
-                PostgresReply reply = rows.wantsText() && !pooled
+                PostgresReply reply = rows.wantsText() && !settings.isPooled()
                         ? link.sendTogether(List.of(read.text()), ROLLBACK, true)
                                 .getFirst()
                         : link.send(read.text(), read.wanted(), ending);
@@ -137,9 +125,9 @@ final class PostgresSession extends Session {
 
     @Override
     public void readCatalog(List<SqlText> queries, @Nullable String schema, List<Rows> rows) throws SQLException {
-        queueBegin("BEGIN READ ONLY", pooled);
+        settings.queueBegin(user());
         queueCatalogSettings(schema);
-        List<PostgresReply> replies = link.sendTogether(queries, ROLLBACK, !pooled);
+        List<PostgresReply> replies = link.sendTogether(queries, ROLLBACK, !settings.isPooled());
         for (int n = 0; n < replies.size(); n++) {
             ReplyReader.offer(replies.get(n), results.begin(replies.get(n), rows.get(n)));
         }
@@ -149,7 +137,7 @@ final class PostgresSession extends Session {
     public void begin(@Nullable String schema, List<SqlStatement> statements) throws SQLException {
         dirty = login.writes();
         writeSchema = orDefault(schema);
-        queueBegin(login.writes() ? "BEGIN" : "BEGIN READ ONLY", login.writes() || pooled);
+        settings.queueBegin(user());
         searchPath.queueAlone(writeSchema, true);
         rowSecurity.queueForWrite(statements, namesViews(), remarks());
         writes = statements;
@@ -189,7 +177,7 @@ final class PostgresSession extends Session {
 
     @Override
     public long runAlone(SqlText text, Rows rows) throws SQLException {
-        if (pooled) {
+        if (settings.isPooled()) {
             searchPath.requireDefault(writeSchema, lookups(text));
             if (!limits.isEmpty()) {
                 throw Code.STATEMENT_REFUSED.refusal("Behind a pooler, no limit can be set for a statement that runs"
@@ -197,10 +185,9 @@ final class PostgresSession extends Session {
             }
         }
         link.queue("ROLLBACK");
-        if (!pooled) {
-            link.queue(RequiredSettings.select(login, standardStrings, false));
+        if (!settings.isPooled()) {
+            settings.queueForSession(user());
             link.queue("SET " + LOCK_TIMEOUT);
-            queueUser("SET");
             limits.forEach(limit -> link.queue(RequiredSettings.shorten(limit, false)));
             searchPath.queue(writeSchema, openSchemas(), lookups(text), false);
         }
@@ -210,8 +197,8 @@ final class PostgresSession extends Session {
     }
 
     @Override
-    public OptionalLong changes() throws SQLException {
-        return changes.total();
+    public RunningTotal total() {
+        return changes;
     }
 
     @Override
@@ -227,12 +214,6 @@ final class PostgresSession extends Session {
             link.queue("ROLLBACK TO inquiry");
             throw e;
         }
-    }
-
-    @Override
-    public OptionalLong settle() throws SQLException {
-        link.queue("SET CONSTRAINTS ALL IMMEDIATE");
-        return changes.total();
     }
 
     @Override
@@ -271,7 +252,7 @@ final class PostgresSession extends Session {
     /** A pooler may hold a reply back until it is whole. */
     @Override
     protected boolean hastenReply() {
-        return !pooled && link.askForEarlyReply();
+        return !settings.isPooled() && link.askForEarlyReply();
     }
 
     @Override
@@ -282,29 +263,9 @@ final class PostgresSession extends Session {
         connection.getQueryExecutor().sendQueryCancel();
     }
 
-    /** Applies the session's settings, unless the backend is a pooler's. A pooler makes up the process id that it gives at login. */
-    private boolean setUpIfDirect() throws SQLException {
-        String settings = settings(login.writes());
-        String ifDirect = " WHERE pg_catalog.pg_backend_pid() = " + connection.getBackendPID();
-        if (!login.writes() && connection.getQueryExecutor().getServerVersionNum() >= FIRST_TO_WATCH_CLIENTS) {
-            try {
-                return link.hasRows(SqlText.of(settings + WATCH_CLIENT + ifDirect));
-            } catch (SQLException _) {
-                // A server on Windows refuses that setting. Any other failure comes again.
-            }
-        }
-        return link.hasRows(SqlText.of(settings + ifDirect));
-    }
-
     private void queueCatalogSettings(@Nullable String schema) {
         searchPath.queueAlone(orDefault(schema), true);
-        queueWithoutJit();
-    }
-
-    private void queueWithoutJit() {
-        if (connection.getQueryExecutor().getServerVersionNum() >= FIRST_WITH_JIT) {
-            link.queue("SET LOCAL jit = off");
-        }
+        settings.queueWithoutJit();
     }
 
     private @Nullable String orDefault(@Nullable String schema) {
@@ -315,32 +276,9 @@ final class PostgresSession extends Session {
     private void queueSearchPath(SqlText text) throws SQLException {
         if (writeSchema != null) {
             link.queue("SET LOCAL search_path TO DEFAULT");
-            link.queue(localSettings);
+            settings.queueForTransaction();
             searchPath.queue(writeSchema, openSchemas(), lookups(text), true);
         }
-    }
-
-    private void queueBegin(String begin, boolean withSettings) {
-        link.queue(begin);
-        if (withSettings) {
-            link.queue(localSettings);
-        }
-        queueUser("SET LOCAL");
-    }
-
-    /** Row-level security can filter by it. Any role may change such a setting, which the guard refuses. */
-    private void queueUser(String set) {
-        String user = user();
-        if (user != null) {
-            link.queue(set + " \"sluice.user\" = " + RequiredSettings.literal(user));
-        }
-    }
-
-    /** A write may need any amount of temporary space, to build an index. */
-    private String settings(boolean local) {
-        int version = connection.getQueryExecutor().getServerVersionNum();
-        return RequiredSettings.select(login, standardStrings, local)
-                + (login.writes() ? "" : ", " + RequiredSettings.boundTemporaryFiles(version, local));
     }
 
     /** A text that is not one of the write's statements was made from them, to count or to show their rows. */
@@ -360,6 +298,8 @@ final class PostgresSession extends Session {
      * encoding.
      */
     private List<String> cleanUp() {
-        return pooled ? List.of("DISCARD ALL", "SET client_encoding = 'UTF8'") : changes.afterwards("DISCARD ALL");
+        return settings.isPooled()
+                ? List.of("DISCARD ALL", "SET client_encoding = 'UTF8'")
+                : changes.afterwards("DISCARD ALL");
     }
 }

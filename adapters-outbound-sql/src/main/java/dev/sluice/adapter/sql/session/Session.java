@@ -32,16 +32,17 @@ public abstract class Session {
 
     protected final Login login;
     private final Remarks remarks = new Remarks();
+    private final SignOfLife signOfLife;
     private List<String> openSchemas = List.of();
     private @Nullable String user;
     private boolean namesViews;
     private List<CatalogReply> unconfirmed = List.of();
-    private @Nullable Future<?> watch;
     private volatile boolean spent;
     private volatile boolean stopped;
 
     protected Session(Login login) {
         this.login = login;
+        this.signOfLife = new SignOfLife(login.wire());
     }
 
     public abstract Connection connection();
@@ -156,29 +157,9 @@ public abstract class Session {
         return count;
     }
 
-    /** A running total of the rows changed, by cascades and triggers too; empty if the engine keeps none. */
-    public OptionalLong changes() throws SQLException {
-        return OptionalLong.empty();
-    }
-
-    /** How many statements deleted rows between the last two calls of {@link #changes}, where that is not exact. */
-    public long recentDeletions() {
-        return 0;
-    }
-
-    /** Whether {@link #changes} leaves nothing out. If it does, cascades are counted by reading. */
-    public boolean totalIsExact() throws SQLException {
-        return changes().isPresent();
-    }
-
-    /** Whether the rows that foreign keys change are in {@link #changes}, when it counts a statement at all. */
-    public boolean totalHoldsCascades() throws SQLException {
-        return true;
-    }
-
-    /** Runs now what the commit would run: deferred constraints and triggers. Returns {@link #changes} after that. */
-    public OptionalLong settle() throws SQLException {
-        return changes();
+    /** How the engine counts the rows that the open transaction has changed. */
+    public RunningTotal total() {
+        return OptionalLong::empty;
     }
 
     public abstract void commit() throws SQLException;
@@ -220,7 +201,9 @@ public abstract class Session {
             // Waits for the cancellation, which must not find the connection closed under it.
             stop();
         }
-        endWatch();
+        if (!spent && !signOfLife.endWatch(connection())) {
+            retire();
+        }
         try {
             if (!spent) {
                 login.wire().renew();
@@ -283,16 +266,11 @@ public abstract class Session {
      * @return false if the link is known to be gone
      */
     public final boolean demandSignOfLife(int millis) {
-        if (!login.writes() && hastenReply()) {
-            watch = login.wire().cutIfSilentFor(millis);
-            return true;
+        if (login.writes() || !hastenReply()) {
+            return signOfLife.ping(connection(), millis);
         }
-        Future<?> alarm = login.wire().cutAfter(millis);
-        try {
-            return answersPing(Math.ceilDiv(millis, 1000)) && alarm.cancel(false);
-        } finally {
-            alarm.cancel(false);
-        }
+        signOfLife.watchFor(millis);
+        return true;
     }
 
     public final boolean isClosed() {
@@ -337,28 +315,6 @@ public abstract class Session {
         List<String> cells = new ArrayList<>();
         run(query, Rows.asText(row -> Optional.ofNullable(row.getFirst()).ifPresent(cells::add)));
         return cells;
-    }
-
-    /** A call that sent nothing has not shown that the link is there, and the next call would trust it. */
-    private void endWatch() {
-        Future<?> alarm = watch;
-        if (alarm != null) {
-            watch = null;
-            boolean there = !spent && (!login.wire().isSilent() || answersPing(1));
-            alarm.cancel(false);
-            if (!there || login.wire().isCut()) {
-                retire();
-            }
-        }
-    }
-
-    /** The driver's own limit serves one that opens its own sockets. */
-    private boolean answersPing(int seconds) {
-        try {
-            return connection().isValid(seconds);
-        } catch (SQLException _) {
-            return false;
-        }
     }
 
     private void tryCancel() {

@@ -6,6 +6,7 @@ import dev.sluice.adapter.sql.session.JdbcSession;
 import dev.sluice.adapter.sql.session.Login;
 import dev.sluice.adapter.sql.session.Read;
 import dev.sluice.adapter.sql.session.Rows;
+import dev.sluice.adapter.sql.session.RunningTotal;
 import dev.sluice.adapter.sql.wire.Wire;
 import dev.sluice.application.port.out.ConnectionLost;
 import dev.sluice.domain.failure.Code;
@@ -118,15 +119,29 @@ final class SqliteSession extends JdbcSession {
         orphansBefore = drops && changes && !login.options().isOff("foreign_keys") ? orphans() : OptionalLong.empty();
     }
 
-    /** Foreign keys that were off for a drop were off for the rest of its batch too. */
     @Override
-    public OptionalLong settle() throws SQLException {
+    public RunningTotal total() {
+        return new RunningTotal() {
+            @Override
+            public OptionalLong changes() throws SQLException {
+                return OptionalLong.of(sqlite.getDatabase().total_changes());
+            }
+
+            @Override
+            public OptionalLong settle() throws SQLException {
+                refuseNewOrphans();
+                return changes();
+            }
+        };
+    }
+
+    /** Foreign keys that were off for a drop were off for the rest of its batch too. */
+    private void refuseNewOrphans() throws SQLException {
         if (orphansBefore.isPresent() && orphans().orElse(0) > orphansBefore.getAsLong()) {
             throw Code.DATABASE_ERROR.refusal(
                     "The write would leave rows whose foreign key has no parent, so nothing was"
                             + " changed. Deletes do not cascade in a batch that drops a table: send them apart.");
         }
-        return changes();
     }
 
     /** Empty if a foreign key is so malformed that SQLite cannot check it. */
@@ -157,11 +172,6 @@ final class SqliteSession extends JdbcSession {
         retire();
         sqlite.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 1);
         return run(text, rows);
-    }
-
-    @Override
-    public OptionalLong changes() throws SQLException {
-        return OptionalLong.of(sqlite.getDatabase().total_changes());
     }
 
     @Override

@@ -96,13 +96,13 @@ public final class Restoration {
         Preview preview = preview();
         preview.confirm();
         boolean triggers = kept.tables().keySet().stream().map(images::table).anyMatch(ImagedTable::mayHaveTriggers);
-        OptionalLong before = triggers ? session.changes() : OptionalLong.empty();
+        OptionalLong before = triggers ? session.total().changes() : OptionalLong.empty();
         RowWriter writer = new RowWriter(session, images, kept.tables().keySet());
         List<List<RowImage>> done = new ArrayList<>();
         for (List<RowImage> step : steps) {
             done.add(restore(step, writer));
         }
-        OptionalLong after = session.settle();
+        OptionalLong after = session.total().settle();
         long affected = preview.affected().orElseThrow();
         if (triggers) {
             // Only a trigger can change more than the journal's rows.

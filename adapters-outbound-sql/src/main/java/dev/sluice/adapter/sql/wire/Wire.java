@@ -143,7 +143,9 @@ public final class Wire {
     /** Sends a message past the driver, which must be between two requests. */
     public void send(byte[] message) throws IOException {
         Socket secure = secured;
-        Objects.requireNonNull(secure != null ? secure : socket).getOutputStream().write(message);
+        Objects.requireNonNull(secure != null ? secure : socket)
+                .getOutputStream()
+                .write(message);
     }
 
     private void closeSocket() {
