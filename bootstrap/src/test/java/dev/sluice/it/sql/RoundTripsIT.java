@@ -21,9 +21,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RoundTripsIT {
     private static final String MYSQL_RESET = "\1\0\0\0\u001f";
 
-    /** MySQL's clean-up. */
-    private static final Pattern ASIDE =
-            Pattern.compile("(?s).*" + MYSQL_RESET + "|.{5,7}ROLLBACK|.*_expiry = 0 \\*/, sql_select_limit = \\d+");
+    /** What nothing waits for: the message just ahead of a read on a rested PostgreSQL link, and MySQL's clean-up. */
+    private static final Pattern ASIDE = Pattern.compile("(?s)C\0\0\0\6P\0H\0\0\0\4|.*" + MYSQL_RESET
+            + "|.{5,7}ROLLBACK|.*_expiry = 0 \\*/, sql_select_limit = \\d+");
 
     /** Longer than a link is trusted for. */
     private static final Duration REST = Duration.ofMillis(700);
