@@ -18,6 +18,9 @@ import java.util.List;
 /** Loads each server's HTTP mode with wrk, and times a new client's first answer. */
 final class HttpRates {
     private static final int ORDERS = 25_000;
+    /** The optimising compiler goes by counts, and has settled after half of these, however long they take. */
+    private static final int ANSWERS_TO_COMPILE = 200_000;
+
     private static final String LOOKUP = """
             {"jsonrpc":"2.0","id":%%d,"method":"tools/call","params":{"name":"%s","arguments":\
             {"%s":"SELECT * FROM orders WHERE id = %%d"}}}""";
@@ -81,11 +84,12 @@ final class HttpRates {
         String config = SharedServer.TABLE + "requests_per_minute = 100000000\nmax_open_calls = 256\n"
                 + Contender.withoutTls(database, "shop") + "who = [\"bench\"]\n";
         try (SharedServer server = new SharedServer(Contender.installed(cache, config))) {
-            // The optimising compiler shares the processors with the load, and needs this long.
-            return measure(
-                    new Endpoint(
-                            server.origin() + "/mcp", server.token("bench"), LOOKUP.formatted("db_query", "query")),
-                    30);
+            Endpoint endpoint =
+                    new Endpoint(server.origin() + "/mcp", server.token("bench"), LOOKUP.formatted("db_query", "query"));
+            for (double answers = 0; answers < Waits.scaled(ANSWERS_TO_COMPILE); ) {
+                answers += load(endpoint, 5) * Waits.scaled(5);
+            }
+            return measure(endpoint, 2);
         }
     }
 

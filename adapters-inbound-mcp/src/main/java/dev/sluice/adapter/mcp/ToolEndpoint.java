@@ -126,12 +126,14 @@ public final class ToolEndpoint {
 
     private CompletableFuture<?> start(Value id, Message message, Sender sender, Consumer<Value> client) {
         String name = Objects.requireNonNullElse(message.text("params", "name"), "");
-        if (NamedTool.find(name, seenBy(sender)).isEmpty()) {
-            // It may be a saved query that was accepted a moment ago.
-            pipeline.catchUp();
-        }
         Connections seen = seenBy(sender);
         Optional<NamedTool> tool = NamedTool.find(name, seen);
+        if (tool.isEmpty()) {
+            // It may be a saved query that was accepted a moment ago.
+            pipeline.catchUp();
+            seen = seenBy(sender);
+            tool = NamedTool.find(name, seen);
+        }
         if (tool.isEmpty()) {
             client.accept(
                     OutgoingMessages.error(id, ErrorCodes.INVALID_PARAMS, "Unknown tool. tools/list gives the names."));

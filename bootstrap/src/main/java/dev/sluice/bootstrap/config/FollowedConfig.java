@@ -2,6 +2,7 @@ package dev.sluice.bootstrap.config;
 
 import dev.sluice.application.port.out.Log;
 import dev.sluice.domain.value.Truncation;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FollowedConfig {
     private final ConfigSource source;
+    private final Path file;
     private final Log log;
     private final Consumer<Config> check;
     private final ConfigFiles first;
@@ -53,10 +55,11 @@ public final class FollowedConfig {
     public FollowedConfig(ConfigSource source, Log log, Consumer<Config> check) {
         this.check = check;
         this.source = source;
+        this.file = source.config();
         this.log = log;
         // Each before what it vouches for, so that a change in between is seen next time.
         Instant now = Instant.now();
-        FileStamp stamp = FileStamp.of(source.config());
+        FileStamp stamp = FileStamp.of(file);
         acceptancesSeen.add(Acceptance.last(source).id());
         first = ConfigFiles.readIfThere(source);
         accepted = new ConfigLoader(first, null);
@@ -72,14 +75,14 @@ public final class FollowedConfig {
 
     /** Looks at the file, which costs one {@code stat} unless it has just changed. */
     public void catchUp() {
-        if (!lastLook.standsFor(FileStamp.of(source.config()))) {
+        if (!lastLook.standsFor(FileStamp.of(file))) {
             look();
         }
     }
 
     /** The same, for a look that no call is waiting for. It leaves alone a file that may still be half written. */
     public void catchUpIfQuietFor(Duration quiet) {
-        FileStamp stamp = FileStamp.of(source.config());
+        FileStamp stamp = FileStamp.of(file);
         if (!lastLook.standsFor(stamp) && stamp.isOlderThan(quiet, Instant.now())) {
             look();
         }
@@ -93,7 +96,7 @@ public final class FollowedConfig {
 
     private synchronized void look() {
         Instant now = Instant.now();
-        FileStamp stamp = FileStamp.of(source.config());
+        FileStamp stamp = FileStamp.of(file);
         if (lastLook.standsFor(stamp)) {
             return;
         }

@@ -93,7 +93,7 @@ final class PostgresSession extends Session {
             link.queue("ROLLBACK TO facts");
         }
         searchPath.queue(orDefault(read.schema()), openSchemas(), read.lookups(), true);
-        rowSecurity.queue(read.lookups(), remarks());
+        rowSecurity.queue(read.lookups(), facts(), remarks());
         if (rows.wantsText()) {
             settings.queueWithoutJit();
         }
@@ -139,7 +139,7 @@ final class PostgresSession extends Session {
         writeSchema = orDefault(schema);
         settings.queueBegin(user());
         searchPath.queueAlone(writeSchema, true);
-        rowSecurity.queueForWrite(statements, namesViews(), remarks());
+        rowSecurity.queueForWrite(statements, facts(), remarks());
         writes = statements;
         limits.clear();
         link.queue("SET LOCAL " + LOCK_TIMEOUT);

@@ -2,6 +2,7 @@ package dev.sluice.adapter.sql.postgres;
 
 import dev.sluice.adapter.sql.session.Remarks;
 import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.NameLookups;
 import dev.sluice.domain.sql.SqlStatement;
@@ -33,6 +34,12 @@ final class RowSecurity {
                   AND NOT (SELECT rolsuper OR rolbypassrls FROM pg_catalog.pg_roles WHERE oid = reader) END
               FROM pg_catalog.pg_class t WHERE t.oid = used.id AND t.relrowsecurity)""";
 
+    /** The same where no name is a view's. The look behind views costs more than a lookup by key, even if prepared. */
+    private static final String FILTERED_TABLES = """
+            SELECT pg_catalog.string_agg(DISTINCT id::text, ', ')
+            FROM (SELECT pg_catalog.to_regclass(pg_catalog.unnest((SELECT $1::text[])))) asked (id)
+            WHERE pg_catalog.row_security_active(id)""";
+
     /** What a function reads is not in the catalog, so any that a user wrote in SQL or a procedural language counts. */
     private static final String FUNCTIONS = """
             SELECT pg_catalog.string_agg(DISTINCT proname || '()', ', ') FROM pg_catalog.pg_proc p
@@ -46,22 +53,27 @@ final class RowSecurity {
 
     private final PostgresLink link;
     private final SideQuery filtered;
+    private final SideQuery filteredTables;
     private final SideQuery functions;
 
     RowSecurity(PostgresLink link, boolean prepared) {
         this.link = link;
         this.filtered = new SideQuery(link, "sluice_row_security", FILTERED, prepared);
+        this.filteredTables = new SideQuery(link, "sluice_row_security_tables", FILTERED_TABLES, prepared);
         this.functions = new SideQuery(link, "sluice_row_security_functions", FUNCTIONS, prepared);
+        filteredTables.queuePreparing();
         functions.queuePreparing();
         filtered.tryOut("'{}'");
     }
 
-    void queue(NameLookups lookups, Remarks remarks) {
+    void queue(NameLookups lookups, CatalogFacts facts, Remarks remarks) {
         if (!filtered.isUsable()) {
             return;
         }
         if (!lookups.tables().isEmpty()) {
-            filtered.queue(List.of(array(lookups.tables().stream())), row -> note(row, "these tables", remarks));
+            boolean onlyTables = lookups.tables().stream()
+                    .allMatch(name -> facts.tables().containsKey(name) && !facts.derivations().containsKey(name));
+            (onlyTables ? filteredTables : filtered).queue(List.of(array(lookups.tables().stream())), row -> note(row, "these tables", remarks));
         }
         if (!lookups.uncommonFunctions().isEmpty()) {
             functions.queue(
@@ -71,17 +83,15 @@ final class RowSecurity {
     }
 
     /** An UPDATE or a DELETE passes over the rows that it may not see. */
-    void queueForWrite(List<SqlStatement> statements, boolean namesViews, Remarks remarks) {
+    void queueForWrite(List<SqlStatement> statements, CatalogFacts facts, Remarks remarks) {
         List<TableName> tables =
                 statements.stream().flatMap(RowSecurity::searched).toList();
         if (!filtered.isUsable() || tables.isEmpty()) {
             return;
         }
-        if (namesViews) {
-            filtered.queue(List.of(array(tables.stream())), row -> note(row, "these tables", remarks));
-        } else {
-            link.queue(filteredTables(array(tables.stream())), row -> note(row, "these tables", remarks));
-        }
+        boolean namesViews = facts.derivations().values().stream().anyMatch(view -> !view.reads().isEmpty());
+        (namesViews ? filtered : filteredTables)
+                .queue(List.of(array(tables.stream())), row -> note(row, "these tables", remarks));
     }
 
     private static Stream<TableName> searched(SqlStatement statement) {
@@ -106,13 +116,5 @@ final class RowSecurity {
     private static String array(Stream<TableName> tables) {
         return SideQuery.array(
                 tables.map(PostgresDialect.POSTGRESQL::quote).distinct().toList());
-    }
-
-    /** A write's session keeps nothing prepared, and planning the look behind views would cost more than most writes
-     * that name none. */
-    private static String filteredTables(String names) {
-        return """
-            SELECT pg_catalog.string_agg(id::text, ', ') FROM (SELECT pg_catalog.to_regclass(pg_catalog.unnest(%s))) asked (id)
-            WHERE pg_catalog.row_security_active(id)""".formatted(names);
     }
 }

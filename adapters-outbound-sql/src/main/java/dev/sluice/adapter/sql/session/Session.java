@@ -4,6 +4,7 @@ import dev.sluice.application.pipeline.Approved;
 import dev.sluice.application.port.out.CatalogReply;
 import dev.sluice.application.port.out.ModesDiffer;
 import dev.sluice.domain.failure.Refusal;
+import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.SessionModes;
 import dev.sluice.domain.sql.Setting;
 import dev.sluice.domain.sql.SqlOperation;
@@ -35,7 +36,7 @@ public abstract class Session {
     private final SignOfLife signOfLife;
     private List<String> openSchemas = List.of();
     private @Nullable String user;
-    private boolean namesViews;
+    private CatalogFacts facts = CatalogFacts.NONE;
     private List<CatalogReply> unconfirmed = List.of();
     private volatile boolean spent;
     private volatile boolean stopped;
@@ -83,8 +84,7 @@ public abstract class Session {
         actFor(request);
         openSchemas = request.connection().tables().schemas();
         unconfirmed = request.unconfirmed();
-        namesViews = request.facts().derivations().values().stream()
-                .anyMatch(view -> !view.reads().isEmpty());
+        facts = request.facts();
         try {
             if (request.operation(SqlOperation.class).holdsUnder(modes())) {
                 return;
@@ -215,6 +215,7 @@ public abstract class Session {
         }
         remarks.clear();
         user = null;
+        facts = CatalogFacts.NONE;
         unconfirmed = List.of();
     }
 
@@ -296,9 +297,9 @@ public abstract class Session {
         return user;
     }
 
-    /** Whether the call that is being served names a view. */
-    protected final boolean namesViews() {
-        return namesViews;
+    /** What the call in hand was judged on. */
+    protected final CatalogFacts facts() {
+        return facts;
     }
 
     /** The kept replies that a read must confirm before its statement runs. */
