@@ -84,8 +84,8 @@ final class HttpRates {
         String config = SharedServer.TABLE + "requests_per_minute = 100000000\nmax_open_calls = 256\n"
                 + Contender.withoutTls(database, "shop") + "who = [\"bench\"]\n";
         try (SharedServer server = new SharedServer(Contender.installed(cache, config))) {
-            Endpoint endpoint =
-                    new Endpoint(server.origin() + "/mcp", server.token("bench"), LOOKUP.formatted("db_query", "query"));
+            Endpoint endpoint = new Endpoint(
+                    server.origin() + "/mcp", server.token("bench"), LOOKUP.formatted("db_query", "query"));
             for (double answers = 0; answers < Waits.scaled(ANSWERS_TO_COMPILE); ) {
                 answers += load(endpoint, 5) * Waits.scaled(5);
             }

@@ -129,7 +129,8 @@ class SchemaIT {
 
     @Test
     void ownerAndSelectOnlyAccountSeeTheSameKeys() {
-        for (String connection : List.of("open", "reader")) {
+        // Later descriptions may fetch the keys in another way.
+        for (String connection : List.of("open", "reader", "open", "reader", "open", "reader")) {
             JsonNode orders = describe(connection, "orders");
 
             assertThat(orders.get("primary_key")).hasToString("[\"region\",\"num\"]");

@@ -134,10 +134,13 @@ class VendorSchemaIT {
         Database db = Backend.MARIADB.newDatabase();
         db.execute(
                 "CREATE TABLE `Café-1` (id int PRIMARY KEY)",
-                "CREATE TABLE `menü-1` (cafe int, FOREIGN KEY (cafe) REFERENCES `Café-1` (id))");
+                "CREATE TABLE `menü-1` (cafe int, FOREIGN KEY (cafe) REFERENCES `Café-1` (id) ON DELETE CASCADE)");
         try (Session session = Sluice.with(db.config("open", "dev", "read")).serve()) {
-            assertThat(describe(session, "open", "Café-1").get("referenced_by"))
-                    .hasToString("[[[\"id\"],\"`menü-1`\",[\"cafe\"]]]");
+            // By the third, the queries share round trips.
+            for (int time = 0; time < 3; time++) {
+                assertThat(describe(session, "open", "Café-1").get("referenced_by"))
+                        .hasToString("[[[\"id\"],\"`menü-1`\",[\"cafe\"],\"on delete cascade\"]]");
+            }
         }
     }
 

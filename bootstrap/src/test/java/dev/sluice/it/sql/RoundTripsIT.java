@@ -36,7 +36,7 @@ class RoundTripsIT {
         // a read, one with params, a description, a later page
         "POSTGRESQL, 1, 1, 1, 2",
         "MYSQL,      2, 3, 2, 4",
-        "MARIADB,    2, 3, 4, 4"
+        "MARIADB,    2, 3, 2, 4"
     })
     void anAnswerWaitsForFew(Backend backend, int read, int withParams, int description, int page)
             throws InterruptedException {

@@ -7,6 +7,7 @@ import dev.sluice.adapter.sql.catalog.Sql;
 import dev.sluice.adapter.sql.catalog.SqlCatalog;
 import dev.sluice.adapter.sql.catalog.SqlStructure;
 import dev.sluice.adapter.sql.catalog.TypeNames;
+import dev.sluice.adapter.sql.mysql.MySqlForeignKeys.Shortcut;
 import dev.sluice.application.port.out.Check;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Code;
@@ -25,6 +26,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -45,12 +47,22 @@ final class MySqlCatalog extends SqlCatalog {
     /** information_schema opens a table to estimate it, and thousands would push the busy ones out of the server's cache. */
     static final int MOST_TABLES_TO_OPEN = 1_000;
 
+    /** It outlasts the call. */
+    final AtomicReference<Shortcut> keyShortcut;
+
     private final boolean mariadb;
     private final List<String> schemas;
 
+    /** For a single use, with nothing to remember. */
     MySqlCatalog(Queries queries, ConnectionSpec connection, List<String> schemas) {
+        this(queries, connection, schemas, new AtomicReference<>(Shortcut.UNTRIED));
+    }
+
+    MySqlCatalog(
+            Queries queries, ConnectionSpec connection, List<String> schemas, AtomicReference<Shortcut> keyShortcut) {
         super(queries);
         this.mariadb = connection.engine().equals(MariaDbEngine.ENGINE);
+        this.keyShortcut = mariadb ? keyShortcut : new AtomicReference<>(Shortcut.CLOSED);
         // A schema here is a database, and the server's other databases are not this connection's business.
         String database = connection.endpoint().database();
         this.schemas = schemas.isEmpty() && !database.isEmpty() ? List.of(database) : schemas;

@@ -1,6 +1,7 @@
 package dev.sluice.adapter.sql.mysql;
 
 import dev.sluice.adapter.sql.catalog.Queries;
+import dev.sluice.adapter.sql.mysql.MySqlForeignKeys.Shortcut;
 import dev.sluice.adapter.sql.session.ChangeCatalog;
 import dev.sluice.adapter.sql.session.DdlCatalog;
 import dev.sluice.adapter.sql.session.Diagnosis;
@@ -30,6 +31,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -39,6 +41,7 @@ abstract sealed class MySqlFamily implements Vendor permits MySqlVendor, MariaDb
     private static final char HANDSHAKE_VERSION = 10;
 
     final CatalogUnion union = new CatalogUnion();
+    private final AtomicReference<Shortcut> keyShortcut = new AtomicReference<>(Shortcut.UNTRIED);
 
     /** Connects with multi-statement mode and local files off. */
     abstract Connection open(Login login) throws SQLException;
@@ -177,7 +180,7 @@ abstract sealed class MySqlFamily implements Vendor permits MySqlVendor, MariaDb
 
     @Override
     public final Catalog catalog(ConnectionSpec connection, List<String> schemas, Queries queries) {
-        return new MySqlCatalog(queries, connection, schemas);
+        return new MySqlCatalog(queries, connection, schemas, keyShortcut);
     }
 
     @Override

@@ -1,8 +1,5 @@
 package dev.sluice.adapter.sql.mysql;
 
-import static dev.sluice.adapter.sql.mysql.MySqlCatalog.MOST_TABLES_TO_OPEN;
-import static dev.sluice.adapter.sql.mysql.MySqlCatalog.THE_TABLE;
-
 import dev.sluice.adapter.sql.catalog.Queries;
 import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.catalog.Sql;
@@ -13,26 +10,19 @@ import dev.sluice.domain.name.TableName;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Describes tables on MySQL and MariaDB. Views of information_schema are joined here, for the servers do that slowly. */
 final class MySqlStructure extends SqlStructure {
-    private static final Sql ANY_TABLE = Sql.of("TRUE");
-
-    /** A key's line in SHOW CREATE TABLE, with its name and its rules. */
-    private static final Pattern KEY_LINE = Pattern.compile(
-            "(?m)^  CONSTRAINT [`\"](.+?)[`\"] FOREIGN KEY .*\\)(?: ON DELETE ([A-Z ]+?))?(?: ON UPDATE ([A-Z ]+))?,?$");
-
     private final MySqlCatalog catalog;
     private final boolean mariadb;
     private final List<String> schemas;
     private final MySqlPrograms programs;
     private final MySqlCheckConstraints checks;
+    private final MySqlForeignKeys keys;
 
     MySqlStructure(Queries queries, MySqlCatalog catalog, boolean mariadb, List<String> schemas) {
         super(queries);
@@ -41,6 +31,7 @@ final class MySqlStructure extends SqlStructure {
         this.schemas = schemas;
         this.programs = new MySqlPrograms(queries, catalog);
         this.checks = new MySqlCheckConstraints(queries, catalog, programs, mariadb);
+        this.keys = new MySqlForeignKeys(queries, catalog, programs, schemas);
     }
 
     /** The query for one table or for all. It is given the condition on TABLE_SCHEMA and TABLE_NAME. */
@@ -48,7 +39,6 @@ final class MySqlStructure extends SqlStructure {
         return only == null ? catalog.inEachSchema("TABLE_SCHEMA", query) : query.apply(MySqlCatalog.naming(only));
     }
 
-    /** MariaDB's query for foreign keys is made from the reply to another. */
     @Override
     protected List<Sql> describing(TableName table) {
         Stream<Sql> parts = Stream.of(
@@ -57,8 +47,7 @@ final class MySqlStructure extends SqlStructure {
                 indexQuery(table),
                 checks.query(table),
                 programs.triggerQuery(table));
-        return Stream.concat(parts, mariadb ? Stream.of() : Stream.of(keyQuery(table)))
-                .toList();
+        return Stream.concat(parts, keys.firstQuery(table).stream()).toList();
     }
 
     @Override
@@ -147,96 +136,9 @@ final class MySqlStructure extends SqlStructure {
                                 expression, Sql.of(unused), Sql.of(only == null ? "NULL" : "CARDINALITY"), chosen)));
     }
 
-    // Keys that point at a table are sought in its own schema and those covered.
     @Override
     protected List<Row> foreignKeyColumns(@Nullable TableName only) {
-        return withRules(keyQuery(only).rows(queries));
-    }
-
-    private Sql keyQuery(@Nullable TableName only) {
-        Function<Sql, Sql> query = chosen -> Sql.fill("""
-                SELECT TABLE_SCHEMA, TABLE_NAME, CONSTRAINT_NAME, COLUMN_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME,
-                  REFERENCED_COLUMN_NAME, NULL AS on_delete, NULL AS on_update, NULL AS traits, ORDINAL_POSITION
-                FROM information_schema.KEY_COLUMN_USAGE WHERE %s AND REFERENCED_TABLE_NAME IS NOT NULL""", chosen);
-        Sql keys = only == null
-                ? about(null, query)
-                : Sql.join(" UNION ALL ", keysAround(only).map(query));
-        return Sql.fill("%s ORDER BY 1, 2, 3, 11", keys);
-    }
-
-    private Stream<Sql> keysAround(TableName table) {
-        Sql candidates = mariadb ? mayShareAKeyWith(table) : ANY_TABLE;
-        return Stream.concat(Stream.of(Sql.schemaOf(table)), schemas.stream())
-                .distinct()
-                .map(schema -> Sql.fill(
-                        "%s AND %s AND (%s OR %s)",
-                        Sql.of("TABLE_SCHEMA = ?", schema),
-                        candidates,
-                        Sql.about(table, THE_TABLE),
-                        Sql.about(table, "REFERENCED_TABLE_SCHEMA = ? AND REFERENCED_TABLE_NAME = ?")));
-    }
-
-    /**
-     * MariaDB opens every table whose keys it looks at. InnoDB knows which tables can point here, but tells only an
-     * account with PROCESS, and in the encoding of file names.
-     */
-    private Sql mayShareAKeyWith(TableName table) {
-        String decoded = "CONVERT(CONVERT(CAST(SUBSTRING_INDEX(%s, '/', -1) AS BINARY) USING filename) USING utf8mb4)";
-        Sql children = Sql.of(
-                "SELECT DISTINCT " + decoded.formatted("FOR_NAME")
-                        + " FROM information_schema.INNODB_SYS_FOREIGN WHERE LOWER(" + decoded.formatted("REF_NAME")
-                        + ") = LOWER(?)",
-                table.name());
-        return catalog.ifPermitted(children)
-                .filter(rows -> rows.size() <= MOST_TABLES_TO_OPEN)
-                .map(rows -> Sql.in(
-                        "TABLE_NAME",
-                        Stream.concat(Stream.of(table.name()), Row.column(rows, 0).stream())
-                                .toList()))
-                .orElse(ANY_TABLE);
-    }
-
-    /** What is done to a child row when its parent is deleted or updated. RESTRICT is InnoDB's other word for NO ACTION. */
-    private record Rules(String onDelete, String onUpdate) {
-        Row fill(Row key) {
-            return key.with(7, onDelete.replace("RESTRICT", "")).with(8, onUpdate.replace("RESTRICT", ""));
-        }
-    }
-
-    private List<Row> withRules(List<Row> keys) {
-        Map<TableName, Map<String, Rules>> rules = new HashMap<>();
-        for (List<Row> inSchema : Row.grouped(keys, key -> key.text(0))) {
-            List<String> tables = Row.column(inSchema, 1).stream().distinct().toList();
-            Sql.fill(
-                            """
-                    SELECT CONSTRAINT_SCHEMA, TABLE_NAME, CONSTRAINT_NAME, DELETE_RULE, UPDATE_RULE
-                    FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE %s AND %s""",
-                            Sql.of("CONSTRAINT_SCHEMA = ?", inSchema.getFirst().text(0)),
-                            tables.size() > MOST_TABLES_TO_OPEN ? ANY_TABLE : Sql.in("TABLE_NAME", tables))
-                    .each(
-                            queries,
-                            row -> rules.computeIfAbsent(row.table(0), _ -> new HashMap<>())
-                                    .put(row.text(2), new Rules(row.text(3), row.text(4))));
-        }
-        return keys.stream()
-                .map(key -> rules.computeIfAbsent(key.table(0), this::rulesAsCreated)
-                        .getOrDefault(key.text(2), new Rules("", ""))
-                        .fill(key))
-                .toList();
-    }
-
-    /** MariaDB keeps REFERENTIAL_CONSTRAINTS from an account that can only select, and shows it this. */
-    private Map<String, Rules> rulesAsCreated(TableName table) {
-        Map<String, Rules> rules = new HashMap<>();
-        programs.asCreated("TABLE", table, 1)
-                .ifPresent(sql -> KEY_LINE.matcher(sql)
-                        .results()
-                        .forEach(key -> rules.put(
-                                key.group(1),
-                                new Rules(
-                                        Objects.requireNonNullElse(key.group(2), ""),
-                                        Objects.requireNonNullElse(key.group(3), "")))));
-        return rules;
+        return keys.rows(only);
     }
 
     @Override

@@ -72,8 +72,10 @@ final class RowSecurity {
         }
         if (!lookups.tables().isEmpty()) {
             boolean onlyTables = lookups.tables().stream()
-                    .allMatch(name -> facts.tables().containsKey(name) && !facts.derivations().containsKey(name));
-            (onlyTables ? filteredTables : filtered).queue(List.of(array(lookups.tables().stream())), row -> note(row, "these tables", remarks));
+                    .allMatch(name -> facts.tables().containsKey(name)
+                            && !facts.derivations().containsKey(name));
+            (onlyTables ? filteredTables : filtered)
+                    .queue(List.of(array(lookups.tables().stream())), row -> note(row, "these tables", remarks));
         }
         if (!lookups.uncommonFunctions().isEmpty()) {
             functions.queue(
@@ -89,7 +91,8 @@ final class RowSecurity {
         if (!filtered.isUsable() || tables.isEmpty()) {
             return;
         }
-        boolean namesViews = facts.derivations().values().stream().anyMatch(view -> !view.reads().isEmpty());
+        boolean namesViews = facts.derivations().values().stream()
+                .anyMatch(view -> !view.reads().isEmpty());
         (namesViews ? filtered : filteredTables)
                 .queue(List.of(array(tables.stream())), row -> note(row, "these tables", remarks));
     }
