@@ -138,6 +138,15 @@ class ReadIT {
     }
 
     @Test
+    void aReadStopsAtItsOwnMaxTime() {
+        String slow = "db.numbers.find({$expr: {$lt: [{$sum: {$range: ['$_id', 300000]}}, 0]}}).maxTimeMS(5)";
+        assertThat(query("numbers", slow).refused("timeout")).contains("its own maxTimeMS");
+        assertThat(query("numbers", slow + ".count()").refused("timeout")).contains("its own maxTimeMS");
+        String quick = "db.numbers.find({$expr: {$lt: [ISODate('2020-01-01'), '$$NOW']}}).maxTimeMS(9000).count()";
+        assertThat(query("numbers", quick).json("count")).isEqualTo("250");
+    }
+
+    @Test
     void theShellFormWritesReadsAndMasks() {
         try (Session writer = Sluice.with(database.config("db", "dev", "read", "insert", "update", "delete"))
                 .serve()) {

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.mongodb.ClientSessionOptions;
 import com.mongodb.MongoException;
+import com.mongodb.MongoExecutionTimeoutException;
 import com.mongodb.ReadConcern;
 import com.mongodb.ReadPreference;
 import com.mongodb.TransactionOptions;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
@@ -44,6 +46,7 @@ final class MongoExchange implements AutoCloseable {
 
     private ReadPreference readPreference;
     private boolean fromSnapshot;
+    private long mostMillis = Long.MAX_VALUE;
 
     MongoExchange(ClientOpener.Dialed dialed, Progress progress) {
         this.dialed = dialed;
@@ -109,7 +112,22 @@ final class MongoExchange implements AutoCloseable {
 
     /** The server adds up the time of a cursor's batches against this. */
     int millisLeft() {
-        return progress.deadline.remainingMillis();
+        return (int) Math.min(progress.deadline.remainingMillis(), mostMillis);
+    }
+
+    /** Holds a read to its own {@code maxTimeMS}, which can only shorten the call's time. As on the server, 0 sets none. */
+    long within(long maxTimeMs, LongSupplier read) {
+        if (maxTimeMs == 0 || maxTimeMs >= millisLeft()) {
+            return read.getAsLong();
+        }
+        mostMillis = maxTimeMs;
+        try {
+            return read.getAsLong();
+        } catch (MongoExecutionTimeoutException _) {
+            throw Code.TIMEOUT.refusal("The query was stopped at its own maxTimeMS. Raise that, or narrow the query.");
+        } finally {
+            mostMillis = Long.MAX_VALUE;
+        }
     }
 
     BsonDocument command(String database, BsonDocument command) {

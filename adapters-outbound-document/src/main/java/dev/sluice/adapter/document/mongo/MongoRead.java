@@ -68,6 +68,10 @@ final class MongoRead {
 
     /** Returns how many items it gave the sink. */
     long run(MaskedQuery masked) {
+        return exchange.within(masked.query().number("maxTimeMS", 0), () -> read(masked));
+    }
+
+    private long read(MaskedQuery masked) {
         MongoQuery query = masked.query();
         if (masked.output().isPresent()) {
             throw notARead();

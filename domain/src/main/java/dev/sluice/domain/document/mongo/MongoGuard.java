@@ -42,6 +42,9 @@ public final class MongoGuard implements Guard {
                 && (!explain || operation.needs().writes())) {
             throw Code.BAD_ARGUMENT.refusal("verbosity goes with explain: true, on a query that only reads.");
         }
+        if (query.body().get("maxTimeMS") != null && operation.needs().writes()) {
+            throw Code.BAD_ARGUMENT.refusal("maxTimeMS goes on a query that only reads. Leave it out.");
+        }
         if (request.tool().writes() && !operation.needs().writes()) {
             throw Code.WRONG_TOOL.refusal("This " + query.op().label() + " changes nothing. Use a query tool.");
         }

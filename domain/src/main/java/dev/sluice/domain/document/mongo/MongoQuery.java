@@ -122,7 +122,7 @@ public record MongoQuery(Op op, Value.Obj body) {
             }
             case "strength" -> requireWhole(key, value, 1, 5);
             case "limit" -> requireWhole(key, value, 1, LARGEST);
-            case "skip", "expireAfterSeconds" -> requireWhole(key, value, 0, LARGEST);
+            case "skip", "expireAfterSeconds", "maxTimeMS" -> requireWhole(key, value, 0, LARGEST);
             case "many", "upsert", "unique", "sparse", "caseLevel", "numericOrdering", "allowDiskUse" -> {
                 if (!(value instanceof Value.Bool)) {
                     throw Code.BAD_ARGUMENT.refusal(key + " must be true or false.");

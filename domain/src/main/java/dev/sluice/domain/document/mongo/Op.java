@@ -11,10 +11,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The values of a query's {@code op}, each with the keys that it takes. */
 public enum Op {
-    FIND(List.of(), "filter", "projection", "sort", "skip", "limit", "collation", "hint", "allowDiskUse", "verbosity"),
-    AGGREGATE(List.of("pipeline"), "collation", "allowDiskUse", "verbosity"),
-    COUNT(List.of(), "filter", "collation", "verbosity"),
-    DISTINCT(List.of("field"), "filter", "collation", "verbosity"),
+    FIND(
+            List.of(),
+            "filter",
+            "projection",
+            "sort",
+            "skip",
+            "limit",
+            "collation",
+            "hint",
+            "allowDiskUse",
+            "maxTimeMS",
+            "verbosity"),
+    AGGREGATE(List.of("pipeline"), "collation", "allowDiskUse", "maxTimeMS", "verbosity"),
+    COUNT(List.of(), "filter", "collation", "maxTimeMS", "verbosity"),
+    DISTINCT(List.of("field"), "filter", "collation", "maxTimeMS", "verbosity"),
     INSERT(List.of("documents")),
     UPDATE(List.of("filter", "update"), "many", "upsert", "arrayFilters"),
     DELETE(List.of("filter"), "many"),

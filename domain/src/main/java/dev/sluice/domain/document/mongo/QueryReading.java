@@ -179,7 +179,8 @@ final class QueryReading {
                 explain(call);
                 yield body;
             }
-            case "sort", "skip", "hint", "collation", "projection" -> with(body, call, call.name(), only(call));
+            case "sort", "skip", "hint", "collation", "projection", "maxTimeMS" ->
+                with(body, call, call.name(), only(call));
             case "project" -> with(body, call, "projection", only(call));
             case "limit" -> with(body, call, "limit", only(call).equals(Value.of(0)) ? null : only(call));
             case "allowDiskUse" ->
@@ -188,8 +189,8 @@ final class QueryReading {
             default ->
                 throw text.mistake(
                         call.start(),
-                        "These can follow find(): sort, skip, limit, projection, hint, collation, allowDiskUse, count,"
-                                + " explain, toArray.");
+                        "These can follow find(): sort, skip, limit, projection, hint, collation, allowDiskUse,"
+                                + " maxTimeMS, count, explain, toArray.");
         };
     }
 
@@ -210,6 +211,7 @@ final class QueryReading {
                 .put("op", Op.COUNT.label())
                 .put("filter", body.get("filter"))
                 .put("collation", body.get("collation"))
+                .put("maxTimeMS", body.get("maxTimeMS"))
                 .build();
     }
 

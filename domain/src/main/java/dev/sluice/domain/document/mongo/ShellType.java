@@ -23,7 +23,8 @@ enum ShellType {
     DATE(
             "ISODate Date",
             "A date is written out, as in ISODate(\"2026-01-01\") or ISODate(\"2026-01-01T09:30:00Z\"). For the present,"
-                    + " use $currentDate in an update, or \"$$NOW\" in $expr or a pipeline."),
+                    + " filter with {$expr: {$lt: [\"$due\", \"$$NOW\"]}}, update with {$currentDate: {seen: true}},"
+                    + " or put \"$$NOW\" in a pipeline. An insert needs the time itself."),
     INT("NumberInt Int32", "NumberInt takes a whole number of 32 bits."),
     LONG("NumberLong Long", "NumberLong takes a whole number of 64 bits."),
     DOUBLE("Double", "Double takes a number."),
