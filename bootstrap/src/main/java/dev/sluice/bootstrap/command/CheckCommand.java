@@ -7,6 +7,7 @@ import dev.sluice.application.doctor.Verifier;
 import dev.sluice.bootstrap.config.Config;
 import dev.sluice.bootstrap.config.ConfigLoader;
 import dev.sluice.bootstrap.config.ConfigSource;
+import dev.sluice.bootstrap.serve.ServerDoctor;
 import dev.sluice.bootstrap.terminal.Exit;
 import dev.sluice.bootstrap.terminal.Terminal;
 import dev.sluice.bootstrap.wiring.SharedState;
@@ -15,6 +16,7 @@ import dev.sluice.bootstrap.wiring.Wiring;
 import dev.sluice.domain.connection.ConnectionSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -105,9 +107,14 @@ abstract class CheckCommand implements Callable<Integer> {
             } else {
                 report.fail("The audit trail cannot be written to " + folder + ", so every write will be refused.");
             }
-            if (config.audit().inStore()
+            boolean shared = ServerDoctor.appliesTo(config);
+            if (shared
+                    || config.audit().inStore()
                     || config.connections().stream().map(Config.Entry::spec).anyMatch(SharedState::isNeededBy)) {
                 wiring.state().reportTo(report);
+            }
+            if (shared) {
+                new ServerDoctor(report, Instant.now()).check(config);
             }
             return new Doctor(wiring.inspection(), report)::check;
         }

@@ -12,10 +12,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What {@code [server]} says, which only {@code serve --http} uses.
  *
+ * @param written whether the config has the table at all
  * @param port 0 takes any that is free
  * @param publicUrl the origin that people reach the server at, with no path
  */
 public record ServerConfig(
+        boolean written,
         String host,
         int port,
         @Nullable URI publicUrl,
@@ -29,7 +31,7 @@ public record ServerConfig(
         int maxRequestKilobytes) {
 
     public static final ServerConfig STANDARD =
-            new ServerConfig("127.0.0.1", 8750, null, null, null, People.NOBODY, null, null, 1_200, 32, 1_024);
+            new ServerConfig(false, "127.0.0.1", 8750, null, null, null, People.NOBODY, null, null, 1_200, 32, 1_024);
 
     /** Throws unless a server that started with these settings can take on the next ones as it runs. */
     public void requireNoRestartFor(ServerConfig next) {
@@ -54,6 +56,7 @@ public record ServerConfig(
     /** Only {@code auditors} narrows while the server runs. The rest describes a listener that is already there. */
     ServerConfig and(ServerConfig newer) {
         return new ServerConfig(
+                written,
                 host,
                 port,
                 publicUrl,

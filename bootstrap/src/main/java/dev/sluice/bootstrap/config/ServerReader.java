@@ -70,6 +70,7 @@ final class ServerReader {
                             + " \"https://sluice.example.com\".");
         }
         return new ServerConfig(
+                true,
                 listen.getHost(),
                 listen.getPort(),
                 publicUrl,

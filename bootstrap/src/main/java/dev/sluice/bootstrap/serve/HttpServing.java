@@ -131,11 +131,7 @@ public final class HttpServing {
     private void warnOfUnreachable() {
         Config config = live.config();
         config.closed().forEach((name, why) -> log.warn(name + " is closed: " + why));
-        for (Config.Entry entry : config.connections()) {
-            if (entry.spec().audience().who().isEmpty()) {
-                log.warn(entry.spec().name() + " is open to nobody. Name people or groups in its who.");
-            }
-        }
+        ServerDoctor.openToNobody(config).forEach(log::warn);
     }
 
     private static Optional<SSLContext> identity(ServerConfig server) {

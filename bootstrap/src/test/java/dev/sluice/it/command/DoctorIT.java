@@ -3,11 +3,13 @@ package dev.sluice.it.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.testing.Backend;
+import dev.sluice.testing.Certificates;
 import dev.sluice.testing.Command;
 import dev.sluice.testing.Database;
 import dev.sluice.testing.Scratch;
 import dev.sluice.testing.Server;
 import dev.sluice.testing.Sluice;
+import dev.sluice.testing.TinyProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -33,7 +35,7 @@ class DoctorIT {
                         "1 kept out",
                         "\"payrol\", which matches no",
                         "[slary]")
-                .doesNotContain("api_key", Server.PASSWORD, "\033");
+                .doesNotContain("api_key", Server.PASSWORD, "\033", "Shared server");
         if (backend != Backend.SQLITE) {
             assertThat(doctor).contains("can do more than access lists", "GRANT SELECT");
         }
@@ -55,6 +57,32 @@ class DoctorIT {
         Command.Result verify = sluice.run("verify", "--strict");
         assertThat(verify.status()).isEqualTo(1);
         assertThat(verify.out()).contains("Not refused", "Only the guard", "0 failures");
+    }
+
+    @Test
+    void aSharedServersSettingsAreCheckedToo() {
+        String shop = Backend.SQLITE.newDatabase().config("shop", "dev", "read");
+        String tls = "[server]\ntls_cert = \"" + Certificates.SERVER.cert() + "\"\ntls_key = \"%s\"\n";
+        String oidc;
+        try (TinyProvider provider = new TinyProvider()) {
+            oidc = provider.table();
+            Sluice sound = Sluice.with(tls.formatted(Certificates.SERVER.key()) + oidc + shop + "who = [\"ana\"]\n");
+            // The tests' certificates last two days.
+            assertThat(sound.run("doctor").orFail().out())
+                    .contains("tls_cert expires at", "answers, with 1 key", "does not list PKCE")
+                    .doesNotContain("open to nobody");
+        }
+        Command.Result broken = Sluice.with(
+                        tls.formatted(Certificates.CLIENT.key()) + oidc + shop + "approval = \"client\"\n")
+                .run("doctor");
+        assertThat(broken.status()).isEqualTo(1);
+        assertThat(broken.out())
+                .contains(
+                        "cannot be used over HTTP",
+                        "shop is open to nobody",
+                        "tls_key is not the key",
+                        "discovery document could not be read",
+                        "3 failures");
     }
 
     @Test

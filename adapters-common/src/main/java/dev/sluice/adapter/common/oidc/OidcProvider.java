@@ -4,6 +4,9 @@ import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.KeySourceException;
+import com.nimbusds.jose.jwk.JWKMatcher;
+import com.nimbusds.jose.jwk.JWKSet;
+import com.nimbusds.jose.jwk.KeyUse;
 import com.nimbusds.jose.jwk.source.JWKSource;
 import com.nimbusds.jose.jwk.source.JWKSourceBuilder;
 import com.nimbusds.jose.jwk.source.RateLimitReachedException;
@@ -63,6 +66,25 @@ public final class OidcProvider {
     /** An address from the provider's discovery document, such as {@code token_endpoint}. */
     public URI endpoint(String name) {
         return endpoint(discovered().document(), name);
+    }
+
+    /** A list from the provider's discovery document, such as {@code scopes_supported}. Empty if it has none. */
+    public List<?> listed(String name) {
+        return discovered().document().get(name) instanceof List<?> items ? items : List.of();
+    }
+
+    /** Fetches the keys that tokens would be checked with, and counts them. */
+    public int countKeys() {
+        try {
+            return JWKSet.parse(fetchKeys(endpoint("jwks_uri").toURL()).getContent())
+                    .filter(new JWKMatcher.Builder()
+                            .keyUses(KeyUse.SIGNATURE, null)
+                            .build())
+                    .toPublicJWKSet()
+                    .size();
+        } catch (IOException | ParseException e) {
+            throw unreachable("its keys could not be fetched (" + e.getClass().getSimpleName() + ")");
+        }
     }
 
     /**

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
 import java.util.Objects;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TlsMaterial {
     private static final PemFiles FILES = new PemFiles("The connection's ");
+    private static final PemFiles SERVER_FILES = new PemFiles("Under [server], ");
 
     private final Tls tls;
 
@@ -32,18 +34,23 @@ public final class TlsMaterial {
 
     /** What a server shows its clients. It refuses, naming {@code tls_cert} or {@code tls_key}, if a file will not do. */
     public static SSLContext serving(Path cert, Path key) {
-        PemFiles files = new PemFiles("Under [server], ");
-        files.requirePair("tls_cert", cert.toString(), "tls_key", key.toString());
+        SERVER_FILES.requirePair("tls_cert", cert.toString(), "tls_key", key.toString());
         try {
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(
-                    new KeyManager[] {files.keyManager("tls_cert", cert.toString(), "tls_key", key.toString())},
+                    new KeyManager[] {SERVER_FILES.keyManager("tls_cert", cert.toString(), "tls_key", key.toString())},
                     null,
                     null);
             return context;
         } catch (GeneralSecurityException e) {
-            throw files.unusable("tls_cert", "cannot be used: " + e.getMessage());
+            throw SERVER_FILES.unusable("tls_cert", "cannot be used: " + e.getMessage());
         }
+    }
+
+    /** The certificate that {@link #serving} would show, and it refuses as that does. */
+    public static X509Certificate served(Path cert, Path key) {
+        var _ = serving(cert, key);
+        return (X509Certificate) SERVER_FILES.certificates("tls_cert", cert.toString())[0];
     }
 
     public SSLContext context() {
