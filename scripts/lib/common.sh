@@ -58,6 +58,20 @@ find_jdk() {
   fail "found no JDK 25 or later. Install one, or set JAVA_HOME to where it is."
 }
 
+# For a script in scripts/: prints where Keycloak's archive is, once it has been fetched from Maven.
+keycloak_archive() (
+  version=26.7.3
+  cache=${XDG_CACHE_HOME:-$HOME/.cache}/sluice/keycloak
+  archive=$cache/keycloak-quarkus-dist-$version.tar.gz
+  find_jdk
+  [ -f "$archive" ] ||
+    mvn --batch-mode --quiet --non-recursive --file "$(dirname "$0")/../pom.xml" \
+      org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy \
+      "-Dartifact=org.keycloak:keycloak-quarkus-dist:$version:tar.gz" "-DoutputDirectory=$cache" >&2 ||
+    fail "Keycloak could not be fetched; Maven's reasons are above."
+  printf '%s\n' "$archive"
+)
+
 # run_harness CLASS [ARGUMENT...]
 # For a script in scripts/: builds the product and the harness, and becomes the main method of that class of the harness.
 run_harness() {

@@ -1,4 +1,4 @@
-// Run by scripts/try-clients: node clients.mjs SLUICE [stdio | http]
+// Run by scripts/try-clients: node clients.mjs SLUICE [stdio | http | login KEYCLOAK_ARCHIVE]
 import { execFile, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
@@ -7,9 +7,10 @@ import { networkInterfaces, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { setTimeout as pause } from "node:timers/promises";
+import { issuer, logIn, startKeycloak } from "./keycloak.mjs";
 import { stubModel } from "./stub-model.mjs";
 
-const [sluice, only] = process.argv.slice(2);
+const [sluice, only, keycloakArchive] = process.argv.slice(2);
 if (Object.keys(networkInterfaces()).join() !== "lo") throw new Error("This network has more than loopback. Run scripts/try-clients.");
 
 const scratch = mkdtempSync(join(tmpdir(), "sluice-clients-"));
@@ -30,6 +31,8 @@ const clients = {
     shell: (command) => [/^Bash$/, { command }, ["--allowedTools", "Bash"]],
     denial: /has been denied/,
     addUrl: (url, token) => ["claude", "mcp", "add", "--transport", "http", "--scope", "user", "sluice", url, "--header", `Authorization: Bearer ${token}`],
+    // Its login wants a terminal.
+    logIn: (url) => ["script", "-qec", `claude mcp add --transport http --scope user --client-id agent sluice ${url} && claude mcp login sluice`, "/dev/null"],
     allowingReads: ["--allowedTools", "mcp__sluice__db_query"],
   },
   codex: {
@@ -41,6 +44,7 @@ const clients = {
     shell: (cmd) => [/^exec_command$/, { cmd }],
     denial: /Only a person/,
     addUrl: (url) => ["codex", "mcp", "add", "sluice", "--url", url, "--bearer-token-env-var", "SLUICE_TOKEN"],
+    logIn: (url) => ["codex", "mcp", "add", "sluice", "--url", url, "--oauth-client-id", "agent"],
     allowingReads: [],
   },
   gemini: {
@@ -113,27 +117,71 @@ async function overStdio(name, client) {
   await check(`${name} denies sluice approve`, client, home, client.shell("sluice approve"), (model) => client.denial.test(model.result));
 }
 
-async function overHttp() {
-  const url = "http://127.0.0.1:8750";
-  const home = newHome({ ".config/sluice/config.toml": `${config}who = ["ana"]\n` });
-  const token = (await mustRun(home, [sluice, "token", "add", "ana"])).trim();
-  const server = spawn(sluice, ["serve", "--http"], { env: environment(home), stdio: ["ignore", "inherit", "inherit"] });
+/** Does the work once the server answers at this address, and then ends the server. */
+async function whileUp(server, address, work) {
   const ended = once(server, "exit");
   try {
-    while (!(await fetch(`${url}/healthz`).catch(() => {}))?.ok) {
-      if (server.exitCode !== null) throw new Error("sluice serve --http ended.");
+    while (!(await fetch(address).catch(() => {}))?.ok) {
+      if (server.exitCode !== null) throw new Error(`${server.spawnfile} ended.`);
       await pause(200);
     }
-    for (const [name, client] of Object.entries(clients).filter(([, client]) => client.addUrl)) {
-      const laptop = newHome();
-      await mustRun(laptop, client.addUrl(`${url}/mcp`, token));
-      await check(`${name} reads over HTTP`, client, laptop, [...read, client.allowingReads], sawMarker, { SLUICE_TOKEN: token });
-    }
+    await work();
   } finally {
     server.kill();
     await ended;
   }
 }
 
-if (only !== "http") for (const [name, client] of Object.entries(clients)) await overStdio(name, client);
-if (only !== "stdio") await overHttp();
+const url = "http://127.0.0.1:8750/mcp";
+const httpClients = Object.entries(clients).filter(([, client]) => client.addUrl);
+
+function whileServing(home, work) {
+  const server = spawn(sluice, ["serve", "--http"], { env: environment(home), stdio: ["ignore", "inherit", "inherit"] });
+  return whileUp(server, new URL("/healthz", url), work);
+}
+
+async function overHttp() {
+  const home = newHome({ ".config/sluice/config.toml": `${config}who = ["ana"]\n` });
+  const token = (await mustRun(home, [sluice, "token", "add", "ana"])).trim();
+  await whileServing(home, async () => {
+    for (const [name, client] of httpClients) {
+      const laptop = newHome();
+      await mustRun(laptop, client.addUrl(url, token));
+      await check(`${name} reads over HTTP`, client, laptop, [...read, client.allowingReads], sawMarker, { SLUICE_TOKEN: token });
+    }
+  });
+}
+
+/** Runs a client's login, and is the person who opens the address that it prints. */
+async function logInAs(person, home, [program, ...words]) {
+  const client = spawn(program, words, { cwd: home, env: environment(home, { BROWSER: "true" }), timeout: 180_000 });
+  const ended = once(client, "exit");
+  let printed = "";
+  const address = new Promise((resolve) => {
+    const hear = (text) => {
+      const found = /(http:[!-~]+\/auth\?[!-~]+)[^!-~]/.exec((printed += text));
+      if (found) resolve(found[1]);
+    };
+    client.stdout.on("data", hear);
+    client.stderr.on("data", hear);
+  });
+  await Promise.race([ended, address.then((page) => logIn(page, person)).then(fetch)]);
+  if ((await ended)[0] !== 0) throw new Error(`The login failed:\n${printed}`);
+}
+
+async function afterLogin() {
+  const oidc = `[server.oidc]\nissuer = "${issuer}"\naudience = "sluice"\n`;
+  const home = newHome({ ".config/sluice/config.toml": `${config}who = ["group:support"]\n${oidc}` });
+  await whileUp(startKeycloak(keycloakArchive, join(scratch, "keycloak")), issuer, () => whileServing(home, async () => {
+    for (const [name, client] of httpClients) {
+      // Codex would keep its token in the machine's keyring.
+      const laptop = newHome({ ".codex/config.toml": 'mcp_oauth_credentials_store = "file"\n' });
+      await logInAs("author", laptop, client.logIn(url));
+      await check(`${name} logs in at Keycloak, and reads as one of a group`, client, laptop, [...read, client.allowingReads], sawMarker);
+    }
+  }));
+}
+
+if (!only || only === "stdio") for (const [name, client] of Object.entries(clients)) await overStdio(name, client);
+if (!only || only === "http") await overHttp();
+if (only === "login") await afterLogin();

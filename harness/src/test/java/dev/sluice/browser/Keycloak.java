@@ -27,7 +27,9 @@ final class Keycloak {
             server.write(
                     "data/import/realm.json", new String(realm.readAllBytes(), UTF_8).replace("ORIGIN", sluiceOrigin));
         }
-        server.env("JAVA_OPTS_APPEND", "-XX:TieredStopAtLevel=1")
+        // It would look for SSSD on the system's message bus.
+        server.env("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=" + server.folder().resolve("no-bus"))
+                .env("JAVA_OPTS_APPEND", "-XX:TieredStopAtLevel=1")
                 .start(
                         server.folder().resolve("bin/kc.sh"),
                         "start-dev",
