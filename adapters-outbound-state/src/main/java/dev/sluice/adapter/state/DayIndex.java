@@ -152,7 +152,8 @@ final class DayIndex {
                         .getBytes(UTF_8))
                 .toList();
         int tableBytes = texts.stream().mapToInt(text -> 8 + text.length).sum();
-        ByteBuffer out = ByteBuffer.allocate(28 + tableBytes + 20 * lines + 4 * mentionsEnd);
+        byte[] content = new byte[28 + tableBytes + 20 * lines + 4 * mentionsEnd];
+        ByteBuffer out = ByteBuffer.wrap(content);
         out.putLong(indexedBytes).putInt(markBefore(indexedBytes));
         out.putInt(lines).putInt(mentionsEnd).putInt(used.length);
         for (int at = 0; at < used.length; at++) {
@@ -162,7 +163,7 @@ final class DayIndex {
         take(out, 8 * lines).asLongBuffer().put(times, 0, lines);
         take(out, 4 * lines).asIntBuffer().put(facets, 0, lines);
         take(out, 4 * mentionsEnd).asIntBuffer().put(mentions, 0, mentionsEnd);
-        IndexFile.of(file).write(out);
+        IndexFile.of(file).write(content);
     }
 
     /** Takes nothing unless the day still has the same text where the index ends. */

@@ -27,14 +27,15 @@ record IndexFile(Path path) {
         }
     }
 
-    /** Takes what has been put in the buffer, which must have room for four more bytes. */
-    void write(ByteBuffer content) {
-        content.putInt(checksum(content.array(), content.position()));
+    /** The last four bytes of the content are left for the checksum. */
+    void write(byte[] content) {
+        int length = content.length - Integer.BYTES;
+        ByteBuffer.wrap(content).putInt(length, checksum(content, length));
         Path draft = path.resolveSibling(path.getFileName() + "." + UUID.randomUUID());
         try {
             try {
                 PrivateFiles.create(draft);
-                Files.write(draft, content.array());
+                Files.write(draft, content);
                 Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
             } finally {
                 Files.deleteIfExists(draft);
