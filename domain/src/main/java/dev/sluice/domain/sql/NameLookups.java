@@ -10,6 +10,7 @@ import dev.sluice.domain.sql.tree.Statement;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -43,8 +44,9 @@ public record NameLookups(
         Set<TableName> tables = new LinkedHashSet<>();
         TableReferences.collect(parsed, values, tables, new LinkedHashSet<>());
         tables.addAll(TableReferences.sequences(parsed, values));
+        Map<String, List<Integer>> places = parsed.mentions().written().isEmpty() ? Map.of() : placesOfNames(tokens);
         parsed.mentions().written().stream()
-                .filter(table -> onlyCreates(parsed, table))
+                .filter(table -> onlyCreates(parsed, places.getOrDefault(table.name(), List.of())))
                 .forEach(tables::remove);
         Set<String> routines = new LinkedHashSet<>();
         for (Mentions.Call call : parsed.mentions().calls()) {
@@ -71,18 +73,20 @@ public record NameLookups(
                 tables, routines, uncommon.stream().map(CalledFunction::name).collect(Collectors.toSet()), complete);
     }
 
-    /** Not so in {@code CREATE INDEX ON t (a)}, or in {@code CREATE TABLE t AS SELECT * FROM t}. */
-    private static boolean onlyCreates(Parsed parsed, TableName table) {
+    private static Map<String, List<Integer>> placesOfNames(Tokens tokens) {
+        return IntStream.range(1, tokens.size())
+                .filter(at -> tokens.get(at).isName() && !tokens.get(at - 1).is("."))
+                .boxed()
+                .collect(Collectors.groupingBy(at -> tokens.get(at).text()));
+    }
+
+    /** Of a table that is named at these places. Not so in {@code CREATE INDEX ON t (a)}, or in {@code CREATE TABLE t AS TABLE t}. */
+    private static boolean onlyCreates(Parsed parsed, List<Integer> places) {
         Tokens tokens = parsed.tokens();
-        int[] places = IntStream.range(1, tokens.size())
-                .filter(at -> tokens.get(at).isName()
-                        && tokens.get(at).text().equals(table.name())
-                        && !tokens.get(at - 1).is("."))
-                .toArray();
-        if (places.length != 1) {
+        if (places.size() != 1) {
             return false;
         }
-        Token before = tokens.get(places[0] - 1);
+        Token before = tokens.get(places.getFirst() - 1);
         if (tokens.get(0).is("CREATE")) {
             return before.is("TABLE") || before.is("VIEW") || before.is("SEQUENCE") || before.is("EXISTS");
         }

@@ -32,6 +32,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -89,6 +90,10 @@ class SqlFixturesTest {
                 .startsWith("too_large;");
         String manyNamesInManyTables = "SELECT é" + ", é".repeat(5_000) + " FROM c" + ", c".repeat(5_000);
         assertThat(outcome(Db2Dialect.DB2, manyNamesInManyTables, "read")).startsWith("too_large;");
+        String manyMoves = IntStream.range(0, 12_000)
+                .mapToObj(n -> " TABLE x" + n)
+                .collect(Collectors.joining("", "ALTER TABLE x", ""));
+        assertThat(outcome(MySqlDialect.MYSQL, manyMoves, "write")).startsWith("too_large;");
     }
 
     @Test

@@ -122,7 +122,8 @@ final class Definitions {
     }
 
     private void move(TableName from, TableName to) {
-
+        // Each column is judged several times, under both names.
+        context.work().spend(1_000);
         // Refuses a table that cannot be read at all, which under another name could be.
         context.origins().columns(from);
         if (context.origins().dependOnTable() && context.history().changed(from)) {
