@@ -13,6 +13,7 @@ import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Truncation;
 import dev.sluice.domain.value.Value;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,7 +41,10 @@ final class HealthRedactor {
     private final Catalog catalog;
     private final SecretText secrets;
     private final boolean brief;
-    private final Map<Set<TableName>, Boolean> knownOpen = new HashMap<>();
+    private final Map<Names, Boolean> knownOpen = new HashMap<>();
+
+    /** A statement's tables, and the names that may be types. A table is one too, as in {@code NULL::payroll}. */
+    private record Names(Set<TableName> tables, Set<TableName> types) {}
 
     /** @param brief whether to cut statements short, and leave out the sessions that wait */
     HealthRedactor(ConnectionSpec connection, Catalog catalog, boolean brief) {
@@ -98,18 +102,24 @@ final class HealthRedactor {
         if (sql.matches("[A-Za-z]+;?")) {
             return true;
         }
-        return new StoredSql(catalog.dialect(), STAND_IN.matcher(sql).replaceAll("0"))
-                .tablesNamed()
-                .map(names -> names.isEmpty()
-                        ? lengthOnServer <= SURELY_WHOLE_CHARS
-                        : knownOpen.computeIfAbsent(names, this::areOpen))
+        StoredSql stored =
+                new StoredSql(catalog.dialect(), STAND_IN.matcher(sql).replaceAll("0"));
+        return stored.tablesNamed()
+                .filter(tables -> !tables.isEmpty() || lengthOnServer <= SURELY_WHOLE_CHARS)
+                .flatMap(tables -> stored.possibleTypes().map(types -> new Names(tables, types)))
+                .map(names -> knownOpen.computeIfAbsent(names, this::areOpen))
                 .orElse(false);
     }
 
-    /** A name that means nothing here may mean a closed table on the other session's search path. */
-    private boolean areOpen(Set<TableName> names) {
-        CatalogFacts facts = catalog.facts(names);
-        return names.stream().allMatch(name -> !facts.resolve(name).isEmpty() && facts.isOpen(name, rules, null));
+    /** A table's name that means nothing here may mean a closed table on the other session's search path. */
+    private boolean areOpen(Names names) {
+        Set<TableName> all = new HashSet<>(names.tables());
+        all.addAll(names.types());
+        CatalogFacts facts = catalog.facts(all);
+        return all.stream()
+                .allMatch(name -> facts.resolve(name).isEmpty()
+                        ? !names.tables().contains(name)
+                        : facts.isOpen(name, rules, null));
     }
 
     private static Optional<TableName> tableOf(Value.Obj row) {

@@ -84,6 +84,12 @@ class HealthAnswersTest {
             true  | SELECT * FROM alias WHERE id = $1              | (withheld: it may name a closed table)
             true  | VACUUM FREEZE whatever ( alias                 | (withheld: it may name a closed table)
             true  | SELECT pg_advisory_lock($1)                    | SELECT pg_advisory_lock($1)
+            true  | SELECT CAST(NULL AS alias)                     | (withheld: it may name a closed table)
+            false | SET app.tenant TO "acme"; UPDATE t SET a = b   | SET app.tenant TO ?; UPDATE t SET a = b
+            false | BEGIN; SET LOCAL app.tenant = acme             | BEGIN; SET LOCAL app.tenant = ?
+            true  | SELECT json_populate_record(NULL::alias, $1)   | (withheld: it may name a closed table)
+            true  | CREATE TYPE pair AS (a alias)                  | (withheld: it may name a closed table)
+            true  | SELECT alias ORDER BY $1                       | SELECT alias ORDER BY $1
             true  | COMMIT                                         | COMMIT
             """)
     void aStatementShowsNoValueAndNoClosedTable(boolean closed, String statement, String shown) {

@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** SQL that a server holds: a default, an index's expression, a view's query or another session's statement. */
@@ -60,6 +61,10 @@ public record StoredSql(Dialect dialect, String sql) {
      * {@code a.b} that is {@code a}, and {@code b} in the schema {@code a}. Empty if it cannot be read.
      */
     public Optional<Set<TableName>> possibleTables() {
+        return namesAfter(_ -> true);
+    }
+
+    private Optional<Set<TableName>> namesAfter(Predicate<Token> before) {
         List<Token> tokens = new ArrayList<>();
         try {
             Lexer lexer = new Lexer(sql, dialect);
@@ -77,13 +82,28 @@ public record StoredSql(Dialect dialect, String sql) {
             boolean called = at + 1 < tokens.size()
                     && tokens.get(at + 1).is("(")
                     && (start == 0 || !tokens.get(start - 1).in(BEFORE_TABLE_AND_LIST));
-            if (tokens.get(at).isName() && !called) {
+            Token previous = start == 0 ? new Token(Token.Kind.END, "", "", 0, 0) : tokens.get(start - 1);
+            if (tokens.get(at).isName() && !called && before.test(previous)) {
                 names.add(new TableName(
                         qualified ? tokens.get(start).text() : null,
                         tokens.get(at).text()));
             }
         }
         return Optional.of(names);
+    }
+
+    /**
+     * The names in it that could be types. A query or a change has those only in a cast, and its other words must not be
+     * taken for tables: ORDER BY does not name a table called "order".
+     */
+    public Optional<Set<TableName>> possibleTypes() {
+        try {
+            boolean onlyData = Batch.split(sql, dialect).stream()
+                    .allMatch(tokens -> Parsed.read(tokens).statement() instanceof Statement.Data);
+            return onlyData ? namesAfter(before -> before.is("::") || before.is("AS")) : possibleTables();
+        } catch (Refusal unreadable) {
+            return Optional.empty();
+        }
     }
 
     /** Every table that it may name, as the definition of this view. Empty if it cannot be read. */

@@ -28,11 +28,16 @@ public final class Redaction {
         Lexer lexer = new Lexer(sql, dialect);
         Token previous = new Token(Token.Kind.END, "", "", 0, 0);
         boolean comparing = false;
+        boolean starting = true;
+        boolean setting = false;
+        boolean assigning = false;
         int certain = Integer.MAX_VALUE;
         try {
             for (Token token = lexer.next(); !token.is(Token.Kind.END); token = lexer.next()) {
                 redacted.append(sql, previous.end(), token.start());
-                boolean value = isValue(token, previous.in(BEFORE_NAMES) && !comparing, sql, dialect);
+                // A setting's value needs no quotes: SET app.tenant TO acme.
+                boolean value = (assigning && token.isName() && !sql.startsWith("(", token.end()))
+                        || isValue(token, previous.in(BEFORE_NAMES) && !comparing, sql, dialect);
                 if (value || token.is(";")) {
                     certain = Math.min(certain, redacted.length());
                 }
@@ -44,6 +49,11 @@ public final class Redaction {
                     redacted.append(sql, token.start(), token.end());
                 }
                 comparing = token.is("DISTINCT") || (comparing && (token.is("FROM") || token.is(Token.Kind.COMMENT)));
+                if (!token.is(Token.Kind.COMMENT)) {
+                    setting = starting ? token.is("SET") : setting;
+                    starting = token.is(";");
+                    assigning = setting && (token.is("=") || token.is("TO"));
+                }
                 previous = token;
             }
         } catch (Refusal unreadable) {
