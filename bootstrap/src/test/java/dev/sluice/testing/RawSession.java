@@ -13,6 +13,10 @@ import tools.jackson.databind.JsonNode;
 
 /** A running server's standard streams, a line at a time. Its output is read only on request. */
 public final class RawSession implements AutoCloseable {
+    public static final String INITIALIZE = """
+            {"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25",\
+            "capabilities":{},"clientInfo":{"name":"test","version":"1"}}}""";
+
     static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final Path stderr = Scratch.folder().resolve("stderr");
@@ -27,9 +31,7 @@ public final class RawSession implements AutoCloseable {
 
     /** Makes the {@code initialize} handshake, and returns the server's answer. */
     public JsonNode initialize() {
-        send("""
-                {"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25",\
-                "capabilities":{},"clientInfo":{"name":"test","version":"1"}}}""");
+        send(INITIALIZE);
         JsonNode answer = receive();
         send("{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}");
         return answer;

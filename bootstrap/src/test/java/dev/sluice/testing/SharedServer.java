@@ -30,8 +30,12 @@ public final class SharedServer implements AutoCloseable {
     private final String address;
 
     public SharedServer(Sluice sluice) {
+        this(sluice, "info");
+    }
+
+    public SharedServer(Sluice sluice, String logLevel) {
         this.sluice = sluice;
-        running = sluice.serveRaw("--http", "--log-level", "info");
+        running = sluice.serveRaw("--http", "--log-level", logLevel);
         String line = running.receiveLine();
         assertThat(line).as(running::stderr).startsWith("Serving ");
         origin = line.substring("Serving ".length(), line.indexOf("/mcp"));

@@ -1,10 +1,17 @@
 package dev.sluice.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.bootstrap.config.Quote;
 import io.modelcontextprotocol.spec.McpSchema.ElicitFormRequest;
 import io.modelcontextprotocol.spec.McpSchema.ElicitResult;
+import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +95,26 @@ public final class Sluice {
     /** Runs a command to its end, with empty input. */
     public Command.Result run(String... arguments) {
         return new Command(process(arguments)).run();
+    }
+
+    /** Runs a command on a terminal, answers yes once it has asked, and returns the screen. */
+    public String atTerminal(Runnable whileReading, String... arguments) throws IOException, InterruptedException {
+        Path screen = write("screen", "");
+        ProcessBuilder command = process(arguments);
+        String line = command.command().stream().map(Quote::forShell).collect(Collectors.joining(" "));
+        Process terminal = command.command(Programs.find("script").toString(), "-qec", line, "/dev/null")
+                .redirectErrorStream(true)
+                .redirectOutput(screen.toFile())
+                .start();
+        try (PrintStream keys = new PrintStream(terminal.getOutputStream(), true, UTF_8)) {
+            Await.until("the question", () -> Files.readString(screen).contains("Type yes") || !terminal.isAlive());
+            whileReading.run();
+            keys.println("yes");
+            assertThat(terminal.waitFor(Duration.ofMinutes(1))).isTrue();
+        } finally {
+            terminal.destroy();
+        }
+        return Files.readString(screen);
     }
 
     /** The command line and environment, for {@link Command} or {@link RawSession} to start. */

@@ -10,14 +10,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a process holds at one moment, read from outside it on Linux. */
-record Gauges(long heapKib, long threads, long sockets, long descriptors) {
+record Gauges(long heapKib, long threads, long sockets, long descriptors, long children) {
     private static final Pattern LIVE_BYTES = Pattern.compile("(?m)^Total\\s+\\d+\\s+(\\d+)");
 
-    /** Pools grow and shrink with the calls in flight. A leak of one for each crash or timeout is well past this. */
-    private static final int SLACK = 6;
+    /** Pools grow and shrink with the calls in flight. A leak of one for each reload or timeout is well past this. */
+    private static final int SLACK = 12;
 
     private static final int SLACK_KIB = 1024;
 
@@ -25,27 +26,29 @@ record Gauges(long heapKib, long threads, long sockets, long descriptors) {
         Path process = Path.of("/proc", String.valueOf(pid));
         List<String> open = descriptors(process);
         String unixSockets = Files.readString(process.resolve("net/unix"));
+        String listeners = listeners(process);
         long sockets = open.stream()
                 .filter(target -> target.startsWith("socket:"))
                 .filter(target -> !Pattern.compile(" " + target.replaceAll("\\D", "") + "\\b")
-                        .matcher(unixSockets)
+                        .matcher(unixSockets + listeners)
                         .find())
                 .count();
+        long children = ProcessHandle.of(pid).orElseThrow().children().count();
         try (Stream<Path> threads = Files.list(process.resolve("task"))) {
-            return new Gauges(liveBytes(pid) / 1024, threads.count(), sockets, open.size());
+            return new Gauges(liveBytes(pid) / 1024, threads.count(), sockets, open.size(), children);
         }
     }
 
-    /** Compares the medians of the second and the last quarter. In the first, classes load and pools fill. */
-    static void requireFlat(List<Gauges> samples, Findings findings) {
-        int quarter = samples.size() / 4;
-        Gauges early = median(samples.subList(quarter, 2 * quarter));
-        Gauges late = median(samples.subList(samples.size() - quarter, samples.size()));
-        IO.println("Second quarter: " + early + "\nLast quarter:   " + late);
-        findings.require(late.heapKib <= early.heapKib + SLACK_KIB, () -> "The heap grew");
-        findings.require(late.threads <= early.threads + SLACK, () -> "The threads grew");
-        findings.require(late.sockets <= early.sockets + SLACK, () -> "The sockets grew");
-        findings.require(late.descriptors <= early.descriptors + SLACK, () -> "The open files grew");
+    /** Compares the medians of the second and the last fifth. In the first, classes load and pools fill. */
+    static void requireFlat(String whose, List<Gauges> samples, Findings findings) {
+        int fifth = samples.size() / 5;
+        Gauges early = median(samples.subList(fifth, 2 * fifth));
+        Gauges late = median(samples.subList(samples.size() - fifth, samples.size()));
+        IO.println(whose + ", second fifth: " + early + "\n" + whose + ", last fifth:   " + late);
+        findings.require(late.heapKib <= early.heapKib + SLACK_KIB, () -> whose + ": the heap grew");
+        findings.require(late.threads <= early.threads + SLACK, () -> whose + ": the threads grew");
+        findings.require(late.sockets <= early.sockets + SLACK, () -> whose + ": the sockets grew");
+        findings.require(late.descriptors <= early.descriptors + SLACK, () -> whose + ": the open files grew");
     }
 
     private static Gauges median(List<Gauges> samples) {
@@ -53,7 +56,8 @@ record Gauges(long heapKib, long threads, long sockets, long descriptors) {
                 median(samples, Gauges::heapKib),
                 median(samples, Gauges::threads),
                 median(samples, Gauges::sockets),
-                median(samples, Gauges::descriptors));
+                median(samples, Gauges::descriptors),
+                median(samples, Gauges::children));
     }
 
     private static long median(List<Gauges> samples, ToLongFunction<Gauges> gauge) {
@@ -73,6 +77,16 @@ record Gauges(long heapKib, long threads, long sockets, long descriptors) {
                 .findFirst()
                 .orElseThrow()
                 .group(1));
+    }
+
+    /** The inodes of the sockets that only listen: the HTTP port, and those of tunnels. */
+    private static String listeners(Path process) throws IOException {
+        String tables = Files.readString(process.resolve("net/tcp")) + Files.readString(process.resolve("net/tcp6"));
+        return tables.lines()
+                .map(line -> line.strip().split(" +", -1))
+                .filter(columns -> columns[3].equals("0A"))
+                .map(columns -> " " + columns[9])
+                .collect(Collectors.joining());
     }
 
     private static List<String> descriptors(Path process) throws IOException {

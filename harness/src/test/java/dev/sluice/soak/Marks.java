@@ -29,6 +29,15 @@ final class Marks {
         }
     }
 
+    /** Takes the answers to attempts at one undo of the mark's write. One that failed must have changed nothing. */
+    void undone(String mark, List<Answer> answers) {
+        if (answers.stream().anyMatch(answer -> !answer.isError())) {
+            confirmed.remove(mark);
+        } else if (answers.stream().anyMatch(answer -> answer.code().equals("outcome_unknown"))) {
+            confirmed.put(mark, false);
+        }
+    }
+
     void cancelled(String mark) {
         confirmed.put(mark, false);
     }

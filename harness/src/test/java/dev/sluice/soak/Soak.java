@@ -1,26 +1,22 @@
 package dev.sluice.soak;
 
 import dev.sluice.testing.Backend;
-import dev.sluice.testing.RawSession;
-import dev.sluice.testing.Sluice;
+import dev.sluice.testing.Bastion;
+import dev.sluice.testing.Database;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.TreeMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
 
-/** Runs one Sluice process under mixed calls while its servers crash, then checks the books. */
+/** Runs Sluice on stdio and on HTTP under mixed calls while servers crash and configs change, then checks the books. */
 public final class Soak {
     /** Db2 runs only in a container, which the soak cannot crash. */
     private static final List<Backend> BACKENDS = Stream.of(Backend.values())
@@ -31,21 +27,40 @@ public final class Soak {
     private static final int BURST = 5;
 
     private static final int BURSTS_PER_MINUTE = 220;
+
+    /** On a machine that cannot keep up, calls would pile up until all of them time out. */
+    private static final int MOST_AT_ONCE = 3 * BURST;
+
     private static final int SAMPLES = 40;
-    private static final Duration IDLE_PATIENCE = Duration.ofSeconds(100);
+
+    /** In a shorter run the pools are still filling after a reload, which looks like a leak. */
+    private static final int MINUTES_TO_JUDGE_GROWTH = 10;
+
+    private static final Duration RELOAD_ROUND = Duration.ofSeconds(12);
 
     private final Findings findings = new Findings();
+    private final Semaphore room = new Semaphore(MOST_AT_ONCE);
     private final Marks marks = new Marks();
     private final List<Subject> subjects = BACKENDS.stream().map(Subject::new).toList();
-    private final Sluice sluice =
-            Sluice.with(subjects.stream().map(Subject::config).collect(Collectors.joining()));
-    private final RawSession server = sluice.env(
-                    "SLUICE_JAVA_OPTS", "-Djdk.net.hosts.file=" + sluice.write("hosts", "127.0.0.1 " + Subject.HOST))
-            .serveRaw("--log-level", "debug");
-    private final Client client = new Client(server, findings);
-    private final Traffic traffic = new Traffic(client, findings, marks);
+    private final Bastion bastion = new Bastion();
+    private final Outages bastionOutages =
+            new Outages("the SSH host", bastion.server()::kill, bastion.server()::restart);
+    private final List<Route> routes = subjects.stream()
+            .flatMap(subject -> subject.routes(bastionOutages).stream())
+            .toList();
+    private final List<Instance> instances;
 
-    private Soak() {}
+    private Soak() {
+        String sshKeys = Bastion.keys("bastion", bastion.config(bastion.host("bastion")));
+        List<String> tables = subjects.stream()
+                .flatMap(subject -> subject.tables(sshKeys).stream())
+                .toList();
+        Database steady = Backend.SQLITE.newDatabase();
+        steady.execute(Speech.SQL.setUp(Backend.SQLITE).toArray(String[]::new));
+        instances = Stream.of(false, true)
+                .map(overHttp -> new Instance(overHttp, tables, steady, findings, marks))
+                .toList();
+    }
 
     /** Takes the minutes and the seed. */
     public static void main(String[] arguments) throws Exception {
@@ -56,105 +71,112 @@ public final class Soak {
     }
 
     private boolean run(int minutes, SplittableRandom random) throws Exception {
-        subjects.forEach(traffic::requireRecovery);
+        routes.forEach(this::requireRecovery);
         Instant start = Instant.now();
         Duration length = Duration.ofMinutes(minutes);
         SplittableRandom forCrashes = random.split();
         List<Future<?>> work = new ArrayList<>();
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
-            work.add(threads.submit(() -> watch(start, length)));
             work.add(threads.submit(() -> crashUntil(start.plus(length), forCrashes)));
+            for (Instance instance : instances) {
+                work.add(threads.submit(() -> watch(instance, start, length)));
+                work.add(threads.submit(() -> reload(instance, start, length.dividedBy(5))));
+            }
             int bursts = minutes * BURSTS_PER_MINUTE;
             for (int call = 0; call < bursts * BURST; call++) {
                 sleepUntil(start.plus(length.multipliedBy(call / BURST).dividedBy(bursts)));
                 SplittableRandom own = random.split();
-                work.add(threads.submit(() -> {
-                    traffic.any(subjects.get(own.nextInt(subjects.size())), own);
-                    return null;
-                }));
+                work.add(threads.submit(() -> callIfRoom(own)));
             }
         }
         for (Future<?> done : work) {
             done.get();
         }
-        requireIdleRelease();
-        subjects.forEach(traffic::requireRecovery);
-        Instant closed = Instant.now();
-        int status = client.finish();
-        findings.timed("from closed input to exit", Duration.between(closed, Instant.now()));
-        findings.require(status == 0, () -> "Sluice ended with status " + status);
-        checkBooks();
-        return findings.report();
-    }
-
-    private List<Gauges> watch(Instant start, Duration length) throws IOException, InterruptedException {
-        List<Gauges> samples = new ArrayList<>();
-        int wanted = (int) Math.min(SAMPLES, 4 * length.toMinutes());
-        for (int sample = 1; sample <= wanted; sample++) {
-            sleepUntil(start.plus(length.multipliedBy(sample).dividedBy(wanted)));
-            samples.add(Gauges.of(server.process().pid()));
-            IO.println(
-                    "%5d s  %s".formatted(Duration.between(start, Instant.now()).toSeconds(), samples.getLast()));
-        }
-        Gauges.requireFlat(samples, findings);
-        return samples;
-    }
-
-    /** Each round crashes every server once, in a random order. */
-    private boolean crashUntil(Instant end, SplittableRandom random) throws InterruptedException {
-        List<Subject> round = new ArrayList<>();
-        while (Instant.now().isBefore(end)) {
-            if (round.isEmpty()) {
-                round.addAll(subjects.stream().filter(Subject::hasServer).toList());
-            }
-            Subject subject = round.remove(random.nextInt(round.size()));
-            Thread.sleep(random.nextInt(2_000, 20_000));
-            subject.crash(Duration.ofMillis(random.nextInt(4_000)));
-            findings.count("crashes of " + subject.name(), 1);
-            traffic.requireRecovery(subject);
-        }
-        return true;
-    }
-
-    private void requireIdleRelease() throws IOException, InterruptedException {
         Instant quiet = Instant.now();
-        Gauges idle;
-        do {
-            Thread.sleep(Duration.ofSeconds(10));
-            idle = Gauges.of(server.process().pid());
-        } while (idle.sockets() > 0 && Instant.now().isBefore(quiet.plus(IDLE_PATIENCE)));
-        IO.println("After %d s idle: %s"
-                .formatted(Duration.between(quiet, Instant.now()).toSeconds(), idle));
-        findings.require(idle.sockets() == 0, () -> "Idle connections were not released");
-    }
-
-    private void checkBooks() {
-        findings.requireNothingPlanted("the audit trail", sluice.auditText());
-        findings.requireNothingPlanted("the log", sluice.log() + server.stderr());
-        (sluice.log() + server.stderr())
-                .lines()
-                .forEach(line -> findings.require(
-                        !line.contains("Exception") && !line.contains("Error"), () -> "Logged: " + line));
-
-        Map<String, Long> outcomes = new TreeMap<>();
-        Set<String> ids = new HashSet<>();
-        StringBuilder intents = new StringBuilder();
-        for (JsonNode line : sluice.audit()) {
-            if (line.path("outcome").asString().equals("intent")) {
-                intents.append(line);
+        long tunnels = subjects.stream().filter(Subject::hasServer).count();
+        for (Instance instance : instances) {
+            if (minutes >= MINUTES_TO_JUDGE_GROWTH) {
+                instance.requireFlat();
             } else {
-                findings.require(ids.add(line.path("id").asString()), () -> "A second outcome: " + line);
-                outcomes.merge(line.path("connection").asString("none"), 1L, Long::sum);
+                IO.println(instance.name + ": growth is not judged in under " + MINUTES_TO_JUDGE_GROWTH + " minutes.");
             }
+            instance.requireIdleRelease(quiet, tunnels);
         }
-        findings.count("audit outcomes", ids.size());
-        findings.require(outcomes.equals(client.sent()), () -> "Sent " + client.sent() + ", audited " + outcomes);
-
+        routes.forEach(this::requireRecovery);
+        for (Instance instance : instances) {
+            instance.requireCleanExit();
+        }
         String stored = subjects.stream()
                 .filter(subject -> subject.speech.writes())
                 .map(subject -> subject.database.execute(subject.speech.storedMarks()))
                 .collect(Collectors.joining("\n"));
-        marks.check(stored, intents.toString(), findings);
+        marks.check(stored, instances.stream().map(Instance::checkBooks).collect(Collectors.joining()), findings);
+        return findings.report();
+    }
+
+    private boolean callIfRoom(SplittableRandom random) throws InterruptedException {
+        if (!room.tryAcquire()) {
+            findings.count("turns skipped, with " + MOST_AT_ONCE + " under way", 1);
+            return false;
+        }
+        try {
+            oneOf(instances, random).traffic.any(oneOf(routes, random), random);
+            return true;
+        } finally {
+            room.release();
+        }
+    }
+
+    private static boolean watch(Instance instance, Instant start, Duration length)
+            throws IOException, InterruptedException {
+        int wanted = (int) Math.min(SAMPLES, 5 * length.toMinutes());
+        for (int sample = 1; sample <= wanted; sample++) {
+            sleepUntil(start.plus(length.multipliedBy(sample).dividedBy(wanted)));
+            Gauges gauges = instance.sample();
+            IO.println("%5d s  %-5s  %s"
+                    .formatted(Duration.between(start, Instant.now()).toSeconds(), instance.name, gauges));
+        }
+        return true;
+    }
+
+    /**
+     * A reload replaces every pool, which would hide a pool's leak. So only the first and the third fifth have them, and
+     * the last is measured after both more reloads and a longer time without one than the second.
+     */
+    private static boolean reload(Instance instance, Instant start, Duration fifth)
+            throws IOException, InterruptedException {
+        for (Instant from : List.of(start, start.plus(fifth.multipliedBy(2)))) {
+            sleepUntil(from);
+            while (Instant.now().plus(RELOAD_ROUND).isBefore(from.plus(fifth))) {
+                instance.reloads.round(RELOAD_ROUND.dividedBy(4));
+            }
+        }
+        return true;
+    }
+
+    /** Each round crashes every server once, the SSH host too, in a random order. */
+    private boolean crashUntil(Instant end, SplittableRandom random) throws InterruptedException {
+        List<Outages> round = new ArrayList<>();
+        while (Instant.now().isBefore(end)) {
+            if (round.isEmpty()) {
+                subjects.stream().filter(Subject::hasServer).forEach(subject -> round.add(subject.outages));
+                round.add(bastionOutages);
+            }
+            Outages server = round.remove(random.nextInt(round.size()));
+            Thread.sleep(random.nextInt(2_000, 20_000));
+            server.crash(Duration.ofMillis(random.nextInt(4_000)));
+            findings.count("crashes of " + server.name, 1);
+            routes.stream().filter(route -> route.servers().contains(server)).forEach(this::requireRecovery);
+        }
+        return true;
+    }
+
+    private void requireRecovery(Route route) {
+        instances.forEach(instance -> instance.traffic.requireRecovery(route));
+    }
+
+    private static <T> T oneOf(List<T> choices, SplittableRandom random) {
+        return choices.get(random.nextInt(choices.size()));
     }
 
     private static void sleepUntil(Instant moment) throws InterruptedException {

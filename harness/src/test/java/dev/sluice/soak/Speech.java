@@ -50,13 +50,15 @@ enum Speech {
         return this == MONGO ? "?journal=true" : "";
     }
 
-    List<String> setUp() {
+    /** An undo needs a key that is not given out again. The mark as a key would hide a write that ran twice. */
+    List<String> setUp(Backend backend) {
+        String key = backend == Backend.SQLITE ? "integer PRIMARY KEY AUTOINCREMENT" : "serial PRIMARY KEY";
         return switch (this) {
             case SQL ->
                 List.of(
                         "CREATE TABLE items (id integer PRIMARY KEY, label varchar(20))",
                         "INSERT INTO items VALUES " + items("(%d, '%s')", ","),
-                        "CREATE TABLE marks (mark varchar(20))");
+                        "CREATE TABLE marks (id " + key + ", mark varchar(20))");
             case REDIS -> List.of("RPUSH items " + items("%2$s", " "));
             case MONGO ->
                 List.of(
@@ -119,7 +121,7 @@ enum Speech {
 
     Map<String, Object> write(String mark) {
         return switch (this) {
-            case SQL -> Map.of("query", "INSERT INTO marks SELECT '%1$s' AS %1$s".formatted(mark));
+            case SQL -> Map.of("query", "INSERT INTO marks (mark) SELECT '%1$s' AS %1$s".formatted(mark));
             case REDIS -> Map.of("query", "RPUSH %1$s %1$s".formatted(mark));
             case MONGO ->
                 on(

@@ -1,29 +1,24 @@
 package dev.sluice.it.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.adapter.state.PrivateFiles;
 import dev.sluice.bootstrap.config.Acceptance;
 import dev.sluice.bootstrap.config.ConfigFiles;
 import dev.sluice.bootstrap.config.ConfigSource;
-import dev.sluice.bootstrap.config.Quote;
 import dev.sluice.testing.Await;
 import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
-import dev.sluice.testing.Programs;
 import dev.sluice.testing.RawSession;
 import dev.sluice.testing.Server;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
 import io.modelcontextprotocol.spec.McpSchema.ElicitResult;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -78,11 +73,11 @@ class ReloadIT {
             assertThat(session.call("db_write", "query", RAISE).refused("wrong_tool"))
                     .contains("sluice reload");
 
-            String screen = atTerminal(sluice, () -> sluice.write(CONFIG, open + "unmask = [\"*\"]\n"), "reload");
+            String screen = sluice.atTerminal(() -> sluice.write(CONFIG, open + "unmask = [\"*\"]\n"), "reload");
             assertThat(screen).contains("\"update\"", "changed while you read").doesNotContain("unmask");
             assertThat(session.call("db_query", "query", PAY).text()).contains("***", "sluice reload");
 
-            assertThat(atTerminal(sluice, () -> {}, "reload")).contains("+ unmask", "Reloaded.");
+            assertThat(sluice.atTerminal(() -> {}, "reload")).contains("+ unmask", "Reloaded.");
             assertThat(session.call("db_write", "query", RAISE).json("affected"))
                     .isEqualTo("1");
             assertThat(session.call("db_query", "query", PAY).text())
@@ -109,16 +104,8 @@ class ReloadIT {
             assertThat(config).hasContent(mine);
             assertThat(config.resolveSibling(".env")).doesNotExist();
 
-            String screen = atTerminal(
-                    sluice,
-                    () -> {},
-                    "add",
-                    "--url",
-                    url,
-                    "--env=dev",
-                    "--name=words",
-                    "--access=read",
-                    "--no-keyring");
+            String screen = sluice.atTerminal(
+                    () -> {}, "add", "--url", url, "--env=dev", "--name=words", "--access=read", "--no-keyring");
             assertThat(screen).contains("Added words", "# Mine", "Reloaded.").doesNotContain(Server.PASSWORD);
             assertThat(Files.readString(config)).startsWith(mine + "\r\n[connections.words]\r\n");
             assertThat(session.call("db_query", "connection", "words", "query", "TABLE greeting")
@@ -273,25 +260,5 @@ class ReloadIT {
         return Integer.parseInt(
                 database.execute("SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
                         + " AND backend_type = 'client backend' AND pid <> pg_backend_pid() AND " + condition));
-    }
-
-    /** Runs a command on a terminal, answers yes once it has asked, and returns the screen. */
-    private static String atTerminal(Sluice sluice, Runnable whileReading, String... arguments) throws Exception {
-        Path screen = sluice.write("screen", "");
-        ProcessBuilder command = sluice.process(arguments);
-        String line = command.command().stream().map(Quote::forShell).collect(Collectors.joining(" "));
-        Process terminal = command.command(Programs.find("script").toString(), "-qec", line, "/dev/null")
-                .redirectErrorStream(true)
-                .redirectOutput(screen.toFile())
-                .start();
-        try (PrintStream keys = new PrintStream(terminal.getOutputStream(), true, UTF_8)) {
-            Await.until("the question", () -> Files.readString(screen).contains("Type yes") || !terminal.isAlive());
-            whileReading.run();
-            keys.println("yes");
-            assertThat(terminal.waitFor(Duration.ofMinutes(1))).isTrue();
-        } finally {
-            terminal.destroy();
-        }
-        return Files.readString(screen);
     }
 }
