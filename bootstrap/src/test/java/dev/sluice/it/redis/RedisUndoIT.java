@@ -198,6 +198,19 @@ class RedisUndoIT {
     }
 
     @Test
+    void aDroppedLinkIsNotTakenForAServerWithoutTransactions() {
+        db.execute("SET a old");
+        proxy.cutBefore("MULTI");
+        String id = write("SET a new");
+        proxy.cutBefore("WATCH");
+
+        assertThat(undo(id).json("affected")).isEqualTo("1");
+
+        assertThat(proxy.armed()).isFalse();
+        assertThat(db.execute("GET a")).isEqualTo("old");
+    }
+
+    @Test
     void aChangeBetweenTheUndosCheckAndItsWriteIsKept() {
         db.execute("SET a old");
         String id = write("SET a new");

@@ -140,24 +140,29 @@ public final class RedisSession implements AutoCloseable {
     public boolean watch(Address server, List<Bytes> keys) {
         List<Bytes> watch = CommandWords.of("WATCH");
         watch.addAll(keys);
-        Link link = link(server);
-        if (!tryTransaction(link, List.of(watch))) {
-            return false;
+        Optional<Link> able = transacting(server, List.of(watch));
+        able.ifPresent(link -> watching = link);
+        return able.isPresent();
+    }
+
+    /** Some proxies answer MULTI by hanging up. A link that has merely dropped does not do so twice. */
+    private Optional<Link> transacting(Address server, List<List<Bytes>> afterwards) {
+        for (int attempt = 0; attempt < 2; attempt++) {
+            Link link = link(server);
+            try {
+                return tryTransaction(link, afterwards) ? Optional.of(link) : Optional.empty();
+            } catch (ConnectionLost _) {
+                link.close();
+            }
         }
-        watching = link;
-        return true;
+        return Optional.empty();
     }
 
     /** An empty transaction is the trial. After a MULTI that was refused, a write would run at once. */
     private boolean tryTransaction(Link link, List<List<Bytes>> afterwards) {
         List<List<Bytes>> trial = new ArrayList<>(List.of(CommandWords.of("MULTI"), CommandWords.of("EXEC")));
         trial.addAll(afterwards);
-        List<Reply> replies;
-        try {
-            replies = link.exchange(trial, false, deadline);
-        } catch (ConnectionLost proxyHungUp) {
-            return false;
-        }
+        List<Reply> replies = link.exchange(trial, false, deadline);
         boolean refused = replies.stream().anyMatch(Reply.Err.class::isInstance);
         if (refused && !replies.stream().allMatch(Reply.Err.class::isInstance)) {
             // It may be left inside MULTI, or watching.
@@ -177,7 +182,7 @@ public final class RedisSession implements AutoCloseable {
 
     /** Whether the account, and any proxy, allow {@link #transact}. It ends any watch. */
     public boolean hasTransactions(Address server) {
-        return tryTransaction(link(server), List.of());
+        return transacting(server, List.of()).isPresent();
     }
 
     /**
