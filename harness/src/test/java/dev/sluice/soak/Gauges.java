@@ -1,5 +1,7 @@
 package dev.sluice.soak;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.testing.Command;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -15,7 +17,8 @@ import java.util.stream.Stream;
 
 /** What a process holds at one moment, read from outside it on Linux. */
 record Gauges(long heapKib, long threads, long sockets, long descriptors, long children) {
-    private static final Pattern LIVE_BYTES = Pattern.compile("(?m)^Total\\s+\\d+\\s+(\\d+)");
+    private static final Pattern ALL_BYTES = Pattern.compile("(?m)^Total\\s+\\d+\\s+(\\d+)");
+    private static final Pattern FILLER_BYTES = Pattern.compile("(\\d+)\\s+\\S*jdk\\.internal\\.vm\\.Filler");
 
     /** Pools grow and shrink with the calls in flight. A leak of one for each reload or timeout is well past this. */
     private static final int SLACK = 12;
@@ -64,19 +67,19 @@ record Gauges(long heapKib, long threads, long sockets, long descriptors, long c
         return samples.stream().mapToLong(gauge).sorted().toArray()[samples.size() / 2];
     }
 
-    /** The histogram is taken after a full collection. */
+    /** The histogram is taken after a full collection, which may leave megabytes of dead space as filler objects. */
     private static long liveBytes(long pid) {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
         String histogram = Command.of(jcmd, String.valueOf(pid), "GC.class_histogram")
                 .run()
                 .orFail()
                 .out();
-        return Long.parseLong(LIVE_BYTES
-                .matcher(histogram)
-                .results()
-                .findFirst()
-                .orElseThrow()
-                .group(1));
+        assertThat(histogram).containsPattern(ALL_BYTES);
+        return sum(ALL_BYTES, histogram) - sum(FILLER_BYTES, histogram);
+    }
+
+    private static long sum(Pattern figure, String text) {
+        return figure.matcher(text).results().mapToLong(found -> Long.parseLong(found.group(1))).sum();
     }
 
     /** The inodes of the sockets that only listen: the HTTP port, and those of tunnels. */

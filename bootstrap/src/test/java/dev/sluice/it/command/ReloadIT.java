@@ -8,6 +8,7 @@ import dev.sluice.bootstrap.config.ConfigFiles;
 import dev.sluice.bootstrap.config.ConfigSource;
 import dev.sluice.testing.Await;
 import dev.sluice.testing.Backend;
+import dev.sluice.testing.Command;
 import dev.sluice.testing.Database;
 import dev.sluice.testing.RawSession;
 import dev.sluice.testing.Server;
@@ -246,6 +247,13 @@ class ReloadIT {
 
             long withOneOfEach = first;
             Await.until("less to be held than at first", () -> held(process) < withOneOfEach);
+            String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+            Await.until("the closed pools to be collected", () -> !Command.of(
+                            jcmd, String.valueOf(session.process().pid()), "GC.class_histogram")
+                    .run()
+                    .orFail()
+                    .out()
+                    .contains("hikari.pool.PoolEntry "));
         }
     }
 
