@@ -51,7 +51,7 @@ final class SessionInquiry implements Inquiry {
             Diagnosis diagnosis = pool.diagnose(session, e);
             deadline.check();
             return switch (diagnosis.fault()) {
-                case LOST, TIMEOUT, LOCKED, TOO_LARGE -> throw diagnosis.refusal();
+                case LOST, TIMEOUT, LOCKED, DEADLOCK, TOO_LARGE -> throw diagnosis.refusal();
                 case LOGIN, UNKNOWN_TABLE, UNKNOWN_COLUMN, READ_ONLY, PRIVILEGE, OTHER -> Optional.of(diagnosis);
             };
         }

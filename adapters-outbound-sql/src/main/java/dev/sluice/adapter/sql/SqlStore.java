@@ -264,7 +264,7 @@ final class SqlStore implements Store {
                 case PRIVILEGE, LOGIN -> WriteProbe.Layer.ACCOUNT;
                 // It got as far as looking for its table.
                 case UNKNOWN_TABLE, UNKNOWN_COLUMN -> WriteProbe.Layer.NOTHING;
-                case LOST, TIMEOUT, LOCKED, TOO_LARGE -> throw e;
+                case LOST, TIMEOUT, LOCKED, DEADLOCK, TOO_LARGE -> throw e;
             };
             return new WriteProbe(attempt.description(), layer, diagnosis.message());
         }

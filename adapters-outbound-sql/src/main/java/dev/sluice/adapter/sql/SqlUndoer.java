@@ -3,6 +3,7 @@ package dev.sluice.adapter.sql;
 import dev.sluice.adapter.sql.preview.TableReader;
 import dev.sluice.adapter.sql.session.ImageForms;
 import dev.sluice.adapter.sql.session.Inquiry;
+import dev.sluice.adapter.sql.session.Deadlock;
 import dev.sluice.adapter.sql.session.Session;
 import dev.sluice.adapter.sql.session.Vendor;
 import dev.sluice.adapter.sql.undo.ImageReader;
@@ -58,10 +59,24 @@ record SqlUndoer(Vendor vendor, ImageForms forms, Dialect dialect, SessionPool r
             return OptionalLong.of(affected);
         };
         try {
-            return writers.lend(request.schema(), request.deadline(), work);
+            return throughDeadlocks(request, work);
         } catch (ConnectionLost lost) {
             // The commit was not sent, and the rows are checked again.
-            return writers.lend(request.schema(), request.deadline(), work);
+            return throughDeadlocks(request, work);
+        }
+    }
+
+    /**
+     * InnoDB locks the gap where a deleted row was, so undos of neighbouring rows can deadlock. Each deadlock has a winner,
+     * and the deadline ends the tries.
+     */
+    private OptionalLong throughDeadlocks(Approved request, SessionPool.Work<OptionalLong> work) {
+        while (true) {
+            try {
+                return writers.lend(request.schema(), request.deadline(), work);
+            } catch (Deadlock _) {
+                request.deadline().check();
+            }
         }
     }
 

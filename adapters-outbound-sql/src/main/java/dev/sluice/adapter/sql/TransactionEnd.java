@@ -30,7 +30,7 @@ record TransactionEnd(Session session, SessionPool pool, Deadline deadline) {
                 case LOST -> unknown(deadline.isOver() ? "Time ran out" : "The connection was lost");
                 case TIMEOUT -> unknown("It was interrupted");
                 case TOO_LARGE -> unknown("Its result was too large");
-                case LOGIN, LOCKED, UNKNOWN_TABLE, UNKNOWN_COLUMN, READ_ONLY, PRIVILEGE, OTHER ->
+                case LOGIN, LOCKED, DEADLOCK, UNKNOWN_TABLE, UNKNOWN_COLUMN, READ_ONLY, PRIVILEGE, OTHER ->
                     diagnosis.withMessage(diagnosis.message() + caveat).refusal();
             };
         } catch (Refusal refusal) {

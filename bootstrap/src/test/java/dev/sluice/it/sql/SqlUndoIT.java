@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sluice.testing.Answer;
+import dev.sluice.testing.Await;
 import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
 import dev.sluice.testing.Session;
@@ -17,6 +18,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -274,6 +276,26 @@ class SqlUndoIT {
         assertThat(write("live", "query", "DELETE FROM blobs").json().has("undo"))
                 .isFalse();
         assertThat(PROMPTS).singleElement().asString().contains("It cannot be undone: A row of blobs holds JSON");
+    }
+
+    @Test
+    void anUndoThatLosesADeadlockIsTriedAgain() throws SQLException {
+        assumeTrue(isMySql());
+        String updated = id(write("stage", "query", "UPDATE people SET password = 'new'"));
+        // The server gives up the transaction that has changed less.
+        run(List.of(
+                "BEGIN",
+                "INSERT INTO tree VALUES (10, 5), (11, 5), (12, 5), (13, 5), (14, 5), (15, 5), (16, 5), (17, 5)",
+                "SELECT id FROM people WHERE id = 2 FOR UPDATE"));
+        CompletableFuture<Answer> undone =
+                CompletableFuture.supplyAsync(() -> write("stage", "undo", updated), Thread::startVirtualThread);
+        Await.until("the undo to wait", () -> !db.execute("SELECT id FROM information_schema.processlist"
+                        + " WHERE info LIKE '%" + db.name() + "%people%FOR UPDATE%' AND id <> connection_id()")
+                .isEmpty());
+        run(List.of("SELECT id FROM people WHERE id = 1 FOR UPDATE", "COMMIT"));
+
+        assertThat(undone.join().json("affected")).isEqualTo("2");
+        assertThat(db.execute("SELECT password FROM people ORDER BY id")).isEqualTo("hunter2\nhunter3");
     }
 
     private void trigger(String name, String event, String column, String value) throws SQLException {

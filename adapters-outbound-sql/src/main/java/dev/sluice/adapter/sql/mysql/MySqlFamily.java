@@ -131,6 +131,7 @@ abstract sealed class MySqlFamily implements Vendor permits MySqlVendor, MariaDb
         Fault fault = switch (failure.getErrorCode()) {
             case 1044, 1142, 1143, 1227, 1370 -> Fault.PRIVILEGE;
             case 1205, 3572 -> Fault.LOCKED;
+            case 1213 -> Fault.DEADLOCK;
             case 1317, 1969, 3024 -> Fault.TIMEOUT;
             case 1053, 1927, 4031 -> Fault.LOST;
             case 1698 -> Fault.LOGIN;

@@ -51,6 +51,7 @@ public record Diagnosis(
             case TIMEOUT -> Code.TIMEOUT.refusal("The database stopped the statement. Narrow it, or try again.");
             case LOCKED ->
                 Code.TIMEOUT.refusal("Another transaction holds a lock that the statement needs. Try again shortly.");
+            case DEADLOCK -> new Deadlock(message);
             case UNKNOWN_TABLE -> new UnknownName(UnknownName.Kind.TABLE, message);
             case UNKNOWN_COLUMN -> new UnknownName(UnknownName.Kind.COLUMN, message);
             case TOO_LARGE -> Code.TOO_LARGE.refusal(message);

@@ -9,6 +9,7 @@ public enum Fault {
     LOGIN,
     TIMEOUT,
     LOCKED,
+    DEADLOCK,
     UNKNOWN_TABLE,
     UNKNOWN_COLUMN,
     READ_ONLY,
@@ -21,6 +22,7 @@ public enum Fault {
             case null -> OTHER;
             case "57014", "70100" -> TIMEOUT;
             case "55P03", "57033" -> LOCKED;
+            case "40P01" -> DEADLOCK;
             case "42P01", "42S02" -> UNKNOWN_TABLE;
             case "42703", "42S22" -> UNKNOWN_COLUMN;
             case "25006" -> READ_ONLY;
