@@ -79,7 +79,10 @@ record Gauges(long heapKib, long threads, long sockets, long descriptors, long c
     }
 
     private static long sum(Pattern figure, String text) {
-        return figure.matcher(text).results().mapToLong(found -> Long.parseLong(found.group(1))).sum();
+        return figure.matcher(text)
+                .results()
+                .mapToLong(found -> Long.parseLong(found.group(1)))
+                .sum();
     }
 
     /** The inodes of the sockets that only listen: the HTTP port, and those of tunnels. */

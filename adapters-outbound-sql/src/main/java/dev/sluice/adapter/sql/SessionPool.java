@@ -36,7 +36,8 @@ final class SessionPool implements ServerSlots.Pool {
         // HikariCP would ping each rested connection in turn, outside the call's deadline, and by a clock that stands
         // still while the machine sleeps. It has no other switch for this.
         System.setProperty("com.zaxxer.hikari.aliveBypassWindowMs", Long.toString(Long.MAX_VALUE));
-        // Else each thread that has given a connection back holds on to its pool for good, and every reload leaks pools.
+        // Else each thread that has given a connection back holds on to its pool for good, and every reload leaks
+        // pools.
         System.setProperty("com.zaxxer.hikari.useWeakReferences", "true");
     }
 

@@ -1,9 +1,9 @@
 package dev.sluice.adapter.sql;
 
 import dev.sluice.adapter.sql.preview.TableReader;
+import dev.sluice.adapter.sql.session.Deadlock;
 import dev.sluice.adapter.sql.session.ImageForms;
 import dev.sluice.adapter.sql.session.Inquiry;
-import dev.sluice.adapter.sql.session.Deadlock;
 import dev.sluice.adapter.sql.session.Session;
 import dev.sluice.adapter.sql.session.Vendor;
 import dev.sluice.adapter.sql.undo.ImageReader;

@@ -247,13 +247,15 @@ class ReloadIT {
 
             long withOneOfEach = first;
             Await.until("less to be held than at first", () -> held(process) < withOneOfEach);
-            String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-            Await.until("the closed pools to be collected", () -> !Command.of(
-                            jcmd, String.valueOf(session.process().pid()), "GC.class_histogram")
-                    .run()
-                    .orFail()
-                    .out()
-                    .contains("hikari.pool.PoolEntry "));
+            String jcmd =
+                    Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+            Await.until(
+                    "the closed pools to be collected",
+                    () -> !Command.of(jcmd, String.valueOf(session.process().pid()), "GC.class_histogram")
+                            .run()
+                            .orFail()
+                            .out()
+                            .contains("hikari.pool.PoolEntry "));
         }
     }
 

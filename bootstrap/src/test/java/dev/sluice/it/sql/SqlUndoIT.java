@@ -289,9 +289,11 @@ class SqlUndoIT {
                 "SELECT id FROM people WHERE id = 2 FOR UPDATE"));
         CompletableFuture<Answer> undone =
                 CompletableFuture.supplyAsync(() -> write("stage", "undo", updated), Thread::startVirtualThread);
-        Await.until("the undo to wait", () -> !db.execute("SELECT id FROM information_schema.processlist"
-                        + " WHERE info LIKE '%" + db.name() + "%people%FOR UPDATE%' AND id <> connection_id()")
-                .isEmpty());
+        Await.until(
+                "the undo to wait",
+                () -> !db.execute("SELECT id FROM information_schema.processlist" + " WHERE info LIKE '%" + db.name()
+                                + "%people%FOR UPDATE%' AND id <> connection_id()")
+                        .isEmpty());
         run(List.of("SELECT id FROM people WHERE id = 1 FOR UPDATE", "COMMIT"));
 
         assertThat(undone.join().json("affected")).isEqualTo("2");
