@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 
 /** What a process holds at one moment, read from outside it on Linux. */
 record Gauges(long heapKib, long threads, long sockets, long descriptors, long children) {
+    private static final String LISTENING = "0A";
     private static final Pattern ALL_BYTES = Pattern.compile("(?m)^Total\\s+\\d+\\s+(\\d+)");
     private static final Pattern FILLER_BYTES = Pattern.compile("(\\d+)\\s+\\S*jdk\\.internal\\.vm\\.Filler");
 
@@ -85,14 +86,27 @@ record Gauges(long heapKib, long threads, long sockets, long descriptors, long c
                 .sum();
     }
 
+    /** The port at the far end of each of the process's TCP links. */
+    static List<Integer> peerPorts(long pid) throws IOException {
+        Path process = Path.of("/proc", String.valueOf(pid));
+        List<String> open = descriptors(process);
+        return tcpSockets(process)
+                .filter(columns -> !columns[3].equals(LISTENING) && open.contains("socket:[" + columns[9] + "]"))
+                .map(columns -> Integer.parseInt(columns[2].substring(columns[2].indexOf(':') + 1), 16))
+                .toList();
+    }
+
     /** The inodes of the sockets that only listen: the HTTP port, and those of tunnels. */
     private static String listeners(Path process) throws IOException {
-        String tables = Files.readString(process.resolve("net/tcp")) + Files.readString(process.resolve("net/tcp6"));
-        return tables.lines()
-                .map(line -> line.strip().split(" +", -1))
-                .filter(columns -> columns[3].equals("0A"))
+        return tcpSockets(process)
+                .filter(columns -> columns[3].equals(LISTENING))
                 .map(columns -> " " + columns[9])
                 .collect(Collectors.joining());
+    }
+
+    private static Stream<String[]> tcpSockets(Path process) throws IOException {
+        String tables = Files.readString(process.resolve("net/tcp")) + Files.readString(process.resolve("net/tcp6"));
+        return tables.lines().map(line -> line.strip().split(" +", -1));
     }
 
     private static List<String> descriptors(Path process) throws IOException {

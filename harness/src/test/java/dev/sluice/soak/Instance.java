@@ -60,7 +60,8 @@ final class Instance {
         }
         IO.println("%s, after %d s idle: %s"
                 .formatted(name, Duration.between(quiet, Instant.now()).toSeconds(), idle));
-        findings.require(idle.sockets() == 0, () -> name + ": idle connections were not released");
+        List<Integer> ports = Gauges.peerPorts(server.process().pid());
+        findings.require(idle.sockets() == 0, () -> name + ": idle links were not released, to the ports " + ports);
         findings.require(idle.children() <= tunnels, () -> name + ": more ssh processes than tunnels");
     }
 

@@ -34,6 +34,7 @@ final class Subject {
         database = server.newDatabase();
         database.execute(speech.setUp(backend).toArray(String[]::new));
         proxy = new FaultProxy(server);
+        IO.println("%s is on port %d, and its proxy on %d.".formatted(name(), server.port(), proxy.port()));
         outages = new Outages(name(), server::kill, server::restart);
     }
 
