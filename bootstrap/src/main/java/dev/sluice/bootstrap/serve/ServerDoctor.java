@@ -32,7 +32,7 @@ public record ServerDoctor(Report report, Instant now) {
             SharedServerCheck.require(config);
             report.ok("serve --http accepts the connections' settings.");
         } catch (ConfigException refused) {
-            refused.getMessage().lines().forEach(report::fail);
+            String.valueOf(refused.getMessage()).lines().forEach(report::fail);
         }
         openToNobody(config).forEach(report::warn);
         try {

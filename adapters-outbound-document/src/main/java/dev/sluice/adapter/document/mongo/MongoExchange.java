@@ -115,7 +115,7 @@ final class MongoExchange implements AutoCloseable {
         return (int) Math.min(progress.deadline.remainingMillis(), mostMillis);
     }
 
-    /** Holds a read to its own {@code maxTimeMS}, which can only shorten the call's time. As on the server, 0 sets none. */
+    /** Holds a read to its own time limit, which can only shorten the call's time. As on the server, 0 sets none. */
     long within(long maxTimeMs, LongSupplier read) {
         if (maxTimeMs == 0 || maxTimeMs >= millisLeft()) {
             return read.getAsLong();

@@ -51,13 +51,11 @@ final class RowSecurity {
 
     private static final int LONGEST_NAMES = 100;
 
-    private final PostgresLink link;
     private final SideQuery filtered;
     private final SideQuery filteredTables;
     private final SideQuery functions;
 
     RowSecurity(PostgresLink link, boolean prepared) {
-        this.link = link;
         this.filtered = new SideQuery(link, "sluice_row_security", FILTERED, prepared);
         this.filteredTables = new SideQuery(link, "sluice_row_security_tables", FILTERED_TABLES, prepared);
         this.functions = new SideQuery(link, "sluice_row_security_functions", FUNCTIONS, prepared);
