@@ -30,11 +30,12 @@ final class PostgresFacts {
 
     // to_regclass is the server's own lookup: search_path, pg_catalog first, long names cut. It fails in a schema that
     // the account may not use, where the table behind a view often is, so a qualified name is looked up by hand.
+    // Without OFFSET, the planner would make that call for a single name all the same, to estimate its rows.
     private static final String NAMED = """
             WITH RECURSIVE named AS (
               SELECT n, COALESCE((SELECT c.oid FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace s ON s.oid = c.relnamespace
                 WHERE asked.schema <> '' AND s.nspname = asked.schema::name AND c.relname = asked.name::name), pg_catalog.to_regclass(quoted)::oid) AS id
-              FROM (VALUES %s) AS asked (n, schema, name, quoted))
+              FROM (VALUES %s OFFSET 0) AS asked (n, schema, name, quoted))
             """;
 
     // Large objects and TOAST tables hold users' data, so they do not count as catalogs. An index resolves to its
