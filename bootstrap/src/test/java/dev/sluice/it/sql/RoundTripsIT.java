@@ -1,6 +1,7 @@
 package dev.sluice.it.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.LIST;
 
 import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
@@ -10,9 +11,11 @@ import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -21,9 +24,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RoundTripsIT {
     private static final String MYSQL_RESET = "\1\0\0\0\u001f";
 
+    /** Closes a prepared statement. The server gives no reply, so it may be seen alone or with what follows it. */
+    private static final String MYSQL_CLOSE = "\5\0\0\0\u0019.{4}";
+
     /** What nothing waits for: the message just ahead of a read on a rested PostgreSQL link, and MySQL's clean-up. */
-    private static final Pattern ASIDE = Pattern.compile("(?s)C\0\0\0\6P\0H\0\0\0\4|.*" + MYSQL_RESET
-            + "|.{5,7}ROLLBACK|.*_expiry = 0 \\*/, sql_select_limit = \\d+");
+    private static final Pattern ASIDE = Pattern.compile("(?s)C\0\0\0\6P\0H\0\0\0\4|(" + MYSQL_CLOSE + ")?(|.*"
+            + MYSQL_RESET + "|.{5,7}ROLLBACK|.*_expiry = 0 \\*/, sql_select_limit = \\d+)");
 
     /** Longer than a link is trusted for. */
     private static final Duration REST = Duration.ofMillis(700);
@@ -104,26 +110,31 @@ class RoundTripsIT {
     }
 
     private record Counter(FaultProxy proxy, Session session) {
-        /** Counts a third call. The first learns the facts, and the second prepares their check. */
+        /** Counts after two calls. The first learns the facts, and the second prepares their check. */
         void expect(int trips, String inAnswer, String tool, Object... arguments) {
             Runnable call = () ->
                     assertThat(session.call(tool, arguments).json().toString()).contains(inAnswer);
             call.run();
             call.run();
-            expect(trips, call, Arrays.toString(arguments));
+            // A pause of the machine's lets the link rest, which can add a ping. Nothing takes a round trip away.
+            assertThat(Stream.generate(() -> awaited(call)).limit(3).min(Comparator.comparingInt(List::size)))
+                    .get(LIST)
+                    .as(Arrays.toString(arguments))
+                    .hasSize(trips);
         }
 
         /** A model's calls come seconds apart. */
         void expectAfterRest(int trips, String query) throws InterruptedException {
             Thread.sleep(REST);
-            expect(trips, () -> session.call("db_query", "query", query).json(), "after a rest");
+            assertThat(awaited(() -> session.call("db_query", "query", query).json()))
+                    .as("after a rest")
+                    .hasSize(trips);
         }
 
-        private void expect(int trips, Runnable call, String what) {
-            assertThat(proxy.roundTripsOf(call))
-                    .filteredOn(ASIDE.asMatchPredicate().negate())
-                    .as(what)
-                    .hasSize(trips);
+        private List<String> awaited(Runnable call) {
+            return proxy.roundTripsOf(call).stream()
+                    .filter(ASIDE.asMatchPredicate().negate())
+                    .toList();
         }
     }
 }
