@@ -1,12 +1,10 @@
 package dev.sluice.application.answer;
 
 import dev.sluice.application.port.out.ServerWarning;
-import dev.sluice.application.port.out.Sink;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.mask.MaskPlan;
 import dev.sluice.domain.mask.Masking;
-import dev.sluice.domain.mask.Pseudonyms;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Json;
@@ -16,7 +14,6 @@ import dev.sluice.domain.value.Weight;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -24,7 +21,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Builds one answer from what a store offers. Everything is masked before it is measured, so no size tells a secret. */
-public final class AnswerSink implements Sink {
+public final class AnswerSink extends MaskingSink {
     /** For the first line, a cursor and the notes that come last. */
     private static final int RESERVED_CHARS = 400;
 
@@ -32,22 +29,13 @@ public final class AnswerSink implements Sink {
     private static final int MOST_CHARS_AS_TREES = 1 << 20;
 
     private final Bounds bounds;
-    private final ResultMasker masker;
-
-    /** Masks what is read again, whose masked names are no part of this answer. */
-    private final ResultMasker earlierPages;
-
     private final List<Value.Field> fields = new ArrayList<>();
     private final List<Value> items = new ArrayList<>();
     private final Json json;
     private final Set<String> notes = new LinkedHashSet<>();
     private final FurtherResults further = new FurtherResults();
-    private final MaskPlan plan;
     private @Nullable UnaryOperator<String> quoting;
-    private PageContinuity continuity = PageContinuity.none();
     private @Nullable ColumnHeader header;
-    private @Nullable String listKey;
-    private @Nullable String position;
     private int used;
     private boolean full;
     private boolean cut;
@@ -62,11 +50,9 @@ public final class AnswerSink implements Sink {
     public record Bounds(int items, int chars, int cellChars) {}
 
     public AnswerSink(Bounds bounds, MaskPlan plan, Masking masking, Json json) {
-        this.earlierPages = new ResultMasker(plan, masking, json);
+        super(plan, masking, json);
         this.bounds = bounds;
-        this.plan = plan;
         this.json = json;
-        this.masker = new ResultMasker(plan, masking, json);
     }
 
     @Override
@@ -76,7 +62,7 @@ public final class AnswerSink implements Sink {
 
     @Override
     public boolean fits(String key, Value value) {
-        return Weight.of(earlierPages.value(key, value)) <= room() - JsonSize.of(key) - 2;
+        return Weight.of(unreported.value(key, value)) <= room() - JsonSize.of(key) - 2;
     }
 
     /** As {@link #put}, for a value in which these names have been masked already. */
@@ -93,10 +79,7 @@ public final class AnswerSink implements Sink {
 
     @Override
     public void beginRows(List<Column> columns) {
-        masker.expect(columns);
-        if (continuity.awaitsEarlier()) {
-            earlierPages.expect(columns);
-        }
+        expect(columns);
         ColumnHeader names = ColumnHeader.of(columns.stream().map(Column::name).toList());
         if (listKey != null) {
             // The first result's only row must now share the room.
@@ -111,28 +94,8 @@ public final class AnswerSink implements Sink {
     }
 
     @Override
-    public void beginList(String key) {
-        listKey = key;
-    }
-
-    @Override
-    public Value mask(Value value) {
-        return masker.byKey(value);
-    }
-
-    @Override
-    public Value maskStored(Value stored) {
-        return masker.pseudonymized("", stored, masker.byKey(stored));
-    }
-
-    @Override
-    public boolean addMasked(Value piece) {
-        return add(piece, true);
-    }
-
-    @Override
     public boolean add(Value item) {
-        return further.haveBegun() ? addFurther(item) : add(item, false);
+        return further.haveBegun() ? addFurther(item) : super.add(item);
     }
 
     private boolean addFurther(Value row) {
@@ -143,16 +106,19 @@ public final class AnswerSink implements Sink {
         return taken;
     }
 
-    private boolean add(Value item, boolean masked) {
-        if (continuity.awaitsEarlier()) {
-            continuity.reread(CellCutter.cut(masked ? item : maskedBy(earlierPages, item), bounds.cellChars()));
-            return true;
-        }
-        if (full || items.size() >= bounds.items()) {
-            full = true;
-            return false;
-        }
-        Value whole = masked ? item : maskedBy(masker, item);
+    @Override
+    Value asCompared(Value safe) {
+        return CellCutter.cut(safe, bounds.cellChars());
+    }
+
+    @Override
+    boolean takesAnother() {
+        full |= items.size() >= bounds.items();
+        return !full;
+    }
+
+    @Override
+    boolean take(Value whole) {
         boolean first = items.isEmpty();
         if (first) {
             fitAlone(whole);
@@ -170,12 +136,8 @@ public final class AnswerSink implements Sink {
         items.add(used < MOST_CHARS_AS_TREES ? kept : new Value.JsonText(json.write(kept)));
         used += weight + 1;
         cut |= shortened;
-        continuity.shown(Value.same(whole, safe) ? kept : CellCutter.cut(whole, bounds.cellChars()));
+        continuity.shown(Value.same(whole, safe) ? kept : asCompared(whole));
         return true;
-    }
-
-    private Value maskedBy(ResultMasker by, Value item) {
-        return by.expectsRows() ? by.row(item) : by.value(Objects.requireNonNull(listKey), item);
     }
 
     /** The first item always goes in, whatever must be cut from it. */
@@ -200,35 +162,14 @@ public final class AnswerSink implements Sink {
         return fewer;
     }
 
-    /** Without this, a pseudonymized value shows as a mask. Call it before the store offers anything. */
-    public void show(Pseudonyms pseudonyms) {
-        masker.show(pseudonyms);
-        earlierPages.show(pseudonyms);
-    }
-
     /** Makes this one of several pages. Call it before the store offers anything. */
     public void continueBy(PageContinuity pages) {
         continuity = pages;
     }
 
     @Override
-    public void rereadAll(long shown) {
-        continuity.expectAll(shown);
-    }
-
-    @Override
-    public int rereadLast(long shown) {
-        return continuity.expectLast(shown);
-    }
-
-    @Override
     public void identifyBy(UnaryOperator<Value> identity) {
         continuity.identifyBy(identity);
-    }
-
-    @Override
-    public void resumeAt(String next) {
-        position = next;
     }
 
     @Override
@@ -251,11 +192,8 @@ public final class AnswerSink implements Sink {
 
     @Override
     public void warnings(List<ServerWarning> warnings) {
-        if (warnings.isEmpty() || !plan.admitsWarnings()) {
-            return;
-        }
-        note(WarningNotes.summary(warnings));
-        if (quoting != null) {
+        super.warnings(warnings);
+        if (quoting != null && mayMention(warnings)) {
             WarningNotes.quotes(warnings, quoting).stream()
                     .takeWhile(line -> JsonSize.of(line) < room())
                     .forEach(this::note);

@@ -1,27 +1,23 @@
 package dev.sluice.application.answer;
 
 import dev.sluice.application.port.out.Exports;
-import dev.sluice.application.port.out.ServerWarning;
-import dev.sluice.application.port.out.Sink;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.RowOrder;
 import dev.sluice.domain.mask.MaskPlan;
-import dev.sluice.domain.mask.Pseudonyms;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Json;
 import dev.sluice.domain.value.JsonSize;
 import dev.sluice.domain.value.Value;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Streams a whole result into a file, uncut, behind the masking that an answer has. It holds one item at a time. */
-public final class ExportSink implements Sink, AutoCloseable {
+public final class ExportSink extends MaskingSink implements AutoCloseable {
     /** More than any store fetches at once. */
     private static final int ROOM = 16 << 20;
 
@@ -32,14 +28,9 @@ public final class ExportSink implements Sink, AutoCloseable {
     private static final int LONGEST_PAGE = 5_000;
 
     private final Bounds bounds;
-    private final MaskPlan plan;
-    private final ResultMasker masker;
     private final ExportSummary summary;
     private final Supplier<Exports.Draft> drafts;
     private Exports.Draft draft;
-    private PageContinuity continuity = PageContinuity.none();
-    private @Nullable String listKey;
-    private @Nullable String position;
     private @Nullable Refusal failure;
     private boolean entries;
     private boolean full;
@@ -58,17 +49,11 @@ public final class ExportSink implements Sink, AutoCloseable {
 
     public ExportSink(
             Bounds bounds, MaskPlan plan, ConnectionSpec connection, Json json, Supplier<Exports.Draft> drafts) {
+        super(plan, connection.masking(), json);
         this.bounds = bounds;
-        this.plan = plan;
-        this.masker = new ResultMasker(plan, connection.masking(), json);
         this.summary = new ExportSummary(connection.limits());
         this.drafts = drafts;
         this.draft = drafts.get();
-    }
-
-    /** Without this, a pseudonymized value shows as a mask. Call it before the store offers anything. */
-    public void show(Pseudonyms pseudonyms) {
-        masker.show(pseudonyms);
     }
 
     @Override
@@ -103,14 +88,9 @@ public final class ExportSink implements Sink, AutoCloseable {
             chars = 0;
         }
         listKey = "rows";
-        masker.expect(columns);
+        expect(columns);
         summary.beginRows(columns);
         draft.columns(columns);
-    }
-
-    @Override
-    public void beginList(String key) {
-        listKey = key;
     }
 
     @Override
@@ -120,41 +100,24 @@ public final class ExportSink implements Sink, AutoCloseable {
     }
 
     @Override
-    public boolean add(Value item) {
-        return add(item, false);
+    Value asCompared(Value safe) {
+        return Value.of(safe.hashCode());
     }
 
     @Override
-    public boolean addMasked(Value piece) {
-        return add(piece, true);
+    boolean takesAnother() {
+        full |= count >= bounds.counted();
+        return !full && failure == null;
     }
 
-    private boolean add(Value item, boolean masked) {
-        if (continuity.awaitsEarlier()) {
-            continuity.reread(digest(masked ? item : safe(item)));
-            return true;
-        }
-        full |= count >= bounds.counted();
-        if (full || failure != null) {
-            return false;
-        }
+    @Override
+    boolean take(Value safe) {
         count++;
         if (++onPage <= LONGEST_PAGE) {
-            Value safe = masked ? item : safe(item);
-            continuity.shown(digest(safe));
-            write(safe);
-        } else if (bounds.weighed() || isAllowed()) {
-            write(masked ? item : safe(item));
+            continuity.shown(asCompared(safe));
         }
+        write(safe);
         return true;
-    }
-
-    private static Value digest(Value item) {
-        return Value.of(item.hashCode());
-    }
-
-    private Value safe(Value item) {
-        return masker.expectsRows() ? masker.row(item) : masker.value(Objects.requireNonNull(listKey), item);
     }
 
     private void write(Value safe) {
@@ -183,33 +146,8 @@ public final class ExportSink implements Sink, AutoCloseable {
     }
 
     @Override
-    public Value mask(Value value) {
-        return masker.byKey(value);
-    }
-
-    @Override
-    public Value maskStored(Value stored) {
-        return masker.pseudonymized("", stored, masker.byKey(stored));
-    }
-
-    @Override
-    public void rereadAll(long shown) {
-        continuity.expectAll(shown);
-    }
-
-    @Override
-    public int rereadLast(long shown) {
-        return continuity.expectLast(shown);
-    }
-
-    @Override
     public void identifyBy(UnaryOperator<Value> identity) {
         // Whole items are compared, which is the stricter test.
-    }
-
-    @Override
-    public void resumeAt(String next) {
-        position = next;
     }
 
     @Override
@@ -220,13 +158,6 @@ public final class ExportSink implements Sink, AutoCloseable {
     @Override
     public void note(String note) {
         summary.note(note);
-    }
-
-    @Override
-    public void warnings(List<ServerWarning> warnings) {
-        if (!warnings.isEmpty() && plan.admitsWarnings()) {
-            note(WarningNotes.summary(warnings));
-        }
     }
 
     @Override

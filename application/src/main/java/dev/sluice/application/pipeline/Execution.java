@@ -2,6 +2,7 @@ package dev.sluice.application.pipeline;
 
 import dev.sluice.application.answer.Answer;
 import dev.sluice.application.answer.AnswerSink;
+import dev.sluice.application.answer.MaskingSink;
 import dev.sluice.application.answer.SampleMasker;
 import dev.sluice.application.catalog.SchemaAnswers;
 import dev.sluice.application.catalog.SchemaComparison;
@@ -10,7 +11,6 @@ import dev.sluice.application.health.SlowStatementAdvice;
 import dev.sluice.application.port.out.ApprovedRows;
 import dev.sluice.application.port.out.Deadline;
 import dev.sluice.application.port.out.PseudonymKey;
-import dev.sluice.application.port.out.Sink;
 import dev.sluice.domain.connection.Capability;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Endpoint;
@@ -35,7 +35,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -254,17 +253,17 @@ final class Execution {
     /** Only a read shows pseudonyms. A write's rows could hold what the caller has just put there, or only pretended to. */
     private AnswerSink readingSink(Stage.Permitted call, int rows) {
         AnswerSink sink = sink(call, rows);
-        offerPseudonyms(call, sink::show, sink);
+        offerPseudonyms(call, sink);
         return sink;
     }
 
-    void offerPseudonyms(Stage.Permitted call, Consumer<Pseudonyms> shower, Sink sink) {
+    void offerPseudonyms(Stage.Permitted call, MaskingSink sink) {
         ConnectionSpec connection = call.connection();
         if (connection.masking().hasPseudonyms()) {
             pseudonymKey
                     .get()
                     .ifPresentOrElse(
-                            key -> shower.accept(new Pseudonyms(key, identity(connection))),
+                            key -> sink.show(new Pseudonyms(key, identity(connection))),
                             () -> sink.note("Pseudonyms show as " + Value.MASK + ", because their key cannot be read"
                                     + " or made. A person needs to check Sluice's state folder."));
         }

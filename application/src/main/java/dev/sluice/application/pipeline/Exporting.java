@@ -69,7 +69,7 @@ final class Exporting {
             try (ExportSink sink = new ExportSink(
                     bounds, call.plan(), call.connection(), json, () -> exports.start(call.connection(), format))) {
                 call.request().notes().forEach(sink::note);
-                execution.offerPseudonyms(call, sink::show, sink);
+                execution.offerPseudonyms(call, sink);
                 readAll(call, store, bounds.counted(), sink);
                 return outcome(call, sink);
             }
