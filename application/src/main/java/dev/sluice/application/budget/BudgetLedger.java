@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Holds one owner's calls on one connection to its budget. Without a budget it keeps no count. */
@@ -29,7 +31,7 @@ public final class BudgetLedger {
     private final @Nullable Budget budget;
 
     /** One call's share. It holds the most rows that the call could return until it is settled, so overlapping calls cannot overspend. */
-    public static final class Charge {
+    public final class Charge {
         private final int allowedRows;
         private final Consumer<Spending> amend;
         private Spending held;
@@ -42,6 +44,19 @@ public final class BudgetLedger {
 
         public int allowedRows() {
             return allowedRows;
+        }
+
+        /** Tells the work how many rows it may return, and charges for those that it does, and for its time. */
+        public <T> T spend(IntFunction<T> work, ToIntFunction<T> rowsIn) {
+            long start = time.nanos();
+            int returned = 0;
+            try {
+                T result = work.apply(allowedRows);
+                returned = rowsIn.applyAsInt(result);
+                return result;
+            } finally {
+                settle(returned, time.nanos() - start);
+            }
         }
 
         public void settle(long returnedRows, long elapsedNanos) {

@@ -2,6 +2,7 @@ package dev.sluice.application.pipeline;
 
 import dev.sluice.application.answer.Answer;
 import dev.sluice.application.answer.ExportSink;
+import dev.sluice.application.budget.BudgetLedger;
 import dev.sluice.application.port.out.ApprovedRows;
 import dev.sluice.application.port.out.Exports;
 import dev.sluice.domain.failure.Code;
@@ -12,11 +13,14 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The stage that reads a whole result into a file. */
+/** The stage that reads a whole result into a file, within the budget or as far as a person allows. */
 final class Exporting {
     /** As many rows as any budget or limit can name. */
-    static final int ALL = 1_000_000_000;
+    private static final int ALL = 1_000_000_000;
 
+    private final RuleCheck rules;
+    private final Ledgers ledgers;
+    private final Approvals approvals;
     private final Execution execution;
     private final Exports exports;
     private final Json json;
@@ -40,14 +44,43 @@ final class Exporting {
         }
     }
 
-    Exporting(OutboundPorts services, Execution execution) {
+    Exporting(OutboundPorts services, RuleCheck rules, Ledgers ledgers, Approvals approvals, Execution execution) {
+        this.rules = rules;
+        this.ledgers = ledgers;
+        this.approvals = approvals;
         this.execution = execution;
         this.exports = services.exports();
         this.json = services.json();
     }
 
+    /** A gate: the file would lie on the server's disk. */
+    static void admit(Call call) {
+        if (call.request.export() != null && !call.caller.identity().isLocal()) {
+            throw Code.BAD_ARGUMENT.refusal(
+                    "export is not offered on a shared server, whose files you could not read. Page with cursor.");
+        }
+    }
+
+    /** Rows that the budget does not cover are counted, and on production a person may then allow them. */
+    Answer.Data export(Stage.Permitted call) {
+        boolean mayAsk = call.connection().isProduction();
+        BudgetLedger ledger = ledgers.of(call);
+        ApprovedRows agreed = mayAsk ? approvals.redeem(call).orElse(null) : null;
+        if (agreed == null) {
+            // It holds all that is left, since large rows count as several.
+            BudgetLedger.Charge charge = mayAsk ? ledger.chargeForExport(ALL) : ledger.charge(ALL);
+            Outcome tried = charge.spend(rows -> within(call, rows), Outcome::spentRows);
+            if (tried.answer() != null || !mayAsk) {
+                return tried.answerOr(() -> pastBudget(charge.allowedRows()));
+            }
+            agreed = approvals.askForExport(call, tried, charge.allowedRows());
+        }
+        ledger.refillReserve();
+        return asApproved(rules.permitAgain(call), agreed);
+    }
+
     /** On production it reads on past what the budget has left, to tell a person how many rows there are. */
-    Outcome within(Stage.Permitted call, int budgetLeft) {
+    private Outcome within(Stage.Permitted call, int budgetLeft) {
         int counted =
                 call.connection().isProduction() ? call.wantedRows() : Math.min(call.wantedRows(), budgetLeft + 1);
         return run(
@@ -55,7 +88,7 @@ final class Exporting {
                 new ExportSink.Bounds(budgetLeft, counted, call.connection().budget() != null));
     }
 
-    Answer.Data asApproved(Stage.Permitted call, ApprovedRows agreed) {
+    private Answer.Data asApproved(Stage.Permitted call, ApprovedRows agreed) {
         int most = (int) agreed.counted();
         return run(call, new ExportSink.Bounds(most, Math.min(call.wantedRows(), most + 1), false))
                 .answerOr(
@@ -76,7 +109,7 @@ final class Exporting {
         });
     }
 
-    static Refusal pastBudget(int left) {
+    private static Refusal pastBudget(int left) {
         return Code.BUDGET_EXHAUSTED.refusal("The result is more than the " + left
                 + " rows that the budget has left. Nothing was exported. Narrow it, or give a limit.");
     }

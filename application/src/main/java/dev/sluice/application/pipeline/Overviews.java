@@ -1,7 +1,6 @@
 package dev.sluice.application.pipeline;
 
 import dev.sluice.application.answer.Answer;
-import dev.sluice.application.budget.BudgetLedger;
 import dev.sluice.application.catalog.MaskedColumns;
 import dev.sluice.application.port.in.Caller;
 import dev.sluice.application.port.in.ConnectionOverview;
@@ -83,7 +82,8 @@ public final class Overviews implements ConnectionOverview {
                 spec.savedOnly(),
                 spec.audience(),
                 spec.budget(),
-                new BudgetLedger(services.budgets(), services.time(), person.owner(), database.account(), spec.budget())
+                new Ledgers(services.budgets(), services.time())
+                        .of(person, database)
                         .remaining(),
                 database.status().name().toLowerCase(Locale.ROOT));
     }

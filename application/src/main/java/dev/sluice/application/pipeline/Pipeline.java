@@ -3,20 +3,16 @@ package dev.sluice.application.pipeline;
 import dev.sluice.application.answer.Answer;
 import dev.sluice.application.budget.BudgetLedger;
 import dev.sluice.application.pipeline.Stage.Admitted;
-import dev.sluice.application.pipeline.Stage.Judged;
 import dev.sluice.application.pipeline.Stage.Permitted;
 import dev.sluice.application.port.in.Caller;
 import dev.sluice.application.port.in.Connections;
 import dev.sluice.application.port.in.ToolCalls;
 import dev.sluice.application.port.out.ApprovedRows;
-import dev.sluice.application.port.out.Budgets;
 import dev.sluice.application.port.out.FactsOutdated;
 import dev.sluice.application.port.out.Log;
 import dev.sluice.application.port.out.Timekeeper;
-import dev.sluice.domain.connection.Limits;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.connection.WritePolicy;
-import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.RequiredAccess;
@@ -26,7 +22,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class Pipeline implements ToolCalls {
     private final Databases databases;
     private final RuleCheck rules;
-    private final Budgets budgets;
+    private final Ledgers ledgers;
     private final Timekeeper time;
     private final Log log;
     private final Auditor auditor;
@@ -47,7 +42,7 @@ public final class Pipeline implements ToolCalls {
 
     public Pipeline(Databases databases, List<Rule> rules, OutboundPorts services) {
         this.databases = databases;
-        this.budgets = services.budgets();
+        this.ledgers = new Ledgers(services.budgets(), services.time());
         this.time = services.time();
         this.log = services.log();
         this.rules = new RuleCheck(rules, time, services.json());
@@ -55,7 +50,7 @@ public final class Pipeline implements ToolCalls {
         this.failures = new FailureWording(log);
         this.approvals = new Approvals(services);
         this.execution = new Execution(services, this.rules);
-        this.exporting = new Exporting(services, execution);
+        this.exporting = new Exporting(services, this.rules, ledgers, approvals, execution);
         this.undos = new UndoLookup(services);
         this.paging = new Paging(services.json());
     }
@@ -80,12 +75,7 @@ public final class Pipeline implements ToolCalls {
     /** The whole sequence. Each step gives the next {@link Stage}, or ends the call with a {@link Refusal}. */
     private Answer run(Call call) {
         if (call.request.tool() == Tool.DB_LIST) {
-            return ConnectionList.of(
-                    seen(call).all(),
-                    database -> rules.permitLooking(start(call, database, call.caller.arrivedNanos())),
-                    database -> ledger(call, database),
-                    Stream.concat(call.request.notes().stream(), seen(call).closures().stream())
-                            .toList());
+            return list(call);
         }
         Admitted admitted = admit(call);
         if (call.request.tool() == Tool.DB_SCHEMA) {
@@ -99,11 +89,20 @@ public final class Pipeline implements ToolCalls {
         return Judgement.underSessionModes(admitted, () -> KeptFacts.orFresh(call, () -> runStatement(admitted)));
     }
 
+    private Answer list(Call call) {
+        Databases seen = seen(call);
+        return ConnectionList.of(
+                seen.all(),
+                database -> rules.permitLooking(start(call, database)),
+                database -> ledgers.of(call.caller.identity(), database),
+                Stream.concat(call.request.notes().stream(), seen.closures().stream())
+                        .toList());
+    }
+
     /** The second connection passes all that the first has. */
     private Answer compare(Admitted first) {
         Call call = first.call();
-        Admitted second =
-                start(call, seen(call).comparedWith(first.connection(), call.request), call.caller.arrivedNanos());
+        Admitted second = start(call, seen(call).comparedWith(first.connection(), call.request));
         Databases.admit(call.request, second.connection());
         rules.permitLooking(second);
         return execution.compare(first, second);
@@ -117,7 +116,7 @@ public final class Pipeline implements ToolCalls {
                         undo == null ? paging.orderByKey(Judgement.judge(admitted)) : undos.judge(admitted, undo)));
         Judgement.confirmFirstGuess(call);
         if (call.request().export() != null) {
-            return export(call);
+            return exporting.export(call);
         }
         if (call.request().dryRun()) {
             return withinBudget(call, rows -> dryRun(call, rows));
@@ -136,7 +135,7 @@ public final class Pipeline implements ToolCalls {
         } catch (UndoPromiseBroken broken) {
             // What they approved could be undone, so this is another question.
             call.call().writeSent = false;
-            Permitted again = rules.permit(withNewDeadline(call.judged()));
+            Permitted again = rules.permitAgain(call);
             return executeAsShown(again, askPerson(again, broken.why()));
         }
     }
@@ -145,29 +144,9 @@ public final class Pipeline implements ToolCalls {
         if (shown.isEmpty()) {
             return execution.nothingToChange(call);
         }
-        ledger(call.call(), call.database()).refillReserve();
-        // The person may have taken minutes.
-        Permitted again = rules.permit(withNewDeadline(call.judged()));
+        ledgers.of(call).refillReserve();
+        Permitted again = rules.permitAgain(call);
         return execute(again, again.wantedRows(), shown.get());
-    }
-
-    /** Rows that the budget does not cover are counted, and on production a person may then allow them. */
-    private Answer export(Permitted call) {
-        boolean mayAsk = call.connection().isProduction();
-        BudgetLedger ledger = ledger(call.call(), call.database());
-        ApprovedRows agreed = mayAsk ? approvals.redeem(call).orElse(null) : null;
-        if (agreed == null) {
-            // It holds all that is left, since large rows count as several.
-            BudgetLedger.Charge charge = mayAsk ? ledger.chargeForExport(Exporting.ALL) : ledger.charge(Exporting.ALL);
-            Exporting.Outcome tried = spend(charge, rows -> exporting.within(call, rows), Exporting.Outcome::spentRows);
-            if (tried.answer() != null || !mayAsk) {
-                return tried.answerOr(() -> Exporting.pastBudget(charge.allowedRows()));
-            }
-            agreed = approvals.askForExport(call, tried, charge.allowedRows());
-        }
-        ledger.refillReserve();
-        Permitted again = rules.permit(withNewDeadline(call.judged()));
-        return exporting.asApproved(again, agreed);
     }
 
     /** May this tool reach this connection? */
@@ -175,28 +154,16 @@ public final class Pipeline implements ToolCalls {
         Database database = seen(call).of(call.request);
         call.database = database;
         Databases.admit(call.request, database.spec());
-        if (call.request.export() != null && !call.caller.identity().isLocal()) {
-            throw Code.BAD_ARGUMENT.refusal(
-                    "export is not offered on a shared server, whose files you could not read. Page with cursor.");
-        }
-        return call.reach(start(call, database, call.caller.arrivedNanos()));
+        Exporting.admit(call);
+        return call.reach(start(call, database));
     }
 
     private Databases seen(Call call) {
         return databases.seenBy(call.caller.identity());
     }
 
-    private Admitted start(Call call, Database database, long startNanos) {
-        Limits limits = database.spec().limits();
-        int timeoutMs = call.request.export() == null
-                ? limits.timeoutMs()
-                : limits.export().timeoutMs();
-        return new Admitted(call, database, new CallDeadline(time, call.caller, startNanos, timeoutMs));
-    }
-
-    private Judged withNewDeadline(Judged judged) {
-        Admitted admitted = start(judged.call(), judged.database(), time.nanos());
-        return judged.call().reach(new Judged(admitted, judged.operation(), judged.keyPage()));
+    private Admitted start(Call call, Database database) {
+        return Admitted.timedFrom(call.caller.arrivedNanos(), call, database, time);
     }
 
     /** A server may be shared with production, and some sessions do not show which database they work in. */
@@ -229,11 +196,9 @@ public final class Pipeline implements ToolCalls {
      * @return what they agreed to; empty if there is nothing to ask, because the write is known to touch nothing
      */
     private Optional<ApprovedRows> askPerson(Permitted call, Preview.@Nullable Remark noUndo) {
-        BudgetLedger.Charge charge = ledger(call.call(), call.database()).chargeForApproval(call.wantedRows());
-        PreviewReport report = spend(
-                charge,
-                rows -> execution.preview(call, rows),
-                found -> found.sample().size());
+        BudgetLedger.Charge charge = ledgers.of(call).chargeForApproval(call.wantedRows());
+        PreviewReport report = charge.spend(
+                rows -> execution.preview(call, rows), found -> found.sample().size());
         if (report.preview().touchesNothing()) {
             return Optional.empty();
         }
@@ -256,34 +221,12 @@ public final class Pipeline implements ToolCalls {
     }
 
     private Answer.Data withinBudget(Permitted call, IntFunction<Answer.Data> work) {
-        BudgetLedger.Charge charge = ledger(call.call(), call.database()).charge(call.wantedRows());
+        BudgetLedger.Charge charge = ledgers.of(call).charge(call.wantedRows());
         try {
-            return spend(charge, work, data -> BudgetLedger.rowsIn(data) + BudgetLedger.sampledIn(data));
+            return charge.spend(work, data -> BudgetLedger.rowsIn(data) + BudgetLedger.sampledIn(data));
         } catch (FactsOutdated nothingRan) {
             charge.waive();
             throw nothingRan;
-        }
-    }
-
-    private BudgetLedger ledger(Call call, Database database) {
-        return new BudgetLedger(
-                budgets,
-                time,
-                call.caller.owner(),
-                database.account(),
-                database.spec().budget());
-    }
-
-    /** Tells the work how many rows it may return, and charges for those that it does. */
-    private <T> T spend(BudgetLedger.Charge charge, IntFunction<T> work, ToIntFunction<T> rowsIn) {
-        long start = time.nanos();
-        int returned = 0;
-        try {
-            T result = work.apply(charge.allowedRows());
-            returned = rowsIn.applyAsInt(result);
-            return result;
-        } finally {
-            charge.settle(returned, time.nanos() - start);
         }
     }
 

@@ -71,6 +71,14 @@ final class RuleCheck {
         return call.reach(underTableRules(planning.plan(judged, facts)));
     }
 
+    /** A person may have taken minutes to approve, so the call gets a new deadline, and is checked as things stand now. */
+    Stage.Permitted permitAgain(Stage.Permitted earlier) {
+        Stage.Admitted admitted = Stage.Admitted.timedFrom(time.nanos(), earlier.call(), earlier.database(), time);
+        return permit(earlier.call()
+                .reach(new Stage.Judged(
+                        admitted, earlier.operation(), earlier.judged().keyPage())));
+    }
+
     private static Stage.Permitted underTableRules(Stage.Permitted call) {
         TableRules tables = call.connection().tables();
         return tables.restrictsAnything()

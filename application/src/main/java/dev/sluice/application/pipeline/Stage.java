@@ -2,6 +2,7 @@ package dev.sluice.application.pipeline;
 
 import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.Deadline;
+import dev.sluice.application.port.out.Timekeeper;
 import dev.sluice.domain.connection.ConnectionSpec;
 import dev.sluice.domain.connection.Limits;
 import dev.sluice.domain.guard.CatalogFacts;
@@ -22,6 +23,14 @@ import org.jspecify.annotations.Nullable;
 sealed interface Stage {
     /** Past the gates: the tool may reach this connection. */
     record Admitted(Call call, Database database, Deadline deadline) implements Stage {
+        static Admitted timedFrom(long startNanos, Call call, Database database, Timekeeper time) {
+            Limits limits = database.spec().limits();
+            int timeoutMs = call.request.export() == null
+                    ? limits.timeoutMs()
+                    : limits.export().timeoutMs();
+            return new Admitted(call, database, new CallDeadline(time, call.caller, startNanos, timeoutMs));
+        }
+
         @Override
         public Admitted admitted() {
             return this;
