@@ -52,9 +52,8 @@ final class Judging {
         String target = parts.size() > 1 && !parts.get(1).isEmpty() ? parts.get(1) : null;
         String query = target != null && parts.getFirst().isEmpty() ? null : parts.getFirst();
         List<Value> params = parts.stream().skip(2).<Value>map(Value::of).toList();
-        Function<Tool, Request> request = tool -> new Request(
-                tool, null, query, params, target, null, null, null, null, false, false, null, null, null, null, null,
-                List.of(), null);
+        Function<Tool, Request> request =
+                tool -> Request.of(tool, null, null).with(new Request.Subject(query, params, target, null));
 
         // Redaction may not even refuse: it is what lets a refused call be audited.
         var _ = guard.redact(request.apply(Tool.DB_QUERY), MASKING);
@@ -64,25 +63,9 @@ final class Judging {
         }
         unlessRefused(() -> judge(
                 guard,
-                new Request(
-                        Tool.DB_QUERY,
-                        null,
-                        query,
-                        params,
-                        target,
-                        "public",
-                        null,
-                        null,
-                        null,
-                        true,
-                        false,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        List.of(),
-                        null)));
+                Request.of(Tool.DB_QUERY, null, null)
+                        .with(new Request.Subject(query, params, target, "public"))
+                        .with(new Request.Reading(null, null, true, null))));
     }
 
     static void unlessRefused(Runnable step) {

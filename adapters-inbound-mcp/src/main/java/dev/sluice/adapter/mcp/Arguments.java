@@ -58,22 +58,13 @@ public final class Arguments {
         return new Request(
                 tool,
                 read.name(Argument.CONNECTION),
-                read.query(),
-                read.params(),
-                read.name(Argument.TARGET),
-                read.name(Argument.SCHEMA),
-                read.name(Argument.SEARCH),
-                read.limit(),
-                read.name(Argument.CURSOR),
-                read.flag(Argument.EXPLAIN),
-                read.flag(Argument.DRY_RUN),
-                read.name(Argument.UNDO),
-                read.topic(),
-                read.name(Argument.COMPARE),
-                read.export(),
-                null,
-                read.notes(),
-                read.reason());
+                new Request.Subject(
+                        read.query(), read.params(), read.name(Argument.TARGET), read.name(Argument.SCHEMA)),
+                new Request.Reading(
+                        read.limit(), read.name(Argument.CURSOR), read.flag(Argument.EXPLAIN), read.export()),
+                new Request.Writing(read.flag(Argument.DRY_RUN), read.name(Argument.UNDO), read.reason()),
+                new Request.Survey(read.name(Argument.SEARCH), read.name(Argument.COMPARE), read.topic()),
+                read.notes());
     }
 
     static Value.Obj object(@Nullable Value arguments) {

@@ -34,7 +34,7 @@ final class ConnectionQueues {
         if (request == null || connection == null) {
             return noDatabase;
         }
-        boolean writes = request.tool().writes() || request.export() != null;
+        boolean writes = request.tool().writes() || request.reading().export() != null;
         int width = writes ? WRITERS : connection.limits().maxConnections();
         return queues.computeIfAbsent(List.of(connection.name(), writes, width), _ -> new Queue(threads, width));
     }

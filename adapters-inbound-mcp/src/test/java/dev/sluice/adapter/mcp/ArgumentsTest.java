@@ -58,11 +58,15 @@ class ArgumentsTest {
     @Test
     void aReasonOfAnyFormIsKeptAndCut() {
         assertThat(read(Tool.DB_WRITE_PROD, "reason", "\"Roll back the import\"")
+                        .writing()
                         .reason())
                 .isEqualTo("Roll back the import");
-        assertThat(read(Tool.DB_WRITE_PROD, "reason", "{\"ticket\":7}").reason())
+        assertThat(read(Tool.DB_WRITE_PROD, "reason", "{\"ticket\":7}")
+                        .writing()
+                        .reason())
                 .isEqualTo("{\"ticket\":7}");
         assertThat(read(Tool.DB_WRITE_PROD, "reason", '"' + "why ".repeat(9_000) + '"')
+                        .writing()
                         .reason())
                 .hasSizeBetween(1_900, 2_010);
     }

@@ -28,7 +28,7 @@ public final class SchemaAnswers {
         VisibleCatalog visible = new VisibleCatalog(connection, catalog, request.schema());
         SchemaPage page = new SchemaPage(sink, offset, connection.limits(), connection.masking());
         String target = request.target();
-        String search = request.search();
+        String search = request.survey().search();
         TargetResolver resolver = new TargetResolver(visible);
         if (target != null && search == null) {
             resolver.expectToDescribe(target);

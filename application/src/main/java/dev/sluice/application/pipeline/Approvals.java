@@ -104,7 +104,7 @@ final class Approvals {
         call.approval = new ApprovalRecord(Decision.PENDING, Channel.CONSOLE, null, null, ticket.id());
         String link = announcer.linkTo(ticket.id());
         if (ticket.isNew()) {
-            announcer.post((call.request.export() == null ? "A write" : "An export") + " by "
+            announcer.post((call.request.reading().export() == null ? "A write" : "An export") + " by "
                     + Visible.line(call.caller.identity().id()) + " on "
                     + permitted.connection().name()
                     + " waits for approval: " + link);
@@ -184,11 +184,11 @@ final class Approvals {
     }
 
     private static String nothingDone(Call call) {
-        return call.request.export() == null ? "Nothing was changed: " : "Nothing was exported: ";
+        return call.request.reading().export() == null ? "Nothing was changed: " : "Nothing was exported: ";
     }
 
     private static String subject(Call call) {
-        return call.request.export() == null ? "this write" : "this export";
+        return call.request.reading().export() == null ? "this write" : "this export";
     }
 
     private static String howToApprove(String ticket) {

@@ -79,7 +79,7 @@ public final class Approved {
      * give pages is asked again from {@link Sink#resumeAt}.
      */
     public boolean exports() {
-        return call.request().export() != null;
+        return call.request().reading().export() != null;
     }
 
     /** How much of one value is worth fetching. */
@@ -109,7 +109,7 @@ public final class Approved {
 
     /** Whether the write is to be rolled back, or not sent where it could not be. Never true on production. */
     public boolean dryRun() {
-        return call.request().dryRun();
+        return call.request().writing().dryRun();
     }
 
     /** Whether a write past the cap must be refused by reading, even where running it and rolling back would tell. */

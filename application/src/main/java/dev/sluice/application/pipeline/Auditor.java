@@ -126,9 +126,9 @@ public final class Auditor {
         Request request = call.request;
         ConnectionSpec connection = call.database == null ? null : call.database.spec();
         Guard.Redacted text = redacted(call);
-        Topic topic = request.topic();
-        ExportFormat export = request.export();
-        String compare = request.compare();
+        Topic topic = request.survey().topic();
+        ExportFormat export = request.reading().export();
+        String compare = request.survey().compare();
         return new Fields()
                 .put("v", FORMAT_VERSION)
                 .put("id", call.id)
@@ -155,11 +155,11 @@ public final class Auditor {
                 .put("statement", Truncation.cut(Value.of(text.statement()), longest))
                 .put("topic", topic == null ? null : topic.label())
                 .put("compare", compare == null ? null : Truncation.cut(compare, LONGEST_NAME))
-                .put("saved", request.saved())
+                .put("saved", request.subject().saved())
                 .put("export", export == null ? null : export.label())
                 .put("param_count", request.params().size())
                 .put("permissions", Value.texts(Permission.labels(call.needs.permissions())))
-                .put("dry_run", request.dryRun() ? Value.of(true) : null)
+                .put("dry_run", request.writing().dryRun() ? Value.of(true) : null)
                 .put("session", call.session)
                 .put("undo_of", call.undo == null ? null : call.undo.entry().id())
                 .put("undo", call.undoId)
@@ -169,7 +169,7 @@ public final class Auditor {
     /** Only a guard can say which parts of the text are values. Without one that works, the text is left out. */
     private static Guard.Redacted redacted(Call call) {
         try {
-            return call.database == null || call.request.undo() != null
+            return call.database == null || call.request.writing().undo() != null
                     ? NO_TEXT
                     : Judgement.redacted(call, call.database);
         } catch (RuntimeException | VirtualMachineError fault) {

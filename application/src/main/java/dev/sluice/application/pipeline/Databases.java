@@ -118,7 +118,7 @@ public final class Databases implements Connections, AutoCloseable {
     /** The connection of a call. That of a saved query may have waited while the config changed. */
     Database of(Request request) {
         Database database = named(request.tool(), request.connection());
-        if (request.saved() != null && savedQueries.stream().noneMatch(saved -> saved.makes(request))) {
+        if (request.subject().saved() != null && savedQueries.stream().noneMatch(saved -> saved.makes(request))) {
             throw Code.PERMISSION_DENIED.refusal(
                     "The config no longer has this saved query as it was. tools/list gives the tools as they are now.");
         }
@@ -162,10 +162,10 @@ public final class Databases implements Connections, AutoCloseable {
 
     /** The connection that the request's {@code compare} names. */
     Database comparedWith(ConnectionSpec first, Request request) {
-        if (request.search() != null) {
+        if (request.survey().search() != null) {
             throw Code.BAD_ARGUMENT.refusal("compare takes no search. To narrow it, use target or schema.");
         }
-        Database second = byName.get(request.compare());
+        Database second = byName.get(request.survey().compare());
         if (second != null && first.canBeComparedWith(second.spec())) {
             return second;
         }
@@ -185,7 +185,9 @@ public final class Databases implements Connections, AutoCloseable {
     /** Refuses a call that may not reach this connection, or this schema of it. */
     static void admit(Request request, ConnectionSpec connection) {
         // An undo has no query of its own.
-        if (connection.savedOnly() && request.saved() == null && request.undo() == null) {
+        if (connection.savedOnly()
+                && request.subject().saved() == null
+                && request.writing().undo() == null) {
             throw Code.PERMISSION_DENIED.refusal(
                     connection.name()
                             + " runs only its saved queries, each of which is a tool of its own. Only a person can change that, in the connection's saved_only.");

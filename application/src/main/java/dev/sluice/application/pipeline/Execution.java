@@ -94,7 +94,7 @@ final class Execution {
     }
 
     Answer.Data checkHealth(Stage.Admitted call) {
-        Topic topic = call.request().topic();
+        Topic topic = call.request().survey().topic();
         SlowStatementAdvice advice = new SlowStatementAdvice(statement -> call.database()
                 .use(store -> store.adviseIndexes(call.connection(), call.schema(), statement, call.deadline())));
         int chars = HealthReport.mostChars(topic, call.connection().limits());
@@ -195,7 +195,7 @@ final class Execution {
         return call.database()
                 .read(store -> paging.page(call, readingSink(call, approved.limit()), sink -> {
                     store.read(approved, sink);
-                    Integer asked = call.request().limit();
+                    Integer asked = call.request().reading().limit();
                     if (asked != null && asked > call.wantedRows()) {
                         sink.note("limit was lowered to " + call.wantedRows() + ", this connection's max_rows.");
                     }

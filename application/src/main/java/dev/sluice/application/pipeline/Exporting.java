@@ -55,7 +55,7 @@ final class Exporting {
 
     /** A gate: the file would lie on the server's disk. */
     static void admit(Call call) {
-        if (call.request.export() != null && !call.caller.identity().isLocal()) {
+        if (call.request.reading().export() != null && !call.caller.identity().isLocal()) {
             throw Code.BAD_ARGUMENT.refusal(
                     "export is not offered on a shared server, whose files you could not read. Page with cursor.");
         }
@@ -97,7 +97,7 @@ final class Exporting {
     }
 
     private Outcome run(Stage.Permitted call, ExportSink.Bounds bounds) {
-        ExportFormat format = Objects.requireNonNull(call.request().export());
+        ExportFormat format = Objects.requireNonNull(call.request().reading().export());
         return call.database().read(store -> {
             try (ExportSink sink = new ExportSink(
                     bounds, call.plan(), call.connection(), json, () -> exports.start(call.connection(), format))) {
@@ -129,7 +129,7 @@ final class Exporting {
     private static Outcome outcome(Stage.Permitted call, ExportSink sink) {
         int most = call.connection().limits().export().rows();
         if (sink.isFull() && sink.count() == call.wantedRows()) {
-            if (!Objects.equals(call.request().limit(), sink.count())) {
+            if (!Objects.equals(call.request().reading().limit(), sink.count())) {
                 throw Code.TOO_LARGE.refusal("The result has more than " + most + " rows, this connection's"
                         + " max_export_rows. Nothing was exported. Export it in parts, each a range of a key.");
             }

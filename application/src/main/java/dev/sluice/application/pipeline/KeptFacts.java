@@ -88,7 +88,7 @@ final class KeptFacts {
     private static boolean isPlainRead(Stage.Judged call) {
         return !call.request().tool().writes()
                 && !call.operation().needs().writes()
-                && !call.request().explain()
-                && call.request().export() == null;
+                && !call.request().reading().explain()
+                && call.request().reading().export() == null;
     }
 }

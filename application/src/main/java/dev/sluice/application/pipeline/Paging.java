@@ -20,8 +20,8 @@ final class Paging {
     /** Makes a SQL {@code target} go on after the last key shown, so that no change to earlier rows can move a page. */
     Stage.Judged orderByKey(Stage.Judged call) {
         if (call.request().query() != null
-                || call.request().explain()
-                || call.request().export() != null
+                || call.request().reading().explain()
+                || call.request().reading().export() != null
                 || !call.connection().engine().speaksSql()) {
             return call;
         }
@@ -66,7 +66,7 @@ final class Paging {
     }
 
     private Cursors.Bookmark bookmark(Stage call) {
-        String cursor = call.request().cursor();
+        String cursor = call.request().reading().cursor();
         return cursor == null ? Cursors.Bookmark.START : Cursors.decode(cursor, call.identity(json));
     }
 }

@@ -80,7 +80,7 @@ public final class Pipeline implements ToolCalls {
         Admitted admitted = admit(call);
         if (call.request.tool() == Tool.DB_SCHEMA) {
             rules.permitLooking(admitted);
-            return call.request.compare() == null ? execution.describe(admitted) : compare(admitted);
+            return call.request.survey().compare() == null ? execution.describe(admitted) : compare(admitted);
         }
         if (call.request.tool() == Tool.DB_HEALTH) {
             rules.permitLooking(admitted);
@@ -109,16 +109,16 @@ public final class Pipeline implements ToolCalls {
     }
 
     private Answer runStatement(Admitted admitted) {
-        String undo = admitted.request().undo();
+        String undo = admitted.request().writing().undo();
         Permitted call = KeptFacts.refusingOnlyOnFresh(
                 admitted.call(),
                 () -> rules.permit(
                         undo == null ? paging.orderByKey(Judgement.judge(admitted)) : undos.judge(admitted, undo)));
         Judgement.confirmFirstGuess(call);
-        if (call.request().export() != null) {
+        if (call.request().reading().export() != null) {
             return exporting.export(call);
         }
-        if (call.request().dryRun()) {
+        if (call.request().writing().dryRun()) {
             return withinBudget(call, rows -> dryRun(call, rows));
         }
         if (!call.changesProduction() && !mayEndProductionSession(call)) {

@@ -82,7 +82,7 @@ public final class ProposedWrites {
                 .put("engine", call.connection().engine().title())
                 .put("schema", visible(call.schema()))
                 .put("target", visible(request.target()))
-                .put("reason", visible(request.reason()))
+                .put("reason", visible(request.writing().reason()))
                 .put("statement", visible(QuotedCall.asked(call)))
                 .put(
                         "params",

@@ -58,7 +58,7 @@ final class QuotedCall {
             quote("Statement", asked(call), lines);
             quote("Parameters", params, lines);
         }
-        quote("Reason, in the model's own words", call.request().reason(), lines);
+        quote("Reason, in the model's own words", call.request().writing().reason(), lines);
         return lines;
     }
 

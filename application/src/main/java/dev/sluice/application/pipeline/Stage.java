@@ -25,7 +25,7 @@ sealed interface Stage {
     record Admitted(Call call, Database database, Deadline deadline) implements Stage {
         static Admitted timedFrom(long startNanos, Call call, Database database, Timekeeper time) {
             Limits limits = database.spec().limits();
-            int timeoutMs = call.request.export() == null
+            int timeoutMs = call.request.reading().export() == null
                     ? limits.timeoutMs()
                     : limits.export().timeoutMs();
             return new Admitted(call, database, new CallDeadline(time, call.caller, startNanos, timeoutMs));
@@ -90,17 +90,20 @@ sealed interface Stage {
     }
 
     default boolean changesProduction() {
-        return request().tool().writes() && !request().dryRun() && connection().isProduction();
+        return request().tool().writes()
+                && !request().writing().dryRun()
+                && connection().isProduction();
     }
 
     default int wantedRows() {
         Limits limits = connection().limits();
-        if (request().export() != null) {
+        if (request().reading().export() != null) {
             return Math.min(
-                    Objects.requireNonNullElse(request().limit(), Integer.MAX_VALUE),
+                    Objects.requireNonNullElse(request().reading().limit(), Integer.MAX_VALUE),
                     limits.export().rows());
         }
-        return Math.min(Objects.requireNonNullElse(request().limit(), limits.defaultRows()), limits.maxRows());
+        return Math.min(
+                Objects.requireNonNullElse(request().reading().limit(), limits.defaultRows()), limits.maxRows());
     }
 
     /** Lends the catalog, in which names resolve as they will for this call. */
@@ -118,12 +121,15 @@ sealed interface Stage {
                 Value.of(connection().name()),
                 Value.of(request.schema()),
                 Value.of(request.target()),
-                Value.of(request.search()),
-                Value.of(request.compare()),
+                Value.of(request.survey().search()),
+                Value.of(request.survey().compare()),
                 Value.of(request.query()),
-                Value.of(request.undo()),
+                Value.of(request.writing().undo()),
                 new Value.Arr(request.params()),
-                Value.of(request.explain()),
-                Value.of(request.export() == null ? null : request.export() + " " + wantedRows()))));
+                Value.of(request.reading().explain()),
+                Value.of(
+                        request.reading().export() == null
+                                ? null
+                                : request.reading().export() + " " + wantedRows()))));
     }
 }

@@ -185,8 +185,6 @@ class ApprovalTest {
     }
 
     private void dryRun(Tool tool) {
-        rig.answer(new Request(
-                tool, null, DELETE, List.of(), null, null, null, null, null, false, true, null, null, null, null, null,
-                List.of(), null));
+        rig.answer(Request.of(tool, null, DELETE).with(new Request.Writing(true, null, null)));
     }
 }

@@ -125,25 +125,8 @@ class ExportTest {
     }
 
     private Answer export(Tool tool, Integer limit) {
-        return rig.answer(new Request(
-                tool,
-                null,
-                "SELECT * FROM orders",
-                List.of(),
-                null,
-                null,
-                null,
-                limit,
-                null,
-                false,
-                false,
-                null,
-                null,
-                null,
-                ExportFormat.CSV,
-                null,
-                List.of(),
-                null));
+        return rig.answer(Request.of(tool, null, "SELECT * FROM orders")
+                .with(new Request.Reading(limit, null, false, ExportFormat.CSV)));
     }
 
     private String budgetLeft() {

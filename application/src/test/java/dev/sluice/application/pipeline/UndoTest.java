@@ -168,9 +168,7 @@ class UndoTest {
     }
 
     private String answer(Tool tool, String query, String id) {
-        Request request = new Request(
-                tool, null, query, List.of(), null, null, null, null, null, false, false, id, null, null, null, null,
-                List.of(), null);
+        Request request = Request.of(tool, null, query).with(new Request.Writing(false, id, null));
         return rig.answer(request) instanceof Answer.Failure(Code code, String message)
                 ? code.label() + ": " + message
                 : "ok";

@@ -81,7 +81,7 @@ public record SavedQuery(
     /** Whether the request is one that this query makes. It may have been made before the config changed. */
     public boolean makes(Request request) {
         String text = Objects.requireNonNullElse(request.query(), "");
-        return name.equals(request.saved())
+        return name.equals(request.subject().saved())
                 && connection.name().equals(request.connection())
                 && Objects.equals(target, request.target())
                 && Objects.equals(schema, request.schema())
@@ -98,7 +98,17 @@ public record SavedQuery(
      * @param controls gives the cursor, and whether to export or make a dry run
      */
     public Request request(Request controls, List<Value> values, Json json) {
-        return controls.asSaved(this, binds() ? query : filledWith(values, json), binds() ? values : List.of());
+        Request.Subject subject = binds()
+                ? new Request.Subject(query, values, target, schema, name)
+                : new Request.Subject(filledWith(values, json), List.of(), target, schema, name);
+        return new Request(
+                tool,
+                connection.name(),
+                subject,
+                controls.reading(),
+                controls.writing(),
+                Request.Survey.NONE,
+                controls.notes());
     }
 
     private boolean binds() {

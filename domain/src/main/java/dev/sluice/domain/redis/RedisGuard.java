@@ -21,7 +21,7 @@ public final class RedisGuard implements Guard {
 
     @Override
     public Operation judge(Request request) {
-        if (request.explain()) {
+        if (request.reading().explain()) {
             throw Code.BAD_ARGUMENT.refusal(
                     "Redis has no plans. Leave explain out; db_schema shows a key's type and size.");
         }

@@ -31,7 +31,7 @@ public record AccessRequest(
 
     /** Whether it is a write that is meant to last, and so no dry run or plan. */
     public boolean changesData() {
-        return request.tool().writes() && !request.dryRun();
+        return request.tool().writes() && !request.writing().dryRun();
     }
 
     /** The tables that a name leads to, with their schemas. Without facts about it, that is the name as it stands. */

@@ -79,7 +79,7 @@ public final class SqlGuard implements Guard {
             if (plansSelect) {
                 traits.add(SqlStatement.Trait.PLANS_SELECT_INSTEAD);
             }
-            if (request.explain()
+            if (request.reading().explain()
                     && parsed.statement() instanceof Statement.Explain plan
                     && !plan.analyzes()
                     && tokens.source(0, tokens.size()).startsWith(dialect.explain())) {
@@ -128,9 +128,9 @@ public final class SqlGuard implements Guard {
         Optional<String> pragma =
                 batch.size() == 1 && dialect.has(Quirk.PRAGMAS) ? Pragmas.asQuery(batch.getFirst()) : Optional.empty();
         if (pragma.isPresent()) {
-            return Batch.split((request.explain() ? dialect.explain() : "") + pragma.get(), dialect);
+            return Batch.split((request.reading().explain() ? dialect.explain() : "") + pragma.get(), dialect);
         }
-        return request.explain() && !batch.getFirst().at("EXPLAIN")
+        return request.reading().explain() && !batch.getFirst().at("EXPLAIN")
                 ? Batch.split(dialect.explain() + sql, dialect)
                 : batch;
     }

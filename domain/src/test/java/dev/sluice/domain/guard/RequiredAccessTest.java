@@ -47,25 +47,7 @@ class RequiredAccessTest {
             case "redis" -> new RedisGuard();
             default -> new MongoGuard(TestJson.JSON);
         };
-        Request request = new Request(
-                Tool.DB_WRITE,
-                null,
-                query,
-                List.of(),
-                "a",
-                null,
-                null,
-                null,
-                null,
-                false,
-                false,
-                null,
-                null,
-                null,
-                null,
-                null,
-                List.of(),
-                null);
+        Request request = Request.of(Tool.DB_WRITE, null, null).with(new Request.Subject(query, List.of(), "a", null));
 
         assertThat(guard.judge(request).needs().accesses())
                 .filteredOn(access -> access.permission().writes())

@@ -32,7 +32,7 @@ public final class MongoGuard implements Guard {
         if (written.explain() && request.tool().writes()) {
             throw Code.WRONG_TOOL.refusal("explain() changes nothing. Use a query tool, or dry_run in its place.");
         }
-        boolean explain = request.explain() || written.explain();
+        boolean explain = request.reading().explain() || written.explain();
         if (request.schema() != null) {
             Namespaces.database(request.schema());
         }

@@ -50,7 +50,11 @@ public final class SearchGuard implements Guard {
         if (target == null) {
             throw Code.BAD_ARGUMENT.refusal("target is required: " + FORM + " db_schema lists the indices.");
         }
-        return new SearchOperation(IndexNames.ofTarget(target), body(request.query()), request.explain(), json);
+        return new SearchOperation(
+                IndexNames.ofTarget(target),
+                body(request.query()),
+                request.reading().explain(),
+                json);
     }
 
     @Override

@@ -57,25 +57,8 @@ class MongoMaskingTest {
 
     private static String outcome(String connection, String collection, String query) {
         try {
-            Request request = new Request(
-                    Tool.DB_QUERY,
-                    null,
-                    query,
-                    List.of(),
-                    collection,
-                    "shop",
-                    null,
-                    null,
-                    null,
-                    false,
-                    false,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    List.of(),
-                    null);
+            Request request = Request.of(Tool.DB_QUERY, null, null)
+                    .with(new Request.Subject(query, List.of(), collection, "shop"));
             MongoOperation operation = (MongoOperation) new MongoGuard(TestJson.JSON).judge(request);
             if (operation.needs().writes()) {
                 return "permission_denied";

@@ -66,25 +66,8 @@ class SearchCasesTest {
 
     private static String outcome(FixtureIndices indices, String target, String body) {
         try {
-            Request request = new Request(
-                    Tool.DB_QUERY,
-                    null,
-                    body,
-                    List.of(),
-                    target,
-                    null,
-                    null,
-                    null,
-                    null,
-                    false,
-                    false,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    List.of(),
-                    null);
+            Request request =
+                    Request.of(Tool.DB_QUERY, null, null).with(new Request.Subject(body, List.of(), target, null));
             Operation operation = new SearchGuard(TestJson.JSON).judge(request);
             CatalogFacts facts = indices.facts(operation.needs().tables());
             for (TableName name : operation.needs().tables()) {
