@@ -40,6 +40,7 @@ public final class FaultProxy implements AutoCloseable {
             Unchecked.get(() -> new ServerSocket(0, 200, InetAddress.getLoopbackAddress()));
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final AtomicInteger accepted = new AtomicInteger();
+    private final AtomicInteger waits = new AtomicInteger();
     private final AtomicReference<@Nullable Trap> trap = new AtomicReference<>();
     private volatile Mode mode = Mode.FORWARD;
     private volatile Duration delay = Duration.ZERO;
@@ -71,6 +72,11 @@ public final class FaultProxy implements AutoCloseable {
     /** How many connections have ever arrived. */
     public int accepted() {
         return accepted.get();
+    }
+
+    /** How many round trips have followed one another. Those that are under way together count as one. */
+    public int waits() {
+        return waits.get();
     }
 
     /** How many are open now. */
@@ -168,6 +174,7 @@ public final class FaultProxy implements AutoCloseable {
         private final Socket server = new Socket();
         private volatile boolean cutAtReply;
         private volatile boolean vanished;
+        private volatile int waitsAtRequest;
         private final ExecutorService inTransit =
                 Executors.newSingleThreadExecutor(Thread.ofVirtual().factory());
 
@@ -211,6 +218,7 @@ public final class FaultProxy implements AutoCloseable {
                     }
                 }
                 note(buffer, count);
+                waitsAtRequest = waits.get();
                 forward(Arrays.copyOf(buffer, count));
             }
         }
@@ -249,6 +257,7 @@ public final class FaultProxy implements AutoCloseable {
             byte[] buffer = new byte[65536];
             for (int count = read(server, buffer); count > 0 && !cutAtReply; count = read(server, buffer)) {
                 trip = null;
+                waits.accumulateAndGet(waitsAtRequest + 1, Math::max);
                 int sent = 0;
                 for (; sent < count && mode == Mode.DRIP; sent++) {
                     client.getOutputStream().write(buffer[sent]);

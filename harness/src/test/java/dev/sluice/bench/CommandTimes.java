@@ -41,6 +41,9 @@ final class CommandTimes {
         String refused = sluice.auditText().lines().toList().getLast();
         quick(sluice, "SQLite", "doctor");
         quick(sluice, "refuse", "verify");
+        quick(sluice, "shop", "list");
+        quick(sluice, "journal", "undo");
+        quick(sluice, "waiting", "approve");
         quick(sluice, "db_query", "register", "claude-code");
         quick(sluice, "***", "demo");
 

@@ -5,37 +5,39 @@ import dev.sluice.testing.Server;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.opentest4j.TestAbortedException;
 
 /** Times the parts that are named, or all of them, and prints Markdown tables. */
 public final class Wide {
-    private static final List<String> PARTS = List.of(
-            "postgresql",
-            "mysql",
-            "mariadb",
-            "sqlite",
-            "redis",
-            "mongodb",
-            "opensearch",
-            "advice",
-            "guard",
-            "commands",
-            "history");
+    private static final List<String> ENGINES =
+            List.of("postgresql", "mysql", "mariadb", "sqlite", "redis", "mongodb", "opensearch");
+
+    private static final List<String> PARTS = Stream.concat(
+                    ENGINES.stream(), Stream.of("advice", "guard", "commands", "history"))
+            .toList();
 
     private Wide() {}
 
     public static void main(String[] arguments) throws Exception {
         Path cache = Path.of(arguments[0]);
-        List<String> parts = arguments.length == 1 ? PARTS : List.of(arguments).subList(1, arguments.length);
-        if (!PARTS.containsAll(parts)) {
-            System.err.println("Cannot time " + String.join(" ", parts) + ". Choose from: " + String.join(" ", PARTS));
+        boolean tools = arguments.length > 1 && arguments[1].equals("tools");
+        List<String> named = List.of(arguments).subList(tools ? 2 : 1, arguments.length);
+        List<String> known = tools ? ENGINES : PARTS;
+        List<String> parts = named.isEmpty() ? known : named;
+        if (!known.containsAll(parts)) {
+            System.err.println("Cannot time " + String.join(" ", parts) + ". Choose from: " + String.join(" ", known));
             System.exit(2);
         }
         for (String part : parts) {
             System.out.println("\n## " + part);
             long start = System.nanoTime();
             try {
-                run(cache, part);
+                if (tools) {
+                    ToolTimes.print(cache, Backend.valueOf(part.toUpperCase(Locale.ROOT)));
+                } else {
+                    run(cache, part);
+                }
             } catch (TestAbortedException missing) {
                 System.out.println("\nSkipped: " + missing.getMessage());
             }
