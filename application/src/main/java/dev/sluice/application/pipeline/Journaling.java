@@ -88,7 +88,7 @@ final class Journaling {
         Instant now = now();
         JournalEntry entry = new JournalEntry(
                 "u" + HexFormat.of().toHexDigits(new SecureRandom().nextLong()),
-                call.call().caller.requester().user(),
+                call.call().caller.identity().qualifiedId(),
                 call.connection().name(),
                 identity(call.connection()),
                 (undo == null ? "" : "undo of " + undo.entry().id() + ": ") + EffectWording.of(effects),

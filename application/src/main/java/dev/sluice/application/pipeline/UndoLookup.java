@@ -47,7 +47,7 @@ final class UndoLookup {
         JournalEntry entry = Optional.of(id)
                 .filter(Journaling::isId)
                 .flatMap(journal::find)
-                .filter(found -> person.isLocal() || found.owner().equals(person.id()))
+                .filter(found -> person.isLocal() || found.owner().equals(person.qualifiedId()))
                 .orElseThrow(UndoLookup::unknown);
         Undoer undoer = call.database()
                 .undoer()

@@ -8,6 +8,7 @@ import dev.sluice.application.port.out.TicketDecision;
 import dev.sluice.domain.connection.Budget;
 import dev.sluice.domain.connection.Env;
 import dev.sluice.domain.connection.WritePolicy;
+import dev.sluice.domain.guard.Request;
 import dev.sluice.domain.guard.Tool;
 import dev.sluice.domain.identity.Audience;
 import dev.sluice.domain.identity.Identity;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where a call of a shared server's person differs from one on their own machine. */
 class SharedCallsTest {
@@ -83,6 +85,34 @@ class SharedCallsTest {
         signIn("ben");
         assertThat(rig.call(Tool.DB_QUERY_PROD, READ)).isEqualTo("ok");
         assertThat(rig.audited("user")).isEqualTo("'token:ben'");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ana", "local:ana", ""})
+    void whatWasDoneOverStdioIsNotTheirsWhateverTheProviderCallsThem(String name) {
+        People.Entry entry = new People.Entry(name, Identity.Source.PROVIDER, false, name);
+        rig.audience = new Audience(new People(List.of(entry)), People.NOBODY);
+        rig.budget = new Budget(2, 100, 100, 60);
+        rig.store.undoes = true;
+        rig.identity = Identity.local("ana");
+        assertThat(rig.call(Tool.DB_WRITE, DELETE)).isEqualTo("ok");
+        rig.store.keys.add(9L);
+        rig.call(Tool.DB_WRITE_PROD, DELETE);
+        rig.verdicts.add(new TicketDecision("t1", rig.tickets.get("t1"), true, "ana", ""));
+        rig.call(Tool.DB_QUERY_PROD, READ);
+        assertThat(rig.call(Tool.DB_QUERY_PROD, READ)).isEqualTo("budget_exhausted");
+        assertThat(rig.audit.getLast().get("user")).isNull();
+        String id = rig.journal.entries.keySet().iterator().next();
+        Request undo = Request.of(Tool.DB_WRITE, null, null).with(new Request.Writing(false, id, null));
+
+        rig.identity = new Identity(name, Set.of(), Identity.Source.PROVIDER);
+        assertThat(rig.answer(undo).toString()).contains("The journal has no write with that id");
+        assertThat(rig.call(Tool.DB_QUERY_PROD, READ)).isEqualTo("ok");
+        assertThat(rig.call(Tool.DB_WRITE_PROD, DELETE)).isEqualTo("approval_required");
+
+        rig.identity = Identity.local("ana");
+        rig.store.keys.clear();
+        assertThat(Rig.code(rig.answer(undo))).isEqualTo("ok");
     }
 
     @Test

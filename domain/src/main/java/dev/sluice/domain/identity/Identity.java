@@ -42,6 +42,14 @@ public record Identity(String name, Set<String> groups, Source source) {
         };
     }
 
+    /**
+     * As {@link #id}, for a record that is kept over stdio and on a shared server alike, and that grants something. The
+     * system's {@code ana} is {@code local:ana} there, since the provider's {@code ana} may be somebody else.
+     */
+    public String qualifiedId() {
+        return isLocal() ? "local:" + name : id();
+    }
+
     /** Whose budget and tickets their calls use. On one machine nobody is told apart, so all have the same. */
     public String owner() {
         return isLocal() ? "" : id();

@@ -6,7 +6,7 @@ import java.time.Instant;
  * One write in the {@link Journal}. Nothing here is a stored value. The rows, and the access that the write needed, are in
  * the entry's contents.
  *
- * @param owner who made the write
+ * @param owner who made the write, as {@link dev.sluice.domain.identity.Identity#qualifiedId} has it
  * @param connection the name of the connection that it ran on
  * @param database a digest that is the same only for the same database, whatever the connection is called
  * @param summary what it did, as in "delete 1 row from customers"
