@@ -1,6 +1,6 @@
 package dev.sluice.adapter.web;
 
-import dev.sluice.adapter.common.rate.Pace;
+import dev.sluice.adapter.common.rate.Paces;
 import dev.sluice.domain.identity.Identity;
 import java.util.LinkedHashMap;
 import java.util.Optional;
@@ -18,22 +18,18 @@ final class VisitLimits {
     /** A form that arrives slowly holds one of the threads that agents' calls need too. */
     private static final int MOST_OPEN_OF_STRANGERS = 32;
 
-    private final int requestsPerMinute;
-    private final LongSupplier clock;
+    private final Paces paces;
     private final Semaphore strangers = new Semaphore(MOST_OPEN_OF_STRANGERS);
-    private final SequencedMap<String, Pace> paces = new LinkedHashMap<>();
     private final SequencedMap<String, String> peopleBySession = new LinkedHashMap<>();
 
     VisitLimits(int requestsPerMinute, LongSupplier clock) {
-        this.requestsPerMinute = requestsPerMinute;
-        this.clock = clock;
+        this.paces = new Paces(requestsPerMinute, clock);
     }
 
     /** Serves a request and returns 0, or returns how many seconds its sender should wait. */
     long serve(String address, String session, Runnable work) {
         Optional<String> person = personOf(session);
-        long wait = paceOf(person.map(id -> "person " + id).orElse("address " + address))
-                .take(clock.getAsLong());
+        long wait = paces.take(person.map(id -> "person " + id).orElse("address " + address));
         if (wait > 0) {
             return wait;
         }
@@ -54,23 +50,13 @@ final class VisitLimits {
 
     /** It lets nobody in: each request is still checked. */
     synchronized void recognize(String session, Identity person) {
-        remember(peopleBySession, session, person.id());
+        peopleBySession.putLast(session, person.id());
+        if (peopleBySession.size() > MOST_REMEMBERED) {
+            peopleBySession.pollFirstEntry();
+        }
     }
 
     private synchronized Optional<String> personOf(String session) {
         return Optional.ofNullable(peopleBySession.get(session));
-    }
-
-    private synchronized Pace paceOf(String sender) {
-        Pace pace = paces.computeIfAbsent(sender, _ -> new Pace(requestsPerMinute, clock.getAsLong()));
-        remember(paces, sender, pace);
-        return pace;
-    }
-
-    private static <T> void remember(SequencedMap<String, T> latest, String key, T value) {
-        latest.putLast(key, value);
-        if (latest.size() > MOST_REMEMBERED) {
-            latest.pollFirstEntry();
-        }
     }
 }

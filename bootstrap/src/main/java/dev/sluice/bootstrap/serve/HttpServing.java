@@ -1,6 +1,7 @@
 package dev.sluice.bootstrap.serve;
 
 import dev.sluice.adapter.common.oidc.OidcProvider;
+import dev.sluice.adapter.common.rate.Paces;
 import dev.sluice.adapter.common.tls.TlsMaterial;
 import dev.sluice.adapter.mcp.ToolEndpoint;
 import dev.sluice.adapter.mcp.http.Bearers;
@@ -114,7 +115,9 @@ public final class HttpServing {
         Supplier<People> auditors =
                 () -> live.with(wiring -> wiring.config().server().auditors());
         List<Handler> pages = List.of(console.handler(provider, server.requestsPerMinute()));
-        return new Routes(origin, new Bearers(console.tokens(), provider, origin), mcp, metrics, auditors, pages, log);
+        Paces falseTokens = new Paces(server.requestsPerMinute(), live.time()::nanos);
+        Bearers bearers = new Bearers(console.tokens(), provider, origin, falseTokens);
+        return new Routes(origin, bearers, mcp, metrics, auditors, pages, log);
     }
 
     private synchronized void reload(HttpListener listener) {

@@ -23,6 +23,7 @@ import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
+import com.nimbusds.jwt.proc.ExpiredJWTException;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.identity.Identity;
@@ -128,7 +129,8 @@ public final class OidcProvider {
                     ? new InvalidToken("The token is signed with a key that the provider does not list.")
                     : unreachable("its keys could not be fetched");
         } catch (BadJOSEException | JOSEException e) {
-            throw new InvalidToken("The token is not valid here: " + e.getMessage() + ".");
+            throw new InvalidToken(
+                    "The token is not valid here: " + e.getMessage() + ".", e instanceof ExpiredJWTException);
         }
     }
 

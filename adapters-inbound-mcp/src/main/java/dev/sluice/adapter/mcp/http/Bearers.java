@@ -2,6 +2,7 @@ package dev.sluice.adapter.mcp.http;
 
 import dev.sluice.adapter.common.oidc.InvalidToken;
 import dev.sluice.adapter.common.oidc.OidcProvider;
+import dev.sluice.adapter.common.rate.Paces;
 import dev.sluice.application.port.out.IssuedTokens;
 import dev.sluice.application.port.out.Log;
 import dev.sluice.domain.failure.Refusal;
@@ -9,6 +10,7 @@ import dev.sluice.domain.identity.Identity;
 import dev.sluice.domain.value.Fields;
 import dev.sluice.domain.value.Value;
 import java.net.URI;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.eclipse.jetty.http.HttpHeader;
@@ -22,14 +24,19 @@ public final class Bearers {
 
     private static final String SCHEME = "Bearer ";
 
+    /** A sender who ignores a 429 still gets only one try a second from each connection. */
+    private static final Duration PAUSE = Duration.ofSeconds(1);
+
     private final IssuedTokens tokens;
     private final @Nullable OidcProvider provider;
     private final URI origin;
+    private final Paces falseTokens;
 
-    public Bearers(IssuedTokens tokens, @Nullable OidcProvider provider, URI origin) {
+    public Bearers(IssuedTokens tokens, @Nullable OidcProvider provider, URI origin, Paces falseTokens) {
         this.tokens = tokens;
         this.provider = provider;
         this.origin = origin;
+        this.falseTokens = falseTokens;
     }
 
     /** Asks the store and the provider now, so that the operator hears of a fault before the first person meets it. */
@@ -53,6 +60,7 @@ public final class Bearers {
         try {
             return holderOf(header.substring(SCHEME.length()).strip());
         } catch (InvalidToken invalid) {
+            limit(invalid, Request.getRemoteAddr(request));
             throw unauthorized(List.of("error=\"invalid_token\""), String.valueOf(invalid.getMessage()));
         }
     }
@@ -85,6 +93,22 @@ public final class Bearers {
                     + " removed, and ask for one without --console.");
         }
         return holder.identity();
+    }
+
+    /**
+     * Behind a proxy, everyone has a stranger's address. So only a token that has failed is counted or held up, and not one
+     * that has merely expired: its client needs the 401 to fetch a new one.
+     */
+    private void limit(InvalidToken invalid, String address) {
+        long seconds = invalid.isExpired() ? 0 : falseTokens.take(address);
+        if (seconds > 0) {
+            throw new Rejection(
+                            HttpStatus.TOO_MANY_REQUESTS_429,
+                            invalid.getMessage()
+                                    + " Too many such tokens have come from this address (requests_per_minute).")
+                    .with(HttpHeader.RETRY_AFTER, Long.toString(seconds))
+                    .after(PAUSE);
+        }
     }
 
     private Rejection unauthorized(List<String> error, String reason) {

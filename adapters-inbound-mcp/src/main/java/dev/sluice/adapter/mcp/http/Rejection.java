@@ -4,6 +4,7 @@ import dev.sluice.adapter.mcp.OutgoingMessages;
 import dev.sluice.domain.value.Value;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import java.io.Serial;
+import java.time.Duration;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.server.Response;
@@ -17,6 +18,7 @@ final class Rejection extends RuntimeException {
     private final int status;
     private final transient Value error;
     private final transient HttpFields.Mutable headers = HttpFields.build();
+    private Duration pause = Duration.ZERO;
 
     Rejection(int status, String reason) {
         this(status, OutgoingMessages.error(null, ErrorCodes.INVALID_REQUEST, reason, null));
@@ -33,7 +35,21 @@ final class Rejection extends RuntimeException {
         return this;
     }
 
+    /** Holds the answer back. No thread waits meanwhile. */
+    Rejection after(Duration wait) {
+        pause = wait;
+        return this;
+    }
+
     void send(Response response, Callback callback) {
+        if (pause.isZero()) {
+            write(response, callback);
+        } else {
+            response.getRequest().getComponents().getScheduler().schedule(() -> write(response, callback), pause);
+        }
+    }
+
+    private void write(Response response, Callback callback) {
         response.getHeaders().add(headers);
         // Jetty closes a connection whose body was not read. Unless the client is told, it loses its next request
         // there.
