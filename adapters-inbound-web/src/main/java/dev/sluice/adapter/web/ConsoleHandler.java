@@ -32,6 +32,7 @@ public final class ConsoleHandler extends Handler.Abstract {
     private final Lender lender;
     private final VisitLimits limits;
     private final InstantSource clock;
+    private final Consumer<RuntimeException> failures;
     private final List<WebRoute> routes;
 
     /** Lends the ports of the config that is in force, which may be another for the next request. */
@@ -46,18 +47,21 @@ public final class ConsoleHandler extends Handler.Abstract {
      * Makes the console.
      *
      * @param provider null if it has no single sign-on
+     * @param failures is told of those that a page must not explain
      */
     public ConsoleHandler(
             Lender lender,
             BrowserSessions sessions,
             @Nullable ProviderLogin provider,
             int requestsPerMinute,
-            InstantSource clock) {
+            InstantSource clock,
+            Consumer<RuntimeException> failures) {
         this.sessions = sessions;
         this.signIn = new SignInRoutes(sessions, provider);
         this.lender = lender;
         this.limits = new VisitLimits(requestsPerMinute, System::nanoTime);
         this.clock = clock;
+        this.failures = failures;
         this.routes = List.of(
                 page("GET /approvals", PageRoutes::approvals),
                 page("GET /approvals/*", PageRoutes::ticket),
@@ -118,13 +122,21 @@ public final class ConsoleHandler extends Handler.Abstract {
         } catch (Refusal refusal) {
             if (visit.viewer == null && refusal.code() == Code.STATE_FAILED) {
                 // Its words may name a host, so they go to the server's log and not to a stranger.
-                throw refusal;
+                failures.accept(refusal);
+                visit.refuse(
+                        HttpStatus.SERVICE_UNAVAILABLE_503,
+                        "Sluice cannot reach its state store",
+                        "Nothing was done. Try again later. The server's log has the cause.");
+                return;
             }
             int status = switch (refusal.code()) {
                 case BAD_ARGUMENT, TOO_LARGE -> HttpStatus.BAD_REQUEST_400;
                 default -> refusal.code().isDecision() ? HttpStatus.FORBIDDEN_403 : HttpStatus.SERVICE_UNAVAILABLE_503;
             };
             visit.refuse(status, "That did not work", Visible.line(refusal.getMessage()));
+        } catch (RuntimeException fault) {
+            failures.accept(fault);
+            visit.refuse(HttpStatus.INTERNAL_SERVER_ERROR_500, "That did not work", "The request failed in Sluice.");
         }
     }
 

@@ -114,7 +114,7 @@ public final class HttpServing {
                         live.time()::nanos));
         Supplier<People> auditors =
                 () -> live.with(wiring -> wiring.config().server().auditors());
-        List<Handler> pages = List.of(console.handler(provider, server.requestsPerMinute()));
+        List<Handler> pages = List.of(console.handler(provider, server.requestsPerMinute(), log));
         Paces falseTokens = new Paces(server.requestsPerMinute(), live.time()::nanos);
         Bearers bearers = new Bearers(console.tokens(), provider, origin, falseTokens);
         return new Routes(origin, bearers, mcp, metrics, auditors, pages, log);

@@ -1,5 +1,6 @@
 package dev.sluice.bootstrap.serve;
 
+import dev.sluice.adapter.common.rate.SparseWarnings;
 import dev.sluice.adapter.mcp.http.HttpListener;
 import dev.sluice.adapter.web.ConsoleHandler;
 import dev.sluice.adapter.web.signin.BrowserSessions;
@@ -32,7 +33,8 @@ public record LocalConsole(ConfigSource source, TextLog log, Terminal terminal) 
                     sessions,
                     null,
                     ServerConfig.STANDARD.requestsPerMinute(),
-                    InstantSource.system()));
+                    InstantSource.system(),
+                    new SparseWarnings(log)::failed));
             live.keepTrailIndexed();
             terminal.out()
                     .println("Open this link. It serves once, within ten minutes. Enter gives another; Ctrl-C ends.");

@@ -88,7 +88,7 @@ class ConsoleIT {
     static List<String> routes() {
         InstantSource clock = InstantSource.system();
         BrowserSessions sessions = new BrowserSessions(URI.create(ORIGIN), new ProcessSignIns(), null, clock);
-        return new ConsoleHandler(_ -> {}, sessions, null, 1, clock).routes();
+        return new ConsoleHandler(_ -> {}, sessions, null, 1, clock, _ -> {}).routes();
     }
 
     @ParameterizedTest

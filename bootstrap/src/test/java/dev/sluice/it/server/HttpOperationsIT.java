@@ -141,6 +141,13 @@ class HttpOperationsIT {
                     () -> SharedServer.send(server.post(token, Rpc.request(1, "ping", "")))
                                     .statusCode()
                             == 503);
+            HttpResponse<String> page = SharedServer.send(server.request("/sign-in", null)
+                    .header("Origin", server.origin())
+                    .header("Content-Type", "application/x-www-form-urlencoded")
+                    .POST(HttpRequest.BodyPublishers.ofString("token=" + token)));
+            assertThat(page.statusCode()).isEqualTo(503);
+            assertThat(page.headers().firstValue("Content-Type")).hasValue("text/html;charset=utf-8");
+            assertThat(page.body()).contains("cannot reach its state store").doesNotContain(STATE.name());
         } finally {
             SHOP.execute("ALTER DATABASE " + STATE.name() + " ALLOW_CONNECTIONS true");
         }

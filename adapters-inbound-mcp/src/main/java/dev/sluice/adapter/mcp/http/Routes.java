@@ -2,6 +2,7 @@ package dev.sluice.adapter.mcp.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.adapter.common.rate.SparseWarnings;
 import dev.sluice.application.port.out.Log;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.identity.People;
@@ -9,7 +10,6 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -21,7 +21,6 @@ import org.eclipse.jetty.util.Callback;
 /** Every request passes here. What is for no route of the server's own goes on to the console's pages. */
 public final class Routes extends Handler.Sequence {
     private static final Duration HEARTBEAT = Duration.ofMillis(250);
-    private static final Duration BETWEEN_WARNINGS = Duration.ofSeconds(5);
 
     private final Set<String> origins;
     private final Bearers bearers;
@@ -29,7 +28,7 @@ public final class Routes extends Handler.Sequence {
     private final ServerMetrics metrics;
     private final Supplier<People> auditors;
     private final Log log;
-    private final AtomicLong quietUntil = new AtomicLong(System.nanoTime());
+    private final SparseWarnings warnings;
 
     public Routes(
             URI origin,
@@ -48,6 +47,7 @@ public final class Routes extends Handler.Sequence {
         this.metrics = metrics;
         this.auditors = auditors;
         this.log = log;
+        this.warnings = new SparseWarnings(log);
         metrics.watch(mcp);
     }
 
@@ -60,14 +60,14 @@ public final class Routes extends Handler.Sequence {
             rejection.send(response, callback);
         } catch (Refusal failure) {
             // Its words may name a host, and the sender has not yet proved who they are.
-            warn("A request could not be served. " + failure.getMessage());
+            warnings.failed(failure);
             new Rejection(
                             HttpStatus.SERVICE_UNAVAILABLE_503,
                             "Sluice cannot reach its state store or its identity"
                                     + " provider, so nothing was run. Try again later. Its log has the cause.")
                     .send(response, callback);
         } catch (RuntimeException fault) {
-            warn("A request failed with " + fault.getClass().getName() + ".");
+            warnings.failed(fault);
             new Rejection(HttpStatus.INTERNAL_SERVER_ERROR_500, "The request failed in Sluice.")
                     .send(response, callback);
         }
@@ -113,15 +113,6 @@ public final class Routes extends Handler.Sequence {
                             HttpStatus.NOT_FOUND_404, "There is nothing here. MCP is at " + McpRoute.PATH + ".");
                 }
             }
-        }
-    }
-
-    /** During an outage every request fails, and anyone can send one, so not each gets a line. */
-    private void warn(String message) {
-        long now = System.nanoTime();
-        long until = quietUntil.get();
-        if (now - until >= 0 && quietUntil.compareAndSet(until, now + BETWEEN_WARNINGS.toNanos())) {
-            log.warn(message);
         }
     }
 
