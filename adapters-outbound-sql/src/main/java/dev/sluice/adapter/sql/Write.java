@@ -49,7 +49,7 @@ final class Write {
         session.begin(request.schema(), statements);
         begun = true;
         if (statements.getFirst().is(Trait.NOT_SENT)) {
-            sink.note("The batch holds no statement to run.");
+            sink.note("The batch holds no statement to run, so nothing was changed.");
             return OptionalLong.of(0);
         }
         WriteReading reading = WriteReading.on(session, pool, vendor, request);

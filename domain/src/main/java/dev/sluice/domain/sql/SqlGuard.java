@@ -118,6 +118,9 @@ public final class SqlGuard implements Guard {
     private List<Tokens> split(Request request) {
         String sql = text(request);
         List<Tokens> batch = Batch.split(sql, dialect);
+        if (batch.isEmpty() && request.tool().writes() && !sql.replace(';', ' ').isBlank()) {
+            return onlyComments(sql);
+        }
         if (batch.isEmpty()) {
             throw Code.BAD_ARGUMENT.refusal("query holds no statement. Give the SQL to run.");
         }
@@ -133,6 +136,15 @@ public final class SqlGuard implements Guard {
         return request.reading().explain() && !batch.getFirst().at("EXPLAIN")
                 ? Batch.split(dialect.explain() + sql, dialect)
                 : batch;
+    }
+
+    /** Frameworks print such a file for a migration that changes nothing. It counts as an empty transaction. */
+    private List<Tokens> onlyComments(String sql) {
+        if (sql.contains(";") && sql.lines().count() == 1 && !sql.strip().startsWith("/*")) {
+            throw Code.BAD_ARGUMENT.refusal("query is one line that starts a comment, so the statement in it would not"
+                    + " run. If its line breaks were lost, send it again with them.");
+        }
+        return Batch.split("BEGIN; COMMIT", dialect);
     }
 
     private String text(Request request) {
