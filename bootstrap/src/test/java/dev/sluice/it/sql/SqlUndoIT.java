@@ -178,6 +178,31 @@ class SqlUndoIT {
     }
 
     @Test
+    void aRowWithoutAKeyIsNamedByItsRowId() throws SQLException {
+        if (backend == Backend.SQLITE) {
+            run(List.of(
+                    "CREATE TABLE notes (body TEXT, password TEXT)",
+                    "INSERT INTO notes VALUES ('a', 'x'), ('b', 'y')"));
+            String updated = id(write("stage", "query", "UPDATE notes SET body = 'c'"));
+            run(List.of("UPDATE notes SET body = 'd' WHERE password = 'y'"));
+
+            assertThat(write("stage", "undo", updated).refused("rows_changed"))
+                    .contains("{\"table\":\"notes\",\"key\":{\"_rowid_\":2}}");
+        }
+    }
+
+    @Test
+    void aMigrationOfOnlyCommentsChangesNothingAndAsksNobody() {
+        for (String connection : List.of("stage", "live")) {
+            var answer = write(connection, "query", "-- This is an empty migration.\n");
+
+            assertThat(answer.json("affected")).isEqualTo("0");
+            assertThat(answer.text()).contains("nothing").doesNotContain("\"undo\"");
+        }
+        assertThat(PROMPTS).isEmpty();
+    }
+
+    @Test
     void laterWorkIsNeverOverwritten() throws SQLException {
         String updated = id(write("stage", "query", "UPDATE people SET name = concat(name, '!')"));
         String inserted = id(write("stage", "query", "INSERT INTO people VALUES (7, 'Di', 'x')"));

@@ -10,6 +10,7 @@ import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.dialect.Dialect;
+import dev.sluice.domain.sql.dialect.Quirk;
 import dev.sluice.domain.sql.lex.Batch;
 import dev.sluice.domain.sql.lineage.MaskAnalysis;
 import dev.sluice.domain.sql.read.Parsed;
@@ -24,6 +25,8 @@ import java.util.function.Consumer;
 
 /** Masks a write's sample as {@code SELECT *} from its table would be masked. */
 record RowSampling(TableName table, Dialect dialect) implements Operation {
+    private static final Column ROW_ID = new Column("_rowid_", Column.Kind.NUMBER);
+
     @Override
     public RequiredAccess needs() {
         return RequiredAccess.toRead(Set.of(table));
@@ -40,16 +43,21 @@ record RowSampling(TableName table, Dialect dialect) implements Operation {
                 .findFirst()
                 .orElseThrow(() -> Code.MASKED_COLUMN.refusal("The columns of " + table + " are not known."))
                 .columns();
-        MaskAnalysis analysis = new MaskAnalysis(dialect, masking, facts);
-        String query = "SELECT * FROM " + dialect.quote(table);
-        analysis.check(Parsed.read(Batch.split(query, dialect).getFirst()), _ -> null);
-        MaskPlan plan = analysis.plan(false);
+        MaskPlan plan = planOf("*", masking, facts);
         Set<Integer> masked = plan.maskedColumns(columns);
         Set<String> open = new HashSet<>();
         for (int i = 0; i < columns.size(); i++) {
             if (!masked.contains(i)) {
                 open.add(columns.get(i).name());
             }
+        }
+        // It names a row of a table that has no key, and is not among the columns.
+        if (dialect.has(Quirk.ROW_IDS)
+                && columns.stream().noneMatch(column -> column.name().equalsIgnoreCase(ROW_ID.name()))
+                && planOf(ROW_ID.name(), masking, facts)
+                        .maskedColumns(List.of(ROW_ID))
+                        .isEmpty()) {
+            open.add(ROW_ID.name());
         }
         return new MaskPlan() {
             // The row as it was. As it will be, it has only the columns that change, and so may lack its key.
@@ -85,5 +93,12 @@ record RowSampling(TableName table, Dialect dialect) implements Operation {
                 return true;
             }
         };
+    }
+
+    private MaskPlan planOf(String selected, Masking masking, CatalogFacts facts) {
+        MaskAnalysis analysis = new MaskAnalysis(dialect, masking, facts);
+        String query = "SELECT " + selected + " FROM " + dialect.quote(table);
+        analysis.check(Parsed.read(Batch.split(query, dialect).getFirst()), _ -> null);
+        return analysis.plan(false);
     }
 }
