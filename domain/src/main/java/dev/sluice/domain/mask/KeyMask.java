@@ -128,6 +128,10 @@ public final class KeyMask {
                 || field.name().equals(Value.BASE64)
                 || masking.unmasks(tables, field.name())
                 || (path.contains(".") && masking.unmasks(tables, path));
+        if (!exempt && BarePass.holdsSecret(field.name(), field.value())) {
+            masked.accept(field.name());
+            return MASKED;
+        }
         return apply(field.value(), path, exempt ? null : field.name(), depth + 1);
     }
 

@@ -114,6 +114,7 @@ public final class KeyValueShape {
         }
         int tail = Math.max(key.lastIndexOf('.'), key.lastIndexOf('/')) + 1;
         return (masking.mayMask(key)
+                        || BarePass.isName(key)
                         || (tail > 0 && masking.mayMask(key.substring(tail)))
                         || endsAsSecretSetting(Segments.letters(key)))
                 && !masking.unmasks(List.of(), key);
@@ -150,7 +151,9 @@ public final class KeyValueShape {
     static boolean isSecretIn(Value.Obj object, Value.Field field, Masking masking) {
         return namesValue(field.name())
                 && CredentialTables.mayBeText(new Column(field.name(), KeyMask.kindOf(field.value())))
-                && keysIn(object, field.name()).anyMatch(key -> namesSecret(key, masking));
+                && keysIn(object, field.name())
+                        .anyMatch(
+                                key -> namesSecret(key, masking) && !BarePass.holdsResult(key, field.value(), masking));
     }
 
     /** A document's own id can be its key too: {@code {_id: "SMTP_Password", value: …}}. */

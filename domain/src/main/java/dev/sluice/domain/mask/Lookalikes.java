@@ -31,6 +31,7 @@ final class Lookalikes {
     static boolean standsIn(String name, String value) {
         Matcher variable = VARIABLE.matcher(value);
         return value.endsWith("." + name)
+                || (BarePass.isName(name) && BarePass.isResult(value))
                 || KEYWORD.matcher(value).matches()
                 || PLACEHOLDER.matcher(value).matches()
                 || CALL.matcher(value).matches()

@@ -63,7 +63,9 @@ public final class SecretText {
 
     /** Only the built-in names count: {@code mask = ["users.name"]} says nothing of {@code name=} in a log. */
     private boolean namesSecret(String name) {
-        return BuiltInNames.matches(name, Column.Kind.OTHER) && masking.mayMask(name);
+        return BarePass.isName(name)
+                ? !masking.unmasks(List.of(), name)
+                : BuiltInNames.matches(name, Column.Kind.OTHER) && masking.mayMask(name);
     }
 
     private String replace(String text, IntFunction<String> standIn) {

@@ -3,6 +3,7 @@ package dev.sluice.domain.mask;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.domain.name.Column;
+import dev.sluice.domain.name.Glob;
 import dev.sluice.domain.value.TestJson;
 import dev.sluice.domain.value.Value;
 import java.util.HexFormat;
@@ -47,6 +48,7 @@ class KeyValueShapeTest {
         "logged_in_salt, true",
         "payment/stripe/api_key, true",
         "mail.pw, true",
+        "pass, true",
         "siteurl, false",
         "boarding_pass, false",
         "password_min_length, false",
@@ -63,6 +65,27 @@ class KeyValueShapeTest {
 
         assertThat(keys.apply(new Value.Obj(List.of(key, new Value.Field("value", Value.of("kept"))))))
                 .isEqualTo(new Value.Obj(List.of(key, new Value.Field("value", Value.of(shown)))));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            "open"   | "***"
+            "123456" | "***"
+            true     | true
+            1234567  | 1234567
+            "true"   | "true"
+            "12"     | "12"
+            ""       | ""
+            """)
+    void aBarePassIsMaskedUnlessItIsAFlagOrACount(String stored, String shown) {
+        for (String form : List.of("{\"auth\":{\"user\":\"ann\",\"pass\":#}}", "{\"name\":\"PASS\",\"value\":#}")) {
+            Value value = TestJson.JSON.parse(form.replace("#", stored));
+            Masking opened = new Masking(List.of(), List.of(new Glob("pass")));
+
+            assertThat(keys.apply(value)).isEqualTo(TestJson.JSON.parse(form.replace("#", shown)));
+            assertThat(new KeyMask(opened, null, TestJson.JSON, _ -> {}).apply(value))
+                    .isEqualTo(value);
+        }
     }
 
     @Test

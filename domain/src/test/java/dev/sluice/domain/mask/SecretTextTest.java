@@ -49,6 +49,8 @@ class SecretTextTest {
                 user%5Bpassword%5D=«open»&user[api_key]=«open»
                 Server=db;Pwd=«open»;Database=shop
                 User(name=ann, password=«open»)
+                auth: { user: 'ann', pass: '«open»' } and /in?user=ann&pass=«123456»
+                "user"=>"ann", "pass"=>"«open»"
                 mysql --password=«open» shop
                 backup --user ann --password «hunter22» --api-key «#» -v
                 <db><user>ann</user><password>«two words»</password><wsse:Token>«#»</wsse:Token></db>
@@ -105,6 +107,7 @@ class SecretTextTest {
                 "sk-how-to-write-a-very-long-slug-for-a-blog-post and npm_config_cache",
                 "It starts with -----BEGIN PRIVATE KEY----- and goes on.",
                 "Password: too short",
+                "pass=1532 fail=3, pass: true, Pass=98.5% pass='ok' boarding_pass=A17 second pass: done",
                 "--password reset, and --password --verbose",
                 "<token>word</token> <password>${PW}</password> <password> </password> login <user> <password> <host>",
                 "Password: required",

@@ -1,5 +1,6 @@
 package dev.sluice.domain.sql.lineage;
 
+import dev.sluice.domain.mask.BarePass;
 import dev.sluice.domain.mask.KeyMask;
 import dev.sluice.domain.mask.KeyValueShape;
 import dev.sluice.domain.mask.Masking;
@@ -97,7 +98,9 @@ final class RowKeys {
         }
         List<Value> safe = new ArrayList<>(cells);
         keys.forEach((value, key) -> {
-            if (namesSecret(cells.get(key), inJson.contains(key))) {
+            boolean isResult = cells.get(key) instanceof Value.Text(String name)
+                    && BarePass.holdsResult(name, cells.get(value), masking);
+            if (!isResult && namesSecret(cells.get(key), inJson.contains(key))) {
                 masked.accept(columns.get(value).name());
                 safe.set(value, KeyMask.hide(cells.get(value)));
             }
