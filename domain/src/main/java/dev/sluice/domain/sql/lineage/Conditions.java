@@ -108,16 +108,47 @@ record Conditions(Tokens tokens, IntFunction<@Nullable Value> constants) {
         return tokens.get(at + 1).is("::") && tokens.get(at + 2).is("TEXT") ? at + 3 : at + 1;
     }
 
-    /** The texts of {@code = 'a'} or {@code IN ('a', 'b')}, if the span is exactly that; otherwise none. */
+    /**
+     * The texts of {@code = 'a'}, {@code IN ('a', 'b')} or {@code = ANY (ARRAY['a', 'b'])}, if the span is exactly that;
+     * otherwise none.
+     */
     List<String> equalTexts(Span span) {
         int from = span.from();
-        boolean list = tokens.get(from).is("IN") && tokens.get(from + 1).is("(") && tokens.after(from + 1) == span.to();
-        if (!list && !tokens.get(from).is("=")) {
+        if (tokens.get(from).is("IN")) {
+            return isBracketed("(", from + 1, span.to()) ? texts(from + 2, span.to() - 1, true) : List.of();
+        }
+        if (!tokens.get(from).is("=")) {
             return List.of();
         }
+        return tokens.get(from + 1).is("ANY") && isBracketed("(", from + 2, span.to())
+                ? arrayTexts(from + 3, span.to() - 1)
+                : texts(from + 1, span.to(), false);
+    }
+
+    /** An array that is built of texts, or bound as a list of them. Not {@code '{a,b}'}, which only the engine can read. */
+    private List<String> arrayTexts(int from, int to) {
+        boolean cast = to - from > 4
+                && tokens.get(to - 4).is("::")
+                && tokens.get(to - 3).is("TEXT")
+                && isBracketed("[", to - 2, to);
+        int end = cast ? to - 4 : to;
+        if (tokens.get(from).is("ARRAY") && isBracketed("[", from + 1, end)) {
+            return texts(from + 2, end - 1, true);
+        }
+        return end == from + 1
+                        && constants.apply(from) instanceof Value.Arr(List<Value> items)
+                        && items.stream().allMatch(Value.Text.class::isInstance)
+                ? items.stream().flatMap(Value::strings).toList()
+                : List.of();
+    }
+
+    private boolean isBracketed(String open, int from, int to) {
+        return tokens.get(from).is(open) && tokens.after(from) == to;
+    }
+
+    private List<String> texts(int from, int end, boolean list) {
         List<String> texts = new ArrayList<>();
-        int end = list ? span.to() - 1 : span.to();
-        for (int at = from + (list ? 2 : 1); at < end; at = afterText(at) + 1) {
+        for (int at = from; at < end; at = afterText(at) + 1) {
             String text = text(at);
             if (text == null
                     || !(afterText(at) == end
