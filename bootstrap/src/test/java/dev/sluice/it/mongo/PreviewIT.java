@@ -25,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.bson.BsonDocument;
@@ -99,6 +100,30 @@ class PreviewIT {
 
     private static Answer preview(String name, String query) {
         return write(name, query, "dry_run", true);
+    }
+
+    @Test
+    void thePresentIsWhenTheApprovedWriteRuns() {
+        reset("alone");
+        run(
+                "alone",
+                "{update: 'items', updates: [{q: {_id: 1}, u: {$set: {due: {$date: '2020-01-01T00:00:00Z'}}}},"
+                        + " {q: {_id: 2}, u: {$set: {due: {$date: '2999-01-01T00:00:00Z'}}}}]}");
+        AtomicLong approved = new AtomicLong();
+        person = () -> approved.compareAndSet(0, System.currentTimeMillis());
+
+        Answer answer =
+                write("alone", "db.items.updateMany({due: {$lt: new Date()}}, {$set: {a: new Date(), b: new Date()}})");
+
+        assertThat(answer.json("affected")).isEqualTo("1");
+        assertThat(PROMPTS).singleElement().asString().contains("the time at which the write runs");
+        BsonDocument changed = DATABASES
+                .get("alone")
+                .getCollection("items", BsonDocument.class)
+                .find(BsonDocument.parse("{_id: 1}"))
+                .first();
+        assertThat(changed.getDateTime("a").getValue()).isBetween(approved.get(), System.currentTimeMillis());
+        assertThat(changed.get("b")).isEqualTo(changed.get("a"));
     }
 
     private static void run(String name, String... commands) {

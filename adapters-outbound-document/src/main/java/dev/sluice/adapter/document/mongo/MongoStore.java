@@ -73,7 +73,13 @@ final class MongoStore implements Store {
         if (OperationKill.isAskedBy(request)) {
             return runner.run(request.deadline(), exchange -> new OperationKill(exchange, request, json).preview());
         }
-        return onPrimary(request, (_, write) -> write.preview());
+        return onPrimary(request, (call, write) -> {
+            Preview preview = write.preview();
+            if (call.operation.namesThePresent()) {
+                preview.note("new Date() will be the time at which the write runs, later than in this preview.");
+            }
+            return preview;
+        });
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import org.bson.BSONException;
 import org.bson.BsonArray;
 import org.bson.BsonBoolean;
+import org.bson.BsonDateTime;
 import org.bson.BsonDecimal128;
 import org.bson.BsonDocument;
 import org.bson.BsonDouble;
@@ -27,6 +28,9 @@ final class ToBson {
     private static final Pattern INTEGER = Pattern.compile("-?[0-9]+");
 
     private final Json json;
+
+    /** Read once, so that every command of one operation means the same moment. */
+    private final BsonDateTime now = new BsonDateTime(System.currentTimeMillis());
 
     ToBson(Json json) {
         this.json = json;
@@ -51,6 +55,7 @@ final class ToBson {
             case Value.JsonText(String text) -> new BsonString(text);
             case Value.Arr array ->
                 new BsonArray(array.items().stream().map(this::value).toList());
+            case Value.Obj object when object.equals(ExtendedJson.NOW) -> now;
             case Value.Obj object -> ExtendedJson.isScalar(object) ? scalar(object) : document(object);
         };
     }

@@ -1,11 +1,15 @@
 package dev.sluice.domain.document.mongo;
 
 import dev.sluice.domain.name.Column;
+import dev.sluice.domain.value.Trees;
 import dev.sluice.domain.value.Value;
 import java.util.Set;
 
 /** Tells Extended JSON's wrapped scalars from documents. The guard and the store must agree on this, so both ask here. */
 public final class ExtendedJson {
+    /** What {@code new Date()} is read as. A guard has no clock, so the store puts in the time when it runs the operation. */
+    public static final Value NOW = Trees.object("$date", Value.of("now"));
+
     private static final Set<String> NUMBERS = Set.of("$numberInt", "$numberLong", "$numberDouble", "$numberDecimal");
 
     private static final Set<String> OTHERS = Set.of(

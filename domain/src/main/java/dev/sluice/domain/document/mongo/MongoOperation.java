@@ -52,6 +52,11 @@ public final class MongoOperation implements Operation {
         return !explain && query.body().fields().isEmpty();
     }
 
+    /** Whether it holds {@link ExtendedJson#NOW}. */
+    public boolean namesThePresent() {
+        return Value.andParts(query.body()).anyMatch(ExtendedJson.NOW::equals);
+    }
+
     /** The query as it is sent where nothing is masked. To be looked at only: a store sends {@link #masked}. */
     public MongoQuery asSent() {
         return asSent;

@@ -22,9 +22,9 @@ enum ShellType {
             "ObjectId takes 24 hex digits, in quotes. For a new document, leave _id out to have one made."),
     DATE(
             "ISODate Date",
-            "A date is written out, as in ISODate(\"2026-01-01\") or ISODate(\"2026-01-01T09:30:00Z\"). For the present,"
-                    + " filter with {$expr: {$lt: [\"$due\", \"$$NOW\"]}}, update with {$currentDate: {seen: true}},"
-                    + " or put \"$$NOW\" in a pipeline. An insert needs the time itself."),
+            "A date is written out, as in ISODate(\"2026-01-01\") or ISODate(\"2026-01-01T09:30:00Z\"). new Date() is the present."
+                    + " To reckon from it, filter with {$expr: {$gt: [\"$placed\", {$dateSubtract: {startDate: new Date(),"
+                    + " unit: \"day\", amount: 7}}]}}."),
     INT("NumberInt Int32", "NumberInt takes a whole number of 32 bits."),
     LONG("NumberLong Long", "NumberLong takes a whole number of 64 bits."),
     DOUBLE("Double", "Double takes a number."),

@@ -173,7 +173,8 @@ final class ShellValues {
                         "This is not a value, and nothing is evaluated: there are no variables or functions. Put text"
                                 + " in quotes. The types are " + ShellType.names() + "."));
         if (text.peek() == '(') {
-            return typed(start, type, arguments(deeper(depth, WRAPPING)));
+            List<Value> given = arguments(deeper(depth, WRAPPING));
+            return type == ShellType.DATE && given.isEmpty() ? ExtendedJson.NOW : typed(start, type, given);
         }
         return typed(start, type, List.of());
     }
