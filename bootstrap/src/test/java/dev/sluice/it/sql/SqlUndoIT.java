@@ -179,16 +179,14 @@ class SqlUndoIT {
 
     @Test
     void aRowWithoutAKeyIsNamedByItsRowId() throws SQLException {
-        if (backend == Backend.SQLITE) {
-            run(List.of(
-                    "CREATE TABLE notes (body TEXT, password TEXT)",
-                    "INSERT INTO notes VALUES ('a', 'x'), ('b', 'y')"));
-            String updated = id(write("stage", "query", "UPDATE notes SET body = 'c'"));
-            run(List.of("UPDATE notes SET body = 'd' WHERE password = 'y'"));
+        assumeTrue(backend == Backend.SQLITE);
+        run(List.of(
+                "CREATE TABLE notes (body TEXT, password TEXT)", "INSERT INTO notes VALUES ('a', 'x'), ('b', 'y')"));
+        String updated = id(write("stage", "query", "UPDATE notes SET body = 'c'"));
+        run(List.of("UPDATE notes SET body = 'd' WHERE password = 'y'"));
 
-            assertThat(write("stage", "undo", updated).refused("rows_changed"))
-                    .contains("{\"table\":\"notes\",\"key\":{\"_rowid_\":2}}");
-        }
+        assertThat(write("stage", "undo", updated).refused("rows_changed"))
+                .contains("{\"table\":\"notes\",\"key\":{\"_rowid_\":2}}");
     }
 
     @Test
