@@ -13,9 +13,9 @@ import dev.sluice.application.pipeline.Store;
 import dev.sluice.application.pipeline.Undoer;
 import dev.sluice.application.port.out.AccountReport;
 import dev.sluice.application.port.out.Catalog;
+import dev.sluice.application.port.out.Confirmable;
 import dev.sluice.application.port.out.ConnectionLost;
 import dev.sluice.application.port.out.Deadline;
-import dev.sluice.application.port.out.KeptReplies;
 import dev.sluice.application.port.out.Sink;
 import dev.sluice.application.port.out.WriteProbe;
 import dev.sluice.domain.advice.IndexAdvice;
@@ -66,17 +66,11 @@ final class SqlStore implements Store {
     }
 
     @Override
-    public <T> T withKeptFacts(
-            ConnectionSpec connection,
-            @Nullable String schema,
-            Deadline deadline,
-            KeptReplies kept,
-            Function<Catalog, T> use) {
-        CatalogQueries fresh = queries(schema, deadline);
-        return use.apply(vendor.catalog(
-                connection,
-                connection.tables().schemas(),
-                vendor.confirmsKeptFacts() ? new KeptQueries(kept, fresh) : fresh));
+    public <T> Confirmable<T> askToKeep(
+            ConnectionSpec connection, @Nullable String schema, Deadline deadline, Function<Catalog, T> question) {
+        RecordedQueries queries = new RecordedQueries(queries(schema, deadline));
+        T answer = question.apply(vendor.catalog(connection, connection.tables().schemas(), queries));
+        return new Confirmable<>(answer, vendor.confirmsKeptFacts() ? queries.replies() : List.of());
     }
 
     @Override

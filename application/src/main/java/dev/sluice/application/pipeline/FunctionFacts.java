@@ -25,7 +25,7 @@ final class FunctionFacts {
             return Map.of();
         }
         Map<String, FunctionHazard> byName = new TreeMap<>();
-        KeptFacts.ask(call, catalog -> catalog.hazards(called)).forEach((function, hazard) -> {
+        KeptFacts.hazards(call, called).forEach((function, hazard) -> {
             if (mayWrite || hazard != FunctionHazard.CHANGES_DATA) {
                 byName.merge(function.lowerCaseName(), hazard, FunctionHazard::orWorse);
             }

@@ -1,13 +1,15 @@
 package dev.sluice.application.pipeline;
 
 import dev.sluice.application.port.out.Catalog;
-import dev.sluice.application.port.out.CatalogReply;
+import dev.sluice.application.port.out.Confirmable;
 import dev.sluice.application.port.out.FactsOutdated;
-import dev.sluice.application.port.out.KeptReplies;
 import dev.sluice.domain.failure.Refusal;
-import java.util.List;
+import dev.sluice.domain.guard.CalledFunction;
+import dev.sluice.domain.guard.CatalogFacts;
+import dev.sluice.domain.guard.FunctionHazard;
+import dev.sluice.domain.name.TableName;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -18,12 +20,15 @@ import org.jspecify.annotations.Nullable;
  * never refuses a call, and the store has the server confirm it before the statement runs.
  */
 final class KeptFacts {
-    private static final int MOST_REPLIES = 256;
-    private static final int MOST_ROWS = 1_000;
+    private static final int MOST_ANSWERS = 256;
 
-    private final Map<Question, CatalogReply> kept = new ConcurrentHashMap<>();
+    private final Map<Question, Confirmable<?>> kept = new ConcurrentHashMap<>();
 
-    private record Question(@Nullable String schema, String query, List<String> params) {}
+    private record Question(@Nullable String schema, Record about) {}
+
+    private record Tables(Set<TableName> names) {}
+
+    private record Functions(Set<CalledFunction> called) {}
 
     /** Runs the stages from the guard on, and once more on fresh facts if the guess was wrong. */
     static <T> T orFresh(Call call, Supplier<T> stages) {
@@ -46,42 +51,37 @@ final class KeptFacts {
         }
     }
 
-    /** Asks for facts or hazards. Nothing else may be asked here, since stored values are never kept. */
-    static <T> T ask(Stage.Judged call, Function<Catalog, T> question) {
-        if (!isPlainRead(call)) {
-            return call.withCatalog(question);
-        }
-        call.deadline().check();
-        KeptReplies replies = call.database().keptFacts.repliesFor(call.call(), call.schema());
-        return call.database()
-                .read(store ->
-                        store.withKeptFacts(call.connection(), call.schema(), call.deadline(), replies, question));
+    static CatalogFacts facts(Stage.Judged call, Set<TableName> names) {
+        return ask(call, new Tables(names), catalog -> catalog.facts(names));
     }
 
-    private KeptReplies repliesFor(Call call, @Nullable String schema) {
-        return new KeptReplies() {
-            @Override
-            public Optional<CatalogReply> recall(String query, List<String> params) {
-                Question question = new Question(schema, query, params);
-                if (call.wantsFreshFacts) {
-                    kept.remove(question);
-                    return Optional.empty();
-                }
-                Optional<CatalogReply> reply = Optional.ofNullable(kept.get(question));
-                reply.ifPresent(call.unconfirmed::add);
-                return reply;
-            }
+    static Map<CalledFunction, FunctionHazard> hazards(Stage.Judged call, Set<CalledFunction> called) {
+        return ask(call, new Functions(called), catalog -> catalog.hazards(called));
+    }
 
-            @Override
-            public void keep(CatalogReply fresh) {
-                if (kept.size() >= MOST_REPLIES) {
-                    kept.clear();
-                }
-                if (fresh.rows().size() <= MOST_ROWS) {
-                    kept.put(new Question(schema, fresh.query(), fresh.params()), fresh);
-                }
+    @SuppressWarnings("unchecked") // Each kind of question has one type of answer.
+    private static <T> T ask(Stage.Judged call, Record about, Function<Catalog, T> asking) {
+        if (!isPlainRead(call)) {
+            return call.withCatalog(asking);
+        }
+        call.deadline().check();
+        Map<Question, Confirmable<?>> kept = call.database().keptFacts.kept;
+        Question question = new Question(call.schema(), about);
+        Confirmable<?> earlier = call.call().wantsFreshFacts ? null : kept.get(question);
+        if (earlier != null) {
+            call.call().unconfirmed.addAll(earlier.replies());
+            return (T) earlier.answer();
+        }
+        kept.remove(question);
+        Confirmable<T> fresh = call.database()
+                .read(store -> store.askToKeep(call.connection(), call.schema(), call.deadline(), asking));
+        if (!fresh.replies().isEmpty()) {
+            if (kept.size() >= MOST_ANSWERS) {
+                kept.clear();
             }
-        };
+            kept.put(question, fresh);
+        }
+        return fresh.answer();
     }
 
     /** Only a plain read does nothing before its statement. A plan comes with advice, and an export opens a file. */

@@ -19,7 +19,7 @@ record KeyedRead(KeyPage page, Operation operation) {
     /** Goes by the first key that fits the position and is not masked. Of a closed table it asks nothing. */
     static Optional<KeyedRead> find(Stage.Judged call, @Nullable String position, Json json) {
         Set<TableName> names = call.operation().needs().tables();
-        CatalogFacts facts = KeptFacts.ask(call, catalog -> catalog.facts(names));
+        CatalogFacts facts = KeptFacts.facts(call, names);
         return call.withCatalog(catalog -> {
             return names.stream()
                     .filter(name -> facts.isOpen(name, call.connection().tables(), call.schema()))

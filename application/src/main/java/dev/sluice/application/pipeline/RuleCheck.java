@@ -54,8 +54,7 @@ final class RuleCheck {
         Masking masking = judged.connection().masking();
         Set<TableName> wanted = new LinkedHashSet<>(operation.factsWanted(masking));
         wanted.addAll(wanted(judged, operation.needs().and(found), literals(judged)));
-        CatalogFacts known =
-                wanted.isEmpty() ? CatalogFacts.NONE : KeptFacts.ask(judged, catalog -> catalog.facts(wanted));
+        CatalogFacts known = wanted.isEmpty() ? CatalogFacts.NONE : KeptFacts.facts(judged, wanted);
         CatalogFacts facts = known.withFunctions(FunctionFacts.of(judged, known));
         Call call = judged.call();
         call.needs = operation.needs(facts).and(found);

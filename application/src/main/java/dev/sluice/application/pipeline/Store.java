@@ -2,8 +2,8 @@ package dev.sluice.application.pipeline;
 
 import dev.sluice.application.port.out.AccountReport;
 import dev.sluice.application.port.out.Catalog;
+import dev.sluice.application.port.out.Confirmable;
 import dev.sluice.application.port.out.Deadline;
-import dev.sluice.application.port.out.KeptReplies;
 import dev.sluice.application.port.out.Sink;
 import dev.sluice.application.port.out.WriteProbe;
 import dev.sluice.domain.advice.IndexAdvice;
@@ -38,14 +38,10 @@ public interface Store extends AutoCloseable {
             Deadline deadline,
             Function<Catalog, T> use);
 
-    /** Lends a catalog that answers from kept replies, if {@link #read} can confirm them. See {@link Approved#unconfirmed}. */
-    default <T> T withKeptFacts(
-            ConnectionSpec connection,
-            @Nullable String schema,
-            Deadline deadline,
-            KeptReplies kept,
-            Function<Catalog, T> use) {
-        return withCatalog(connection, schema, false, deadline, use);
+    /** Asks the catalog for an answer that may be kept, if {@link #read} can confirm it. See {@link Approved#unconfirmed}. */
+    default <T> Confirmable<T> askToKeep(
+            ConnectionSpec connection, @Nullable String schema, Deadline deadline, Function<Catalog, T> question) {
+        return new Confirmable<>(withCatalog(connection, schema, false, deadline, question), List.of());
     }
 
     /** Streams a read into the sink, inside the engine's read-only mode where it has one. */

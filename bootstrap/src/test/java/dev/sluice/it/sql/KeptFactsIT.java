@@ -63,6 +63,16 @@ class KeptFactsIT {
                             .refused("statement_refused"))
                     .contains("tag");
 
+            db.execute("CREATE TABLE remade AS SELECT 'planted'::text AS password, 'open'::text AS note");
+            assertThat(changes.readAround("SELECT note FROM remade", """
+                            DROP TABLE remade; CREATE TABLE remade (password text, note text GENERATED ALWAYS AS (password) STORED);
+                            INSERT INTO remade VALUES ('planted')""").json("rows"))
+                    .isEqualTo("[[\"***\"]]");
+            changes.read(
+                            all,
+                            "ALTER TABLE %1$s RENAME TO %1$s_old; ALTER TABLE %1$s_old INHERIT payroll; CREATE VIEW %1$s AS TABLE %1$s_old")
+                    .refused("table_denied");
+
             // Nor does what a table once was refuse a read.
             String upper = "SELECT upper(u::text) FROM users u";
             changes.read(upper).refused("masked_column");

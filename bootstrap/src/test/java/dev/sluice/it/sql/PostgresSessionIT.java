@@ -216,7 +216,11 @@ class PostgresSessionIT {
             assertThat(read(session, "SELECT count(*) FROM as_admin").text())
                     .contains("[[4]]")
                     .doesNotContain("notes");
-            assertThat(read(session, "TABLE plain").text()).doesNotContain("notes");
+            for (int reads = 0; reads < 2; reads++) {
+                assertThat(read(session, "TABLE plain").text()).doesNotContain("notes");
+            }
+            db.execute("ALTER TABLE plain ENABLE ROW LEVEL SECURITY");
+            assertThat(read(session, "TABLE plain").json("notes")).contains("may hide rows of plain");
             assertThat(read(session, "SELECT public.counted()").text()).contains("[[2]]", "may hide rows of counted()");
             assertThat(write(session, "INSERT INTO orders VALUES (6)").text()).doesNotContain("Row-level");
             assertThat(write(session, "DELETE FROM orders").text())

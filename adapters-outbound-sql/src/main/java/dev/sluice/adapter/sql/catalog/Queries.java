@@ -1,5 +1,6 @@
 package dev.sluice.adapter.sql.catalog;
 
+import dev.sluice.application.port.out.CatalogReply;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -23,10 +24,8 @@ public interface Queries {
     /** Says which queries are likely to follow, so that they can share a round trip. Each is a plain SELECT of few rows. */
     default void expect(List<Sql> coming) {}
 
-    /** Whether replies are kept for later reads, which then have the server confirm them. */
-    default boolean keepsReplies() {
-        return false;
-    }
+    /** If the last reply is to be confirmed by later reads, has them confirm this one, which changes whenever it does. */
+    default void confirmLastBy(CatalogReply cheaper) {}
 
     default <T> List<T> list(String sql, List<String> params, Function<Row, T> read) {
         List<T> items = new ArrayList<>();

@@ -63,12 +63,11 @@ final class PostgresCatalog extends SqlCatalog {
         return PostgresFacts.resolving(names);
     }
 
-    /** A kept reply's query runs again with every read, so a cheap one is worth a round trip that may be wasted. */
     @Override
     protected List<Row> resolved(List<TableName> names) {
-        return queries.keepsReplies()
-                ? PostgresFacts.resolvedIfPlain(names, queries).orElseGet(() -> super.resolved(names))
-                : super.resolved(names);
+        List<Row> rows = super.resolved(names);
+        PostgresFacts.stampOf(names).among(rows).ifPresent(queries::confirmLastBy);
+        return rows.stream().filter(row -> !TableStamp.isRow(row)).toList();
     }
 
     @Override

@@ -6,13 +6,13 @@ import dev.sluice.application.port.out.CatalogReply;
 import dev.sluice.application.port.out.FactsOutdated;
 import dev.sluice.domain.sql.SqlText;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Has the server confirm kept replies in a read's own transaction and round trip, by running their queries again. */
@@ -23,11 +23,18 @@ final class PostgresFactCheck {
     /** SQLSTATE classes: the connection failed, or the statement was cancelled. */
     private static final Pattern INTERRUPTED = Pattern.compile("(08|57)...");
 
+    /** A PREPARE has failed, or never ran. */
+    private static final String UNPREPARED = "26000";
+
+    private static final String AS_TEXT = """
+            pg_catalog.array_to_string(ARRAY(SELECT reply::text COLLATE "C" FROM (%s) reply ORDER BY 1), '')""";
+
     private static final int MOST_PREPARED = 64;
 
     private final PostgresLink link;
     private final boolean keepsPrepared;
     private final Map<String, SideQuery> prepared = new HashMap<>();
+    private int names;
     private int unconfirmed;
 
     PostgresFactCheck(PostgresLink link, boolean keepsPrepared) {
@@ -35,42 +42,54 @@ final class PostgresFactCheck {
         this.keepsPrepared = keepsPrepared;
     }
 
-    /** Readies a check of each reply. Nothing may be queued yet, since a query's first use prepares it. */
-    List<Runnable> checksOf(List<CatalogReply> replies) {
+    /** Whether a check costs so much that the server might compile it, which takes far longer than running it. */
+    static boolean anyHeavy(List<CatalogReply> replies) {
+        return !replies.stream().allMatch(TableStamp::isOne);
+    }
+
+    void queue(List<CatalogReply> replies) {
         unconfirmed = replies.size();
-        return replies.stream().map(this::checkOf).toList();
+        // A check that fails would take a later PREPARE with it.
+        List<SideQuery> checks = replies.stream().map(this::checkOf).toList();
+        for (int n = 0; n < checks.size(); n++) {
+            CatalogReply reply = replies.get(n);
+            List<String> arguments = new ArrayList<>(reply.params());
+            arguments.add(TableStamp.isOne(reply) ? TableStamp.textOf(reply) : asText(reply.rows()));
+            arguments.replaceAll(text -> RequiredSettings.literal(text) + "::varchar");
+            checks.get(n).queue(arguments, _ -> unconfirmed--);
+        }
     }
 
     /** Throws if the failure is a check's. The caller's own statement can divide by zero too, but only after them. */
     void explain(SQLException failure) {
         if (unconfirmed > 0
                 && !INTERRUPTED.matcher(String.valueOf(failure.getSQLState())).matches()) {
+            if (UNPREPARED.equals(failure.getSQLState())) {
+                prepared.clear();
+            }
             throw new FactsOutdated();
         }
     }
 
-    private Runnable checkOf(CatalogReply reply) {
-        SideQuery query = prepared.get(reply.query());
-        if (query == null) {
+    private SideQuery checkOf(CatalogReply reply) {
+        SideQuery check = prepared.get(reply.query());
+        if (check == null) {
+            String query = NumberedStatement.of(SqlText.of(reply.query(), reply.params()))
+                    .sql();
             // A mismatch divides by zero. That ends the transaction, so the statement behind it never runs.
-            String sql = """
-                    SELECT 1 / (pg_catalog.array_to_string(ARRAY(
-                      SELECT reply::text COLLATE "C" FROM (%s) reply ORDER BY 1), '') = $%d::text)::int""".formatted(
-                            NumberedStatement.of(SqlText.of(reply.query(), reply.params()))
-                                    .sql(),
+            String sql = "SELECT 1 / ((%s) = $%d::text)::int"
+                    .formatted(
+                            TableStamp.isOne(reply) ? query : AS_TEXT.formatted(query),
                             reply.params().size() + 1);
-            boolean keeps = keepsPrepared && prepared.size() < MOST_PREPARED;
-            query = new SideQuery(link, "sluice_facts_" + prepared.size(), sql, keeps);
+            boolean keeps = keepsPrepared && names < MOST_PREPARED;
+            check = new SideQuery(link, "sluice_facts_" + names, sql, keeps);
             if (keeps) {
-                query.prepareForTexts(reply.params().size() + 1);
-                prepared.put(reply.query(), query);
+                check.queuePreparingForTexts(reply.params().size() + 1);
+                prepared.put(reply.query(), check);
+                names++;
             }
         }
-        List<String> arguments = Stream.concat(reply.params().stream(), Stream.of(asText(reply.rows())))
-                .map(text -> RequiredSettings.literal(text) + "::varchar")
-                .toList();
-        SideQuery check = query;
-        return () -> check.queue(arguments, _ -> unconfirmed--);
+        return check;
     }
 
     /** As the check writes them: {@code (0,default,public,)(0,table,public,"my orders")}. */

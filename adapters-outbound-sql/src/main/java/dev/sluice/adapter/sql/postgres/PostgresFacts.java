@@ -39,8 +39,7 @@ final class PostgresFacts {
             """;
 
     // Large objects and TOAST tables hold users' data, so they do not count as catalogs. An index resolves to its
-    // table,
-    // without columns, and a TOAST table is related to its table.
+    // table, without columns, and a TOAST table is related to its table.
     private static final String RESOLVE =
             NAMED + """
             , above AS (
@@ -72,7 +71,7 @@ final class PostgresFacts {
             UNION ALL SELECT n, 'view', NULL, NULL, NULL, NULL, NULL, pg_catalog.pg_get_viewdef(id), NULL
             FROM named JOIN pg_catalog.pg_class c ON c.oid = id WHERE c.relkind IN ('v', 'm') AND id >= 16384
             UNION ALL SELECT 0, 'default', pg_catalog.current_schema(), NULL, NULL, NULL, NULL, NULL, NULL
-            %s ORDER BY 7""";
+            %s%s ORDER BY 7""";
 
     /**
      * The result columns of every function of some names: its OUT parameters, or the fields of the type it returns. An
@@ -93,30 +92,6 @@ final class PostgresFacts {
             UNION ALL SELECT n, 'system', NULL, name, NULL, NULL, 0, NULL, NULL FROM (VALUES %s) AS called (n, name)
             WHERE NOT EXISTS (SELECT FROM pg_catalog.pg_proc p WHERE p.proname = called.name AND p.oid >= 16384)""";
 
-    /**
-     * What {@link #RESOLVE} gives for ordinary tables, in a third of its time. A view, a relative or an array needs more
-     * than this, and so gets a row of the role {@code more}.
-     */
-    private static final String RESOLVE_PLAIN = NAMED + """
-            SELECT n, CASE WHEN c.relkind = 'r' AND c.oid >= 16384 AND NOT c.relhassubclass AND t.typcategory <> 'A'
-                  AND s.nspname NOT IN ('pg_catalog', 'information_schema')
-                  AND NOT EXISTS (SELECT FROM pg_catalog.pg_inherits WHERE inhrelid = c.oid OFFSET 0)
-                THEN 'table' ELSE 'more' END,
-              s.nspname, c.relname, a.attname, t.typcategory::text || t.typoutput::text, a.attnum,
-            """ + GENERATED + ", a.atttypid FROM named, " + RELATIONS + """
-             LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
-            LEFT JOIN LATERAL (SELECT typcategory, typoutput FROM pg_catalog.pg_type WHERE oid = a.atttypid OFFSET 0) t ON true
-            WHERE c.oid = id
-            UNION ALL SELECT 0, 'default', pg_catalog.current_schema(), NULL, NULL, NULL, NULL, NULL, NULL
-            %s ORDER BY 7""";
-
-    /** The same for {@link #RESULT_COLUMNS}, where every function of a name is the engine's and gives a single value. */
-    private static final String PLAIN_RESULTS = """
-            UNION ALL SELECT n, CASE WHEN EXISTS (SELECT FROM pg_catalog.pg_proc p WHERE p.proname = called.name
-                  AND (p.oid >= 16384 OR p.proargmodes && '{o,b,t}'
-                    OR (SELECT typcategory FROM pg_catalog.pg_type WHERE oid = p.prorettype) IN ('A', 'C')) OFFSET 0)
-                THEN 'more' ELSE 'system' END, NULL, name, NULL, NULL, 0, NULL, NULL FROM (VALUES %s) AS called (n, name)""";
-
     /** The fields of some columns' types at any depth, looking through domains. An array adds a dot to the path. */
     private static final String FIELDS = """
             WITH RECURSIVE a (n, path, atttypid, is_field) AS (
@@ -136,27 +111,22 @@ final class PostgresFacts {
                 asked(names),
                 called(names)
                         .map(values -> Sql.fill(RESULT_COLUMNS, values, values))
-                        .orElse(Sql.of("")));
+                        .orElse(Sql.of("")),
+                stampOf(names).asRow());
     }
 
-    /** The rows of {@link #resolving}, if a far cheaper query can give them. */
-    static Optional<List<Row>> resolvedIfPlain(List<TableName> names, Queries queries) {
-        Sql functions =
-                called(names).map(values -> Sql.fill(PLAIN_RESULTS, values)).orElse(Sql.of(""));
-        return Optional.of(Sql.fill(RESOLVE_PLAIN, asked(names), functions).rows(queries))
-                .filter(rows -> !Row.column(rows, 1).contains("more"));
+    static TableStamp stampOf(List<TableName> names) {
+        return new TableStamp(Sql.fill(NAMED, asked(names)), called(names));
     }
 
     private static Sql asked(List<TableName> names) {
         return Sql.join(
                 ", ",
-                Sql.numbered(
-                        names,
-                        (n, name) -> Sql.of(
-                                "(" + n + ", ?::text, ?::text, ?::text)",
-                                Sql.schemaOf(name),
-                                name.name(),
-                                quoted(name))));
+                Sql.numbered(names, (n, name) -> new Sql("(" + n + ", ?::text, ?::text, ?::text)", paramsOf(name))));
+    }
+
+    static List<String> paramsOf(TableName name) {
+        return List.of(Sql.schemaOf(name), name.name(), quoted(name));
     }
 
     private static Optional<Sql> called(List<TableName> names) {

@@ -84,16 +84,10 @@ final class PostgresSession extends Session {
 
     @Override
     public void read(Read read, Rows rows) throws SQLException {
-        List<Runnable> checks = factCheck.checksOf(unconfirmed());
         settings.queueBegin(user());
-        if (!checks.isEmpty()) {
-            link.queue("SAVEPOINT facts");
-            queueCatalogSettings(read.schema());
-            checks.forEach(Runnable::run);
-            link.queue("ROLLBACK TO facts");
-        }
+        queueFactCheck(read.schema());
         searchPath.queue(orDefault(read.schema()), openSchemas(), read.lookups(), true);
-        rowSecurity.queue(read.lookups(), facts(), remarks());
+        rowSecurity.queue(read.lookups(), facts(), unconfirmed(), remarks());
         if (rows.wantsText()) {
             settings.queueWithoutJit();
         }
@@ -261,6 +255,19 @@ final class PostgresSession extends Session {
         // The server drops a cancellation that finds it between two of a statement's messages.
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(SECOND_CANCEL_MS));
         connection.getQueryExecutor().sendQueryCancel();
+    }
+
+    private void queueFactCheck(@Nullable String schema) {
+        boolean needsSettings =
+                !unconfirmed().isEmpty() && (orDefault(schema) != null || PostgresFactCheck.anyHeavy(unconfirmed()));
+        if (needsSettings) {
+            link.queue("SAVEPOINT facts");
+            queueCatalogSettings(schema);
+        }
+        factCheck.queue(unconfirmed());
+        if (needsSettings) {
+            link.queue("ROLLBACK TO facts");
+        }
     }
 
     private void queueCatalogSettings(@Nullable String schema) {

@@ -1,6 +1,7 @@
 package dev.sluice.adapter.sql.postgres;
 
 import dev.sluice.adapter.sql.session.Remarks;
+import dev.sluice.application.port.out.CatalogReply;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.name.TableName;
@@ -64,11 +65,13 @@ final class RowSecurity {
         filtered.tryOut("'{}'");
     }
 
-    void queue(NameLookups lookups, CatalogFacts facts, Remarks remarks) {
+    /** @param confirmed what the server confirms before the statement */
+    void queue(NameLookups lookups, CatalogFacts facts, List<CatalogReply> confirmed, Remarks remarks) {
         if (!filtered.isUsable()) {
             return;
         }
-        if (!lookups.tables().isEmpty()) {
+        if (!lookups.tables().stream()
+                .allMatch(table -> confirmed.stream().anyMatch(reply -> TableStamp.showsUnfiltered(reply, table)))) {
             boolean onlyTables = lookups.tables().stream()
                     .allMatch(name -> facts.tables().containsKey(name)
                             && !facts.derivations().containsKey(name));

@@ -48,14 +48,8 @@ final class SideQuery {
         }
     }
 
-    /** Prepares it without running it. If that fails, so does each use. */
-    void prepareForTexts(int count) {
+    void queuePreparingForTexts(int count) {
         link.queue("PREPARE " + name + "(" + String.join(", ", Collections.nCopies(count, "varchar")) + ") AS " + sql);
-        try {
-            link.flush();
-        } catch (SQLException _) {
-            // If the connection is at fault, the next statement says so.
-        }
     }
 
     boolean isUsable() {
