@@ -27,18 +27,12 @@ final class BareBuild {
             running = wire.commandLine();
         }
         Path folder = Scratch.folder();
-        List<String> command = new ArrayList<>(List.of(running.getFirst()));
-        running.stream()
-                .filter(word -> word.startsWith("-X") && !word.startsWith("-XX:SharedArchiveFile="))
-                .forEach(command::add);
+        List<String> command = javaOf(running);
         command.addAll(List.of(
                 "--class-path",
                 classPath(Path.of(running.get(running.indexOf("--module-path") + 1)), folder.resolve("bare.jar")),
-                BareServer.class.getName(),
-                "jdbc:postgresql://%s:%d/%s?sslmode=disable&user=%s"
-                        .formatted(database.server().host(), database.server().port(), database.name(), Server.USER),
-                Server.PASSWORD,
-                folder.resolve("trail").toString()));
+                BareServer.class.getName()));
+        command.addAll(arguments(database));
 
         Path cache = folder.resolve("bare.aot");
         new Command(with("-XX:AOTCacheOutput=" + cache, command))
@@ -46,6 +40,30 @@ final class BareBuild {
                 .orFail();
         assertThat(cache).exists();
         return () -> with(CACHE_OPTION + cache, command);
+    }
+
+    /** With the runtime and options of a running Sluice. It is measured warm, so it needs no cache. */
+    static ProcessBuilder overHttp(List<String> running, Database database) {
+        List<String> command = javaOf(running);
+        command.addAll(List.of("--class-path", System.getProperty("java.class.path"), BareHttpServer.class.getName()));
+        command.addAll(arguments(database));
+        return new ProcessBuilder(command);
+    }
+
+    private static List<String> javaOf(List<String> running) {
+        List<String> command = new ArrayList<>(List.of(running.getFirst()));
+        running.stream()
+                .filter(word -> word.startsWith("-X") && !word.startsWith("-XX:SharedArchiveFile="))
+                .forEach(command::add);
+        return command;
+    }
+
+    private static List<String> arguments(Database database) {
+        return List.of(
+                "jdbc:postgresql://%s:%d/%s?sslmode=disable&user=%s"
+                        .formatted(database.server().host(), database.server().port(), database.name(), Server.USER),
+                Server.PASSWORD,
+                Scratch.folder().resolve("trail").toString());
     }
 
     /** A cache takes classes only from jars. */

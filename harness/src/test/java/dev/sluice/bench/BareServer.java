@@ -42,7 +42,7 @@ public final class BareServer {
     private final Properties login = new Properties();
     private final OutputStream trail;
 
-    private BareServer(String url, String password, String trail) throws IOException {
+    BareServer(String url, String password, String trail) throws IOException {
         this.url = url;
         this.login.setProperty("password", password);
         this.trail = new FileOutputStream(trail, true);
@@ -55,16 +55,16 @@ public final class BareServer {
             for (String line = in.readLine(); line != null; line = in.readLine()) {
                 Map<String, String> request = leaves(line);
                 if (in.ready() && request.containsKey("query")) {
-                    var _ = threads.submit(() -> server.answer(request));
+                    var _ = threads.submit(() -> send(server.answer(request)));
                 } else if (request.containsKey("id")) {
-                    server.answer(request);
+                    send(server.answer(request));
                 }
             }
         }
     }
 
     /** Every scalar by its key, whatever its depth. */
-    private static Map<String, String> leaves(String line) {
+    static Map<String, String> leaves(String line) {
         Map<String, String> leaves = new HashMap<>();
         try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), line)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
@@ -76,7 +76,14 @@ public final class BareServer {
         return leaves;
     }
 
-    private Void answer(Map<String, String> request) throws IOException, SQLException {
+    private static Void send(ByteArrayOutputStream line) throws IOException {
+        synchronized (OUT) {
+            line.writeTo(OUT);
+        }
+        return null;
+    }
+
+    ByteArrayOutputStream answer(Map<String, String> request) throws IOException, SQLException {
         byte[] text = request.containsKey("query") ? rows(request.get("query")) : new byte[0];
         ByteArrayOutputStream line = new ByteArrayOutputStream(2 * text.length + 100);
         try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), line)) {
@@ -86,10 +93,7 @@ public final class BareServer {
             json.writeUTF8String(text, 0, text.length);
             json.writeRaw("}]}}\n");
         }
-        synchronized (OUT) {
-            line.writeTo(OUT);
-        }
-        return null;
+        return line;
     }
 
     private byte[] rows(String query) throws IOException, SQLException {

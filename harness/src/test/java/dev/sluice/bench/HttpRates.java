@@ -12,8 +12,13 @@ import dev.sluice.testing.SharedServer;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 
 /** Loads each server's HTTP mode with wrk, and times a new client's first answer. */
 final class HttpRates {
@@ -32,14 +37,27 @@ final class HttpRates {
     /** @param lookup with a {@code %d} for the message's id, and one for the key */
     private record Endpoint(String url, String token, String lookup) {}
 
-    private record Figures(double perSecond, double firstAnswer) {}
+    /** The processor times are of one lookup, in microseconds. */
+    private record Figures(double perSecond, double ownTime, double databaseTime, double firstAnswer) {}
 
-    private HttpRates() {}
+    private final Path cache;
+    private final Database database;
+    private List<String> sluiceCommand = List.of();
+
+    private HttpRates(Path cache, Database database) {
+        this.cache = cache;
+        this.database = database;
+    }
 
     static void print(Path cache, Server postgres) throws IOException {
         Database database = Shop.load(postgres.newDatabase(), 4 * ORDERS);
         database.execute("VACUUM ANALYZE");
-        Figures own = sluice(cache, database);
+        new HttpRates(cache, database).print();
+    }
+
+    private void print() throws IOException {
+        Figures own = sluice();
+        Figures bare = peer(BareBuild.overHttp(sluiceCommand, database), "--host", 15);
         Contender toolbox = Contender.toolbox(cache, database);
         ProcessBuilder toolboxServer = toolbox.process().get();
         toolboxServer.command().remove("--stdio");
@@ -59,28 +77,30 @@ final class HttpRates {
             }
         });
 
-        Markdown.header("Over HTTP", "Sluice", "DBHub", "Toolbox", "Sluice ÷ Toolbox");
-        Markdown.row(
-                "Lookups a second, 32 clients",
-                own.perSecond,
-                dbHub.perSecond,
-                best.perSecond,
-                own.perSecond / best.perSecond);
-        Markdown.row(
-                "A new client's first answer, ms",
-                own.firstAnswer,
-                dbHub.firstAnswer,
-                best.firstAnswer,
-                own.firstAnswer / best.firstAnswer);
+        Markdown.header("Over HTTP", "Sluice", Contender.BARE, "DBHub", "Toolbox", "Sluice ÷ Toolbox");
+        List<Figures> all = List.of(own, bare, dbHub, best);
+        row("Lookups a second, 32 clients", all, Figures::perSecond);
+        row("The server's processor time for one, µs", all, Figures::ownTime);
+        row("PostgreSQL's, µs", all, Figures::databaseTime);
+        row("A new client's first answer, ms", all, Figures::firstAnswer);
         Markdown.row(
                 "The same, against Toolbox's launch over stdio, ms",
                 own.firstAnswer,
+                Double.NaN,
                 Double.NaN,
                 launch,
                 own.firstAnswer / launch);
     }
 
-    private static Figures sluice(Path cache, Database database) throws IOException {
+    private static void row(String label, List<Figures> all, ToDoubleFunction<Figures> figure) {
+        double ratio = figure.applyAsDouble(all.getFirst()) / figure.applyAsDouble(all.getLast());
+        Markdown.row(
+                label,
+                DoubleStream.concat(all.stream().mapToDouble(figure), DoubleStream.of(ratio))
+                        .toArray());
+    }
+
+    private Figures sluice() throws IOException {
         String config = SharedServer.TABLE + "requests_per_minute = 100000000\nmax_open_calls = 256\n"
                 + Contender.withoutTls(database, "shop") + "who = [\"bench\"]\n";
         try (SharedServer server = new SharedServer(Contender.installed(cache, config))) {
@@ -89,11 +109,13 @@ final class HttpRates {
             for (double answers = 0; answers < Waits.scaled(ANSWERS_TO_COMPILE); ) {
                 answers += load(endpoint, 5) * Waits.scaled(5);
             }
-            return measure(endpoint, 2);
+            long pid = server.running().process().pid();
+            sluiceCommand = Wire.commandLine(pid);
+            return measure(endpoint, pid, 2);
         }
     }
 
-    private static Figures peer(ProcessBuilder server, String hostOption, int warmUpSeconds) throws IOException {
+    private Figures peer(ProcessBuilder server, String hostOption, int warmUpSeconds) throws IOException {
         int port = Scratch.port();
         server.command().addAll(List.of(hostOption, "127.0.0.1", "--port", Integer.toString(port)));
         Process running = server.redirectErrorStream(true)
@@ -103,15 +125,44 @@ final class HttpRates {
             Endpoint endpoint =
                     new Endpoint("http://127.0.0.1:" + port + "/mcp", "", LOOKUP.formatted("execute_sql", "sql"));
             Await.until("the peer to listen", () -> firstAnswer(endpoint) > 0);
-            return measure(endpoint, warmUpSeconds);
+            return measure(endpoint, running.pid(), warmUpSeconds);
         } finally {
             running.destroyForcibly().onExit().join();
         }
     }
 
-    private static Figures measure(Endpoint endpoint, int warmUpSeconds) throws IOException {
+    private Figures measure(Endpoint endpoint, long pid, int warmUpSeconds) throws IOException {
         var _ = load(endpoint, warmUpSeconds);
-        return new Figures(load(endpoint, 5), Wire.median(51, () -> firstAnswer(endpoint)));
+        long postgres = database.server().local().pid();
+        double ownBefore = processorMicros(pid);
+        double databaseBefore = processorMicros(postgres);
+        double perSecond = load(endpoint, 5);
+        double lookups = perSecond * Waits.scaled(5);
+        return new Figures(
+                perSecond,
+                (processorMicros(pid) - ownBefore) / lookups,
+                (processorMicros(postgres) - databaseBefore) / lookups,
+                Wire.median(51, () -> firstAnswer(endpoint)));
+    }
+
+    /** Of a process and its children, those that have ended too: a pool may replace its connections. */
+    private static double processorMicros(long pid) throws IOException {
+        String stat;
+        try {
+            stat = Files.readString(Path.of("/proc/" + pid + "/stat"));
+        } catch (NoSuchFileException _) {
+            return 0;
+        }
+        // After the name, the 12th to 15th fields are its own and its ended children's times, in hundredths of a
+        // second.
+        String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+        double micros =
+                Arrays.stream(fields, 11, 15).mapToDouble(Double::parseDouble).sum() * 10_000;
+        for (ProcessHandle child :
+                ProcessHandle.of(pid).stream().flatMap(ProcessHandle::children).toList()) {
+            micros += processorMicros(child.pid());
+        }
+        return micros;
     }
 
     /** Answers a second, all of which held a row. */

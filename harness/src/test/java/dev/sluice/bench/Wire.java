@@ -83,8 +83,11 @@ final class Wire implements AutoCloseable {
     }
 
     List<String> commandLine() throws IOException {
-        return List.of(
-                Files.readString(Path.of("/proc/" + process.pid() + "/cmdline")).split("\0"));
+        return commandLine(process.pid());
+    }
+
+    static List<String> commandLine(long pid) throws IOException {
+        return List.of(Files.readString(Path.of("/proc/" + pid + "/cmdline")).split("\0"));
     }
 
     /** The time that all its threads have run for, which other programs' load hardly changes. */
