@@ -130,9 +130,9 @@ final class ToolList {
 
     private static String purpose(Tool tool) {
         return switch (tool) {
-            case DB_LIST -> "List connections with their engine, access and status.";
-            case DB_SCHEMA -> "Show structure, never data. Without target or search: overview and table list.";
-            case DB_HEALTH -> "Find why it is slow or at risk, with fixes. Without topic: worst findings.";
+            case DB_LIST -> "List connections: engine, access, status.";
+            case DB_SCHEMA -> "Show structure, never data. By default: overview and tables.";
+            case DB_HEALTH -> "Find why it is slow or at risk, with fixes. By default: the worst.";
             case DB_QUERY -> "Run one read, or page through a target.";
             case DB_QUERY_PROD -> "Run one read on PRODUCTION, or page through a target.";
             case DB_WRITE -> "Change data or structure, in one transaction.";
@@ -165,7 +165,7 @@ final class ToolList {
             case PARAMS -> join(" or ", engines, engine -> engine.wording().params());
             case TARGET -> targetAdvice(tool, engines);
             case SCHEMA -> engines.stream().allMatch(Engine::speaksSql) ? null : "Schema, database or database number";
-            case SEARCH -> "Find tables and columns: substrings, comma-separated";
+            case SEARCH -> "Parts of table or column names, comma-separated";
             case COMPARE -> "Another connection of the same engine: show only the differences";
             case CURSOR -> "next_cursor of the same call";
             case EXPLAIN -> "Plan only";

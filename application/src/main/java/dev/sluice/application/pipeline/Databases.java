@@ -13,12 +13,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The configured connections, and the gates that decide which one a call may reach. */
 public final class Databases implements Connections, AutoCloseable {
     private final Map<String, Database> byName = new LinkedHashMap<>();
     private final Map<String, String> closed = new LinkedHashMap<>();
+    private final Map<Tool, Optional<ConnectionSpec>> implied = new ConcurrentHashMap<>();
     private final @Nullable String defaultName;
     private final List<SavedQuery> savedQueries;
 
@@ -88,6 +90,10 @@ public final class Databases implements Connections, AutoCloseable {
 
     @Override
     public Optional<ConnectionSpec> impliedFor(Tool tool) {
+        return implied.computeIfAbsent(tool, this::onlyOrDefault);
+    }
+
+    private Optional<ConnectionSpec> onlyOrDefault(Tool tool) {
         List<ConnectionSpec> reached = reachedBy(tool);
         return reached.stream()
                 .filter(_ -> tool.writes() || !defaultIsClosed)

@@ -2,16 +2,21 @@ package dev.sluice.bootstrap.wiring;
 
 import dev.sluice.application.port.out.Timekeeper;
 import java.time.Instant;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** The real clock, and one timer thread. */
 public final class SystemTime implements Timekeeper {
-    // A cancelled alarm stays queued until it is due. Removing it would wake the timer thread on every call.
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
-            Thread.ofPlatform().name("timer").daemon().factory());
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
+            1, Thread.ofPlatform().name("timer").daemon().factory());
+
+    public SystemTime() {
+        timer.setRemoveOnCancelPolicy(true);
+        // Every call sets an alarm and cancels it. The thread is woken for one that is due first, and behind this none
+        // is.
+        var _ = timer.scheduleWithFixedDelay(() -> {}, 2, 2, TimeUnit.SECONDS);
+    }
 
     @Override
     public Instant now() {

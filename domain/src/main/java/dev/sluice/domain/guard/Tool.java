@@ -2,7 +2,9 @@ package dev.sluice.domain.guard;
 
 import dev.sluice.domain.connection.ConnectionSpec;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The tools. Clients grant permission by name, so the names split on read or write, production or not. */
@@ -15,6 +17,9 @@ public enum Tool {
     DB_WRITE,
     DB_WRITE_PROD;
 
+    private static final Map<String, Tool> BY_LABEL =
+            Stream.of(values()).collect(Collectors.toUnmodifiableMap(Tool::label, tool -> tool));
+
     private final String label = name().toLowerCase(Locale.ROOT);
 
     public String label() {
@@ -22,7 +27,7 @@ public enum Tool {
     }
 
     public static Optional<Tool> labelled(String label) {
-        return Stream.of(values()).filter(tool -> tool.label.equals(label)).findFirst();
+        return Optional.ofNullable(BY_LABEL.get(label));
     }
 
     public boolean writes() {
