@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -160,6 +161,23 @@ class SqlMaskingIT {
             shown += answer.text().contains("\"~1\"") ? 1 : 0;
         }
         softly.assertThat(shown).isGreaterThan(GENERATED / 30);
+    }
+
+    @Test
+    void anHstoreIsKnownThoughItsExtensionIsInAnotherSchema() {
+        Database db = Backend.POSTGRESQL.newDatabase();
+        db.execute("""
+                CREATE EXTENSION hstore; CREATE SCHEMA app;
+                CREATE TABLE app.h AS SELECT 'city=>Oslo, password=>MARKER'::hstore AS tags""");
+        try (Session session = Sluice.with(db.config("db", "dev", "read")).serve()) {
+            for (String taken : List.of("svals(tags)", "substr(tags::text, 20)")) {
+                session.call("db_query", "schema", "app", "query", "SELECT " + taken + " FROM h")
+                        .refused("masked_column");
+            }
+            assertThat(session.call("db_query", "schema", "app", "query", "SELECT tags->'city' FROM h")
+                            .json("rows"))
+                    .isEqualTo("[[\"Oslo\"]]");
+        }
     }
 
     private Answer ask(Session session, Case each) {

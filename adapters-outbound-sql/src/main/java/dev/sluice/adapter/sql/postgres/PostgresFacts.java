@@ -150,9 +150,9 @@ final class PostgresFacts {
         return PostgresDialect.POSTGRESQL.quote(name);
     }
 
-    /** The type is a category letter, then the name of the output function. */
+    /** The type is a category letter, then the name of the output function, with its schema if that is off the path. */
     static Column.Kind kind(String type) {
-        return switch (type.substring(1)) {
+        return switch (type.substring(Math.max(1, type.lastIndexOf('.') + 1))) {
             case "record_out" -> Column.Kind.COMPOSITE;
             case "json_out", "jsonb_out", "hstore_out" -> Column.Kind.JSON;
             default ->
