@@ -20,9 +20,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Judges SQL. What it cannot classify, it refuses. */
 public final class SqlGuard implements Guard {
+    private static final Pattern LINE_COMMENT = Pattern.compile("--|#");
+
     private final Dialect dialect;
 
     public SqlGuard(Dialect dialect) {
@@ -140,7 +144,8 @@ public final class SqlGuard implements Guard {
 
     /** Frameworks print such a file for a migration that changes nothing. It counts as an empty transaction. */
     private List<Tokens> onlyComments(String sql) {
-        if (sql.contains(";") && sql.lines().count() == 1 && !sql.strip().startsWith("/*")) {
+        Matcher comment = LINE_COMMENT.matcher(sql);
+        if (!sql.strip().contains("\n") && comment.find() && comment.start() < sql.lastIndexOf(';')) {
             throw Code.BAD_ARGUMENT.refusal("query is one line that starts a comment, so the statement in it would not"
                     + " run. If its line breaks were lost, send it again with them.");
         }
