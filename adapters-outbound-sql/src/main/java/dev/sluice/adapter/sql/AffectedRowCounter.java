@@ -21,7 +21,6 @@ final class AffectedRowCounter {
     private long committed;
 
     private boolean complete = true;
-    private boolean measuredAny;
 
     /** The running total before the statement; empty where it says nothing of that statement. */
     private OptionalLong baseline = OptionalLong.empty();
@@ -33,11 +32,6 @@ final class AffectedRowCounter {
 
     long rows() {
         return rows;
-    }
-
-    /** Whether the running total moved in the last statement. One that is not exact moves only for stored code. */
-    boolean measuredAny() {
-        return measuredAny;
     }
 
     void before(PreparedWrite write) throws SQLException {
@@ -57,7 +51,6 @@ final class AffectedRowCounter {
                 : before.isPresent() ? session.total().changes() : before;
         baseline = before.isPresent() ? after : before;
         long measured = baseline.isPresent() ? baseline.getAsLong() - before.orElseThrow() : 0;
-        measuredAny = measured > 0;
         Found found = write.found();
         if (measured > 0
                 && found != null

@@ -2,6 +2,7 @@ package dev.sluice.adapter.sql;
 
 import dev.sluice.adapter.sql.preview.Found;
 import dev.sluice.adapter.sql.preview.Purpose;
+import dev.sluice.adapter.sql.session.Activity;
 import dev.sluice.adapter.sql.session.Rows;
 import dev.sluice.adapter.sql.session.Session;
 import dev.sluice.adapter.sql.undo.Capture;
@@ -68,14 +69,29 @@ final class CappedStatements {
             counter.settle();
         }
         holdToApproval(write, reported);
-        if (transactionCount.isEmpty() && !totalIsExact && counter.measuredAny()) {
-            transactionCount = reading.countBehindUnseenCode(index);
+        request.checkAffected(counter.rows());
+        if (transactionCount.isEmpty() && write.statement().kind() != Kind.DDL && counter.rows() > earlier) {
+            transactionCount = watchUnforeseen(index, write.sent(reported), counter.rows() - earlier);
         }
         if (transactionCount.isPresent() && counter.rows() > earlier) {
             counter.raiseTo(transactionCount.get().getAsLong());
         }
         request.checkAffected(counter.rows());
+        reading.watch().holdToCap(counter.rows());
         capture.ifPresent(undo -> undo.after(reported));
+    }
+
+    /** Returns what counts the transaction's rows, if the statement that has just run is suspect and anything can. */
+    private Optional<LongSupplier> watchUnforeseen(int index, Activity.Sent sent, long counted) throws SQLException {
+        Optional<Activity> activity = session.total().recent();
+        if (activity.isEmpty() || !reading.watch().suspects(reading.reach(index), sent, activity.get())) {
+            return Optional.empty();
+        }
+        Optional<LongSupplier> count = reading.tables().transactionCount();
+        if (count.isEmpty()) {
+            reading.watch().bound(sent, activity.get(), counted);
+        }
+        return count;
     }
 
     /**
@@ -109,6 +125,8 @@ final class CappedStatements {
             throw Code.STATEMENT_REFUSED.refusal(
                     "The write cannot be rolled back, and may set off a foreign key from rows that cannot be read beforehand. So max_affected_rows could not hold.");
         }
+        Found found = write.found();
+        reading.watch().holdToCap(counter.rows() + (found == null ? 0 : found.direct()));
         return write;
     }
 
@@ -119,7 +137,9 @@ final class CappedStatements {
     }
 
     OptionalLong report(Sink sink) {
-        return counter.report(sink);
+        OptionalLong affected = counter.report(sink);
+        reading.watch().report(sink);
+        return affected;
     }
 
     /** Empty where measuring the statement, and rolling it back if need be, is enough. */

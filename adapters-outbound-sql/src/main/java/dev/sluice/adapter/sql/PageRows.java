@@ -11,6 +11,7 @@ import java.util.List;
 final class PageRows implements Rows {
     private final Sink sink;
     private int taken;
+    private boolean begun;
 
     PageRows(Sink sink) {
         this.sink = sink;
@@ -18,6 +19,7 @@ final class PageRows implements Rows {
 
     @Override
     public void begin(List<Column> columns) {
+        begun = true;
         sink.beginRows(columns);
     }
 
@@ -31,6 +33,10 @@ final class PageRows implements Rows {
     @Override
     public void end(Remarks remarks) {
         remarks.tell(sink);
+    }
+
+    boolean hasBegun() {
+        return begun;
     }
 
     int taken() {

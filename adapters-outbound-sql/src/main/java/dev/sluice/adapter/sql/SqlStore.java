@@ -1,5 +1,6 @@
 package dev.sluice.adapter.sql;
 
+import dev.sluice.adapter.sql.preview.CapInDoubt;
 import dev.sluice.adapter.sql.session.BatchTooLarge;
 import dev.sluice.adapter.sql.session.Diagnosis;
 import dev.sluice.adapter.sql.session.Read;
@@ -34,6 +35,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The store of every SQL engine. Reads and writes have a pool each, since read-only mode can belong to the session. */
@@ -148,14 +150,16 @@ final class SqlStore implements Store {
             session.serve(request);
             return write.run(session);
         };
+        Supplier<OptionalLong> run = () ->
+                CapInDoubt.outlast(() -> writers.lend(request.schema(), request.deadline(), work), write::isRepeatable);
         try {
-            return writers.lend(request.schema(), request.deadline(), work);
+            return run.get();
         } catch (ConnectionLost lost) {
             if (write.hasBegun()) {
                 throw lost;
             }
             // An idle connection had died. Nothing of the write was sent, so this is no retry of it.
-            return writers.lend(request.schema(), request.deadline(), work);
+            return run.get();
         } catch (Refusal failure) {
             throw write.hasBegun() ? InvalidIndexes.reportedIn(failure, request, readers, vendor) : failure;
         }

@@ -1,5 +1,7 @@
 package dev.sluice.adapter.sql;
 
+import dev.sluice.adapter.sql.preview.CapInDoubt;
+import dev.sluice.adapter.sql.preview.CascadeWatch;
 import dev.sluice.adapter.sql.preview.TableReader;
 import dev.sluice.adapter.sql.session.Deadlock;
 import dev.sluice.adapter.sql.session.ImageForms;
@@ -73,7 +75,7 @@ record SqlUndoer(Vendor vendor, ImageForms forms, Dialect dialect, SessionPool r
     private OptionalLong throughDeadlocks(Approved request, SessionPool.Work<OptionalLong> work) {
         while (true) {
             try {
-                return writers.lend(request.schema(), request.deadline(), work);
+                return CapInDoubt.outlast(() -> writers.lend(request.schema(), request.deadline(), work), () -> true);
             } catch (Deadlock _) {
                 request.deadline().check();
             }
@@ -87,6 +89,7 @@ record SqlUndoer(Vendor vendor, ImageForms forms, Dialect dialect, SessionPool r
                 request,
                 session,
                 new ImageReader(tables, forms, request.connection().masking()),
+                new CascadeWatch(vendor, tables, request, dialect),
                 images);
     }
 }

@@ -23,12 +23,14 @@ final class Write {
     private final Sink sink;
     private final SessionPool pool;
     private final Vendor vendor;
+    private final PageRows result;
     private boolean begun;
 
     Write(Approved request, Sink sink, SessionPool pool, Vendor vendor) {
         this.request = request;
         this.statements = request.operation(SqlOperation.class).statements();
         this.sink = sink;
+        this.result = new PageRows(sink);
         this.pool = pool;
         this.vendor = vendor;
         statements.forEach(statement -> ListParameters.refuseInsideIn(statement.text()));
@@ -36,6 +38,11 @@ final class Write {
 
     boolean hasBegun() {
         return begun;
+    }
+
+    /** Whether it can run again after a rollback. The answer cannot take back rows that it was given. */
+    boolean isRepeatable() {
+        return !result.hasBegun();
     }
 
     OptionalLong run(Session session) throws SQLException {
@@ -85,7 +92,7 @@ final class Write {
                 if (index > 0) {
                     reading.applySettings(index);
                 }
-                capped.run(index, shown ? new PageRows(sink) : Rows.IGNORED);
+                capped.run(index, shown ? result : Rows.IGNORED);
                 request.deadline().check();
             } catch (SQLException e) {
                 request.deadline().check();

@@ -1,6 +1,8 @@
 package dev.sluice.adapter.sql;
 
 import dev.sluice.adapter.sql.preview.BatchPreview;
+import dev.sluice.adapter.sql.preview.CapInDoubt;
+import dev.sluice.adapter.sql.preview.CascadeWatch;
 import dev.sluice.adapter.sql.preview.Found;
 import dev.sluice.adapter.sql.preview.Purpose;
 import dev.sluice.adapter.sql.preview.TableReader;
@@ -13,7 +15,6 @@ import dev.sluice.application.pipeline.Approved;
 import dev.sluice.application.pipeline.Preview;
 import dev.sluice.application.port.out.ConnectionLost;
 import dev.sluice.application.port.out.UnknownName;
-import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.sql.Setting;
@@ -32,7 +33,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param capture empty where nothing is kept for an undo
  */
-record WriteReading(Session session, Vendor vendor, Approved request, TableReader tables, Optional<Capture> capture) {
+record WriteReading(
+        Session session,
+        Vendor vendor,
+        Approved request,
+        TableReader tables,
+        CascadeWatch watch,
+        Optional<Capture> capture) {
     static WriteReading on(Session session, SessionPool pool, Vendor vendor, Approved request) {
         Inquiry inquiry = new SessionInquiry(session, pool, request);
         Dialect dialect = request.operation(SqlOperation.class).dialect();
@@ -42,7 +49,8 @@ record WriteReading(Session session, Vendor vendor, Approved request, TableReade
                 .map(forms -> new Capture(
                         request,
                         new ImageReader(tables, forms, request.connection().masking())));
-        return new WriteReading(session, vendor, request, tables, capture);
+        return new WriteReading(
+                session, vendor, request, tables, new CascadeWatch(vendor, tables, request, dialect), capture);
     }
 
     /** Why a write that has an {@link #obstacle} cannot be undone. */
@@ -149,42 +157,16 @@ record WriteReading(Session session, Vendor vendor, Approved request, TableReade
      * total would find. It is refused if nothing can.
      */
     Optional<LongSupplier> transactionCount(int index, @Nullable Found found) throws SQLException {
-        if (!hasUnreadCascades(index, found)) {
-            return Optional.empty();
-        }
-        return Optional.of(tables.transactionCount()
-                .orElseThrow(() -> Code.STATEMENT_REFUSED.refusal(
-                        "The write may set off a foreign key from rows that cannot be read beforehand, as those that a trigger or"
-                                + " a view changes, and this account cannot count what the key takes along. So max_affected_rows could not"
-                                + " hold. Write to the table itself and name the rows' keys, or have the account granted PROCESS where the"
-                                + " server has that privilege.")));
-    }
-
-    /**
-     * The same, for a statement that has just run stored code which the account cannot see. Most accounts cannot, so one
-     * that cannot count either is refused only if that code deleted rows, and a foreign key could have acted on that.
-     */
-    Optional<LongSupplier> countBehindUnseenCode(int index) {
-        if (!batch(request.startCount(0), Purpose.COUNT).mayCascadeIndirectly(index, true)) {
-            return Optional.empty();
-        }
-        Optional<LongSupplier> count = tables.transactionCount();
-        int ownDeletions = operation().statements().get(index).permissions().contains(Permission.DELETE) ? 1 : 0;
-        if (count.isEmpty()
-                && session.total().recentDeletions() > ownDeletions
-                && tables.catalog.anyDeletionCascades()) {
-            throw Code.STATEMENT_REFUSED.refusal(
-                    "A trigger or routine that this account may not read deleted rows, and the"
-                            + " account cannot count what foreign keys took along. So max_affected_rows could not hold, and"
-                            + " nothing was changed. Have the account granted PROCESS, or the right to read that code.");
-        }
-        return count;
+        return hasUnreadCascades(index, found) ? Optional.of(watch.requireCount()) : Optional.empty();
     }
 
     boolean hasUnreadCascades(int index, @Nullable Found found) throws SQLException {
         return !session.total().isExact()
-                && ((found != null && found.cascadesUnseen())
-                        || batch(request.startCount(0), Purpose.COUNT).mayCascadeIndirectly(index, false));
+                && ((found != null && found.cascadesUnseen()) || watch.foresees(reach(index)));
+    }
+
+    CascadeWatch.Reach reach(int index) {
+        return batch(request.startCount(0), Purpose.COUNT).reach(index);
     }
 
     /** Says which statement of a batch a failure belongs to. */
@@ -193,7 +175,8 @@ record WriteReading(Session session, Vendor vendor, Approved request, TableReade
         if (count == 1 || failure instanceof ConnectionLost) {
             return failure;
         }
-        return reworded(failure, stoppedAt(index) + ", and none of it was applied. " + failure.getMessage());
+        String message = stoppedAt(index) + ", and none of it was applied. " + failure.getMessage();
+        return failure instanceof CapInDoubt ? new CapInDoubt(message) : reworded(failure, message);
     }
 
     String stoppedAt(int index) {

@@ -12,6 +12,7 @@ import dev.sluice.domain.sql.read.Parsed;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
@@ -20,23 +21,41 @@ import java.util.Set;
  *
  * @param writes what its INSERTs, UPDATEs and the like would need, were they sent by themselves
  * @param calls every name that may be a routine which it calls
+ * @param names every name that may be a view which it reads
+ * @param schemas every name that may be a schema: those that only ever qualify another
+ * @param assigned the columns of a trigger's new row that it may set
  */
-public record RoutineBody(List<Access> writes, Set<String> calls) {
+public record RoutineBody(
+        List<Access> writes, Set<String> calls, Set<String> names, Set<String> schemas, Set<String> assigned) {
+    private static final Set<String> ROWS = Words.of("NEW OLD");
+    private static final Set<String> ASSIGNS = Set.of("=", ":=");
     private static final Set<String> CHANGES = Words.of("INSERT UPDATE DELETE REPLACE");
 
     /** Empty if the guard cannot read one of its changes. */
     public static Optional<RoutineBody> read(String body, Dialect dialect) {
         List<Access> writes = new ArrayList<>();
         Set<String> calls = new HashSet<>();
+        Set<String> names = new HashSet<>();
+        Set<String> schemas = new HashSet<>();
+        Set<String> assigned = new HashSet<>();
         try {
             for (Tokens piece : Batch.split(body, dialect)) {
                 changeIn(piece).ifPresent(change -> writes.addAll(writesOf(change, dialect)));
                 calls.addAll(callsIn(piece));
+                assigned.addAll(assignedIn(piece));
+                for (int i = 0; i < piece.size(); i++) {
+                    if (piece.get(i).isName()
+                            && !ROWS.contains(piece.get(i).text().toUpperCase(Locale.ROOT))) {
+                        (piece.get(i + 1).is(".") ? schemas : names)
+                                .add(piece.get(i).text());
+                    }
+                }
             }
         } catch (Refusal _) {
             return Optional.empty();
         }
-        return Optional.of(new RoutineBody(writes, calls));
+        schemas.removeAll(names);
+        return Optional.of(new RoutineBody(writes, calls, names, schemas, assigned));
     }
 
     /** A change ends its piece: {@code BEGIN IF NEW.done THEN DELETE FROM jobs WHERE id = NEW.id}. */
@@ -58,6 +77,19 @@ public record RoutineBody(List<Access> writes, Set<String> calls) {
         return SqlAccess.of(List.of(part), CatalogFacts.NONE).accesses().stream()
                 .filter(access -> access.permission().writes())
                 .toList();
+    }
+
+    private static Set<String> assignedIn(Tokens piece) {
+        Set<String> columns = new HashSet<>();
+        for (int i = 0; i < piece.size(); i++) {
+            boolean leads = piece.get(i).is("SET") || piece.get(i).is(",");
+            boolean isOfNewRow = piece.get(i + 1).text().equalsIgnoreCase("NEW")
+                    && piece.get(i + 2).is(".");
+            if (leads && isOfNewRow && piece.get(i + 4).in(ASSIGNS)) {
+                columns.add(piece.get(i + 3).text());
+            }
+        }
+        return columns;
     }
 
     private static Set<String> callsIn(Tokens piece) {

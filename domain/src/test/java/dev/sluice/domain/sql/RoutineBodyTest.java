@@ -33,6 +33,14 @@ class RoutineBodyTest {
                 .contains("tidy", "sweep", "total");
     }
 
+    @Test
+    void tellsSchemasFromAliasesAndAssignmentsFromComparisons() {
+        RoutineBody body = read("IF NEW.id = 1 THEN SET NEW.a = (SELECT v.n FROM other.numbers v), new.b := 2; END IF");
+        assertThat(body.names()).contains("numbers");
+        assertThat(body.schemas()).containsExactly("other");
+        assertThat(body.assigned()).containsExactlyInAnyOrder("a", "b");
+    }
+
     private static RoutineBody read(String body) {
         return RoutineBody.read(body, MySqlDialect.MYSQL).orElseThrow();
     }

@@ -169,7 +169,42 @@ final class MySqlChangeCatalog implements ChangeCatalog {
     public List<String> routineBodies(Collection<String> names) {
         return bodies(
                 "ROUTINE_SCHEMA, ROUTINE_NAME, ROUTINE_TYPE, ROUTINE_DEFINITION FROM information_schema.ROUTINES WHERE ROUTINE_NAME IN ("
-                        + names.stream().map(SessionSetup::literal).collect(Collectors.joining(", ")) + ")");
+                        + literals(names) + ")");
+    }
+
+    /** One with a literal counts as hidden, since the catalog may have undone its escapes. */
+    @Override
+    public List<String> viewBodies(Collection<String> names) {
+        return inquiry
+                .rows(SqlText.of("SELECT VIEW_DEFINITION FROM information_schema.VIEWS WHERE TABLE_NAME IN ("
+                        + literals(names) + ")"))
+                .stream()
+                .map(view -> MySqlPrograms.hasLiterals(view.text(0)) ? "" : view.text(0))
+                .toList();
+    }
+
+    @Override
+    public boolean hidesCode(@Nullable String schema) {
+        TableName all = new TableName(schema, "*");
+        return !grants().holds("SELECT", all) || !grants().holds("EXECUTE", all);
+    }
+
+    /** One index may be the table itself. */
+    @Override
+    public long secondaryIndexes(TableName table) {
+        String indexes = "SELECT DISTINCT INDEX_NAME FROM information_schema.STATISTICS WHERE INDEX_TYPE = 'BTREE'"
+                + " AND TABLE_SCHEMA = " + schemaOf(table) + " AND TABLE_NAME = " + SessionSetup.literal(table.name());
+        return Math.max(0, inquiry.rows(SqlText.of(indexes)).size() - 1);
+    }
+
+    /** MariaDB may show a key and hide its rules, so it is the idle ones that are counted. */
+    @Override
+    public boolean anyKeyActs() {
+        return inquiry.rows(SqlText.of("""
+                SELECT (SELECT COUNT(*) FROM information_schema.KEY_COLUMN_USAGE
+                        WHERE REFERENCED_TABLE_NAME IS NOT NULL AND ORDINAL_POSITION = 1)
+                    > (SELECT COUNT(*) FROM information_schema.REFERENTIAL_CONSTRAINTS
+                        WHERE UPDATE_RULE IN ('RESTRICT', 'NO ACTION') AND DELETE_RULE IN ('RESTRICT', 'NO ACTION'))""")).getFirst().flag(0);
     }
 
     @Override
@@ -219,6 +254,10 @@ final class MySqlChangeCatalog implements ChangeCatalog {
                 .findFirst()
                 .orElse(List.of("", "")));
         return new Row(cells);
+    }
+
+    private static String literals(Collection<String> names) {
+        return names.stream().map(SessionSetup::literal).collect(Collectors.joining(", "));
     }
 
     private static String schemaOf(TableName table) {

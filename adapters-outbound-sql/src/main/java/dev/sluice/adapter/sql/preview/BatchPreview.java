@@ -4,7 +4,6 @@ import dev.sluice.adapter.sql.session.TableShape;
 import dev.sluice.adapter.sql.session.Vendor;
 import dev.sluice.application.pipeline.Approved;
 import dev.sluice.application.pipeline.Preview;
-import dev.sluice.application.port.out.Catalog;
 import dev.sluice.application.port.out.Effect;
 import dev.sluice.application.port.out.Effect.Change;
 import dev.sluice.application.port.out.Effect.Count;
@@ -43,14 +42,8 @@ public final class BatchPreview {
         this.preview = preview;
         this.purpose = purpose;
         this.tables = tables;
-        // On this session, since the pool may have no other.
-        Catalog catalog = vendor.catalog(
-                request.connection(),
-                List.of(),
-                (sql, params, consumer) ->
-                        tables.inquiry.rows(SqlText.of(sql, params)).forEach(consumer));
-        preview.resolveWith(catalog::facts);
-        this.views = new ViewTargets(tables, catalog, operation.dialect());
+        this.views = ViewTargets.on(vendor, tables, request, operation.dialect());
+        preview.resolveWith(views.catalog()::facts);
         this.definitions = new DefinitionPreview(vendor, tables.inquiry, preview);
     }
 
@@ -61,14 +54,14 @@ public final class BatchPreview {
         }
     }
 
-    /** Whether a view, a trigger or a function could make a statement set off a foreign key. It reads no row. */
-    public boolean mayCascadeIndirectly(int index, boolean suspectsUnseen) {
+    /** What a statement does by itself that could lead to a cascade. */
+    public CascadeWatch.Reach reach(int index) {
         SqlStatement statement = operation.statements().get(index);
         boolean changesRows =
                 statement.kind() == Kind.CHANGE || statement.kind() == Kind.QUERY || statement.is(Trait.NESTED_CHANGE);
         return changesRows
-                && new IndirectCascades(tables, views, suspectsUnseen)
-                        .maySetOff(operation.needs(index, request.facts()), changingCalls(index));
+                ? new CascadeWatch.Reach(operation.needs(index, request.facts()).accesses(), changingCalls(index))
+                : new CascadeWatch.Reach(List.of(), List.of());
     }
 
     public Found add(int index) {
@@ -134,7 +127,9 @@ public final class BatchPreview {
     /** Who turns foreign keys off to delete and reload a parent means to keep its children. */
     private void refuseUnexpectedCascades(int index, Found found) {
         if (operation.expectsKeysOff(index)
-                && (found.cascaded > 0 || found.cascadesUnseen || mayCascadeIndirectly(index, false))) {
+                && (found.cascaded > 0
+                        || found.cascadesUnseen
+                        || new IndirectCascades(tables, views, false).maySetOff(reach(index)))) {
             throw Code.STATEMENT_REFUSED.refusal("The batch turns foreign keys off, but they stay on here, so one of"
                     + " them could delete or change rows that the batch means to keep. Update the parent rows in place,"
                     + " or leave the setting out to let the key act.");

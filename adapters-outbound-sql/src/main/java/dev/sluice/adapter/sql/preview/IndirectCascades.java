@@ -3,13 +3,14 @@ package dev.sluice.adapter.sql.preview;
 import dev.sluice.adapter.sql.session.TableShape;
 import dev.sluice.domain.connection.Permission;
 import dev.sluice.domain.guard.Access;
-import dev.sluice.domain.guard.RequiredAccess;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.RoutineBody;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,9 +33,47 @@ final class IndirectCascades {
         this.views = views;
     }
 
-    /** @param functions those that it calls and that may change data */
-    boolean maySetOff(RequiredAccess statement, Collection<String> functions) {
-        return statement.accesses().stream().anyMatch(this::passesOn) || routinesSetOff(functions, null);
+    boolean maySetOff(CascadeWatch.Reach reach) {
+        return reach.accesses().stream().anyMatch(access -> passesOn(access) || readsCode(access))
+                || routinesSetOff(reach.functions(), null);
+    }
+
+    /** Whether a trigger could set off a foreign key with no statement of its own, as by {@code SET NEW.slug = …}. */
+    boolean mayRewriteKey(CascadeWatch.Reach reach) {
+        return reach.accesses().stream().anyMatch(this::rewritesKey);
+    }
+
+    private boolean rewritesKey(Access access) {
+        if (access.table() == null || access.permission() != Permission.UPDATE) {
+            return false;
+        }
+        TableShape table = tables.shape(access.table());
+        if (table.isView()) {
+            return views.behind(table.name(), access).orElse(List.of()).stream().anyMatch(this::rewritesKey);
+        }
+        List<String> columns = triggerBodies(table, Permission.UPDATE).stream()
+                .flatMap(body -> assignedIn(body, table))
+                .toList();
+        return !columns.isEmpty() && !Cascades.acting(tables, table, columns).isEmpty();
+    }
+
+    /** A hidden trigger is taken to leave the primary key alone, or each that stamps a time would be suspect. */
+    private Stream<String> assignedIn(String trigger, TableShape table) {
+        return Optional.of(trigger)
+                .filter(text -> !text.isEmpty())
+                .flatMap(text -> RoutineBody.read(text, views.dialect()))
+                .map(body -> body.assigned().stream().flatMap(column -> table.column(column).stream()))
+                .orElseGet(() -> table.uniques().stream()
+                        .flatMap(index -> index.columns().stream())
+                        .filter(column -> !table.key().contains(column)));
+    }
+
+    private boolean readsCode(Access access) {
+        TableName table = access.table();
+        return suspectsUnseen
+                && table != null
+                && tables.shape(table).isView()
+                && viewsSetOff(Set.of(table.name()), tables.shape(table).name().schema());
     }
 
     /** For a write that a view or stored code makes. */
@@ -44,7 +83,8 @@ final class IndirectCascades {
                 && followed.add(access)
                 && (!CascadeAccess.keysSetOff(tables, tables.shape(name), access)
                                 .isEmpty()
-                        || passesOn(access));
+                        || passesOn(access)
+                        || (suspectsUnseen && rewritesKey(access)));
     }
 
     private boolean passesOn(Access access) {
@@ -56,12 +96,23 @@ final class IndirectCascades {
         if (table.isView()) {
             return views.behind(table.name(), access).orElse(List.of()).stream().anyMatch(this::setsOff);
         }
-        if (suspectsUnseen && tables.catalog.hidesTriggers(table.name())) {
+        if (suspectsUnseen && (!table.exists() || tables.catalog.hidesTriggers(table.name()))) {
             return true;
         }
-        return table.triggers().stream().anyMatch(trigger -> trigger.event().equals(permission.name()))
-                && tables.catalog.triggerBodies(table.name(), permission.name()).stream()
-                        .anyMatch(body -> bodySetsOff(body, table.name().schema()));
+        return triggerBodies(table, permission).stream()
+                .anyMatch(body -> bodySetsOff(body, table.name().schema()));
+    }
+
+    private List<String> triggerBodies(TableShape table, Permission event) {
+        return table.triggers().stream().anyMatch(trigger -> trigger.event().equals(event.name()))
+                ? tables.catalog.triggerBodies(table.name(), event.name())
+                : List.of();
+    }
+
+    /** A view changes nothing itself, but a function that it calls may. */
+    private boolean viewsSetOff(Collection<String> names, @Nullable String schema) {
+        return !names.isEmpty()
+                && tables.catalog.viewBodies(names).stream().anyMatch(body -> bodySetsOff(body, schema));
     }
 
     private boolean routinesSetOff(Collection<String> names, @Nullable String schema) {
@@ -77,8 +128,15 @@ final class IndirectCascades {
         return bodies.add(schema + "." + text)
                 && RoutineBody.read(text, views.dialect())
                         .map(body -> body.writes().stream().anyMatch(write -> setsOff(within(schema, write)))
-                                || routinesSetOff(body.calls(), schema))
+                                || (suspectsUnseen && mayReachUnseen(body, schema))
+                                || routinesSetOff(body.calls(), schema)
+                                || viewsSetOff(body.names(), schema))
                         .orElse(true);
+    }
+
+    /** A name that the catalog does not know may be a view or a routine that it hides. */
+    private boolean mayReachUnseen(RoutineBody body, @Nullable String schema) {
+        return tables.catalog.hidesCode(schema) || body.schemas().stream().anyMatch(tables.catalog::hidesCode);
     }
 
     private static Access within(@Nullable String schema, Access write) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** What the preview of an INSERT, UPDATE, DELETE or MERGE needs of an engine. One serves one write. */
 public interface ChangeCatalog {
@@ -43,7 +44,7 @@ public interface ChangeCatalog {
     OptionalLong estimate(SqlText query, boolean harmless);
 
     /**
-     * The bodies that the account can see of a table's triggers on one event. This and the next three are asked only where
+     * The bodies that the account can see of a table's triggers on one event. This and all that follow are asked only where
      * the session's running total is not exact.
      */
     default List<String> triggerBodies(TableName table, String event) {
@@ -53,6 +54,26 @@ public interface ChangeCatalog {
     /** The bodies of the routines with these names. One that the account may not read is empty. */
     default List<String> routineBodies(Collection<String> names) {
         return List.of();
+    }
+
+    /** The definitions of the views that go by one of some names, in any schema. One that the account may not read is empty. */
+    default List<String> viewBodies(Collection<String> names) {
+        return List.of();
+    }
+
+    /** Whether a schema may have views or routines of which the account is not even told. */
+    default boolean hidesCode(@Nullable String schema) {
+        return false;
+    }
+
+    /** How many indexes, at least, have an entry for each row of a table besides the row itself. */
+    default long secondaryIndexes(TableName table) {
+        return 0;
+    }
+
+    /** Whether the account sees any foreign key that may act, in any schema. */
+    default boolean anyKeyActs() {
+        return true;
     }
 
     /** Whether deleting a row of any table in the call's schema could set off a foreign key. */

@@ -1,6 +1,7 @@
 package dev.sluice.adapter.sql.session;
 
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** An engine's own count of the rows that a session has changed, by cascades and triggers too. */
@@ -23,8 +24,8 @@ public interface RunningTotal {
         return true;
     }
 
-    /** How many statements deleted rows between the last two calls of {@link #changes}, where that is not exact. */
-    default long recentDeletions() {
-        return 0;
+    /** What happened between the last two calls of {@link #changes}, where that is not exact and the server tells. */
+    default Optional<Activity> recent() {
+        return Optional.empty();
     }
 }

@@ -1,6 +1,8 @@
 package dev.sluice.adapter.sql.undo;
 
 import dev.sluice.adapter.sql.catalog.Row;
+import dev.sluice.adapter.sql.preview.CascadeWatch;
+import dev.sluice.adapter.sql.session.Activity;
 import dev.sluice.adapter.sql.session.ImageForms;
 import dev.sluice.adapter.sql.session.Rows;
 import dev.sluice.adapter.sql.session.Session;
@@ -9,6 +11,8 @@ import dev.sluice.application.pipeline.ChangedSince;
 import dev.sluice.application.pipeline.Preview;
 import dev.sluice.application.port.out.Effect;
 import dev.sluice.application.port.out.Sink;
+import dev.sluice.domain.connection.Permission;
+import dev.sluice.domain.guard.Access;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.SqlText;
 import java.sql.SQLException;
@@ -34,14 +38,16 @@ public final class Restoration {
     private final Approved request;
     private final Session session;
     private final ImageReader images;
+    private final CascadeWatch watch;
     private Images kept;
     private List<List<RowImage>> steps;
     private boolean stampedAnew;
 
-    public Restoration(Approved request, Session session, ImageReader images, byte[] journalled) {
+    public Restoration(Approved request, Session session, ImageReader images, CascadeWatch watch, byte[] journalled) {
         this.request = request;
         this.session = session;
         this.images = images;
+        this.watch = watch;
         this.kept = Images.decode(journalled);
         this.steps = kept.reversed();
     }
@@ -71,7 +77,22 @@ public final class Restoration {
                         table.name(), "Whether " + name + " has triggers: the account lacks the grant to see them.");
             }
         }
+        if (!session.total().isExact() && watch.foresees(reach(false))) {
+            var _ = watch.requireCount();
+        }
         return preview;
+    }
+
+    /** @param withCorrections whether to take in the updates that may follow an insert */
+    private CascadeWatch.Reach reach(boolean withCorrections) {
+        List<Access> writes = new ArrayList<>();
+        for (Effect effect : Images.effectsOf(steps)) {
+            writes.add(Access.to(Permission.valueOf(effect.change().name()), effect.table()));
+            if (withCorrections && effect.change() == Effect.Change.INSERT) {
+                writes.add(Access.to(Permission.UPDATE, effect.table()));
+            }
+        }
+        return new CascadeWatch.Reach(writes, List.of());
     }
 
     /** As in any preview, the rows of a cascade are not shown, since their table may be closed. */
@@ -107,13 +128,15 @@ public final class Restoration {
         if (triggers) {
             // Only a trigger can change more than the journal's rows.
             affected = Math.max(affected, before.isPresent() ? after.orElse(0) - before.getAsLong() : 0);
-            affected = Math.max(
-                    affected,
-                    images.tables
-                            .transactionCount()
-                            .map(LongSupplier::getAsLong)
-                            .orElse(0L));
+            Optional<LongSupplier> count = images.tables.transactionCount();
+            affected = Math.max(affected, count.map(LongSupplier::getAsLong).orElse(0L));
             request.checkAffected(affected);
+            Optional<Activity> activity = session.total().recent();
+            if (count.isEmpty() && activity.isPresent() && watch.suspects(reach(true), writer.sent(), activity.get())) {
+                watch.bound(writer.sent(), activity.get(), affected);
+                watch.holdToCap(affected);
+                watch.report(sink);
+            }
         }
         if (stampedAnew) {
             sink.note(

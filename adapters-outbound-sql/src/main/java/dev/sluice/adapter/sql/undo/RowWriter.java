@@ -2,6 +2,7 @@ package dev.sluice.adapter.sql.undo;
 
 import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.preview.TableReader;
+import dev.sluice.adapter.sql.session.Activity;
 import dev.sluice.adapter.sql.session.Diagnosis;
 import dev.sluice.adapter.sql.session.Fault;
 import dev.sluice.adapter.sql.session.Rows;
@@ -16,6 +17,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -35,15 +37,35 @@ final class RowWriter {
     private final Session session;
     private final ImageReader images;
     private final Set<TableName> tables;
+    private final List<Attempt> sent = new ArrayList<>();
+    private long deletions;
 
     /** Rows of one table that one statement changes, each from its {@code before} to its {@code after}. */
-    private record Attempt(ImagedTable table, List<RowImage> rows) {}
+    private record Attempt(ImagedTable table, List<RowImage> rows) {
+        Effect.Change change() {
+            return rows.getFirst().change();
+        }
+    }
 
     RowWriter(Session session, ImageReader images, Set<TableName> tables) throws SQLException {
         this.session = session;
         this.images = images;
         this.tables = tables;
         run("SAVEPOINT sluice_undo");
+    }
+
+    /** The statements that have succeeded, and all DELETEs, since the server also counts one that failed. */
+    Activity.Sent sent() {
+        long updates = sent.stream()
+                .filter(attempt -> attempt.change() == Effect.Change.UPDATE)
+                .count();
+        Map<TableName, Long> wholeRows = sent.stream()
+                .filter(attempt -> attempt.change() != Effect.Change.UPDATE)
+                .collect(Collectors.toMap(
+                        attempt -> attempt.table().name(),
+                        attempt -> (long) attempt.rows().size(),
+                        Long::sum));
+        return new Activity.Sent(sent.size(), updates, deletions, updates, wholeRows);
     }
 
     /** To break a cycle, it may leave a new row's foreign key NULL. The caller compares the rows afterwards. */
@@ -148,7 +170,15 @@ final class RowWriter {
             case DELETE -> Optional.of(table.delete(rows));
             default -> table.update(Objects.requireNonNull(first.before()), rows.getFirst());
         };
-        return statement.isEmpty() || succeeds(statement.get());
+        if (statement.isEmpty()) {
+            return true;
+        }
+        deletions += first.change() == Effect.Change.DELETE ? 1 : 0;
+        boolean succeeded = succeeds(statement.get());
+        if (succeeded) {
+            sent.add(attempt);
+        }
+        return succeeded;
     }
 
     /** The server's message is dropped, since it may quote a masked value. */
