@@ -185,6 +185,19 @@ class SqlApprovalIT {
         assertThat(db.execute("SELECT is_called FROM ticket")).isEqualTo("f");
     }
 
+    @Test
+    void nobodyIsAskedAboutKeysThatNoApprovalCanBindTo() {
+        assumeTrue(backend == Backend.SQLITE);
+        db.execute(
+                "CREATE TABLE odd (id NOT NULL PRIMARY KEY, n INT)",
+                "INSERT INTO odd VALUES (9e999, 1), (CAST(x'ff' AS TEXT), 2), (9007199254740993, 3), (1.5, 4)");
+        for (int n = 1; n <= 3; n++) {
+            assertThat(write("DELETE FROM odd WHERE n = " + n).refused("statement_refused")).contains("cannot bind");
+        }
+        assertThat(PROMPTS).isEmpty();
+        assertThat(write("DELETE FROM odd WHERE n = 4").json("affected")).isEqualTo("1");
+    }
+
     private static Answer write(String sql) {
         return session.call("db_write_prod", "query", sql);
     }

@@ -155,9 +155,11 @@ final class MatchingPreview {
         List<List<Value>> keys = rows.stream().map(this::keyOf).toList();
         keys.forEach(key -> statement.bind(table, key, true));
         statement.found.keys.addAll(keys);
-        boolean needsNoLock = statement.purpose == Purpose.KEEP
-                && tables.catalog.lockClause(keysGo).isEmpty();
-        if (statement.lock(keysGo) == TableReader.Lock.NONE || needsNoLock) {
+        boolean locksNoRows = tables.catalog.lockClause(keysGo).isEmpty();
+        boolean needsNoLock = statement.purpose == Purpose.KEEP && locksNoRows;
+        // Nobody is asked to approve what would then be refused.
+        boolean triesKeys = statement.awaitsApproval() && locksNoRows;
+        if ((statement.lock(keysGo) == TableReader.Lock.NONE && !triesKeys) || needsNoLock) {
             return;
         }
         Set<List<Value>> asFound = new HashSet<>();
@@ -169,7 +171,7 @@ final class MatchingPreview {
         if (statement.purpose == Purpose.KEEP) {
             return;
         }
-        if (statement.found.unsettled && tables.catalog.lockClause(keysGo).isEmpty()) {
+        if (statement.found.unsettled && locksNoRows) {
             // Nobody else can have changed the rows, and repeating the call would end the same way.
             throw Code.STATEMENT_REFUSED.refusal(
                     "Nothing was changed: an approval cannot bind to a row whose key does not"
@@ -180,7 +182,7 @@ final class MatchingPreview {
             throw Preview.rowsChanged();
         }
         RowChange.Frame frame = change.frame();
-        if (frame != null && keys.size() <= TableReader.MOST_NAMED) {
+        if (!triesKeys && frame != null && keys.size() <= TableReader.MOST_NAMED) {
             statement.found.confined = new SqlBuilder()
                     .part(frame.before())
                     .text(" ")

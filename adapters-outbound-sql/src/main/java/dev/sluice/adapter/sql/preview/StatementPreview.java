@@ -56,6 +56,11 @@ final class StatementPreview {
         return Math.clamp(preview.room(), 0, Integer.MAX_VALUE) + 1L;
     }
 
+    /** Whether a person is to approve the write as it is shown now. */
+    boolean awaitsApproval() {
+        return purpose == Purpose.SHOW && request.connection().isProduction();
+    }
+
     TableReader.Lock lock(boolean keysGo) {
         if (purpose != Purpose.CONFIRM && purpose != Purpose.KEEP) {
             return TableReader.Lock.NONE;
