@@ -192,7 +192,8 @@ class SqlApprovalIT {
                 "CREATE TABLE odd (id NOT NULL PRIMARY KEY, n INT)",
                 "INSERT INTO odd VALUES (9e999, 1), (CAST(x'ff' AS TEXT), 2), (9007199254740993, 3), (1.5, 4)");
         for (int n = 1; n <= 3; n++) {
-            assertThat(write("DELETE FROM odd WHERE n = " + n).refused("statement_refused")).contains("cannot bind");
+            assertThat(write("DELETE FROM odd WHERE n = " + n).refused("statement_refused"))
+                    .contains("cannot bind");
         }
         assertThat(PROMPTS).isEmpty();
         assertThat(write("DELETE FROM odd WHERE n = 4").json("affected")).isEqualTo("1");
