@@ -52,10 +52,7 @@ record SqlUndoer(Vendor vendor, ImageForms forms, Dialect dialect, SessionPool r
             try {
                 affected = restoration(request, session, writers, images).restore(sink);
             } catch (Refusal refusal) {
-                if (refusal.code().isDecision()) {
-                    TransactionEnd.rollBack(session);
-                }
-                throw refusal;
+                throw TransactionEnd.abandon(session, refusal);
             }
             new TransactionEnd(session, writers, request.deadline()).commit();
             return OptionalLong.of(affected);

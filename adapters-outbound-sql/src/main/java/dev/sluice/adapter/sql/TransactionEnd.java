@@ -1,5 +1,6 @@
 package dev.sluice.adapter.sql;
 
+import dev.sluice.adapter.sql.preview.CapInDoubt;
 import dev.sluice.adapter.sql.session.Diagnosis;
 import dev.sluice.adapter.sql.session.Session;
 import dev.sluice.application.port.out.Deadline;
@@ -43,9 +44,27 @@ record TransactionEnd(Session session, SessionPool pool, Deadline deadline) {
 
     static void rollBack(Session session) throws SQLException {
         if (!session.rollback()) {
-            throw Code.OUTCOME_UNKNOWN.refusal("The write was rolled back, but a trigger or function changed a table"
-                    + " that has no transactions, and that change remains. Check the data.");
+            throw remains("The write was rolled back");
         }
+    }
+
+    /** Rolls back a write that has failed. Returns that failure, unless it would hide that a change remains. */
+    static Refusal abandon(Session session, Refusal failure) {
+        try {
+            // Its message is left out, since it may say that nothing was changed, or quote a masked value.
+            return session.isSpent() || session.rollback()
+                    ? failure
+                    : remains("The write failed with " + failure.code().label() + " and was rolled back");
+        } catch (SQLException _) {
+            // Closing the session rolls back too, but does not show that the write is safe to run again.
+            session.retire();
+            return failure instanceof CapInDoubt ? failure.code().refusal(failure.getMessage()) : failure;
+        }
+    }
+
+    private static Refusal remains(String what) {
+        return Code.OUTCOME_UNKNOWN.refusal(what + ", but a trigger or function changed a table that has no"
+                + " transactions, and that change remains. Check the data.");
     }
 
     private static Refusal unknown(String what) {

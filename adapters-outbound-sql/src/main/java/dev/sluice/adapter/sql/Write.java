@@ -5,7 +5,6 @@ import dev.sluice.adapter.sql.session.Session;
 import dev.sluice.adapter.sql.session.Vendor;
 import dev.sluice.application.pipeline.Approved;
 import dev.sluice.application.port.out.Sink;
-import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.sql.SqlOperation;
 import dev.sluice.domain.sql.SqlStatement;
@@ -96,12 +95,10 @@ final class Write {
                 request.deadline().check();
             } catch (SQLException e) {
                 request.deadline().check();
-                throw reading.at(index, pool.diagnose(session, e).refusal());
+                throw TransactionEnd.abandon(
+                        session, reading.at(index, pool.diagnose(session, e).refusal()));
             } catch (Refusal refusal) {
-                if (refusal.code() == Code.TOO_MANY_AFFECTED || refusal.code() == Code.ROWS_CHANGED) {
-                    TransactionEnd.rollBack(session);
-                }
-                throw reading.at(index, refusal);
+                throw TransactionEnd.abandon(session, reading.at(index, refusal));
             }
         }
         if (request.dryRun()) {
@@ -128,14 +125,11 @@ final class Write {
         return capped.report(sink);
     }
 
-    private void keep(WriteReading reading) throws SQLException {
+    private void keep(WriteReading reading) {
         try {
             reading.capture().ifPresent(capture -> capture.keep(sink));
         } catch (Refusal refusal) {
-            if (!reading.session().isSpent()) {
-                TransactionEnd.rollBack(reading.session());
-            }
-            throw refusal;
+            throw TransactionEnd.abandon(reading.session(), refusal);
         }
         request.deadline().check();
     }

@@ -62,6 +62,38 @@ class HiddenEffectsIT {
 
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "MARIADB"})
+    void aFailedWriteOwnsUpToWhatAHiddenTriggerLeft(Backend backend) {
+        Database db = backend.newDatabase();
+        String account = "leaves_" + db.name();
+        String log = "log_" + db.name() + ".entry";
+        db.execute(
+                "CREATE TABLE parent (id INT PRIMARY KEY)",
+                "CREATE TABLE child (up INT, FOREIGN KEY (up) REFERENCES parent (id) ON DELETE CASCADE ON UPDATE CASCADE)",
+                "INSERT INTO parent VALUES (1)",
+                "INSERT INTO child VALUES (1), (1), (1), (1), (1), (1), (1), (1), (1)",
+                "CREATE DATABASE log_" + db.name(),
+                "CREATE TABLE " + log + " (job INT) ENGINE = MyISAM",
+                "CREATE TABLE job (id INT PRIMARY KEY)",
+                "CREATE TRIGGER works AFTER INSERT ON job FOR EACH ROW BEGIN INSERT INTO " + log + " VALUES (NEW.id);"
+                        + " UPDATE parent SET id = 9 WHERE NEW.id = 1; DELETE FROM parent WHERE NEW.id = 2; END",
+                "CREATE USER " + account + " IDENTIFIED BY '" + Server.PASSWORD + "'",
+                "GRANT SELECT, INSERT ON " + db.name() + ".* TO " + account);
+        String config = Accounts.as(account, db.config("test", "dev", "read", "insert")) + "max_affected_rows = 5";
+        try (Session session = Sluice.with(config).serve()) {
+            for (String rows : List.of("(1)", "(2)", "(3); INSERT INTO job VALUES (3)", "(4), (4)")) {
+                assertThat(session.call("db_write", "query", "INSERT INTO job VALUES " + rows)
+                                .refused("outcome_unknown"))
+                        .contains("that change remains");
+            }
+        }
+        // None was run a second time.
+        assertThat(db.execute("SELECT GROUP_CONCAT(job ORDER BY job) FROM " + log))
+                .isEqualTo("1,2,3,4");
+        assertThat(db.execute("SELECT count(*) FROM job")).isEqualTo("0");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB"})
     void aCascadeBehindAViewOrStoredCodeCountsTowardTheCap(Backend backend) {
         Database db = backend.newDatabase();
         String plain = "plain_" + db.name();
