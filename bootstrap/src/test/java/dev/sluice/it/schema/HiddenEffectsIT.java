@@ -136,7 +136,7 @@ class HiddenEffectsIT {
                 session.call("db_write", "connection", "counting", "query", write)
                         .refused("too_many_affected");
                 assertThat(session.call("db_write", "connection", "plain", "query", write)
-                                .refused("statement_refused"))
+                                .refused(write.contains("calling") ? "too_many_affected" : "statement_refused"))
                         .contains("PROCESS");
             }
             assertThat(db.execute("SELECT count(*) FROM child WHERE up = 1")).isEqualTo("6");

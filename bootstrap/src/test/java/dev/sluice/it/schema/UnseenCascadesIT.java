@@ -38,6 +38,7 @@ class UnseenCascadesIT {
                 smallCascadesAreCountedOrOwnedUpTo(session);
                 largeCascadesAreRefused(session, db);
                 undosAreHeldToo(session, db);
+                hiddenDeletionsAreBoundedToo(session, db);
                 assertThat(db.execute("SELECT count(*) FROM post WHERE author = 1"))
                         .isEqualTo("300");
                 assertThat(db.execute("SELECT count(*) FROM mention WHERE slug = 'ann'"))
@@ -118,6 +119,27 @@ class UnseenCascadesIT {
             Answer post = write(session, account, "INSERT INTO post (id, author) VALUES (2000, 4)");
             assertThat(undo(session, account, post).json("affected")).isEqualTo("2");
         }
+    }
+
+    /** A child whose primary key serves its foreign key is the cheapest to delete, and so the hardest to notice. */
+    private static void hiddenDeletionsAreBoundedToo(Session session, Database db) {
+        db.execute(
+                "CREATE TABLE film (id INT PRIMARY KEY)",
+                "CREATE TABLE film_text (id INT PRIMARY KEY)",
+                "CREATE TABLE word (film INT, n INT, PRIMARY KEY (film, n),"
+                        + " FOREIGN KEY (film) REFERENCES film_text (id) ON DELETE CASCADE)",
+                "CREATE TABLE link (film INT, FOREIGN KEY (film) REFERENCES film_text (id) ON DELETE SET NULL)",
+                "CREATE TRIGGER unlists AFTER DELETE ON film FOR EACH ROW DELETE FROM film_text WHERE id = OLD.id",
+                "INSERT INTO film VALUES (1), (2), (3), (4)",
+                "INSERT INTO film_text SELECT id FROM film",
+                "INSERT INTO word VALUES " + values(1, 99, "(2, %d)"),
+                "INSERT INTO link SELECT 3 FROM word");
+        assertThat(write(session, "blind", "DELETE FROM film WHERE id = 1").json("affected"))
+                .isEqualTo("2");
+        for (String ids : List.of("2", "3", "1, 4, 2")) {
+            assertStopped(write(session, "blind", "DELETE FROM film WHERE id IN (" + ids + ")"), ids);
+        }
+        assertThat(db.execute("SELECT count(*) FROM film_text")).isEqualTo("3");
     }
 
     /** None of these may depend on the counters that other sessions raise. */

@@ -208,13 +208,6 @@ final class MySqlChangeCatalog implements ChangeCatalog {
     }
 
     @Override
-    public boolean anyDeletionCascades() {
-        return !inquiry.rows(SqlText.of("""
-                SELECT 1 FROM information_schema.REFERENTIAL_CONSTRAINTS
-                WHERE CONSTRAINT_SCHEMA = DATABASE() AND DELETE_RULE IN ('CASCADE', 'SET NULL') LIMIT 1""")).isEmpty();
-    }
-
-    @Override
     public Optional<LongSupplier> transactionCount() {
         return grants().holds("PROCESS", new TableName("*", "*"))
                 ? Optional.of(() -> InnoDbTransaction.rowsChanged(inquiry))

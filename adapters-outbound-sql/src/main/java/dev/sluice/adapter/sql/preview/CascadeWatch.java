@@ -60,17 +60,11 @@ public final class CascadeWatch {
 
     /**
      * Notes how many rows suspect statements can have changed, for an account that cannot count them. To refuse them all
-     * would refuse every trigger that keeps a counter.
+     * would refuse every trigger that keeps a counter or a search table.
      *
      * @param counted the rows that were counted for them
      */
     public void bound(Activity.Sent sent, Activity activity, long counted) {
-        if (activity.codeDeleted(sent) && tables.catalog.anyDeletionCascades()) {
-            throw Code.STATEMENT_REFUSED.refusal(
-                    "A trigger or routine that this account may not read deleted rows, and the"
-                            + " account cannot count what foreign keys took along. So max_affected_rows could not hold, and"
-                            + " nothing was changed. Have the account granted PROCESS, or the right to read that code.");
-        }
         long most =
                 activity.mostUncounted(sent, counted, () -> indexEntries(sent)).orElse(cap);
         if (most > 0 && tables.catalog.anyKeyActs()) {
@@ -84,7 +78,7 @@ public final class CascadeWatch {
             throw new CapInDoubt("A trigger or routine changed rows, and may have set off a foreign key. This account"
                     + " cannot count what the key took along, and the server's counters cannot show that at most " + cap
                     + " rows were affected. Nothing was changed. Have the account granted PROCESS. Those counters take in"
-                    + " other sessions' work, so if the code changes no key, fewer rows or a quieter moment may do.");
+                    + " other sessions' work, so if the code sets off no key, fewer rows or a quieter moment may do.");
         }
     }
 

@@ -76,11 +76,6 @@ public interface ChangeCatalog {
         return true;
     }
 
-    /** Whether deleting a row of any table in the call's schema could set off a foreign key. */
-    default boolean anyDeletionCascades() {
-        return false;
-    }
-
     /** What counts all the rows that the transaction has changed so far, if the account has a way to. */
     default Optional<LongSupplier> transactionCount() {
         return Optional.empty();
