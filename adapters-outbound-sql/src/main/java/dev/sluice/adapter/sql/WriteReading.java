@@ -14,6 +14,7 @@ import dev.sluice.adapter.sql.undo.ImageReader;
 import dev.sluice.application.pipeline.Approved;
 import dev.sluice.application.pipeline.Preview;
 import dev.sluice.application.port.out.ConnectionLost;
+import dev.sluice.application.port.out.RoutineError;
 import dev.sluice.application.port.out.UnknownName;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
@@ -185,9 +186,11 @@ record WriteReading(
     }
 
     static Refusal reworded(Refusal failure, String message) {
-        return failure instanceof UnknownName unknown
-                ? new UnknownName(unknown.kind(), message)
-                : failure.code().refusal(message);
+        return switch (failure) {
+            case UnknownName unknown -> new UnknownName(unknown.kind(), message);
+            case RoutineError error -> new RoutineError(message, error.raised());
+            default -> failure.code().refusal(message);
+        };
     }
 
     private List<Found> addAll(BatchPreview batch) {

@@ -9,6 +9,7 @@ final class ErrorText {
     private static final Pattern QUOTED = Pattern.compile("(?<![\\p{L}\\p{N}])(['\"])");
     private static final Pattern BEFORE_NAME = Pattern.compile(
             "(?i)(column|relation|constraint|table|key|index|field|near|schema|database|view|function|type|trigger|in|reference|window) $");
+    private static final Pattern INCORRECT = Pattern.compile("Incorrect [\\w ]+: $");
     private static final int LONGEST_LEAD_IN = 12;
 
     private ErrorText() {}
@@ -22,9 +23,10 @@ final class ErrorText {
                     .find()) {
                 // A value may hold quotes of its own, so all goes up to the server's last words.
                 int tail = message.lastIndexOf(quote.group() + " for ");
+                String lead = message.substring(0, open);
                 boolean tailIsNames = tail > open
-                        && (message.startsWith("Duplicate entry")
-                                || (message.startsWith("Incorrect ") && message.startsWith("' for column ", tail)));
+                        && (lead.endsWith("Duplicate entry ")
+                                || (INCORRECT.matcher(lead).find() && message.startsWith("' for column ", tail)));
                 return message.substring(0, open + 1)
                         + Value.MASK
                         + (tailIsNames ? message.substring(tail) : quote.group());
