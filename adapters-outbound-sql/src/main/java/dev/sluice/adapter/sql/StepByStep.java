@@ -72,7 +72,7 @@ final class StepByStep {
             end.commit();
             applied = index;
         }
-        String caveat = write.statement().kind() == SqlStatement.Kind.DDL ? "" : " Part of it may remain applied.";
+        String caveat = write.statement().kind() == SqlStatement.Kind.DDL ? "" : "Part of it may remain applied.";
         capped.addAlone(write, end.pastReturn(caveat, () -> session.runAlone(write.text(), rows)));
         applied = index + 1;
     }

@@ -32,7 +32,7 @@ record TransactionEnd(Session session, SessionPool pool, Deadline deadline) {
                 case TIMEOUT -> unknown("It was interrupted");
                 case TOO_LARGE -> unknown("Its result was too large");
                 case LOGIN, LOCKED, DEADLOCK, UNKNOWN_TABLE, UNKNOWN_COLUMN, READ_ONLY, PRIVILEGE, OTHER ->
-                    diagnosis.withMessage(diagnosis.message() + caveat).refusal();
+                    withCaveat(caveat, diagnosis.refusal());
             };
         } catch (Refusal refusal) {
             // A session refuses a statement or its parameters before it sends them. Any other refusal is the sink's.
@@ -60,6 +60,11 @@ record TransactionEnd(Session session, SessionPool pool, Deadline deadline) {
             session.retire();
             return failure instanceof CapInDoubt ? failure.code().refusal(failure.getMessage()) : failure;
         }
+    }
+
+    /** The caveat comes first, since masking may cut the end of a server's message. */
+    private static Refusal withCaveat(String caveat, Refusal failure) {
+        return caveat.isEmpty() ? failure : WriteReading.reworded(failure, caveat + " " + failure.getMessage());
     }
 
     private static Refusal remains(String what) {

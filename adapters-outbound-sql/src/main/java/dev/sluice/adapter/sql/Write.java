@@ -117,7 +117,7 @@ final class Write {
         request.deadline().check();
         cannotKeep(WriteReading.noRollback(obstacle));
         boolean atomic = statement.kind() == Kind.DDL && !statement.is(Trait.OUTSIDE_TRANSACTION);
-        String caveat = atomic ? "" : " Part of it may remain applied, because " + obstacle + ".";
+        String caveat = atomic ? "" : "Part of it may remain applied, because " + obstacle + ".";
         capped.addAlone(step, end(session).pastReturn(caveat, () -> session.runAlone(step.text(), new PageRows(sink))));
         if (statement.kind() == Kind.CHANGE) {
             sink.note("The cap was checked beforehand, as far as it could be, because " + obstacle + ".");

@@ -6,6 +6,9 @@ import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -31,6 +34,26 @@ class FailedWritesIT {
             assertThat(error(session, first + "('x')")).containsSubsequence("'***' for column", "id");
             assertThat(error(session, first + "(-1)")).containsSubsequence("Statement 2", "Ids are positive");
         }
+    }
+
+    @Test
+    void aProcedureThatFailsMayHaveCommitted() throws SQLException {
+        Database db = backend.newDatabase();
+        db.execute(
+                "CREATE TABLE paid (id INT)",
+                "CREATE TABLE stock (qty INT)",
+                "INSERT INTO stock VALUES (1)",
+                "CREATE PROCEDURE pay() BEGIN INSERT INTO paid VALUES (1); COMMIT; UPDATE stock SET qty = 'x' + 1; END");
+        try (Session session = serve(db);
+                Connection other = db.connect();
+                Statement holder = other.createStatement()) {
+            assertThat(error(session, "CALL pay()")).containsSubsequence("may remain applied", "'***'");
+            other.setAutoCommit(false);
+            holder.execute("UPDATE stock SET qty = 2");
+            assertThat(session.call("db_write", "query", "CALL pay()").refused("timeout"))
+                    .containsSubsequence("may remain applied", "holds a lock");
+        }
+        assertThat(db.execute("SELECT count(*) FROM paid")).isEqualTo("2");
     }
 
     private static Session serve(Database db) {

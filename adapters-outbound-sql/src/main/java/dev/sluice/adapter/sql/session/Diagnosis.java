@@ -35,10 +35,6 @@ public record Diagnosis(
         return new Diagnosis(Fault.OTHER, "A routine or trigger raised an error: " + RoutineError.WITHHELD, words);
     }
 
-    public Diagnosis withMessage(String other) {
-        return new Diagnosis(fault, other, raised);
-    }
-
     public static String messageOf(Throwable failure) {
         return Objects.requireNonNullElse(
                 failure.getMessage(), failure.getClass().getSimpleName());
