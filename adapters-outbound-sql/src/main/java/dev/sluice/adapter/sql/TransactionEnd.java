@@ -10,6 +10,9 @@ import java.sql.SQLException;
 
 /** Ends a write, and gives a true account of how it ended. */
 record TransactionEnd(Session session, SessionPool pool, Deadline deadline) {
+    private static final String REMAINS = "rolled back, but it or a trigger or function changed a table that has no"
+            + " transactions, and that change remains. Check the data.";
+
     interface Step {
         long take() throws SQLException;
     }
@@ -44,32 +47,32 @@ record TransactionEnd(Session session, SessionPool pool, Deadline deadline) {
 
     static void rollBack(Session session) throws SQLException {
         if (!session.rollback()) {
-            throw remains("The write was rolled back");
+            throw Code.OUTCOME_UNKNOWN.refusal("The write was " + REMAINS);
         }
     }
 
-    /** Rolls back a write that has failed. Returns that failure, unless it would hide that a change remains. */
+    /** Rolls back a write that has failed. Returns that failure, reworded if a change remains. */
     static Refusal abandon(Session session, Refusal failure) {
         try {
-            // Its message is left out, since it may say that nothing was changed, or quote a masked value.
-            return session.isSpent() || session.rollback()
-                    ? failure
-                    : remains("The write failed with " + failure.code().label() + " and was rolled back");
+            if (session.isSpent() || session.rollback()) {
+                return failure;
+            }
         } catch (SQLException _) {
             // Closing the session rolls back too, but does not show that the write is safe to run again.
             session.retire();
             return failure instanceof CapInDoubt ? failure.code().refusal(failure.getMessage()) : failure;
         }
+        if (failure.code() == Code.DATABASE_ERROR) {
+            String cause = failure.getMessage().replace(WriteReading.NONE_APPLIED, "");
+            return WriteReading.reworded(failure, "The write was " + REMAINS + " " + cause);
+        }
+        // Sluice's own messages say that nothing was changed.
+        return Code.OUTCOME_UNKNOWN.refusal("The write failed with " + failure.code().label() + " and was " + REMAINS);
     }
 
     /** The caveat comes first, since masking may cut the end of a server's message. */
     private static Refusal withCaveat(String caveat, Refusal failure) {
         return caveat.isEmpty() ? failure : WriteReading.reworded(failure, caveat + " " + failure.getMessage());
-    }
-
-    private static Refusal remains(String what) {
-        return Code.OUTCOME_UNKNOWN.refusal(what + ", but a trigger or function changed a table that has no"
-                + " transactions, and that change remains. Check the data.");
     }
 
     private static Refusal unknown(String what) {

@@ -41,6 +41,8 @@ record WriteReading(
         TableReader tables,
         CascadeWatch watch,
         Optional<Capture> capture) {
+    static final String NONE_APPLIED = ", and none of it was applied";
+
     static WriteReading on(Session session, SessionPool pool, Vendor vendor, Approved request) {
         Inquiry inquiry = new SessionInquiry(session, pool, request);
         Dialect dialect = request.operation(SqlOperation.class).dialect();
@@ -176,7 +178,7 @@ record WriteReading(
         if (count == 1 || failure instanceof ConnectionLost) {
             return failure;
         }
-        String message = stoppedAt(index) + ", and none of it was applied. " + failure.getMessage();
+        String message = stoppedAt(index) + NONE_APPLIED + ". " + failure.getMessage();
         return failure instanceof CapInDoubt ? new CapInDoubt(message) : reworded(failure, message);
     }
 

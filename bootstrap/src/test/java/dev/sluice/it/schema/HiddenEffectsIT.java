@@ -9,6 +9,7 @@ import dev.sluice.testing.Server;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -82,8 +83,9 @@ class HiddenEffectsIT {
         try (Session session = Sluice.with(config).serve()) {
             for (String rows : List.of("(1)", "(2)", "(3); INSERT INTO job VALUES (3)", "(4), (4)")) {
                 assertThat(session.call("db_write", "query", "INSERT INTO job VALUES " + rows)
-                                .refused("outcome_unknown"))
-                        .contains("that change remains");
+                                .refused(Set.of("(1)", "(2)").contains(rows) ? "outcome_unknown" : "database_error"))
+                        .contains("that change remains")
+                        .doesNotContain("none of it", "othing was changed");
             }
         }
         // None was run a second time.
