@@ -67,7 +67,8 @@ record TransactionEnd(Session session, SessionPool pool, Deadline deadline) {
             return WriteReading.reworded(failure, "The write was " + REMAINS + " " + cause);
         }
         // Sluice's own messages say that nothing was changed.
-        return Code.OUTCOME_UNKNOWN.refusal("The write failed with " + failure.code().label() + " and was " + REMAINS);
+        return Code.OUTCOME_UNKNOWN.refusal(
+                "The write failed with " + failure.code().label() + " and was " + REMAINS);
     }
 
     /** The caveat comes first, since masking may cut the end of a server's message. */
