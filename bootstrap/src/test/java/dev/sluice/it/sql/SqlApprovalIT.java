@@ -197,6 +197,12 @@ class SqlApprovalIT {
         }
         assertThat(PROMPTS).isEmpty();
         assertThat(write("DELETE FROM odd WHERE n = 4").json("affected")).isEqualTo("1");
+        String config = db.config("live", "prod", "read", "delete") + "approval = \"client\"";
+        try (Session unbound = Sluice.with(config).serve()) {
+            assertThat(unbound.call("db_write_prod", "query", "DELETE FROM odd", "dry_run", true)
+                            .json("affected"))
+                    .isEqualTo("3");
+        }
     }
 
     private static Answer write(String sql) {

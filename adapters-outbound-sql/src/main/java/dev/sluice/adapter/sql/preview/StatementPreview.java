@@ -9,6 +9,7 @@ import dev.sluice.application.pipeline.Preview;
 import dev.sluice.application.port.out.Effect;
 import dev.sluice.application.port.out.Effect.Change;
 import dev.sluice.application.port.out.Effect.Count;
+import dev.sluice.domain.connection.WritePolicy;
 import dev.sluice.domain.name.Column;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.SqlBuilder;
@@ -56,9 +57,12 @@ final class StatementPreview {
         return Math.clamp(preview.room(), 0, Integer.MAX_VALUE) + 1L;
     }
 
-    /** Whether a person is to approve the write as it is shown now. */
+    /** Whether an approval is to bind to the rows that are shown now. One that is left to the client binds to none. */
     boolean awaitsApproval() {
-        return purpose == Purpose.SHOW && request.connection().isProduction();
+        return purpose == Purpose.SHOW
+                && request.connection().isProduction()
+                && (request.connection().writes().approval() != WritePolicy.Approval.CLIENT
+                        || request.sharedUser() != null);
     }
 
     TableReader.Lock lock(boolean keysGo) {
