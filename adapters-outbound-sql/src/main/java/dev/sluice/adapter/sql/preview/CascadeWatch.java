@@ -72,7 +72,7 @@ public final class CascadeWatch {
         }
     }
 
-    /** @param counted all the rows that were counted so far */
+    /** Refuses unless the cap has room for the uncounted rows beside all that were counted so far. */
     public void holdToCap(long counted) {
         if (uncounted > 0 && uncounted > cap - counted) {
             throw new CapInDoubt("A trigger or routine changed rows, and may have set off a foreign key. This account"
