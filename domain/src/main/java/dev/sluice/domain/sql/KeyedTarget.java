@@ -3,11 +3,13 @@ package dev.sluice.domain.sql;
 import dev.sluice.domain.sql.dialect.Dialect;
 import dev.sluice.domain.value.Value;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The query for one page of a {@code target} in the order of its key. The guard judges it as it would a caller's. */
 public record KeyedTarget(String query, List<Value> params) {
+    private static final Pattern INTEGER = Pattern.compile("-?[0-9]{1,18}");
+
     /**
      * Writes the query.
      *
@@ -22,8 +24,9 @@ public record KeyedTarget(String query, List<Value> params) {
         List<String> conditions = new ArrayList<>();
         // These say the same. PostgreSQL and SQLite seek by the first, and MySQL by the second.
         if (after.size() > 1) {
-            conditions.add("(" + list + ") > (" + String.join(", ", Collections.nCopies(after.size(), "?")) + ")");
-            params.addAll(after);
+            List<String> values = new ArrayList<>();
+            after.forEach(value -> values.add(written(value, params)));
+            conditions.add("(" + list + ") > (" + String.join(", ", values) + ")");
         }
         if (!after.isEmpty()) {
             conditions.add(beyond(columns, after, params));
@@ -35,12 +38,20 @@ public record KeyedTarget(String query, List<Value> params) {
 
     private static String beyond(List<String> columns, List<Value> after, List<Value> params) {
         String first = columns.getFirst();
-        params.add(after.getFirst());
+        String greater = first + " > " + written(after.getFirst(), params);
         if (columns.size() == 1) {
-            return first + " > ?";
+            return greater;
         }
-        params.add(after.getFirst());
-        return "(" + first + " > ? OR " + first + " = ? AND "
+        return "(" + greater + " OR " + first + " = " + written(after.getFirst(), params) + " AND "
                 + beyond(columns.subList(1, columns.size()), after.subList(1, after.size()), params) + ")";
+    }
+
+    /** A parameter costs MySQL a round trip to prepare the statement, and an integer reads alike in every dialect. */
+    private static String written(Value value, List<Value> params) {
+        if (value instanceof Value.Num(String digits) && INTEGER.matcher(digits).matches()) {
+            return digits;
+        }
+        params.add(value);
+        return "?";
     }
 }

@@ -116,19 +116,22 @@ final class ReplyReader {
             return;
         }
         ResultCursor cursor = head.cursor();
-        if (read.offset() > 1 && cursor != null) {
-            link.queue("MOVE FORWARD " + (read.offset() - 1) + " IN "
-                    + PostgresDialect.POSTGRESQL.quote(cursor.toString()));
-            link.flush();
+        String portal = cursor == null ? null : PostgresDialect.POSTGRESQL.quote(cursor.toString());
+        if (read.offset() > 1 && portal != null) {
+            link.queue("MOVE FORWARD " + (read.offset() - 1) + " IN " + portal);
         }
         if (!read.rowByRow()) {
-            PostgresReply page = cursor == null ? null : link.fetch(cursor, read.wanted());
+            // Unlike the protocol's own fetch, the statement can share a round trip with the move.
+            PostgresReply page = portal == null
+                    ? null
+                    : link.send(SqlText.of("FETCH FORWARD " + read.wanted() + " FROM " + portal), 0, List.of());
             Predicate<Tuple> taker = begin(head, rows);
             if (page != null) {
                 offer(page, taker);
             }
             return;
         }
+        link.flush();
         Predicate<Tuple> taker = begin(head, rows);
         boolean wanted = read.offset() > 0 || offer(head, taker);
         while (wanted && cursor != null) {
