@@ -24,7 +24,6 @@ final class CatalogQueries implements Queries {
     private final @Nullable String schema;
     private final Deadline deadline;
 
-    /** Each serves once. */
     private final Map<Sql, List<Row>> fetchedAhead = new ConcurrentHashMap<>();
 
     CatalogQueries(SessionPool readers, @Nullable String schema, Deadline deadline) {
@@ -35,7 +34,7 @@ final class CatalogQueries implements Queries {
 
     @Override
     public void each(String sql, List<String> params, Consumer<Row> consumer) {
-        List<Row> ready = fetchedAhead.remove(new Sql(sql, params));
+        List<Row> ready = fetchedAhead.get(new Sql(sql, params));
         if (ready != null) {
             ready.forEach(consumer);
         } else {

@@ -53,6 +53,9 @@ public final class MaskedColumns {
                 .limit(visible.speaksSql() ? MOST_TABLES : MOST_COLLECTIONS)
                 .toList();
         CatalogFacts facts = visible.facts(Set.copyOf(names));
+        if (!visible.speaksSql()) {
+            catalog.prepareToDescribe(names);
+        }
         List<MaskedTable> found = new ArrayList<>();
         for (TableName name : names) {
             List<String> columns = tablesNamed(name, connection, catalog, facts)

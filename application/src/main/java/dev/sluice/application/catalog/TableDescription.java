@@ -48,10 +48,11 @@ final class TableDescription {
             putJoins(targets.tables().stream().map(CatalogFacts.Table::name).toList());
         }
         int room = page.room();
+        List<CatalogFacts.Table> tables = targets.tables();
         page.list(
                 "tables",
                 Stream.concat(
-                                targets.tables().stream().map(this::describe),
+                                IntStream.range(0, tables.size()).mapToObj(n -> describe(tables, n)),
                                 targets.objects().stream().map(this::describe))
                         .flatMap(parts -> parts.within(room).stream()));
     }
@@ -95,7 +96,15 @@ final class TableDescription {
                 .collect(Collectors.joining(" AND "));
     }
 
-    private TableParts describe(CatalogFacts.Table target) {
+    private TableParts describe(List<CatalogFacts.Table> tables, int place) {
+        if (tables.size() > 1 && place % Catalog.DESCRIBED_TOGETHER == 0) {
+            visible.prepareToDescribe(tables.stream()
+                    .skip(place)
+                    .limit(Catalog.DESCRIBED_TOGETHER)
+                    .map(CatalogFacts.Table::name)
+                    .toList());
+        }
+        CatalogFacts.Table target = tables.get(place);
         TableDetail stored = visible.unfiltered().describe(target.name()).orElseThrow(() -> absent(target.name()));
         Set<String> masked = redactor.maskedColumns(stored);
         TableDetail detail = redactor.table(stored, masked);

@@ -81,6 +81,12 @@ final class VisibleCatalog {
         }
     }
 
+    /** Masking will want their facts too. */
+    void prepareToDescribe(List<TableName> tables) {
+        var _ = facts(tables.stream().map(this::placed).collect(Collectors.toSet()));
+        catalog.prepareToDescribe(tables);
+    }
+
     /** The name with its schema, on an engine whose names have one. */
     TableName placed(TableName name) {
         boolean inSchemas = speaksSql() || connection.engine().schemas() == Engine.Schemas.NAMED;

@@ -56,19 +56,15 @@ final class MaskCoverage {
 
     void check(List<Catalog.TableSummary> visible) {
         boolean sql = connection.engine().speaksSql();
-        List<TableName> names = visible.stream()
-                .limit(sql ? MOST_TABLES : MOST_COLLECTIONS)
-                .map(Catalog.TableSummary::name)
-                .toList();
-        int step = sql ? SQL_BATCH : 1;
-        for (int from = 0; from < names.size(); from += step) {
-            List<TableName> batch = names.subList(from, Math.min(from + step, names.size()));
+        List<Catalog.TableSummary> tables =
+                visible.stream().limit(sql ? MOST_TABLES : MOST_COLLECTIONS).toList();
+        for (List<TableName> batch : batches(tables, sql)) {
             report.whileShowing(
                             "Reading columns",
                             () -> inspection.withCatalog(connection, catalog -> examine(catalog, batch)))
                     .forEach(this::record);
         }
-        String scope = names.size() < visible.size() ? " in the first " + names.size() + " tables" : "";
+        String scope = tables.size() < visible.size() ? " in the first " + tables.size() + " tables" : "";
         report.ok(masked.isEmpty() ? "No column" + scope + " has a masked name." : "Masked" + scope + ":");
         report.detail(masked);
         idle.forEach((key, entries) -> {
@@ -83,8 +79,25 @@ final class MaskCoverage {
         new UnmaskedSample(connection, inspection, report).ofTables(unmasked);
     }
 
+    /** A batch has the time of one call. To sample a view is to run it, so no batch samples two. */
+    private static List<List<TableName>> batches(List<Catalog.TableSummary> tables, boolean sql) {
+        List<List<TableName>> batches = new ArrayList<>();
+        for (Catalog.TableSummary table : tables) {
+            if (batches.isEmpty()
+                    || batches.getLast().size() == (sql ? SQL_BATCH : Catalog.DESCRIBED_TOGETHER)
+                    || (!sql && table.kind().equals("view"))) {
+                batches.add(new ArrayList<>());
+            }
+            batches.getLast().add(table.name());
+        }
+        return batches;
+    }
+
     private List<Examined> examine(Catalog catalog, List<TableName> batch) {
         CatalogFacts facts = catalog.facts(Set.copyOf(batch));
+        if (!connection.engine().speaksSql()) {
+            catalog.prepareToDescribe(batch);
+        }
         return batch.stream()
                 .flatMap(name -> MaskedColumns.tablesNamed(name, connection, catalog, facts))
                 .map(table -> new Examined(table, MaskedColumns.of(connection, catalog, table, facts)))

@@ -48,7 +48,7 @@ final class UnmaskedSample {
     void ofTables(Map<TableName, List<Column>> tables) {
         tables.forEach((table, columns) -> {
             Map<String, List<String>> values = new HashMap<>();
-            rowsOf(table).forEach(row -> collect("", row, values));
+            rowsOf(table, columns).forEach(row -> collect("", row, values));
             columns.forEach(column -> judge(
                     table.name() + "." + column.name(), table, column, values.getOrDefault(column.name(), List.of())));
         });
@@ -92,12 +92,12 @@ final class UnmaskedSample {
         tell(Report.count(keys.size(), "key"));
     }
 
-    private List<Value.Obj> rowsOf(TableName table) {
+    private List<Value.Obj> rowsOf(TableName table, List<Column> columns) {
         try {
             if (sampled < MOST_TABLES) {
                 List<Value.Obj> rows = report.whileShowing(
                         "Sampling rows",
-                        () -> inspection.withCatalog(connection, catalog -> catalog.sample(table, ROWS)));
+                        () -> inspection.withCatalog(connection, catalog -> catalog.sample(table, columns, ROWS)));
                 sampled++;
                 return rows;
             }

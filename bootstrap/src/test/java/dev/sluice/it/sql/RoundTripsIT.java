@@ -14,7 +14,11 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,26 +41,99 @@ class RoundTripsIT {
     private static final String JOIN = """
             SELECT c.name, count(*) FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY c.name""";
 
+    private static final List<String> TEN =
+            IntStream.rangeClosed(1, 10).mapToObj(n -> "t" + n).toList();
+
     @ParameterizedTest
     @CsvSource({
-        // a read, one with params, a description, a later page
-        "POSTGRESQL, 1, 1, 1, 2",
-        "MYSQL,      2, 3, 2, 4",
-        "MARIADB,    2, 3, 2, 4"
+        // a read, one with params, a description, a page of a target, a later page of a query
+        "POSTGRESQL, 1, 1, 1, 2, 4",
+        "MYSQL,      2, 3, 2, 3, 2",
+        "MARIADB,    2, 3, 2, 3, 2"
     })
-    void anAnswerWaitsForFew(Backend backend, int read, int withParams, int description, int page)
+    void anAnswerWaitsForFew(Backend backend, int read, int withParams, int description, int page, int later)
             throws InterruptedException {
-        count(backend.newDatabase(), backend != Backend.POSTGRESQL, read, withParams, description, page);
+        count(backend.newDatabase(), backend != Backend.POSTGRESQL, read, withParams, description, page, later);
     }
 
     @Test
     void soItDoesOnMySql57() throws InterruptedException {
         try (Server server = Server.mysql57()) {
-            count(server.newDatabase(), true, 2, 3, 2, 4);
+            count(server.newDatabase(), true, 2, 3, 2, 3, 2);
         }
     }
 
-    private static void count(Database db, boolean resets, int read, int withParams, int description, int page)
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL, 4", "MYSQL, 6", "MARIADB, 6"})
+    void tenTablesAreDescribedTogether(Backend backend, int trips) {
+        Database db = backend.newDatabase();
+        db.execute("CREATE TABLE parent (id int PRIMARY KEY)");
+        TEN.forEach(name -> db.execute("""
+                CREATE TABLE %s (id int PRIMARY KEY, of_%<s int, password varchar(9) DEFAULT 'planted',
+                  FOREIGN KEY (of_%<s) REFERENCES parent (id) ON DELETE CASCADE)""".formatted(name)));
+        try (FaultProxy proxy = new FaultProxy(db.server());
+                Session session = Sluice.with(config(db.via(proxy))).serve()) {
+            new Counter(proxy, session)
+                    .expect(trips, "on delete cascade", "db_schema", "target", String.join(",", TEN));
+            describesAsOneByOne(session, TEN);
+        }
+    }
+
+    @Test
+    void collectionsAreSampledTogether() {
+        Database db = Backend.MONGODB.newDatabase();
+        db.execute("{create: 't1', collation: {locale: 'fr'}}");
+        TEN.forEach(name -> db.execute(documents(name, n -> "_id: {$oid: '%024x'}".formatted(n))));
+        try (FaultProxy proxy = new FaultProxy(db.server());
+                Session session =
+                        Sluice.with(db.via(proxy).config("db", "dev", "read")).serve()) {
+            Counter counter = new Counter(proxy, session);
+            counter.expect(5, "\"t10\"", "db_schema");
+            counter.expect(5, "newest_of_t7", "db_schema", "search", "newest_of");
+            // The indexes of each take one.
+            counter.expect(5 + TEN.size(), "newest_of_t10", "db_schema", "target", String.join(",", TEN));
+
+            db.execute("{profile: 2}");
+            session.call("db_schema", "search", "newest_of").json();
+            assertThat(db.execute("{count: 'system.profile', query: {docsExamined: {$gt: 100}}}"))
+                    .as("samples that read more than ten documents of each")
+                    .contains("\"n\": 0");
+
+            db.execute(
+                    documents("falling", n -> "_id: " + -n),
+                    "{insert: 'brief', documents: [{password: {hint: 'planted'}}]}",
+                    "{create: 'bare'}",
+                    "{create: 'seen', viewOn: 't2', pipeline: []}");
+            describesAsOneByOne(session, List.of("t1", "t2", "falling", "brief", "bare", "seen"));
+        }
+    }
+
+    /** More than a sample takes. Only the last has a field {@code newest_of_…}. */
+    private static String documents(String collection, IntFunction<String> id) {
+        return IntStream.rangeClosed(1, 150)
+                .mapToObj(n -> "{%s, %s: 1}".formatted(id.apply(n), n < 150 ? "old" : "newest_of_" + collection))
+                .collect(Collectors.joining(",", "{insert: '" + collection + "', documents: [", "]}"));
+    }
+
+    private static void describesAsOneByOne(Session session, List<String> names) {
+        Function<String, Stream<String>> described = target -> session.call("db_schema", "target", target)
+                .json()
+                .get("tables")
+                .valueStream()
+                .map(table -> table.toString().replaceAll("\"(\\w+_)?bytes\":\\d+", ""));
+        assertThat(described.apply(String.join(",", names)))
+                .hasSameSizeAs(names)
+                .noneMatch(table -> table.contains("planted"))
+                .containsExactlyElementsOf(names.stream().flatMap(described).toList());
+    }
+
+    private static String config(Database far) {
+        return far.config("db", "dev", "read").replace(far.url(), far.url() + "?sslmode=disable")
+                + "limits = { max_connections = 1 }\n";
+    }
+
+    private static void count(
+            Database db, boolean resets, int read, int withParams, int description, int page, int later)
             throws InterruptedException {
         db.execute(
                 "CREATE TABLE customers (id int PRIMARY KEY, name varchar(9), password varchar(9))",
@@ -65,10 +142,7 @@ class RoundTripsIT {
                 "INSERT INTO customers VALUES (1, 'Kim', 'planted'), (2, 'Lee', 'planted'), (3, 'Max', 'planted')",
                 "INSERT INTO orders VALUES (1, 1)");
         try (FaultProxy proxy = new FaultProxy(db.server())) {
-            Database far = db.via(proxy);
-            String config = far.config("db", "dev", "read").replace(far.url(), far.url() + "?sslmode=disable")
-                    + "limits = { max_connections = 1 }\n";
-            try (Session session = Sluice.with(config).serve()) {
+            try (Session session = Sluice.with(config(db.via(proxy))).serve()) {
                 Counter counter = new Counter(proxy, session);
                 counter.expect(read, "\"Kim\",\"***\"", "db_query", "query", "SELECT * FROM customers WHERE id = 1");
                 counter.expectAfterRest(read, "SELECT * FROM customers WHERE id = 1");
@@ -89,6 +163,14 @@ class RoundTripsIT {
                         .get("next_cursor")
                         .asString();
                 counter.expect(page, "Max", "db_query", "target", "customers", "cursor", cursor);
+                counter.expect(page, "Lee", "db_query", "target", "customers", "limit", 2);
+
+                String names = "SELECT a.name FROM customers a, customers b, customers c ORDER BY a.name";
+                cursor = session.call("db_query", "query", names, "limit", 24)
+                        .json()
+                        .get("next_cursor")
+                        .asString();
+                counter.expect(later, "[[\"Max\"],[\"Max\"],[\"Max\"]]", "db_query", "query", names, "cursor", cursor);
 
                 if (resets) {
                     answersBeforeItCleansUp(proxy, session);

@@ -10,11 +10,17 @@ import dev.sluice.domain.document.mongo.Namespaces;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.name.TableName;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bson.BsonArray;
 import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
@@ -44,6 +50,11 @@ final class CollectionInfo {
 
     private final MongoExchange exchange;
 
+    // An instance remembers its answers, so it must not outlive a call, or be asked again after a write.
+    private final Map<TableName, Optional<Catalog.TableSummary>> summaries = new HashMap<>();
+    private final Map<TableName, BsonDocument> options = new HashMap<>();
+    private final Map<TableName, Statistics> statistics = new HashMap<>();
+
     CollectionInfo(MongoExchange exchange) {
         this.exchange = exchange;
     }
@@ -71,14 +82,16 @@ final class CollectionInfo {
 
     /** Empty for a missing collection. One that the server will not speak of counts as plain. */
     Optional<String> kind(TableName name) {
-        return ifAuthorized(() -> list(Objects.requireNonNull(name.schema()), name.name()).stream()
-                        .findFirst()
-                        .map(Catalog.TableSummary::kind))
-                .orElse(Optional.of("collection"));
+        return ifAuthorized(() -> summary(name).map(Catalog.TableSummary::kind)).orElse(Optional.of("collection"));
     }
 
     boolean isView(TableName name) {
         return kind(name).equals(Optional.of("view"));
+    }
+
+    /** Whether it exists, and is neither a view nor a time series. */
+    boolean isPlain(TableName name) {
+        return summary(name).filter(table -> table.kind().equals("collection")).isPresent();
     }
 
     List<BsonDocument> databases(boolean nameOnly) {
@@ -98,13 +111,48 @@ final class CollectionInfo {
                 .toList();
     }
 
-    /** The database's collections, or just the one of this name. */
-    List<Catalog.TableSummary> list(String database, @Nullable String only) {
+    Optional<Catalog.TableSummary> summary(TableName name) {
+        return summaries.computeIfAbsent(
+                name,
+                _ -> list(Objects.requireNonNull(name.schema()), named(List.of(name))).stream()
+                        .findFirst());
+    }
+
+    /** Looks these up together, so that {@link #summary} and {@link #kind} need not ask. */
+    void expectSummaries(Collection<TableName> names) {
+        if (names.size() < 2) {
+            return;
+        }
+        byDatabase(names.stream().filter(name -> !summaries.containsKey(name)))
+                .forEach((database, wanted) -> ifAuthorized(() -> list(database, named(wanted)))
+                        .ifPresent(found -> {
+                            wanted.forEach(name -> summaries.put(name, Optional.empty()));
+                            found.forEach(table -> summaries.put(table.name(), Optional.of(table)));
+                        }));
+    }
+
+    private static Map<String, List<TableName>> byDatabase(Stream<TableName> names) {
+        return names.collect(Collectors.groupingBy(name -> Objects.requireNonNull(name.schema())));
+    }
+
+    /** Given one name as it is, the server looks at no other collection. */
+    private static BsonDocument named(List<TableName> names) {
+        List<BsonString> texts =
+                names.stream().map(name -> new BsonString(name.name())).toList();
+        return new BsonDocument(
+                "name", texts.size() == 1 ? texts.getFirst() : new BsonDocument("$in", new BsonArray(texts)));
+    }
+
+    List<Catalog.TableSummary> list(String database) {
+        return list(database, new BsonDocument());
+    }
+
+    private List<Catalog.TableSummary> list(String database, BsonDocument filter) {
         // The driver offers authorizedCollections only without each collection's type.
         BsonDocument command = new BsonDocument("listCollections", new BsonInt32(1))
                 .append("nameOnly", BsonBoolean.TRUE)
                 .append("authorizedCollections", BsonBoolean.TRUE)
-                .append("filter", only == null ? new BsonDocument() : new BsonDocument("name", new BsonString(only)))
+                .append("filter", filter)
                 .append("cursor", new BsonDocument("batchSize", new BsonInt32(Integer.MAX_VALUE)));
         BsonDocument cursor = exchange.command(database, command).getDocument("cursor");
         if (cursor.getNumber("id").longValue() != 0) {
@@ -123,14 +171,32 @@ final class CollectionInfo {
     }
 
     BsonDocument options(TableName name) {
-        return ifAuthorized(() -> exchange.database(Objects.requireNonNull(name.schema()))
-                        .listCollections(exchange.session, BsonDocument.class)
-                        .filter(new BsonDocument("name", new BsonString(name.name())))
-                        .maxTime(exchange.millisLeft(), MILLISECONDS)
-                        .into(new ArrayList<>()))
-                .flatMap(found -> found.stream().findFirst())
-                .map(listed -> listed.getDocument("options", new BsonDocument()))
-                .orElseGet(BsonDocument::new);
+        expectOptions(List.of(name));
+        return Objects.requireNonNull(options.get(name));
+    }
+
+    void expectOptions(List<TableName> names) {
+        byDatabase(names.stream().filter(name -> !options.containsKey(name))).forEach((database, wanted) -> {
+            List<BsonDocument> found = ifAuthorized(() -> exchange.database(database)
+                            .listCollections(exchange.session, BsonDocument.class)
+                            .filter(named(wanted))
+                            .maxTime(exchange.millisLeft(), MILLISECONDS)
+                            .into(new ArrayList<>()))
+                    .orElseGet(ArrayList::new);
+            wanted.forEach(name -> options.put(name, new BsonDocument()));
+            found.forEach(listed -> options.put(
+                    new TableName(database, listed.getString("name").getValue()),
+                    listed.getDocument("options", new BsonDocument())));
+        });
+    }
+
+    /** If the server refuses one of these plain collections, each is asked alone. */
+    void expectStatistics(List<TableName> names) {
+        for (CollectionUnion union : CollectionUnion.of(exchange, names)) {
+            for (BsonDocument row : unlessRefused(() -> union.rows(STATISTICS)).orElse(List.of())) {
+                statisticsIn(row).ifPresent(found -> statistics.put(CollectionUnion.collectionOf(row), found));
+            }
+        }
     }
 
     /**
@@ -138,7 +204,8 @@ final class CollectionInfo {
      * without {@code storageStats}. Nothing needs an estimate, so a server may refuse both.
      */
     Statistics statistics(TableName name) {
-        return fromStage(name)
+        return Optional.ofNullable(statistics.get(name))
+                .or(() -> fromStage(name))
                 .or(() -> unlessRefused(() -> exchange.command(
                                 Objects.requireNonNull(name.schema()),
                                 new BsonDocument("collStats", new BsonString(name.name()))))
@@ -147,7 +214,7 @@ final class CollectionInfo {
                 .orElse(Statistics.UNKNOWN);
     }
 
-    private static <T> Optional<T> unlessRefused(Supplier<T> question) {
+    static <T> Optional<T> unlessRefused(Supplier<T> question) {
         try {
             return Optional.of(question.get());
         } catch (MongoNotPrimaryException | MongoNodeIsRecoveringException lost) {
@@ -157,13 +224,18 @@ final class CollectionInfo {
         }
     }
 
-    /** A time series has no count. */
     private Optional<Statistics> fromStage(TableName name) {
         return unlessRefused(() -> exchange.collection(name)
                         .aggregate(exchange.session, STATISTICS)
                         .maxTime(exchange.millisLeft(), MILLISECONDS)
                         .into(new ArrayList<>()))
                 .flatMap(rows -> rows.stream().findFirst())
+                .flatMap(CollectionInfo::statisticsIn);
+    }
+
+    /** A time series has no count. */
+    private static Optional<Statistics> statisticsIn(BsonDocument reply) {
+        return Optional.of(reply)
                 .filter(row -> number(row, "sized") != null)
                 .map(row -> new Statistics(
                         number(row, "counted") == null ? null : number(row, "documents"),

@@ -1,23 +1,19 @@
 package dev.sluice.adapter.document.mongo;
 
+import static dev.sluice.adapter.document.mongo.CollectionUnion.collectionOf;
 import static dev.sluice.adapter.document.mongo.MongoReports.number;
 import static dev.sluice.adapter.document.mongo.MongoReports.part;
 import static dev.sluice.adapter.document.mongo.MongoReports.text;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.sluice.application.health.DuplicateIndexes;
 import dev.sluice.application.port.out.Check;
 import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.value.Value;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Gatherers;
 import java.util.stream.Stream;
-import org.bson.BsonArray;
 import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
 import org.bson.BsonNumber;
@@ -27,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The sizes and indexes of all open collections, as rows for health checks. */
 final class CollectionReports {
-    /** Each collection answers only for itself, so many are joined into one pipeline. */
-    private static final int COLLECTIONS_AT_ONCE = 100;
-
     private static final int MOST_SIZED = 200;
     /** All that an index can have which makes it do more than find documents. */
     private static final List<String> DUTIES = List.of("unique", "expireAfterSeconds");
@@ -99,7 +92,7 @@ final class CollectionReports {
                 .filter(index -> number(index, "uses") == 0 && !hasDuty(index))
                 .toList();
         Map<TableName, Long> documents = documentsIn(
-                unused.stream().map(CollectionReports::collectionOf).distinct().toList());
+                unused.stream().map(CollectionUnion::collectionOf).distinct().toList());
         return unused.stream()
                 .map(index -> Check.about(collectionOf(index))
                         .put("index", text(index, "_id"))
@@ -111,7 +104,7 @@ final class CollectionReports {
 
     private Map<TableName, Long> documentsIn(List<TableName> names) {
         return ofEach(names, "{$collStats: {count: {}}}", "{$group: {_id: null, documents: {$sum: '$count'}}}").stream()
-                .collect(Collectors.toMap(CollectionReports::collectionOf, count -> number(count, "documents")));
+                .collect(Collectors.toMap(CollectionUnion::collectionOf, count -> number(count, "documents")));
     }
 
     /** A sharded collection gives a row for each shard. */
@@ -127,39 +120,9 @@ final class CollectionReports {
 
     private List<BsonDocument> ofEach(List<TableName> names, String source, String summary) {
         List<BsonDocument> stages = List.of(BsonDocument.parse(source), BsonDocument.parse(summary));
-        return names.stream()
-                .collect(Collectors.groupingBy(name -> Objects.requireNonNull(name.schema())))
-                .values()
-                .stream()
-                .flatMap(ofOneDatabase -> ofOneDatabase.stream().gather(Gatherers.windowFixed(COLLECTIONS_AT_ONCE)))
-                .flatMap(batch -> union(batch, stages).stream())
+        return CollectionUnion.of(exchange, names).stream()
+                .flatMap(union -> MongoReports.orRefusal(() -> union.rows(stages)).stream())
                 .toList();
-    }
-
-    private List<BsonDocument> union(List<TableName> batch, List<BsonDocument> stages) {
-        List<BsonDocument> pipeline = labelled(batch.getFirst(), stages);
-        for (TableName next : batch.subList(1, batch.size())) {
-            BsonDocument joined = new BsonDocument("coll", new BsonString(next.name()))
-                    .append("pipeline", new BsonArray(labelled(next, stages)));
-            pipeline.add(new BsonDocument("$unionWith", joined));
-        }
-        return MongoReports.orRefusal(() -> exchange.collection(batch.getFirst())
-                .aggregate(exchange.session, pipeline)
-                .batchSize(Integer.MAX_VALUE)
-                .maxTime(exchange.millisLeft(), MILLISECONDS)
-                .into(new ArrayList<>()));
-    }
-
-    private static List<BsonDocument> labelled(TableName collection, List<BsonDocument> stages) {
-        List<BsonDocument> labelled = new ArrayList<>(stages);
-        BsonDocument name = new BsonDocument("$literal", new BsonString(collection.toString()));
-        labelled.add(new BsonDocument("$addFields", new BsonDocument("ns", name)));
-        return labelled;
-    }
-
-    private static TableName collectionOf(BsonDocument row) {
-        String[] names = text(row, "ns").split("\\.", 2);
-        return new TableName(names[0], names[1]);
     }
 
     private static boolean hasDuty(BsonDocument index) {

@@ -59,9 +59,11 @@ final class FieldSample {
     /** Only a plain collection can be read from its end. */
     FieldSample take(MongoExchange exchange, int fromEachEnd, boolean reversible) {
         read(exchange, fromEachEnd, null);
-        if (reversible && documents == fromEachEnd) {
-            read(exchange, fromEachEnd, new BsonDocument("$natural", new BsonInt32(-1)));
-        }
+        return reversible && documents == fromEachEnd ? takeNewest(exchange, fromEachEnd) : this;
+    }
+
+    FieldSample takeNewest(MongoExchange exchange, int count) {
+        read(exchange, count, new BsonDocument("$natural", new BsonInt32(-1)));
         return this;
     }
 
@@ -71,6 +73,25 @@ final class FieldSample {
                 exchange,
                 visited -> visited.aggregate(exchange.session, stages).maxTime(exchange.millisLeft(), MILLISECONDS));
         return this;
+    }
+
+    /** Adds the document at which the reader stands, and says whether there is room for another. */
+    boolean add(BsonReader reader) {
+        BsonBinaryReader binary = (BsonBinaryReader) reader;
+        int start = binary.getBsonInput().getPosition();
+        visit(reader, root, 0);
+        documents++;
+        bytes += binary.getBsonInput().getPosition() - start;
+        return hasRoom();
+    }
+
+    boolean hasRoom() {
+        return bytes < MOST_BYTES;
+    }
+
+    boolean hasOnlyObjectIds() {
+        Node id = root.children.get("_id");
+        return id != null && id.types.equals(Set.of(BsonType.OBJECT_ID));
     }
 
     long size() {
@@ -94,14 +115,7 @@ final class FieldSample {
 
     private void read(
             MongoExchange exchange, Function<MongoCollection<StreamingCodec>, MongoIterable<StreamingCodec>> query) {
-        exchange.stream(collection, query, reader -> {
-            BsonBinaryReader binary = (BsonBinaryReader) reader;
-            int start = binary.getBsonInput().getPosition();
-            visit(reader, root, 0);
-            documents++;
-            bytes += binary.getBsonInput().getPosition() - start;
-            return bytes < MOST_BYTES;
-        });
+        exchange.stream(collection, query, this::add);
     }
 
     private void visit(BsonReader reader, Node node, int depth) {

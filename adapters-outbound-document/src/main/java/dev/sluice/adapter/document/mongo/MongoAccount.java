@@ -71,7 +71,8 @@ final class MongoAccount {
     AccountReport examine() {
         Optional<List<BsonDocument>> privileges = privileges();
         if (privileges.isEmpty()) {
-            boolean open = CollectionInfo.ifAuthorized(() -> new CollectionInfo(exchange).list(home(), PROBED))
+            boolean open = CollectionInfo.ifAuthorized(
+                            () -> new CollectionInfo(exchange).summary(new TableName(home(), PROBED)))
                     .isPresent();
             return new AccountReport(
                             exchange.version(),

@@ -13,7 +13,6 @@ import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.Derivation;
 import dev.sluice.domain.guard.DerivedKeys;
-import dev.sluice.domain.mask.CredentialTables;
 import dev.sluice.domain.mask.KeyLook;
 import dev.sluice.domain.mask.Masking;
 import dev.sluice.domain.name.Column;
@@ -33,17 +32,16 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
-import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
 import org.jspecify.annotations.Nullable;
 
 /** Databases, collections and views, with the fields of a sample. */
 final class MongoCatalog implements Catalog {
-    /** MongoDB has no catalog of sizes, so each costs a round trip. A longer listing goes without. */
+    /** MongoDB has no catalog of sizes, and opens a collection's files for its size. A longer listing goes without. */
     private static final int MOST_SIZED = 200;
 
     private static final int DESCRIBED_SAMPLE = 50;
@@ -56,6 +54,7 @@ final class MongoCatalog implements Catalog {
     private final List<String> covered;
     private final Masking masking;
     private final Json json;
+    private final FieldSampler sampler;
 
     /** {@code covered}: the databases that listings draw on; empty for all that the account can see. */
     MongoCatalog(MongoExchange exchange, @Nullable String database, List<String> covered, Masking masking, Json json) {
@@ -65,6 +64,7 @@ final class MongoCatalog implements Catalog {
         this.database = database;
         this.covered = covered;
         this.masking = masking;
+        this.sampler = new FieldSampler(exchange, info, masking);
     }
 
     static Refusal noDatabase() {
@@ -100,6 +100,7 @@ final class MongoCatalog implements Catalog {
         Map<TableName, List<CatalogFacts.Table>> tables = new HashMap<>();
         Map<TableName, Derivation> views = new HashMap<>();
         Set<TableName> asked = new HashSet<>(names);
+        info.expectSummaries(names.stream().map(this::qualified).toList());
         for (Deque<TableName> open = new ArrayDeque<>(names); !open.isEmpty(); ) {
             TableName name = open.remove();
             TableName full = qualified(name);
@@ -108,7 +109,7 @@ final class MongoCatalog implements Catalog {
                 tables.put(
                         name,
                         List.of(new CatalogFacts.Table(
-                                full, false, view ? List.of() : sessionFields(full), List.of())));
+                                full, false, view ? List.of() : sampler.sessionFields(full), List.of())));
                 if (view) {
                     Derivation derivation =
                             ViewPipeline.of(full, wholeDocuments().document(info.options(full)));
@@ -143,25 +144,8 @@ final class MongoCatalog implements Catalog {
                 .all();
     }
 
-    /** A store of sessions has the cookie as its {@code _id}. Only a document tells it from the sessions of a conference. */
-    private List<Column> sessionFields(TableName collection) {
-        if (masking.isOff() || !CredentialTables.isNamedSessions(collection)) {
-            return List.of();
-        }
-        List<TableDetail.ColumnDetail> fields =
-                sample(collection, masking, 1, true).fields();
-        boolean textId = fields.stream()
-                .anyMatch(field ->
-                        field.column().name().equals("_id") && field.type().contains("string"));
-        return fields.stream()
-                .map(TableDetail.ColumnDetail::column)
-                .filter(field ->
-                        !field.name().contains(".") && (textId || !field.name().equals("_id")))
-                .toList();
-    }
-
     @Override
-    public List<Value.Obj> sample(TableName table, int most) {
+    public List<Value.Obj> sample(TableName table, List<Column> columns, int most) {
         List<Value.Obj> documents = new ArrayList<>();
         FromBson values = new FromBson(json, LONGEST_SAMPLED_DOCUMENT, masking);
         var _ = CollectionInfo.ifAuthorized(() -> {
@@ -181,35 +165,17 @@ final class MongoCatalog implements Catalog {
 
     @Override
     public Overview overview() {
-        Map<String, Value.Obj> databases = new TreeMap<>();
-        Long size = null;
-        for (BsonDocument listed : info.databases(false)) {
-            String name = listed.getString("name").getValue();
-            Long bytes = CollectionInfo.number(listed, "sizeOnDisk");
-            databases.put(name, new Fields().put("bytes", bytes).build());
-            size = name.equals(database) ? bytes : size;
-        }
-        BsonDocument hello = exchange.hello();
-        String deployment =
-                hello.containsKey("setName") ? "replica set" : hello.containsKey("msg") ? "sharded" : "standalone";
-        return new Overview(
-                new Fields()
-                        .put("version", exchange.version())
-                        .put("deployment", deployment)
-                        .put(
-                                "replica",
-                                hello.getBoolean("secondary", BsonBoolean.FALSE).getValue())
-                        .put("bytes", size)
-                        .build(),
-                databases);
+        return ServerOverview.of(exchange, database);
     }
 
     @Override
     public List<TableSummary> tables() {
         List<TableSummary> tables = tablesWithoutEstimates();
-        return tables.size() > MOST_SIZED
-                ? tables
-                : tables.stream().map(table -> sized(table, statistics(table))).toList();
+        if (tables.size() > MOST_SIZED) {
+            return tables;
+        }
+        info.expectStatistics(plain(tables));
+        return tables.stream().map(table -> sized(table, statistics(table))).toList();
     }
 
     @Override
@@ -217,7 +183,7 @@ final class MongoCatalog implements Catalog {
         Stream<String> names = covered.isEmpty()
                 ? info.databaseNames().stream()
                 : covered.stream().map(Namespaces::database);
-        return names.flatMap(name -> info.list(name, null).stream()).toList();
+        return names.flatMap(name -> info.list(name).stream()).toList();
     }
 
     @Override
@@ -229,25 +195,38 @@ final class MongoCatalog implements Catalog {
     @Override
     public List<ColumnMatch> columnsMatching(List<Glob> patterns) {
         List<ColumnMatch> matches = new ArrayList<>();
-        for (TableSummary table : tablesWithoutEstimates()) {
-            if (!isView(table)) {
-                for (TableDetail.ColumnDetail field :
-                        sample(table, SEARCHED_SAMPLE).fields()) {
-                    if (Glob.anyMatches(patterns, field.column().name())) {
-                        matches.add(new ColumnMatch(table.name(), field.column().name(), field.type(), null));
-                    }
-                }
+        List<TableSummary> tables = tablesWithoutEstimates().stream()
+                .filter(table -> !isView(table))
+                .toList();
+        for (List<TableSummary> batch : tables.stream()
+                .gather(Gatherers.windowFixed(CollectionUnion.AT_ONCE))
+                .toList()) {
+            sampler.expect(plain(batch), SEARCHED_SAMPLE);
+            for (TableSummary table : batch) {
+                sample(table, SEARCHED_SAMPLE).fields().stream()
+                        .filter(field ->
+                                Glob.anyMatches(patterns, field.column().name()))
+                        .forEach(field -> matches.add(
+                                new ColumnMatch(table.name(), field.column().name(), field.type(), null)));
             }
         }
         return matches;
     }
 
     @Override
+    public void prepareToDescribe(List<TableName> tables) {
+        List<TableName> names = tables.stream().map(this::qualified).toList();
+        info.expectSummaries(names);
+        info.expectOptions(names);
+        List<TableName> plain = plain(
+                names.stream().flatMap(name -> info.summary(name).stream()).toList());
+        info.expectStatistics(plain);
+        sampler.expect(plain, DESCRIBED_SAMPLE);
+    }
+
+    @Override
     public Optional<TableDetail> describe(TableName name) {
-        TableName full = qualified(name);
-        return info.list(Objects.requireNonNull(full.schema()), full.name()).stream()
-                .findFirst()
-                .map(this::detail);
+        return info.summary(qualified(name)).map(this::detail);
     }
 
     @Override
@@ -280,15 +259,19 @@ final class MongoCatalog implements Catalog {
                 MongoStructure.definition(options));
     }
 
-    private FieldSample sample(TableSummary table, int fromEachEnd) {
-        Masking own = isView(table) ? DerivedKeys.added(masking, facts(Set.of(table.name()))) : masking;
-        return sample(table.name(), own, fromEachEnd, table.kind().equals("collection"));
+    private static List<TableName> plain(List<TableSummary> tables) {
+        return tables.stream()
+                .filter(table -> table.kind().equals("collection"))
+                .map(TableSummary::name)
+                .toList();
     }
 
-    private FieldSample sample(TableName collection, Masking own, int fromEachEnd, boolean reversible) {
-        FieldSample sample = new FieldSample(own, collection);
-        var _ = CollectionInfo.ifAuthorized(() -> sample.take(exchange, fromEachEnd, reversible));
-        return sample;
+    private FieldSample sample(TableSummary table, int fromEachEnd) {
+        if (table.kind().equals("collection")) {
+            return sampler.plain(table.name(), fromEachEnd);
+        }
+        Masking own = isView(table) ? DerivedKeys.added(masking, facts(Set.of(table.name()))) : masking;
+        return sampler.alone(table.name(), own, fromEachEnd, false);
     }
 
     private CollectionInfo.Statistics statistics(TableSummary table) {

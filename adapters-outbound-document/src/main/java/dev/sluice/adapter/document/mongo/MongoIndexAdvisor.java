@@ -44,10 +44,7 @@ record MongoIndexAdvisor(MongoExchange exchange) {
     private List<Value> guess(TableSearch search) {
         TableName collection = search.table();
         // A view has no indexes, and counting it would run it.
-        if (new CollectionInfo(exchange)
-                        .list(Objects.requireNonNull(collection.schema()), collection.name()).stream()
-                                .noneMatch(listed -> listed.kind().equals("collection"))
-                || size(collection) < TableSearch.LEAST_ROWS) {
+        if (!new CollectionInfo(exchange).isPlain(collection) || size(collection) < TableSearch.LEAST_ROWS) {
             return List.of();
         }
         List<BsonDocument> whole = exchange.indexes(collection).stream()

@@ -7,7 +7,6 @@ import dev.sluice.domain.document.mongo.MongoQuery;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.value.Json;
-import java.util.Objects;
 import java.util.Set;
 
 /** Gives a read an order that is the same for every page, where that costs the server nothing more. */
@@ -74,10 +73,8 @@ final class PagedRead {
 
     /** A view or a time series has none, and may repeat an {@code _id}. */
     private boolean hasIdIndex() {
-        return CollectionInfo.ifAuthorized(() -> new CollectionInfo(call.exchange)
-                        .list(Objects.requireNonNull(call.target.schema()), call.target.name()))
-                .filter(listed -> listed.stream().anyMatch(table -> table.kind().equals("collection")))
-                .isPresent();
+        return CollectionInfo.ifAuthorized(() -> new CollectionInfo(call.exchange).isPlain(call.target))
+                .orElse(false);
     }
 
     /** Such a sort orders ties differently under each page's limit. One that follows an index does not. */

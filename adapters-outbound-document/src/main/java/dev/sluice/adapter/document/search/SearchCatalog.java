@@ -42,10 +42,9 @@ final class SearchCatalog implements Catalog {
     private final TableRules rules;
     private final Deadline deadline;
     private final IdentityHashMap<Value, Mapping> mappings = new IdentityHashMap<>();
+    private final Map<String, List<Index>> resolved = new HashMap<>();
     private @Nullable List<Index> everything;
     private @Nullable Set<String> openIndices;
-
-    private record Size(long rows, long bytes) {}
 
     SearchCatalog(SearchClient http, TableRules rules, Deadline deadline) {
         this.http = http;
@@ -64,8 +63,8 @@ final class SearchCatalog implements Catalog {
         Map<TableName, List<CatalogFacts.Table>> tables = new HashMap<>();
         IdentityHashMap<Mapping, List<Column>> columns = new IdentityHashMap<>();
         for (TableName name : names) {
-            List<CatalogFacts.Table> resolved = new ArrayList<>();
-            for (Index index : Indices.resolve(http, name.name(), true, deadline)) {
+            List<CatalogFacts.Table> found = new ArrayList<>();
+            for (Index index : withMappings(name.name())) {
                 List<Column> fields = columns.computeIfAbsent(
                         mapping(index),
                         mapping ->
@@ -74,22 +73,21 @@ final class SearchCatalog implements Catalog {
                 if (index.definition().aliases().contains(name.name())) {
                     relatives.add(name);
                 }
-                resolved.add(new CatalogFacts.Table(
+                found.add(new CatalogFacts.Table(
                         index.table(),
                         index.isSystem(),
                         fields,
                         relatives,
                         index.definition().toValue()));
             }
-            tables.put(name, resolved);
+            tables.put(name, found);
         }
         return new CatalogFacts(null, tables);
     }
 
     @Override
     public List<String> storedKeys(KeyLook look, Predicate<String> counts) {
-        Index newest =
-                Indices.resolve(http, look.table().name(), true, deadline).getLast();
+        Index newest = withMappings(look.table().name()).getLast();
         return new KeyTerms(http, deadline, look, mapping(newest)).list();
     }
 
@@ -122,7 +120,7 @@ final class SearchCatalog implements Catalog {
 
     @Override
     public List<TableSummary> tables() {
-        return tables(sizes("*"));
+        return tables(IndexSize.of(http, "*", deadline));
     }
 
     @Override
@@ -130,7 +128,7 @@ final class SearchCatalog implements Catalog {
         return tables(Map.of());
     }
 
-    private List<TableSummary> tables(Map<String, Size> sizes) {
+    private List<TableSummary> tables(Map<String, IndexSize> sizes) {
         if (everything == null) {
             everything = open("*", false);
         }
@@ -189,7 +187,7 @@ final class SearchCatalog implements Catalog {
         if (indices.isEmpty() || !permitted(indices)) {
             return Optional.empty();
         }
-        TableSummary summary = summary(name, indices, sizes(name));
+        TableSummary summary = summary(name, indices, IndexSize.of(http, name, deadline));
         List<String> names = indices.stream().map(Index::name).toList();
         Fields extras = names.equals(List.of(name))
                 ? new Fields().putUnlessEmpty("aliases", permittedAliases(indices.getFirst()))
@@ -199,7 +197,7 @@ final class SearchCatalog implements Catalog {
     }
 
     @Override
-    public List<Value.Obj> sample(TableName index, int most) {
+    public List<Value.Obj> sample(TableName index, List<Column> columns, int most) {
         Value reply = http.fetchIfAllowed(
                         HttpRoutes.path(index.name(), "/_search?track_total_hits=false&size=" + most), deadline)
                 .orElse(null);
@@ -233,7 +231,7 @@ final class SearchCatalog implements Catalog {
         return sources.isEmpty() ? null : "copied from " + String.join(", ", sources);
     }
 
-    private static TableSummary summary(String name, List<Index> indices, Map<String, Size> sizes) {
+    private static TableSummary summary(String name, List<Index> indices, Map<String, IndexSize> sizes) {
         Index first = indices.getFirst();
         String kind;
         if (name.equals(first.name())) {
@@ -244,7 +242,7 @@ final class SearchCatalog implements Catalog {
             kind = name.contains("*") ? "pattern" : "alias";
         }
         // An alias may filter, so its indices' sizes are not its own.
-        List<Size> known = indices.stream()
+        List<IndexSize> known = indices.stream()
                 .flatMap(index -> Stream.ofNullable(sizes.get(index.name())))
                 .toList();
         return kind.equals("alias") || known.isEmpty()
@@ -252,33 +250,19 @@ final class SearchCatalog implements Catalog {
                 : new TableSummary(
                         TableName.of(name),
                         kind,
-                        known.stream().mapToLong(Size::rows).sum(),
-                        known.stream().mapToLong(Size::bytes).sum(),
+                        known.stream().mapToLong(IndexSize::rows).sum(),
+                        known.stream().mapToLong(IndexSize::bytes).sum(),
                         null);
     }
 
-    /** Empty where the account may not monitor. The count is Lucene's, so it includes nested objects. */
-    private Map<String, Size> sizes(String target) {
-        String path = HttpRoutes.path(
-                target,
-                "/_stats/docs,store"
-                        + "?filter_path=indices.*.primaries.docs.count,indices.*.primaries.store.size_in_bytes");
-        Map<String, Size> sizes = new HashMap<>();
-        for (Value.Field index :
-                Trees.fields(http.fetchIfAllowed(path, deadline).orElse(null), "indices")) {
-            String rows = Trees.text(index.value(), "primaries", "docs", "count");
-            String bytes = Trees.text(index.value(), "primaries", "store", "size_in_bytes");
-            if (rows != null && bytes != null) {
-                sizes.put(index.name(), new Size(Long.parseLong(rows), Long.parseLong(bytes)));
-            }
-        }
-        return sizes;
+    /** A call asks once, though it finds an index, describes it and works out what is masked in it. */
+    private List<Index> withMappings(String target) {
+        return resolved.computeIfAbsent(target, _ -> Indices.resolve(http, target, true, deadline));
     }
 
     private List<Index> open(String target, boolean withMappings) {
-        return Indices.resolve(http, target, withMappings, deadline).stream()
-                .filter(index -> !index.isSystem())
-                .toList();
+        return (withMappings ? withMappings(target) : Indices.resolve(http, target, false, deadline))
+                .stream().filter(index -> !index.isSystem()).toList();
     }
 
     /** The pipeline filters a listing by name, and cannot see which indices are behind an alias. */

@@ -114,10 +114,8 @@ public abstract class SqlCatalog implements Catalog {
     }
 
     @Override
-    public final List<Value.Obj> sample(TableName table, int most) {
-        List<String> columns = facts(Set.of(table)).resolve(table).stream()
-                .limit(1)
-                .flatMap(found -> found.columns().stream())
+    public final List<Value.Obj> sample(TableName table, List<Column> wanted, int most) {
+        List<String> columns = wanted.stream()
                 .filter(column -> column.kind() == Column.Kind.TEXT || column.kind() == Column.Kind.OTHER)
                 .map(Column::name)
                 .toList();
@@ -143,6 +141,11 @@ public abstract class SqlCatalog implements Catalog {
                     Stream.concat(Stream.of(resolving(inOrder(readings)), resolving(List.of(table))), parts.stream())
                             .toList());
         }
+    }
+
+    @Override
+    public final void prepareToDescribe(List<TableName> tables) {
+        whole().prepareToDescribe(tables);
     }
 
     /** So that the same names always make the same query. */

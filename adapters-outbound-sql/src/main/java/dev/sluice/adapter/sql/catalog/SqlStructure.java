@@ -67,7 +67,12 @@ public abstract class SqlStructure implements WholeSchema {
         return List.of();
     }
 
-    /** The same for {@link #indexes} and {@link #columns} alone. */
+    /** Those that depend on the replies to {@link #describing}. */
+    protected List<Sql> describingFurther(TableName table) {
+        return List.of();
+    }
+
+    /** The same as {@link #describing}, for {@link #indexes} and {@link #columns} alone. */
     protected List<Sql> findingKeys(TableName table) {
         return List.of();
     }
@@ -90,6 +95,14 @@ public abstract class SqlStructure implements WholeSchema {
                 row.optional(5),
                 row.optional(6),
                 usedBy);
+    }
+
+    final void prepareToDescribe(List<TableName> tables) {
+        queries.expect(
+                tables.stream().flatMap(table -> describing(table).stream()).toList());
+        queries.expect(tables.stream()
+                .flatMap(table -> describingFurther(table).stream())
+                .toList());
     }
 
     final Optional<TableDetail> describe(TableName name) {

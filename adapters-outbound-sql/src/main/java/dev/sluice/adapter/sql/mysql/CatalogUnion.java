@@ -5,11 +5,11 @@ import dev.sluice.domain.name.Column;
 import dev.sluice.domain.sql.SqlText;
 import dev.sluice.domain.value.Value;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 
 /** Reads several catalog queries as one. That needs each one's columns, so the first time a query runs alone. */
 final class CatalogUnion {
@@ -21,22 +21,27 @@ final class CatalogUnion {
     }
 
     void read(List<SqlText> queries, List<Rows> rows, Reader reader) throws SQLException {
-        List<List<Column>> known = queries.stream()
-                .map(query -> columns.getOrDefault(query.sql(), List.of()))
-                .toList();
-        if (known.contains(List.<Column>of())) {
-            for (int n = 0; n < queries.size(); n++) {
+        List<SqlText> joined = new ArrayList<>();
+        List<Rows> takers = new ArrayList<>();
+        List<Integer> widths = new ArrayList<>();
+        for (int n = 0; n < queries.size(); n++) {
+            List<Column> known = columns.get(queries.get(n).sql());
+            if (known == null) {
                 reader.read(queries.get(n), noting(queries.get(n), rows.get(n)));
+            } else {
+                rows.get(n).begin(known);
+                joined.add(queries.get(n));
+                takers.add(rows.get(n));
+                widths.add(known.size());
             }
+        }
+        if (joined.isEmpty()) {
             return;
         }
-        IntStream.range(0, rows.size()).forEach(n -> rows.get(n).begin(known.get(n)));
-        String union =
-                MySqlCatalogText.union(queries, known.stream().map(List::size).toList());
-        reader.read(SqlText.of(union), Rows.asText(cells -> {
+        reader.read(SqlText.of(MySqlCatalogText.union(joined, widths)), Rows.asText(cells -> {
             int n = Integer.parseInt(Objects.requireNonNull(cells.getFirst()));
-            rows.get(n)
-                    .add(cells.subList(1, 1 + known.get(n).size()).stream()
+            takers.get(n)
+                    .add(cells.subList(1, 1 + widths.get(n)).stream()
                             .map(cell -> Value.of(cell))
                             .toList());
         }));

@@ -7,6 +7,7 @@ import dev.sluice.adapter.sql.catalog.Queries;
 import dev.sluice.adapter.sql.catalog.Row;
 import dev.sluice.adapter.sql.catalog.Sql;
 import dev.sluice.domain.name.TableName;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,13 @@ record MySqlForeignKeys(Queries queries, MySqlCatalog catalog, MySqlPrograms pro
         };
     }
 
+    /** What it will ask next, given the reply to that. */
+    List<Sql> laterQueries(TableName table) {
+        return mayShareAKeyWith(table)
+                .map(tables -> keysAndRules(table, tables))
+                .orElseGet(() -> ruleQueries(keyQuery(table, ANY_TABLE).rows(queries), Optional.empty()));
+    }
+
     List<Row> rows(@Nullable TableName only) {
         if (only == null) {
             return withRules(
@@ -51,11 +59,15 @@ record MySqlForeignKeys(Queries queries, MySqlCatalog catalog, MySqlPrograms pro
                     Optional.empty());
         }
         Optional<Sql> candidates = mayShareAKeyWith(only);
-        Sql keys = keyQuery(only, candidates.orElse(ANY_TABLE));
-        candidates.ifPresent(tables -> queries.expect(Stream.concat(
-                        Stream.of(keys), schemasAround(only).map(schema -> ruleQuery(schema, tables)))
-                .toList()));
-        return withRules(keys.rows(queries), candidates);
+        candidates.ifPresent(tables -> queries.expect(keysAndRules(only, tables)));
+        return withRules(keyQuery(only, candidates.orElse(ANY_TABLE)).rows(queries), candidates);
+    }
+
+    private List<Sql> keysAndRules(TableName table, Sql candidates) {
+        return Stream.concat(
+                        Stream.of(keyQuery(table, candidates)),
+                        schemasAround(table).map(schema -> ruleQuery(schema, candidates)))
+                .toList();
     }
 
     private Sql keyQuery(TableName table, Sql candidates) {
@@ -122,17 +134,24 @@ record MySqlForeignKeys(Queries queries, MySqlCatalog catalog, MySqlPrograms pro
         }
     }
 
-    private List<Row> withRules(List<Row> keys, Optional<Sql> candidates) {
-        Map<TableName, Map<String, Rules>> rules = new HashMap<>();
+    private static List<Sql> ruleQueries(List<Row> keys, Optional<Sql> candidates) {
+        List<Sql> ofEachSchema = new ArrayList<>();
         for (List<Row> inSchema : Row.grouped(keys, key -> key.text(0))) {
             List<String> tables = Row.column(inSchema, 1).stream().distinct().toList();
             Sql chosen = candidates.orElseGet(
                     () -> tables.size() > MOST_TABLES_TO_OPEN ? ANY_TABLE : Sql.in("TABLE_NAME", tables));
-            ruleQuery(inSchema.getFirst().text(0), chosen)
-                    .each(
-                            queries,
-                            row -> rules.computeIfAbsent(row.table(0), _ -> new HashMap<>())
-                                    .put(row.text(2), new Rules(row.text(3), row.text(4))));
+            ofEachSchema.add(ruleQuery(inSchema.getFirst().text(0), chosen));
+        }
+        return ofEachSchema;
+    }
+
+    private List<Row> withRules(List<Row> keys, Optional<Sql> candidates) {
+        Map<TableName, Map<String, Rules>> rules = new HashMap<>();
+        for (Sql query : ruleQueries(keys, candidates)) {
+            query.each(
+                    queries,
+                    row -> rules.computeIfAbsent(row.table(0), _ -> new HashMap<>())
+                            .put(row.text(2), new Rules(row.text(3), row.text(4))));
         }
         return keys.stream()
                 .map(key -> rules.computeIfAbsent(key.table(0), this::rulesAsCreated)

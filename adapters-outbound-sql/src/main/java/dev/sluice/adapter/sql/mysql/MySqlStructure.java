@@ -51,6 +51,11 @@ final class MySqlStructure extends SqlStructure {
     }
 
     @Override
+    protected List<Sql> describingFurther(TableName table) {
+        return keys.laterQueries(table);
+    }
+
+    @Override
     protected List<Sql> findingKeys(TableName table) {
         return List.of(indexQuery(table), columnQuery(table));
     }

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One database's structure, lent for one call. It reports everything; the pipeline leaves out what rules deny. */
 public interface Catalog {
+    /** How many to {@link #prepareToDescribe} at a time, where a page or a time limit may end before the tables do. */
+    int DESCRIBED_TOGETHER = 10;
+
     /** How names are written and stored code is read. It is asked only of an engine that speaks SQL. */
     default Dialect dialect() {
         throw new IllegalStateException("A SQL engine's catalog must name its dialect");
@@ -94,8 +97,12 @@ public interface Catalog {
         return Optional.empty();
     }
 
-    /** A few rows or documents as they are stored, for {@code doctor} to judge by their look. No tool may show them. */
-    default List<Value.Obj> sample(TableName table, int most) {
+    /**
+     * A few rows or documents as they are stored, for {@code doctor} to judge by their look. No tool may show them.
+     *
+     * @param columns those whose texts are wanted; giving others too is harmless
+     */
+    default List<Value.Obj> sample(TableName table, List<Column> columns, int most) {
         return List.of();
     }
 
@@ -116,6 +123,9 @@ public interface Catalog {
 
     /** Says that the facts of these readings of a name will be wanted, and then probably this table's description. */
     default void expectToDescribe(Set<TableName> readings, TableName table) {}
+
+    /** Says that these tables are about to be described, so that they can share round trips. */
+    default void prepareToDescribe(List<TableName> tables) {}
 
     /** The table of exactly this name. An unqualified name resolves as in a query. */
     Optional<TableDetail> describe(TableName name);
