@@ -2,6 +2,7 @@ package dev.sluice.application.budget;
 
 import dev.sluice.application.answer.Answer;
 import dev.sluice.application.port.out.Budgets;
+import dev.sluice.application.port.out.FactsOutdated;
 import dev.sluice.application.port.out.Spending;
 import dev.sluice.application.port.out.Timekeeper;
 import dev.sluice.domain.connection.Budget;
@@ -49,13 +50,16 @@ public final class BudgetLedger {
         /** Tells the work how many rows it may return, and charges for those that it does, and for its time. */
         public <T> T spend(IntFunction<T> work, ToIntFunction<T> rowsIn) {
             long start = time.nanos();
-            int returned = 0;
             try {
                 T result = work.apply(allowedRows);
-                returned = rowsIn.applyAsInt(result);
+                settle(rowsIn.applyAsInt(result), time.nanos() - start);
                 return result;
-            } finally {
-                settle(returned, time.nanos() - start);
+            } catch (FactsOutdated nothingRan) {
+                waive();
+                throw nothingRan;
+            } catch (RuntimeException | Error failure) {
+                settle(0, time.nanos() - start);
+                throw failure;
             }
         }
 

@@ -59,9 +59,9 @@ public final class Approved {
         return call.facts();
     }
 
-    /** What {@link Store#read} must confirm before it runs anything, or else throw {@code FactsOutdated}. */
+    /** What {@link Store#read} must confirm, with its tables locked, before it runs anything, or else throw {@code FactsOutdated}. */
     public List<CatalogReply> unconfirmed() {
-        return List.copyOf(call.call().unconfirmed);
+        return KeptFacts.toConfirm(call.call());
     }
 
     /** The call's schema, else the connection's first; null for the database's default. */

@@ -28,11 +28,14 @@ final class Call {
     @Nullable
     SessionModes modes;
 
-    /** The kept replies that it is judged on; none if its facts are fresh. */
+    /** The catalog's replies that its read is judged on, and that the store can confirm. */
     final Set<CatalogReply> unconfirmed = new LinkedHashSet<>();
 
-    /** Set once kept facts have turned out to be outdated. */
-    boolean wantsFreshFacts;
+    /** Whether any of those was kept from an earlier call. */
+    boolean onKeptFacts;
+
+    /** Those on which its last try failed; none on its first. */
+    Set<CatalogReply> rejected = Set.of();
 
     /** What the operation needs, with whatever more the catalog or the data has shown. */
     RequiredAccess needs = RequiredAccess.NONE;

@@ -1,6 +1,7 @@
 package dev.sluice.application.pipeline;
 
 import dev.sluice.application.port.out.Catalog;
+import dev.sluice.application.port.out.CatalogReply;
 import dev.sluice.application.port.out.Confirmable;
 import dev.sluice.application.port.out.FactsOutdated;
 import dev.sluice.domain.failure.Refusal;
@@ -8,6 +9,7 @@ import dev.sluice.domain.guard.CalledFunction;
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.FunctionHazard;
 import dev.sluice.domain.name.TableName;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What one connection's catalog told earlier reads, which saves a later read those round trips. It is only a guess: it
- * never refuses a call, and the store has the server confirm it before the statement runs.
+ * never refuses a call, and the store has the server confirm it before the statement runs. Fresh facts are confirmed too,
+ * since a read may wait behind a migration that changes its table.
  */
 final class KeptFacts {
     private static final int MOST_ANSWERS = 256;
@@ -30,16 +33,23 @@ final class KeptFacts {
 
     private record Functions(Set<CalledFunction> called) {}
 
-    /** Runs the stages from the guard on, and once more on fresh facts if the guess was wrong. */
+    /** Runs the stages from the guard on, and again on fresh facts for as long as those keep changing. */
     static <T> T orFresh(Call call, Supplier<T> stages) {
-        try {
-            return stages.get();
-        } catch (FactsOutdated _) {
-            call.wantsFreshFacts = true;
-            call.unconfirmed.clear();
-            call.found.clear();
-            return stages.get();
+        while (true) {
+            try {
+                return stages.get();
+            } catch (FactsOutdated _) {
+                call.rejected = Set.copyOf(call.unconfirmed);
+                call.onKeptFacts = false;
+                call.unconfirmed.clear();
+                call.found.clear();
+            }
         }
+    }
+
+    /** If the catalog repeats what was rejected, nothing changed: this server or account cannot run the check. */
+    static List<CatalogReply> toConfirm(Call call) {
+        return call.unconfirmed.equals(call.rejected) ? List.of() : List.copyOf(call.unconfirmed);
     }
 
     /** Runs the stages that judge by facts. What a table once was is no reason to refuse, and must not show in one. */
@@ -47,7 +57,7 @@ final class KeptFacts {
         try {
             return stages.get();
         } catch (Refusal refusal) {
-            throw call.unconfirmed.isEmpty() ? refusal : new FactsOutdated();
+            throw call.onKeptFacts ? new FactsOutdated() : refusal;
         }
     }
 
@@ -61,14 +71,15 @@ final class KeptFacts {
 
     @SuppressWarnings("unchecked") // Each kind of question has one type of answer.
     private static <T> T ask(Stage.Judged call, Record about, Function<Catalog, T> asking) {
-        if (!isPlainRead(call)) {
+        if (call.request().tool().writes()) {
             return call.withCatalog(asking);
         }
         call.deadline().check();
         Map<Question, Confirmable<?>> kept = call.database().keptFacts.kept;
         Question question = new Question(call.schema(), about);
-        Confirmable<?> earlier = call.call().wantsFreshFacts ? null : kept.get(question);
+        Confirmable<?> earlier = mayGuess(call) ? kept.get(question) : null;
         if (earlier != null) {
+            call.call().onKeptFacts = true;
             call.call().unconfirmed.addAll(earlier.replies());
             return (T) earlier.answer();
         }
@@ -81,12 +92,13 @@ final class KeptFacts {
             }
             kept.put(question, fresh);
         }
+        call.call().unconfirmed.addAll(fresh.replies());
         return fresh.answer();
     }
 
     /** Only a plain read does nothing before its statement. A plan comes with advice, and an export opens a file. */
-    private static boolean isPlainRead(Stage.Judged call) {
-        return !call.request().tool().writes()
+    private static boolean mayGuess(Stage.Judged call) {
+        return call.call().rejected.isEmpty()
                 && !call.operation().needs().writes()
                 && !call.request().reading().explain()
                 && call.request().reading().export() == null;

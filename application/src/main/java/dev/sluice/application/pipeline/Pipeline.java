@@ -8,7 +8,6 @@ import dev.sluice.application.port.in.Caller;
 import dev.sluice.application.port.in.Connections;
 import dev.sluice.application.port.in.ToolCalls;
 import dev.sluice.application.port.out.ApprovedRows;
-import dev.sluice.application.port.out.FactsOutdated;
 import dev.sluice.application.port.out.Log;
 import dev.sluice.application.port.out.Timekeeper;
 import dev.sluice.domain.connection.Permission;
@@ -222,12 +221,7 @@ public final class Pipeline implements ToolCalls {
 
     private Answer.Data withinBudget(Permitted call, IntFunction<Answer.Data> work) {
         BudgetLedger.Charge charge = ledgers.of(call).charge(call.wantedRows());
-        try {
-            return charge.spend(work, data -> BudgetLedger.rowsIn(data) + BudgetLedger.sampledIn(data));
-        } catch (FactsOutdated nothingRan) {
-            charge.waive();
-            throw nothingRan;
-        }
+        return charge.spend(work, data -> BudgetLedger.rowsIn(data) + BudgetLedger.sampledIn(data));
     }
 
     private Answer audited(Call call, Function<Call, Answer> work) {

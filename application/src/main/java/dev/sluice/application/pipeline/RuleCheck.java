@@ -72,6 +72,7 @@ final class RuleCheck {
 
     /** A person may have taken minutes to approve, so the call gets a new deadline, and is checked as things stand now. */
     Stage.Permitted permitAgain(Stage.Permitted earlier) {
+        earlier.call().unconfirmed.clear();
         Stage.Admitted admitted = Stage.Admitted.timedFrom(time.nanos(), earlier.call(), earlier.database(), time);
         return permit(earlier.call()
                 .reach(new Stage.Judged(

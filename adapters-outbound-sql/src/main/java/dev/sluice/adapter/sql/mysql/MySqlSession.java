@@ -74,13 +74,12 @@ final class MySqlSession extends JdbcSession {
         // Under a limit the server sorts ties differently for each page, which would lose rows between pages.
         boolean limited = read.wanted() != Read.ALL && !read.planSensitive();
         String rowLimit = limited ? Long.toString(read.offset() + read.wanted()) : SessionState.NO_LIMIT;
+        String limits = read.export() ? setup.exportLimits() : "";
         if (unconfirmed().isEmpty()) {
-            state.setUp(
-                    rows.wantsText() ? setup.forCatalog() : read.export() ? setup.forExport() : setup.forCaller(),
-                    read.schema(),
-                    rowLimit);
+            state.setUp(rows.wantsText() ? setup.forCatalog() : setup.forCaller() + limits, read.schema(), rowLimit);
         } else {
-            state.setUpConfirming(unconfirmed(), read.schema(), rowLimit);
+            state.setUpConfirming(
+                    setup.confirming(unconfirmed(), tablesToLock(read)) + limits, read.schema(), rowLimit);
         }
         sql = read.text().sql();
         stream(read.text(), read.offset(), rows);

@@ -6,6 +6,8 @@ import dev.sluice.adapter.sql.session.Login;
 import dev.sluice.adapter.sql.wire.Wire;
 import dev.sluice.application.port.out.CatalogReply;
 import dev.sluice.domain.guard.SessionModes;
+import dev.sluice.domain.name.TableName;
+import dev.sluice.domain.sql.dialect.mysql.MySqlDialect;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -18,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The SET that starts each call. A reset gives a session the server's global settings and does not run {@code
@@ -103,15 +106,22 @@ final class SessionSetup {
     /**
      * The same, which also fails unless the catalog still gives these replies. {@link #forCatalog} must be in force. That
      * has turned autocommit off already: MySQL keeps the snapshot of a statement that does so, even past a reset.
+     *
+     * @param tables those to lock first. A statement locks all that it names before it runs, until its transaction ends.
      */
-    String confirming(List<CatalogReply> replies) {
-        String unchanged = replies.stream().map(MySqlCatalogText::stillGives).collect(Collectors.joining(" AND "));
+    String confirming(List<CatalogReply> replies, List<TableName> tables) {
+        String unchanged = Stream.concat(
+                        tables.stream()
+                                .map(table -> "NOT EXISTS (SELECT 1 FROM " + MySqlDialect.MYSQL.quote(table)
+                                        + " WHERE FALSE)"),
+                        replies.stream().map(MySqlCatalogText::stillGives))
+                .collect(Collectors.joining(" AND "));
         return with("IF(" + unchanged + ", " + callersModes() + ", '" + OTHER_FACTS + "')");
     }
 
-    /** As {@link #forCaller}, with an export's time. Of two assignments to one variable, the later holds. */
-    String forExport() {
-        return forCaller() + ", " + exportLimits;
+    /** To append for an export's time. Of two assignments to one variable, the later holds. */
+    String exportLimits() {
+        return ", " + exportLimits;
     }
 
     /** For reading the catalog. Modes change its queries, and how the server prints grants and expressions. */

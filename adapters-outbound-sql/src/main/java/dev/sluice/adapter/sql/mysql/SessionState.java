@@ -2,19 +2,20 @@ package dev.sluice.adapter.sql.mysql;
 
 import dev.sluice.adapter.sql.session.Fault;
 import dev.sluice.adapter.sql.session.Login;
-import dev.sluice.application.port.out.CatalogReply;
 import dev.sluice.application.port.out.FactsOutdated;
 import dev.sluice.domain.sql.dialect.mysql.MySqlDialect;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Which settings and database a session has on the server, and the fewest commands that give it the next ones. */
 final class SessionState {
     static final String NO_LIMIT = "18446744073709551615";
+
+    private static final Set<Fault> INTERRUPTIONS = Set.of(Fault.LOST, Fault.TIMEOUT, Fault.LOCKED);
 
     private final MySqlFamily vendor;
     private final Login login;
@@ -69,17 +70,17 @@ final class SessionState {
         }
     }
 
-    /** The set-up fails if a kept reply no longer holds, so the statement is never sent. */
-    void setUpConfirming(List<CatalogReply> kept, @Nullable String schema, String rowLimit) throws SQLException {
+    /** The set-up fails if a reply no longer holds, so the statement is never sent. */
+    void setUpConfirming(String settings, @Nullable String schema, String rowLimit) throws SQLException {
         if (!mayRest()) {
             throw new FactsOutdated();
         }
         rest();
         try {
             use(schema);
-            setUp(setup.confirming(kept), schema, rowLimit);
+            setUp(settings, schema, rowLimit);
         } catch (SQLException e) {
-            if (vendor.diagnose(e).fault() == Fault.LOST) {
+            if (INTERRUPTIONS.contains(vendor.diagnose(e).fault())) {
                 throw e;
             }
             throw new FactsOutdated();

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.application.port.out.CatalogReply;
 import dev.sluice.application.port.out.FactsOutdated;
+import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.SqlText;
+import dev.sluice.domain.sql.dialect.postgres.PostgresDialect;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,13 +17,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Has the server confirm kept replies in a read's own transaction and round trip, by running their queries again. */
+/** Has the server confirm the catalog's replies in a read's own transaction and round trip, by running their queries again. */
 final class PostgresFactCheck {
     /** The server quotes such a field of a row. */
     private static final Pattern QUOTED = Pattern.compile("^\\z|[\"\\\\(),\\s]");
 
-    /** SQLSTATE classes: the connection failed, or the statement was cancelled. */
-    private static final Pattern INTERRUPTED = Pattern.compile("(08|57)...");
+    /** SQLSTATEs: the connection failed, the statement was cancelled, or a lock did not come in time. */
+    private static final Pattern INTERRUPTED = Pattern.compile("(08|57)...|55P03");
 
     /** A PREPARE has failed, or never ran. */
     private static final String UNPREPARED = "26000";
@@ -47,10 +49,25 @@ final class PostgresFactCheck {
         return !replies.stream().allMatch(TableStamp::isOne);
     }
 
-    void queue(List<CatalogReply> replies) {
+    /**
+     * An unused WITH query is parsed, which locks its tables and those behind its views, and is never planned. LOCK TABLE
+     * would refuse a materialized view, and an account that may read only some columns.
+     *
+     * @return what queues the checks themselves
+     */
+    Runnable queueLocks(List<CatalogReply> replies, List<TableName> tables) {
         unconfirmed = replies.size();
-        // A check that fails would take a later PREPARE with it.
+        // A statement that fails would take a later PREPARE with it.
         List<SideQuery> checks = replies.stream().map(this::checkOf).toList();
+        if (!replies.isEmpty() && !tables.isEmpty()) {
+            link.queue(tables.stream()
+                    .map(table -> "EXISTS (SELECT FROM " + PostgresDialect.POSTGRESQL.quote(table) + ")")
+                    .collect(Collectors.joining(", ", "WITH locked AS (SELECT ", ") SELECT")));
+        }
+        return () -> queue(replies, checks);
+    }
+
+    private void queue(List<CatalogReply> replies, List<SideQuery> checks) {
         for (int n = 0; n < checks.size(); n++) {
             CatalogReply reply = replies.get(n);
             List<String> arguments = new ArrayList<>(reply.params());

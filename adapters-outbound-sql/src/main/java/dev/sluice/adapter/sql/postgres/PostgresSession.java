@@ -85,7 +85,7 @@ final class PostgresSession extends Session {
     @Override
     public void read(Read read, Rows rows) throws SQLException {
         settings.queueBegin(user());
-        queueFactCheck(read.schema());
+        queueFactCheck(read);
         searchPath.queue(orDefault(read.schema()), openSchemas(), read.lookups(), true);
         rowSecurity.queue(read.lookups(), facts(), unconfirmed(), remarks());
         if (rows.wantsText()) {
@@ -257,14 +257,17 @@ final class PostgresSession extends Session {
         connection.getQueryExecutor().sendQueryCancel();
     }
 
-    private void queueFactCheck(@Nullable String schema) {
+    private void queueFactCheck(Read read) {
+        String schema = read.schema();
         boolean needsSettings =
                 !unconfirmed().isEmpty() && (orDefault(schema) != null || PostgresFactCheck.anyHeavy(unconfirmed()));
+        // Outside the savepoint, whose rollback would release the locks.
+        Runnable checks = factCheck.queueLocks(unconfirmed(), tablesToLock(read));
         if (needsSettings) {
             link.queue("SAVEPOINT facts");
             queueCatalogSettings(schema);
         }
-        factCheck.queue(unconfirmed());
+        checks.run();
         if (needsSettings) {
             link.queue("ROLLBACK TO facts");
         }

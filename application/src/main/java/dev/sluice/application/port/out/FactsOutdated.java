@@ -4,7 +4,7 @@ import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.failure.Refusal;
 import java.io.Serial;
 
-/** The store could not confirm the facts kept from an earlier call, so the read did not run. The pipeline starts again. */
+/** The store could not confirm the facts that a read was judged on, so it did not run. The pipeline starts again. */
 public final class FactsOutdated extends Refusal {
     @Serial
     private static final long serialVersionUID = 1;
