@@ -78,7 +78,9 @@ public final class MySqlVendor extends MySqlFamily {
     String limits(String version, boolean readOnly, long timeoutMs) {
         // The variable got its present name in 5.7.20, and Aurora's 5.7 calls itself 5.7.12.
         return (version.startsWith("5.") ? "tx_read_only = " : "transaction_read_only = ") + readOnly
-                + ", max_execution_time = " + timeoutMs;
+                + ", max_execution_time = " + timeoutMs
+                // That binds only a SELECT, and the SET before it waits for its locks.
+                + ", lock_wait_timeout = " + Math.ceilDiv(timeoutMs, 1000);
     }
 
     /** The server converts a string for any other use, but not for LIMIT or OFFSET. */
