@@ -6,7 +6,6 @@ import dev.sluice.application.port.out.CatalogReply;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Records the replies that an answer is made from. */
 final class RecordedQueries implements Queries {
@@ -23,9 +22,9 @@ final class RecordedQueries implements Queries {
     @Override
     public void each(String sql, List<String> params, Consumer<Row> consumer) {
         asked++;
-        List<List<@Nullable String>> rows = fresh.list(sql, params, Row::cells);
-        replies.add(new CatalogReply(sql, params, rows));
-        rows.forEach(cells -> consumer.accept(new Row(cells)));
+        List<Row> rows = fresh.list(sql, params, row -> row);
+        replies.add(new CatalogReply(sql, params, rows.stream().map(Row::cells).toList()));
+        rows.forEach(consumer);
     }
 
     @Override

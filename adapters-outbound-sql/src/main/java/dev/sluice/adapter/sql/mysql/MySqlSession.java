@@ -79,7 +79,7 @@ final class MySqlSession extends JdbcSession {
             state.setUp(rows.wantsText() ? setup.forCatalog() : setup.forCaller() + limits, read.schema(), rowLimit);
         } else {
             state.setUpConfirming(
-                    setup.confirming(unconfirmed(), tablesToLock(read)) + limits, read.schema(), rowLimit);
+                    setup.confirming(unconfirmed(), read.tablesToLock(facts())) + limits, read.schema(), rowLimit);
         }
         sql = read.text().sql();
         stream(read.text(), read.offset(), rows);

@@ -28,9 +28,6 @@ final class PostgresFactCheck {
     /** A PREPARE has failed, or never ran. */
     private static final String UNPREPARED = "26000";
 
-    private static final String AS_TEXT = """
-            pg_catalog.array_to_string(ARRAY(SELECT reply::text COLLATE "C" FROM (%s) reply ORDER BY 1), '')""";
-
     private static final int MOST_PREPARED = 64;
 
     private final PostgresLink link;
@@ -44,36 +41,42 @@ final class PostgresFactCheck {
         this.keepsPrepared = keepsPrepared;
     }
 
-    /** Whether a check costs so much that the server might compile it, which takes far longer than running it. */
-    static boolean anyHeavy(List<CatalogReply> replies) {
-        return !replies.stream().allMatch(TableStamp::isOne);
-    }
-
-    /**
-     * An unused WITH query is parsed, which locks its tables and those behind its views, and is never planned. LOCK TABLE
-     * would refuse a materialized view, and an account that may read only some columns.
-     *
-     * @return what queues the checks themselves
-     */
-    Runnable queueLocks(List<CatalogReply> replies, List<TableName> tables) {
+    /** @param queueSettings queues those under which the replies were read, for the checks alone */
+    void queue(List<CatalogReply> replies, List<TableName> tables, boolean hasSchema, Runnable queueSettings) {
         unconfirmed = replies.size();
+        if (replies.isEmpty()) {
+            return;
+        }
         // A statement that fails would take a later PREPARE with it.
         List<SideQuery> checks = replies.stream().map(this::checkOf).toList();
-        if (!replies.isEmpty() && !tables.isEmpty()) {
-            link.queue(tables.stream()
-                    .map(table -> "EXISTS (SELECT FROM " + PostgresDialect.POSTGRESQL.quote(table) + ")")
-                    .collect(Collectors.joining(", ", "WITH locked AS (SELECT ", ") SELECT")));
+        queueLocks(tables);
+        // The server might compile any check but a stamp's, which takes far longer than running it.
+        boolean needsSettings = hasSchema || !replies.stream().allMatch(TableStamp::isOne);
+        if (needsSettings) {
+            link.queue("SAVEPOINT facts");
+            queueSettings.run();
         }
-        return () -> queue(replies, checks);
-    }
-
-    private void queue(List<CatalogReply> replies, List<SideQuery> checks) {
         for (int n = 0; n < checks.size(); n++) {
             CatalogReply reply = replies.get(n);
             List<String> arguments = new ArrayList<>(reply.params());
             arguments.add(TableStamp.isOne(reply) ? TableStamp.textOf(reply) : asText(reply.rows()));
             arguments.replaceAll(text -> RequiredSettings.literal(text) + "::varchar");
             checks.get(n).queue(arguments, _ -> unconfirmed--);
+        }
+        if (needsSettings) {
+            link.queue("ROLLBACK TO facts");
+        }
+    }
+
+    /**
+     * An unused WITH query is parsed, which locks its tables and those behind its views, and is never planned. LOCK TABLE
+     * would refuse a materialized view, and an account that may read only some columns.
+     */
+    private void queueLocks(List<TableName> tables) {
+        if (!tables.isEmpty()) {
+            link.queue(tables.stream()
+                    .map(table -> "EXISTS (SELECT FROM " + PostgresDialect.POSTGRESQL.quote(table) + ")")
+                    .collect(Collectors.joining(", ", "WITH locked AS (SELECT ", ") SELECT")));
         }
     }
 
@@ -96,7 +99,7 @@ final class PostgresFactCheck {
             // A mismatch divides by zero. That ends the transaction, so the statement behind it never runs.
             String sql = "SELECT 1 / ((%s) = $%d::text)::int"
                     .formatted(
-                            TableStamp.isOne(reply) ? query : AS_TEXT.formatted(query),
+                            TableStamp.isOne(reply) ? query : repliesAsText(query),
                             reply.params().size() + 1);
             boolean keeps = keepsPrepared && names < MOST_PREPARED;
             check = new SideQuery(link, "sluice_facts_" + names, sql, keeps);
@@ -107,6 +110,11 @@ final class PostgresFactCheck {
             }
         }
         return check;
+    }
+
+    private static String repliesAsText(String query) {
+        return "pg_catalog.array_to_string(ARRAY(SELECT reply::text COLLATE \"C\" FROM (" + query
+                + ") reply ORDER BY 1), '')";
     }
 
     /** As the check writes them: {@code (0,default,public,)(0,table,public,"my orders")}. */

@@ -85,7 +85,11 @@ final class PostgresSession extends Session {
     @Override
     public void read(Read read, Rows rows) throws SQLException {
         settings.queueBegin(user());
-        queueFactCheck(read);
+        factCheck.queue(
+                unconfirmed(),
+                read.tablesToLock(facts()),
+                orDefault(read.schema()) != null,
+                () -> queueCatalogSettings(read.schema()));
         searchPath.queue(orDefault(read.schema()), openSchemas(), read.lookups(), true);
         rowSecurity.queue(read.lookups(), facts(), unconfirmed(), remarks());
         if (rows.wantsText()) {
@@ -255,22 +259,6 @@ final class PostgresSession extends Session {
         // The server drops a cancellation that finds it between two of a statement's messages.
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(SECOND_CANCEL_MS));
         connection.getQueryExecutor().sendQueryCancel();
-    }
-
-    private void queueFactCheck(Read read) {
-        String schema = read.schema();
-        boolean needsSettings =
-                !unconfirmed().isEmpty() && (orDefault(schema) != null || PostgresFactCheck.anyHeavy(unconfirmed()));
-        // Outside the savepoint, whose rollback would release the locks.
-        Runnable checks = factCheck.queueLocks(unconfirmed(), tablesToLock(read));
-        if (needsSettings) {
-            link.queue("SAVEPOINT facts");
-            queueCatalogSettings(schema);
-        }
-        checks.run();
-        if (needsSettings) {
-            link.queue("ROLLBACK TO facts");
-        }
     }
 
     private void queueCatalogSettings(@Nullable String schema) {

@@ -1,7 +1,10 @@
 package dev.sluice.adapter.sql.session;
 
+import dev.sluice.domain.guard.CatalogFacts;
+import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.NameLookups;
 import dev.sluice.domain.sql.SqlText;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +37,15 @@ public record Read(
 
     public static Read forExport(SqlText text, @Nullable String schema, NameLookups lookups) {
         return new Read(text, schema, 0, ALL, false, false, lookups, true);
+    }
+
+    /** The tables that it names. Once it holds their locks, no migration can come between a check and its statement. */
+    public List<TableName> tablesToLock(CatalogFacts facts) {
+        return lookups.tables().stream()
+                .flatMap(name -> facts.resolve(name).stream())
+                .filter(table -> !table.system())
+                .map(CatalogFacts.Table::name)
+                .toList();
     }
 
     public Read slowly() {

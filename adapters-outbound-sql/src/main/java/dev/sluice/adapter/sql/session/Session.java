@@ -6,7 +6,6 @@ import dev.sluice.application.port.out.ModesDiffer;
 import dev.sluice.domain.failure.Refusal;
 import dev.sluice.domain.guard.CatalogFacts;
 import dev.sluice.domain.guard.SessionModes;
-import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.Setting;
 import dev.sluice.domain.sql.SqlOperation;
 import dev.sluice.domain.sql.SqlStatement;
@@ -301,15 +300,6 @@ public abstract class Session {
     /** What the call in hand was judged on. */
     protected final CatalogFacts facts() {
         return facts;
-    }
-
-    /** The tables that a read names. Once it holds their locks, no migration can come between a check and its statement. */
-    protected final List<TableName> tablesToLock(Read read) {
-        return read.lookups().tables().stream()
-                .flatMap(name -> facts.resolve(name).stream())
-                .filter(table -> !table.system())
-                .map(CatalogFacts.Table::name)
-                .toList();
     }
 
     /** The replies that a read must confirm before its statement runs. */
