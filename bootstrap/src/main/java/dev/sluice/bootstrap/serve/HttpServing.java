@@ -87,7 +87,9 @@ public final class HttpServing {
         CompletableFuture<Boolean> told = new CompletableFuture<>();
         Signals.on("TERM", () -> told.complete(true));
         Signals.on("INT", () -> told.complete(true));
-        Signals.on("HUP", () -> reload(listener));
+        if (!Signals.on("HUP", () -> reload(listener))) {
+            log.warn("SIGHUP will reload nothing, since the server was started with it ignored, as by nohup.");
+        }
         warnOfUnreachable();
         live.keepTrailIndexed();
         terminal.out().println("Serving " + origin + McpRoute.PATH + " on " + server.host() + ":" + listener.port());
