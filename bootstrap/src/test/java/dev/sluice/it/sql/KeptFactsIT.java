@@ -3,19 +3,11 @@ package dev.sluice.it.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.testing.Answer;
-import dev.sluice.testing.Await;
 import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
 import dev.sluice.testing.Server;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
-import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -113,44 +105,6 @@ class KeptFactsIT {
             db.execute("CREATE OR REPLACE VIEW below AS SELECT note FROM users");
             assertThat(changes.read(query).json("rows")).contains("open");
             changes.read("SELECT upper(note) FROM %s", "DROP TABLE %s").refused("database_error");
-        }
-    }
-
-    @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MYSQL", "MARIADB"})
-    void aReadThatWaitsBehindAMigrationIsJudgedAfterIt(Backend backend) throws Exception {
-        Database db = backend.newDatabase();
-        try (Session session = Sluice.with(db.config("db", "dev", "read")).serve()) {
-            for (String table : List.of("cold", "warm", "exported")) {
-                db.execute("CREATE TABLE " + table + " AS SELECT 'planted' AS password, 'open' AS note");
-            }
-            session.call("db_query", "query", "SELECT * FROM warm").json();
-            String copy = "ALTER TABLE %s DROP note, ADD note text GENERATED ALWAYS AS (password) STORED";
-            for (String table : List.of("cold", "warm")) {
-                assertThat(behind(db, table, copy, () -> session.call("db_query", "query", "SELECT * FROM " + table))
-                                .json("rows"))
-                        .isEqualTo("[[\"***\",\"***\"]]");
-            }
-            Answer export = behind(
-                    db, "exported", copy, () -> session.call("db_query", "target", "exported", "export", "jsonl"));
-            assertThat(Path.of(export.json().get("path").asString())).content().contains("\"note\":\"***\"");
-        }
-    }
-
-    /** Makes the change while the read waits for the table. */
-    private static Answer behind(Database db, String table, String change, Supplier<Answer> read) throws SQLException {
-        boolean postgres = db.url().startsWith("postgres");
-        String waiting = postgres
-                ? "SELECT count(*) FROM pg_locks WHERE NOT granted AND relation = '" + table + "'::regclass"
-                : "SELECT count(*) FROM information_schema.PROCESSLIST WHERE db = DATABASE() AND state LIKE 'Waiting for table%'";
-        try (Connection migration = db.connect();
-                Statement statement = migration.createStatement()) {
-            statement.execute(postgres ? "BEGIN; LOCK " + table : "LOCK TABLES " + table + " WRITE");
-            CompletableFuture<Answer> answer = CompletableFuture.supplyAsync(read);
-            Await.until("the read to wait", () -> !db.execute(waiting).equals("0"));
-            statement.execute(change.formatted(table));
-            statement.execute(postgres ? "COMMIT" : "UNLOCK TABLES");
-            return answer.join();
         }
     }
 

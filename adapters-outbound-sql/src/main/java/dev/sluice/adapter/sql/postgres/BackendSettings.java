@@ -43,7 +43,16 @@ final class BackendSettings {
 
     /** Opens a transaction, which is read-only on a reader, for the person that a shared server names. */
     void queueBegin(@Nullable String user) {
-        link.queue(login.writes() ? "BEGIN" : "BEGIN READ ONLY");
+        queueBegin(login.writes() ? "BEGIN" : "BEGIN READ ONLY", user);
+    }
+
+    /** Under a stricter level, a read would go on seeing the catalog as it was before it waited for its locks. */
+    void queueBeginToLock(@Nullable String user) {
+        queueBegin("BEGIN READ ONLY, ISOLATION LEVEL READ COMMITTED", user);
+    }
+
+    private void queueBegin(String begin, @Nullable String user) {
+        link.queue(begin);
         if (login.writes() || pooled) {
             queueForTransaction();
         }

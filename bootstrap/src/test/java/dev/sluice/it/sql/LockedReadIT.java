@@ -1,0 +1,75 @@
+package dev.sluice.it.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.testing.Answer;
+import dev.sluice.testing.Await;
+import dev.sluice.testing.Backend;
+import dev.sluice.testing.Database;
+import dev.sluice.testing.Session;
+import dev.sluice.testing.Sluice;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A read locks its tables before its facts are confirmed. */
+class LockedReadIT {
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MYSQL", "MARIADB"})
+    void aReadThatWaitsBehindAMigrationIsJudgedAfterIt(Backend backend) throws Exception {
+        Database db = backend.newDatabase();
+        try (Session session = Sluice.with(db.config("db", "dev", "read")).serve()) {
+            for (String table : List.of("cold", "warm", "exported")) {
+                db.execute("CREATE TABLE " + table + " AS SELECT 'planted' AS password, 'open' AS note");
+            }
+            session.call("db_query", "query", "SELECT * FROM warm").json();
+            String copy = "ALTER TABLE %s DROP note, ADD note text GENERATED ALWAYS AS (password) STORED";
+            for (String table : List.of("cold", "warm")) {
+                assertThat(behind(db, table, copy, () -> session.call("db_query", "query", "SELECT * FROM " + table))
+                                .json("rows"))
+                        .isEqualTo("[[\"***\",\"***\"]]");
+            }
+            Answer export = behind(
+                    db, "exported", copy, () -> session.call("db_query", "target", "exported", "export", "jsonl"));
+            assertThat(Path.of(export.json().get("path").asString())).content().contains("\"note\":\"***\"");
+        }
+    }
+
+    @Test
+    void whateverTheDefaultIsolation() throws SQLException {
+        Database db = Backend.POSTGRESQL.newDatabase();
+        db.execute(
+                "CREATE TABLE users AS SELECT 'planted' AS password, 'open' AS note",
+                "ALTER DATABASE " + db.name() + " SET default_transaction_isolation = 'repeatable read'");
+        try (Session session = Sluice.with(db.config("db", "dev", "read")).serve()) {
+            String swap = "ALTER TABLE %1$s RENAME TO old; CREATE VIEW %1$s AS SELECT password AS note FROM old";
+            Answer answer =
+                    behind(db, "users", swap, () -> session.call("db_query", "query", "SELECT note FROM public.users"));
+            assertThat(answer.json("rows")).isEqualTo("[[\"***\"]]");
+        }
+    }
+
+    /** Makes the change while the read waits for the table. */
+    private static Answer behind(Database db, String table, String change, Supplier<Answer> read) throws SQLException {
+        boolean postgres = db.url().startsWith("postgres");
+        String waiting = postgres
+                ? "SELECT count(*) FROM pg_locks WHERE NOT granted AND relation = '" + table + "'::regclass"
+                : "SELECT count(*) FROM information_schema.PROCESSLIST WHERE db = DATABASE() AND state LIKE 'Waiting for table%'";
+        try (Connection migration = db.connect();
+                Statement statement = migration.createStatement()) {
+            statement.execute(postgres ? "BEGIN; LOCK " + table : "LOCK TABLES " + table + " WRITE");
+            CompletableFuture<Answer> answer = CompletableFuture.supplyAsync(read);
+            Await.until("the read to wait", () -> !db.execute(waiting).equals("0"));
+            statement.execute(change.formatted(table));
+            statement.execute(postgres ? "COMMIT" : "UNLOCK TABLES");
+            return answer.join();
+        }
+    }
+}
