@@ -3,8 +3,8 @@ package dev.sluice.testing;
 import java.util.concurrent.Callable;
 
 /** Lets fixtures be used in field initializers and lambdas. */
-final class Unchecked {
-    interface Action {
+public final class Unchecked {
+    public interface Action {
         void run() throws Exception;
     }
 
@@ -20,7 +20,7 @@ final class Unchecked {
         }
     }
 
-    static void run(Action work) {
+    public static void run(Action work) {
         get(() -> {
             work.run();
             return true;

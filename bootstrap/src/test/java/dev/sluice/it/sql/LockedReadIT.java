@@ -8,6 +8,7 @@ import dev.sluice.testing.Backend;
 import dev.sluice.testing.Database;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
+import dev.sluice.testing.Unchecked;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -56,20 +57,44 @@ class LockedReadIT {
         }
     }
 
+    @Test
+    void aDeadlockIsNoReasonToReadUnchecked() throws SQLException {
+        Database db = Backend.POSTGRESQL.newDatabase();
+        db.execute("CREATE TABLE a (); CREATE TABLE b (); CREATE TABLE c ()");
+        try (Session session = Sluice.with(db.config("db", "dev", "read")).serve();
+                Connection gate = db.connect();
+                Connection migration = db.connect()) {
+            gate.createStatement().execute("BEGIN; LOCK b");
+            migration.createStatement().execute("BEGIN; SET LOCAL deadlock_timeout = '1h'; LOCK c");
+            CompletableFuture<Answer> answer = CompletableFuture.supplyAsync(
+                    () -> session.call("db_query", "query", "SELECT 1 FROM a, b, c"), Thread::startVirtualThread);
+            awaitWaiter(db, "b");
+            Thread.startVirtualThread(
+                    () -> Unchecked.run(() -> migration.createStatement().execute("LOCK a")));
+            awaitWaiter(db, "a");
+            gate.createStatement().execute("COMMIT");
+            assertThat(answer.join().text()).containsIgnoringCase("deadlock");
+        }
+    }
+
     /** Makes the change while the read waits for the table. */
     private static Answer behind(Database db, String table, String change, Supplier<Answer> read) throws SQLException {
         boolean postgres = db.url().startsWith("postgres");
-        String waiting = postgres
-                ? "SELECT count(*) FROM pg_locks WHERE NOT granted AND relation = '" + table + "'::regclass"
-                : "SELECT count(*) FROM information_schema.PROCESSLIST WHERE db = DATABASE() AND state LIKE 'Waiting for table%'";
         try (Connection migration = db.connect();
                 Statement statement = migration.createStatement()) {
             statement.execute(postgres ? "BEGIN; LOCK " + table : "LOCK TABLES " + table + " WRITE");
             CompletableFuture<Answer> answer = CompletableFuture.supplyAsync(read);
-            Await.until("the read to wait", () -> !db.execute(waiting).equals("0"));
+            awaitWaiter(db, table);
             statement.execute(change.formatted(table));
             statement.execute(postgres ? "COMMIT" : "UNLOCK TABLES");
             return answer.join();
         }
+    }
+
+    private static void awaitWaiter(Database db, String table) {
+        String waiting = db.url().startsWith("postgres")
+                ? "SELECT count(*) FROM pg_locks WHERE NOT granted AND relation = '" + table + "'::regclass"
+                : "SELECT count(*) FROM information_schema.PROCESSLIST WHERE db = DATABASE() AND state LIKE 'Waiting for table%'";
+        Await.until("a wait for the table", () -> !db.execute(waiting).equals("0"));
     }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class SessionState {
     static final String NO_LIMIT = "18446744073709551615";
 
-    private static final Set<Fault> INTERRUPTIONS = Set.of(Fault.LOST, Fault.TIMEOUT, Fault.LOCKED);
+    private static final Set<Fault> INTERRUPTIONS = Set.of(Fault.LOST, Fault.TIMEOUT, Fault.LOCKED, Fault.DEADLOCK);
 
     private final MySqlFamily vendor;
     private final Login login;

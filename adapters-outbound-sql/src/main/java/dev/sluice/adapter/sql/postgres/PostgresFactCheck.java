@@ -22,8 +22,8 @@ final class PostgresFactCheck {
     /** The server quotes such a field of a row. */
     private static final Pattern QUOTED = Pattern.compile("^\\z|[\"\\\\(),\\s]");
 
-    /** SQLSTATEs: the connection failed, the statement was cancelled, or a lock did not come in time. */
-    private static final Pattern INTERRUPTED = Pattern.compile("(08|57)...|55P03");
+    /** SQLSTATEs: the connection failed, the statement was rolled back or cancelled, or a lock did not come in time. */
+    private static final Pattern INTERRUPTED = Pattern.compile("(08|40|57)...|55P03");
 
     /** A PREPARE has failed, or never ran. */
     private static final String UNPREPARED = "26000";
