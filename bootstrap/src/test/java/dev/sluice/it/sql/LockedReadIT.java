@@ -77,6 +77,31 @@ class LockedReadIT {
         }
     }
 
+    @Test
+    void aReadAboutATableDoesNotWaitForIt() throws SQLException {
+        Database db = Backend.POSTGRESQL.newDatabase();
+        db.execute("CREATE TABLE busy (id int)");
+        assertThat(whileLocked(db, "BEGIN; LOCK busy", "SELECT mode FROM pg_locks WHERE relation = 'busy'::regclass"))
+                .isEqualTo("[[\"AccessExclusiveLock\"]]");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB"})
+    void norDoesAListing(Backend backend) throws SQLException {
+        Database db = backend.newDatabase();
+        db.execute("CREATE TABLE busy (id int)");
+        assertThat(whileLocked(db, "LOCK TABLES busy WRITE", "SHOW CREATE TABLE busy"))
+                .contains("CREATE TABLE");
+    }
+
+    private static String whileLocked(Database db, String lock, String query) throws SQLException {
+        try (Session session = Sluice.with(db.config("db", "dev", "read")).serve();
+                Connection holder = db.connect()) {
+            holder.createStatement().execute(lock);
+            return session.call("db_query", "query", query).json("rows");
+        }
+    }
+
     /** Makes the change while the read waits for the table. */
     private static Answer behind(Database db, String table, String change, Supplier<Answer> read) throws SQLException {
         boolean postgres = db.url().startsWith("postgres");

@@ -20,13 +20,18 @@ import java.util.stream.IntStream;
  * The names that the server will look up to run a statement, for a store that decides where it may look.
  *
  * @param tables tables, views, indexes and sequences, less the one that the statement creates
+ * @param sources those whose rows it reads, unlike one that is named in a string or described by {@code SHOW}
  * @param routines the functions and procedures that it calls without naming their schema
  * @param uncommonFunctions the names, however qualified, of the functions that may not be the engine's own
  * @param complete false if it acts on some other kind of object, as {@code DROP TYPE} does
  */
 public record NameLookups(
-        Set<TableName> tables, Set<String> routines, Set<String> uncommonFunctions, boolean complete) {
-    public static final NameLookups UNKNOWN = new NameLookups(Set.of(), Set.of(), Set.of(), false);
+        Set<TableName> tables,
+        Set<TableName> sources,
+        Set<String> routines,
+        Set<String> uncommonFunctions,
+        boolean complete) {
+    public static final NameLookups UNKNOWN = new NameLookups(Set.of(), Set.of(), Set.of(), Set.of(), false);
 
     private static final Pattern WORD = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_$]*");
 
@@ -34,6 +39,7 @@ public record NameLookups(
     public static NameLookups union(List<NameLookups> all) {
         return new NameLookups(
                 all.stream().flatMap(each -> each.tables().stream()).collect(Collectors.toSet()),
+                all.stream().flatMap(each -> each.sources().stream()).collect(Collectors.toSet()),
                 all.stream().flatMap(each -> each.routines().stream()).collect(Collectors.toSet()),
                 all.stream().flatMap(each -> each.uncommonFunctions().stream()).collect(Collectors.toSet()),
                 all.stream().anyMatch(NameLookups::complete));
@@ -70,7 +76,17 @@ public record NameLookups(
         uncommon.removeIf(called ->
                 called.qualifier() == null && common.contains(called.name().toUpperCase(Locale.ROOT)));
         return new NameLookups(
-                tables, routines, uncommon.stream().map(CalledFunction::name).collect(Collectors.toSet()), complete);
+                tables,
+                sources(parsed),
+                routines,
+                uncommon.stream().map(CalledFunction::name).collect(Collectors.toSet()),
+                complete);
+    }
+
+    private static Set<TableName> sources(Parsed parsed) {
+        return parsed.statement() instanceof Statement.Listing
+                ? Set.of()
+                : parsed.mentions().tables();
     }
 
     private static Map<String, List<Integer>> placesOfNames(Tokens tokens) {

@@ -39,9 +39,9 @@ public record Read(
         return new Read(text, schema, 0, ALL, false, false, lookups, true);
     }
 
-    /** The tables that it names. Once it holds their locks, no migration can come between a check and its statement. */
+    /** The tables whose rows it reads. Once it holds their locks, no migration can come between a check and its statement. */
     public List<TableName> tablesToLock(CatalogFacts facts) {
-        return lookups.tables().stream()
+        return lookups.sources().stream()
                 .flatMap(name -> facts.resolve(name).stream())
                 .filter(table -> !table.system())
                 .map(CatalogFacts.Table::name)
