@@ -102,6 +102,21 @@ class LockedReadIT {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB"})
+    void lockingAViewDoesNotRunIt(Backend backend) {
+        Database db = backend.newDatabase();
+        db.execute(
+                "CREATE TABLE one AS SELECT 1 AS id",
+                "CREATE FUNCTION tick() RETURNS int NO SQL RETURN @ticks := COALESCE(@ticks, 0) + 1",
+                "CREATE VIEW total AS SELECT SUM(tick()) AS runs FROM one");
+        try (Session session = Sluice.with(db.config("db", "dev", "read")).serve()) {
+            assertThat(session.call("db_query", "query", "SELECT runs = 1 FROM total")
+                            .json("rows"))
+                    .isEqualTo("[[1]]");
+        }
+    }
+
     /** Makes the change while the read waits for the table. */
     private static Answer behind(Database db, String table, String change, Supplier<Answer> read) throws SQLException {
         boolean postgres = db.url().startsWith("postgres");

@@ -108,12 +108,13 @@ final class SessionSetup {
      * has turned autocommit off already: MySQL keeps the snapshot of a statement that does so, even past a reset.
      *
      * @param tables those to lock first. A statement locks all that it names before it runs, until its transaction ends.
+     *     Their subqueries are never reached, since merely planning one would run a view that gives a single row.
      */
     String confirming(List<CatalogReply> replies, List<TableName> tables) {
         String unchanged = Stream.concat(
                         tables.stream()
-                                .map(table -> "NOT EXISTS (SELECT 1 FROM " + MySqlDialect.MYSQL.quote(table)
-                                        + " WHERE FALSE)"),
+                                .map(table -> "IF(TRUE, TRUE, EXISTS (SELECT 1 FROM " + MySqlDialect.MYSQL.quote(table)
+                                        + "))"),
                         replies.stream().map(MySqlCatalogText::stillGives))
                 .collect(Collectors.joining(" AND "));
         return with("IF(" + unchanged + ", " + callersModes() + ", '" + OTHER_FACTS + "')");
