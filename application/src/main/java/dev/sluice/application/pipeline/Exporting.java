@@ -76,7 +76,7 @@ final class Exporting {
             agreed = approvals.askForExport(call, tried, charge.allowedRows());
         }
         ledger.refillReserve();
-        return asApproved(rules.permitAgain(call), agreed);
+        return underApproval(rules.renewed(call), agreed);
     }
 
     /** On production it reads on past what the budget has left, to tell a person how many rows there are. */
@@ -86,6 +86,11 @@ final class Exporting {
         return run(
                 call,
                 new ExportSink.Bounds(budgetLeft, counted, call.connection().budget() != null));
+    }
+
+    /** The approval is spent, so outdated facts must not send the call back to its start. */
+    private Answer.Data underApproval(Stage.Judged call, ApprovedRows agreed) {
+        return KeptFacts.orFresh(call.call(), () -> asApproved(rules.permit(call), agreed));
     }
 
     private Answer.Data asApproved(Stage.Permitted call, ApprovedRows agreed) {

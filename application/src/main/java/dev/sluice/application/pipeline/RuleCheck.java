@@ -70,13 +70,17 @@ final class RuleCheck {
         return call.reach(underTableRules(planning.plan(judged, facts)));
     }
 
-    /** A person may have taken minutes to approve, so the call gets a new deadline, and is checked as things stand now. */
     Stage.Permitted permitAgain(Stage.Permitted earlier) {
+        return permit(renewed(earlier));
+    }
+
+    /** A person may have taken minutes to approve, so the call gets a new deadline, and is checked as things stand now. */
+    Stage.Judged renewed(Stage.Permitted earlier) {
         earlier.call().unconfirmed.clear();
         Stage.Admitted admitted = Stage.Admitted.timedFrom(time.nanos(), earlier.call(), earlier.database(), time);
-        return permit(earlier.call()
+        return earlier.call()
                 .reach(new Stage.Judged(
-                        admitted, earlier.operation(), earlier.judged().keyPage())));
+                        admitted, earlier.operation(), earlier.judged().keyPage()));
     }
 
     private static Stage.Permitted underTableRules(Stage.Permitted call) {

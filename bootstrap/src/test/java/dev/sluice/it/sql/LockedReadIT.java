@@ -9,12 +9,15 @@ import dev.sluice.testing.Database;
 import dev.sluice.testing.Session;
 import dev.sluice.testing.Sluice;
 import dev.sluice.testing.Unchecked;
+import io.modelcontextprotocol.spec.McpSchema.ElicitResult;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -114,6 +117,31 @@ class LockedReadIT {
             assertThat(session.call("db_query", "query", "SELECT runs = 1 FROM total")
                             .json("rows"))
                     .isEqualTo("[[1]]");
+        }
+    }
+
+    @Test
+    void anApprovalOutlastsAChangeOfFacts() throws SQLException {
+        Database db = Backend.POSTGRESQL.newDatabase();
+        db.execute("CREATE TABLE users AS SELECT generate_series(1, 3) AS id, 'planted' AS note");
+        AtomicInteger prompts = new AtomicInteger();
+        try (Connection migration = db.connect();
+                Session session = Sluice.with(db.config("db", "prod", "read") + "budget = { rows = 2 }\n")
+                        .onElicitation(_ -> {
+                            if (prompts.incrementAndGet() == 1) {
+                                Unchecked.run(() -> migration.createStatement().execute("BEGIN; LOCK users"));
+                            }
+                            return new ElicitResult(ElicitResult.Action.ACCEPT, Map.of("approve", true));
+                        })
+                        .serve()) {
+            CompletableFuture<Answer> answer = CompletableFuture.supplyAsync(
+                    () -> session.call("db_query_prod", "target", "users", "export", "csv"));
+            awaitWaiter(db, "users");
+            migration.createStatement().execute("ALTER TABLE users RENAME note TO password; COMMIT");
+            assertThat(Path.of(answer.join().json().get("path").asString()))
+                    .content()
+                    .contains("3,\"***\"");
+            assertThat(prompts).hasValue(1);
         }
     }
 
