@@ -1,6 +1,7 @@
 package dev.sluice.adapter.sql.postgres;
 
 import dev.sluice.adapter.sql.session.Login;
+import dev.sluice.adapter.sql.session.Read;
 import dev.sluice.domain.sql.SqlText;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
@@ -47,8 +48,12 @@ final class BackendSettings {
     }
 
     /** Under a stricter level, a read would go on seeing the catalog as it was before it waited for its locks. */
-    void queueBeginToLock(@Nullable String user) {
-        queueBegin("BEGIN READ ONLY, ISOLATION LEVEL READ COMMITTED", user);
+    void queueBeginFor(Read read, @Nullable String user) {
+        if (read.lookups().sources().isEmpty()) {
+            queueBegin(user);
+        } else {
+            queueBegin("BEGIN READ ONLY, ISOLATION LEVEL READ COMMITTED", user);
+        }
     }
 
     private void queueBegin(String begin, @Nullable String user) {

@@ -9,7 +9,6 @@ import dev.sluice.adapter.sql.session.RunningTotal;
 import dev.sluice.adapter.sql.session.Session;
 import dev.sluice.domain.failure.Code;
 import dev.sluice.domain.guard.SessionModes;
-import dev.sluice.domain.name.TableName;
 import dev.sluice.domain.sql.NameLookups;
 import dev.sluice.domain.sql.Setting;
 import dev.sluice.domain.sql.SqlStatement;
@@ -85,14 +84,12 @@ final class PostgresSession extends Session {
 
     @Override
     public void read(Read read, Rows rows) throws SQLException {
-        List<TableName> locked = read.tablesToLock(facts());
-        if (locked.isEmpty()) {
-            settings.queueBegin(user());
-        } else {
-            settings.queueBeginToLock(user());
-        }
+        settings.queueBeginFor(read, user());
         factCheck.queue(
-                unconfirmed(), locked, orDefault(read.schema()) != null, () -> queueCatalogSettings(read.schema()));
+                unconfirmed(),
+                read.tablesToLock(facts()),
+                orDefault(read.schema()) != null,
+                () -> queueCatalogSettings(read.schema()));
         searchPath.queue(orDefault(read.schema()), openSchemas(), read.lookups(), true);
         rowSecurity.queue(read.lookups(), facts(), unconfirmed(), remarks());
         if (rows.wantsText()) {
