@@ -151,9 +151,9 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- Each starts servers of its own. One alone leaves a core idle while its tests wait. -->
-          <forkCount>2</forkCount>
-          <!-- InstallIT is by far the longest. By name it comes early, so that the two finish together. -->
+          <!-- Each starts servers of its own. Fewer leave a core idle while their tests wait. -->
+          <forkCount>3</forkCount>
+          <!-- InstallIT is by far the longest. By name it comes early, so that they finish together. -->
           <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <sluice.version>${project.version}</sluice.version>

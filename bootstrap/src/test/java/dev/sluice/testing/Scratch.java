@@ -35,9 +35,9 @@ public final class Scratch {
     /** A free loopback port, below the range from which the kernel gives ports to outgoing connections. */
     public static int port() {
         while (true) {
-            // One test JVM takes the odd ports and the other the even, since a port is free while its server restarts.
+            // Each of the three test JVMs takes every third port, since a port is free while its server restarts.
             int port =
-                    2 * ThreadLocalRandom.current().nextInt(5_000, 16_000) + Integer.getInteger("sluice.fork", 0) % 2;
+                    3 * ThreadLocalRandom.current().nextInt(3_400, 10_600) + Integer.getInteger("sluice.fork", 0) % 3;
             if (PORTS.add(port) && isFree(port)) {
                 return port;
             }

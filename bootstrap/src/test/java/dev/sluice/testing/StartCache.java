@@ -35,7 +35,7 @@ final class StartCache {
         }
     }
 
-    /** If the other test JVM is making it, this one carries on, and has it a few launches later. */
+    /** If another test JVM is making it, this one carries on, and has it a few launches later. */
     private static void make() throws IOException {
         Path target = Sluice.CHECKOUT.resolve("bootstrap/target");
         try (FileChannel lock = FileChannel.open(target.resolve("start.lock"), CREATE, WRITE)) {
