@@ -50,7 +50,8 @@ class InstallIT {
         assertThat(launcherIn(clone, "--version").run().err()).isEmpty();
 
         Path stale = Files.createFile(clone.resolve("bootstrap/target/lib/dropped-1.0.jar"));
-        Files.writeString(clone.resolve("domain/src/main/java/module-info.java"), "\n", StandardOpenOption.APPEND);
+        Path source = clone.resolve("adapters-outbound-state/src/main/java/module-info.java");
+        Files.writeString(source, "\n", StandardOpenOption.APPEND);
         Path jdk = jdkWhoseJlinkFails();
         assertThat(install(clone, jdk).err()).contains("building", "will run on the JDK itself");
         assertThat(stale).doesNotExist();
