@@ -93,7 +93,7 @@ final class MaintenanceRun {
     /** Some servers report a missing table in a row of their reply, and call that a success. */
     private void checkTables() {
         for (TableName table : operation.tables(0)) {
-            inquiry.ask(SqlText.of("SELECT 1 FROM " + operation.dialect().quote(table) + " LIMIT 0"), Rows.IGNORED);
+            inquiry.ask(SqlText.of("SELECT 1 FROM " + operation.dialect().quote(table) + " LIMIT 0"), Rows.NONE);
             maintainer.requireRightTo(table);
         }
     }

@@ -80,6 +80,29 @@ class RoundTripsIT {
     }
 
     @Test
+    void anUndoOnPostgresTakesOneForEachUpdatedRow() {
+        Database db = Backend.POSTGRESQL.newDatabase();
+        db.execute(
+                "CREATE TABLE t (id int PRIMARY KEY, n int)",
+                "INSERT INTO t SELECT n, n FROM generate_series(1, 60) n");
+        try (FaultProxy proxy = new FaultProxy(db.server())) {
+            Database far = db.via(proxy);
+            String config = far.config("db", "staging", "read", "update");
+            try (Session session = Sluice.with(config.replace(far.url(), far.url() + "?sslmode=disable"))
+                    .serve()) {
+                String undo = session.call("db_write", "query", "UPDATE t SET n = 0")
+                        .json()
+                        .get("undo")
+                        .asString();
+                assertThat(proxy.roundTripsOf(
+                                () -> session.call("db_write", "undo", undo).json()))
+                        .hasSizeBetween(60, 90);
+            }
+        }
+        assertThat(db.execute("SELECT count(*) FROM t WHERE n = id")).isEqualTo("60");
+    }
+
+    @Test
     void collectionsAreSampledTogether() {
         Database db = Backend.MONGODB.newDatabase();
         db.execute("{create: 't1', collation: {locale: 'fr'}}");

@@ -111,7 +111,7 @@ final class StatementPreview {
         String query = "SELECT " + (unlisted.isEmpty() ? "1" : String.join(", ", unlisted)) + " FROM "
                 + tables.quoted(table.name()) + " WHERE 1 = 0";
         return (table.exists() && unlisted.isEmpty())
-                || read(table, new SqlBuilder().text(query).statement(), Rows.IGNORED);
+                || read(table, new SqlBuilder().text(query).statement(), Rows.NONE);
     }
 
     /** Reports rows that the statement itself changes. */

@@ -12,6 +12,19 @@ import org.jspecify.annotations.Nullable;
 public interface Rows {
     Rows IGNORED = _ -> false;
 
+    /** For a statement that gives no row, and so needs no cursor. */
+    Rows NONE = new Rows() {
+        @Override
+        public boolean add(List<Value> cells) {
+            return false;
+        }
+
+        @Override
+        public boolean areFew() {
+            return true;
+        }
+    };
+
     /** Called once before any row, unless the statement has no result. */
     default void begin(List<Column> columns) {}
 

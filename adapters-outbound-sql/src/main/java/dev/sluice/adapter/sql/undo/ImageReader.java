@@ -56,7 +56,7 @@ public final class ImageReader {
     /** Also of columns that the table's shape does not show. */
     void requireReadable(ImagedTable table) throws NotKept {
         if (readable.add(table.name())) {
-            ask(table, new SqlBuilder().text("SELECT * FROM " + table.quotedName() + " WHERE 1 = 0"), Rows.IGNORED);
+            ask(table, new SqlBuilder().text("SELECT * FROM " + table.quotedName() + " WHERE 1 = 0"), Rows.NONE);
         }
     }
 

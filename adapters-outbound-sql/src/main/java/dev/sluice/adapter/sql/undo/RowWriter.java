@@ -183,7 +183,7 @@ final class RowWriter {
 
     /** The server's message is dropped, since it may quote a masked value. */
     private boolean succeeds(SqlText statement) throws SQLException {
-        Optional<Diagnosis> failure = images.tables.inquiry.attempt(statement, Rows.IGNORED);
+        Optional<Diagnosis> failure = images.tables.inquiry.attempt(statement, Rows.NONE);
         if (failure.isEmpty()) {
             return true;
         }

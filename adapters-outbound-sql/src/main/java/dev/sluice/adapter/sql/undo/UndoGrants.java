@@ -62,7 +62,7 @@ final class UndoGrants {
     private static boolean isReadable(ForeignKey key, ImageReader images) {
         String columns = key.columns().stream().map(images.tables::quoted).collect(Collectors.joining(", "));
         SqlText query = SqlText.of("SELECT " + columns + " FROM " + images.tables.quoted(key.child()) + " WHERE 1 = 0");
-        return images.tables.inquiry.attempt(query, Rows.IGNORED).isEmpty()
+        return images.tables.inquiry.attempt(query, Rows.NONE).isEmpty()
                 && !images.tables.shape(key.child()).hasRowSecurity();
     }
 }
