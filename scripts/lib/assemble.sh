@@ -10,8 +10,9 @@ assemble() {
 # make_runtime FOLDER
 make_runtime() {
   # Without a locale, jlink cannot name a folder outside ASCII.
+  # Compressing costs a launch next to nothing, since its classes come from the start-up cache.
   LC_ALL=C.UTF-8 "$JAVA_HOME/bin/jlink" -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 --add-modules "$jdk_modules" \
-    --strip-java-debug-attributes --no-header-files --no-man-pages --output "$1/runtime" >&2
+    --compress zip-1 --strip-java-debug-attributes --no-header-files --no-man-pages --output "$1/runtime" >&2
 }
 
 # The driver would otherwise unpack its native library at every start. OSInfo prints a folder such as Linux/x86_64.
